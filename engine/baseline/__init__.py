@@ -1,0 +1,1 @@
+"""How a building normally uses energy, and what it saved against that."""

@@ -1,0 +1,1 @@
+"""Bills, interval series and weather, whatever layout they came in."""
