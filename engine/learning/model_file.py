@@ -1,6 +1,5 @@
 """The one model file: a zip of a card, plain tables and XGBoost's format. Nothing is pickled."""
 
-import hashlib
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -8,11 +7,13 @@ from typing import Any
 
 import xgboost
 
-from engine.files import check_format, pack, read_file, unpack, write_file
+from engine.files import check_format, pack, read_attachment, unpack, write_file
+from engine.inputs.attachments import Attachment
 from engine.inputs.problems import InputError
 from engine.learning.card import Card
 
-FORMAT = 1
+FORMAT = 2
+"""Format 2 only adds tables and boosters, which a reader of format 1 would silently pass over."""
 SUFFIX = ".wwmodel"
 
 
@@ -25,7 +26,16 @@ class ModelFile:
     """The start of the file's SHA-256. Results carry it, to name the model that made them."""
 
 
+def model_id(content: bytes) -> str:
+    return Attachment("", content).id[:8]
+
+
 def save_model(model: ModelFile, path: Path) -> None:
+    write_file(path, model_bytes(model))
+
+
+def model_bytes(model: ModelFile, level: int = 9) -> bytes:
+    """`level` is that of the compression."""
     members = {
         "card.json": json.dumps({"format": FORMAT, **asdict(model.card)}, indent=1).encode(),
         "tables.json": json.dumps(model.tables, separators=(",", ":")).encode(),
@@ -34,21 +44,24 @@ def save_model(model: ModelFile, path: Path) -> None:
             for name, booster in model.boosters.items()
         },
     }
-    write_file(path, pack(members, level=9))
+    return pack(members, level=level)
 
 
 def load_model(path: Path, subject: str) -> ModelFile:
-    content = read_file(path)
-    with unpack(content, path.name, "a Wattwalk model") as archive:
+    return read_model(read_attachment(path), subject)
+
+
+def read_model(file: Attachment, subject: str) -> ModelFile:
+    with unpack(file.content, file.name, "a Wattwalk model") as archive:
         about = json.loads(archive.read("card.json"))
-        check_format(about.pop("format"), FORMAT, path.name)
+        check_format(about.pop("format"), FORMAT, file.name)
         card = Card.from_json(about)
         if card.subject != subject:
-            raise InputError(f"{path.name} is a model for {card.subject}, not {subject}.")
+            raise InputError(f"{file.name} is a model for {card.subject}, not {subject}.")
         boosters = {
             name.removesuffix(".ubj"): xgboost.Booster(model_file=bytearray(archive.read(name)))
             for name in archive.namelist()
             if name.endswith(".ubj")
         }
         tables = json.loads(archive.read("tables.json"))
-    return ModelFile(card, tables, boosters, hashlib.sha256(content).hexdigest()[:8])
+    return ModelFile(card, tables, boosters, model_id(file.content))

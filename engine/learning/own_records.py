@@ -1,0 +1,117 @@
+"""The user's table for a study: the columns that the subject knows, and all the others too."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from pathlib import Path
+
+from engine.inputs.fields import Field, Name, as_text
+from engine.inputs.numeric_fields import Number
+from engine.inputs.problems import Columns, InputError, Problem, column_letter
+from engine.inputs.schema import Schema
+from engine.inputs.words import counted
+from engine.sheets.grid import Grid
+from engine.sheets.importing import import_layouts
+from engine.sheets.layout import Layout, Match, find_layouts
+
+OTHER = "Other columns"
+"""The group of the fields that are made for columns which the subject does not know."""
+_CELLS_SAMPLED, _MOSTLY, _LARGEST = 300, 0.8, 1e30
+
+
+@dataclass(frozen=True)
+class OwnRecords:
+    name: str
+    """The file's."""
+    schema: Schema
+    """The study's fields, then a `Number` or a `Name` for each other column, named by its header.
+    `to_frame(records.fields, records.columns)` gives the table to calculate on."""
+    columns: Columns
+    notes: Sequence[str] = ()
+    """On the reading, bad cells included. They are shown before the study's own."""
+    headers: Mapping[str, str] = field(default_factory=dict)
+    """What the file calls each column."""
+
+    @property
+    def count(self) -> int:
+        return len(next(iter(self.columns.values()), ()))
+
+    @property
+    def fields(self) -> list[Field]:
+        """Those that the table has."""
+        return [one for one in self.schema if one.name in self.columns]
+
+    @property
+    def others(self) -> list[str]:
+        return [one.name for one in self.fields if one.group == OTHER]
+
+    def header(self, name: str) -> str:
+        return self.headers.get(name, name)
+
+
+def read_any_table(path: Path) -> list[Grid]:
+    from engine.sheets.reading import read_grids  # the window starts without the file readers
+
+    return read_grids(path)
+
+
+def lay_out(name: str, grids: list[Grid], schema: Schema) -> tuple[Schema, list[Layout]]:
+    """The sheets with every column matched, and the schema that has grown to hold them all."""
+    layouts = find_layouts(grids, schema)
+    if not layouts:
+        raise InputError(f"{name} is empty.")
+    if not any(layout.wanted for layout in layouts):
+        longest = max(layouts, key=lambda layout: len(layout.grid.rows))
+        layouts = [replace(layout, wanted=layout is longest) for layout in layouts]
+    others: dict[str, Field] = {}
+    layouts = [_with_others(layout, schema, others) for layout in layouts]
+    return replace(schema, fields=(*schema.fields, *others.values())), layouts
+
+
+def _with_others(layout: Layout, schema: Schema, others: dict[str, Field]) -> Layout:
+    taken, matches = {one.name for one in schema}, list(layout.matches)
+    for column, match in enumerate(layout.matches):
+        if match.header and not match.field:
+            name = match.header
+            if name in taken:
+                name = f"{name} ({column_letter(column)})"
+            taken.add(name)
+            if name not in others:
+                others[name] = _field_for(name, layout, column)
+            matches[column] = Match(match.header, others[name], note=match.note)
+    return replace(layout, matches=tuple(matches))
+
+
+def _field_for(name: str, layout: Layout, column: int) -> Field:
+    number = Number(name, name, group=OTHER, low=-_LARGEST, high=_LARGEST, decimals=4)
+    rows = range(layout.first_row, len(layout.grid.rows))
+    spread = rows[:: max(len(rows) // _CELLS_SAMPLED, 1)]
+    raws = (layout.grid.cell(row, column) for part in (spread, rows) for row in part)
+    cells = (number.parse(raw, decimal=".") for raw in raws if as_text(raw))
+    kinds = Counter(map(type, islice((c for c in cells if c is not None), _CELLS_SAMPLED)))
+    numeric = kinds[float] >= _MOSTLY * kinds.total()
+    return number if numeric else Name(name, name, group=OTHER)
+
+
+def records_of(name: str, schema: Schema, layouts: Sequence[Layout]) -> OwnRecords:
+    """`schema` and `layouts` are those of `lay_out`, with whatever the user has changed."""
+    if questions := [q for layout in layouts if layout.wanted for q in layout.questions]:
+        raise InputError(" ".join(questions))
+    imported = import_layouts(layouts, schema)
+    if not imported.count:
+        raise InputError(f"{name} has no rows under its header.")
+    headers = {
+        match.field.name: match.header
+        for layout in layouts
+        for match in layout.matches
+        if layout.wanted and match.field
+    }
+    notes = list(imported.notes)
+    for column, cells in imported.columns.items():
+        if bad := [cell for cell in cells if type(cell) is Problem]:
+            more = (
+                f" So {'was' if len(bad) == 2 else 'were'} {counted(len(bad) - 1, 'other cell')}."
+            )
+            notes.append(bad[0].describe(schema[column].label) + more * (len(bad) > 1))
+    return OwnRecords(name, schema, imported.columns, notes, headers)

@@ -1,0 +1,155 @@
+"""A study: training a subject's model on the user's own records.
+
+A subject offers one as `STUDY` in `engine/<subject>/study/__init__.py`. The dialog and the command
+then go the same way: read a table, show the `Plan`, take the `Choices`, run, show the `Trained`.
+This module loads no numerical library.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from engine.inputs.problems import InputError
+from engine.inputs.schema import Schema
+from engine.inputs.units import UnitSystem
+from engine.inputs.words import key, listed
+from engine.learning.comparison import Comparison
+from engine.learning.own_records import OwnRecords, read_any_table
+from engine.progress import Progress
+from engine.results.blocks import Section
+from engine.sheets.grid import Grid
+
+if TYPE_CHECKING:
+    from engine.learning.model_file import ModelFile
+
+SUBJECTS = ("airtightness", "benchmarking", "faults")
+OUTCOME, SPLIT_BY = "outcome", "split_by"
+"""Picks that have an option of their own on the command line."""
+
+
+@dataclass(frozen=True)
+class Pick:
+    """A choice of one among several, such as the column to predict."""
+
+    name: str
+    label: str
+    options: Mapping[str, str]
+    """Each value with its label. The first is the default."""
+    help: str = ""
+
+    def value(self, asked: str | None) -> str:
+        """The option that was asked for by value or label, however it is spelled."""
+        if asked is None:
+            return next(iter(self.options))
+        if asked in self.options:
+            return asked
+        for value, label in self.options.items():
+            if key(asked) in (key(value), key(label)):
+                return value
+        raise InputError(
+            f"{self.label}: “{asked}” is not among the choices, which are "
+            f"{listed(self.options, 'or')}."
+        )
+
+
+@dataclass(frozen=True)
+class Extra:
+    """A slow comparison that runs only when asked for."""
+
+    name: str
+    label: str
+    seconds: float
+    """About how long it adds, for these records on one core."""
+
+
+@dataclass(frozen=True)
+class Suspect:
+    """An outlier. It stays in unless the user confirms that it should go."""
+
+    row: int
+    """Its index in the records' columns."""
+    name: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What a run would do, and what the user may still decide."""
+
+    summary: str
+    seconds: float
+    """About how long the run takes without extras."""
+    notes: Sequence[str] = ()
+    """Rows and columns that are left out, and why."""
+    picks: Sequence[Pick] = ()
+    extras: Sequence[Extra] = ()
+    suspects: Sequence[Suspect] = ()
+
+
+@dataclass(frozen=True)
+class Choices:
+    picks: Mapping[str, str] = field(default_factory=dict)
+    """Only what the user chose: `of` supplies the defaults."""
+    extras: frozenset[str] = frozenset()
+    left_out: frozenset[int] = frozenset()
+    """The rows of the suspects that the user confirmed."""
+    name: str = ""
+    """For the model's card; the file's stem if blank."""
+    units: UnitSystem = UnitSystem.SI
+
+    def of(self, pick: Pick) -> str:
+        return pick.value(self.picks.get(pick.name))
+
+    def picking(self, name: str, value: str) -> "Choices":
+        """Other picks have other suspects, so none stays confirmed."""
+        return replace(self, picks={**self.picks, name: value}, left_out=frozenset())
+
+
+@dataclass(frozen=True)
+class Trained:
+    comparison: Comparison
+    model: "ModelFile"
+    """The comparison's `best_own`, fitted again to all the records. Its card is then given the
+    user's name for it, the records as first source and the comparison as first evidence."""
+    sections: Sequence[Section]
+    """What follows the comparison: each a page of the dialog and a sheet of the workbook, so
+    titles are short and distinct. `Result` and `Model card` are taken."""
+    notes: Sequence[str] = ()
+    """Those of the plan, and any that the run added."""
+
+
+@dataclass(frozen=True)
+class Study:
+    subject: str
+    about: str
+    """What table to bring and what will come of it, in a few sentences."""
+    schema: Schema
+    """The columns that it knows. Any others arrive too, as `OwnRecords.others`."""
+    plan: Callable[[OwnRecords, Choices], Plan]
+    """Quick, and asked again after every pick. It refuses records by raising `InputError`. Where
+    another pick could help, it returns its picks and leaves the refusal to `run`."""
+    run: Callable[[OwnRecords, Choices, Progress], Trained]
+    """It calls the progress every second or so, since that is where it can be cancelled."""
+    read: Callable[[Path], list[Grid]] = read_any_table
+
+
+def study_of(subject: str) -> Study:
+    module = f"engine.{subject}.study"
+    try:
+        study: Study = import_module(module).STUDY
+    except ModuleNotFoundError as error:
+        if not module.startswith(str(error.name)):
+            raise
+        raise InputError(f"There is no training for {subject}.") from error
+    return study
+
+
+def duration_text(seconds: float) -> str:
+    """An estimate, no more exact than it deserves."""
+    if seconds < 7.5:
+        return "a few seconds"
+    if seconds < 90:
+        return f"about {5 * round(seconds / 5)} seconds"
+    return f"about {round(seconds / 60):,} minutes"

@@ -1,0 +1,79 @@
+"""Running a study, and what comes of it: one model file, and a report."""
+
+import datetime as dt
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from engine.inputs.words import counted
+from engine.learning.comparison import Comparison
+from engine.learning.model_file import SUFFIX, model_bytes, model_id
+from engine.learning.own_records import OwnRecords
+from engine.learning.study import Choices, Study
+from engine.progress import Progress, silent
+from engine.results.blocks import Column, Report, Section, Table
+from engine.results.to_csv import to_csv
+
+
+@dataclass(frozen=True)
+class StudyResult:
+    name: str
+    model: bytes
+    """The content of the model file."""
+    comparison: Comparison
+    notes: Sequence[str]
+    report: Report
+
+    @property
+    def file_name(self) -> str:
+        plain = "".join(c if c.isalnum() or c in " -_." else " " for c in self.name)
+        return f"{' '.join(plain.split())[:80] or 'Model'}{SUFFIX}"
+
+    def render(self, ending: str, progress: Progress = silent) -> bytes:
+        """The study as the content of a `.csv`, `.xlsx` or `.pdf` file."""
+        if ending == ".csv":
+            return to_csv(self.comparison.table()).encode()
+        if ending == ".xlsx":
+            from engine.results.to_xlsx import to_xlsx
+
+            figures = Section("Comparison", [self.comparison.table()])
+            return to_xlsx(replace(self.report, sections=[*self.report.sections, figures]))
+        from engine.results.to_pdf import to_pdf
+
+        return to_pdf(self.report, progress)
+
+
+def default_name(records: OwnRecords) -> str:
+    return Path(records.name.removesuffix(".gz")).stem
+
+
+def conduct(
+    study: Study, records: OwnRecords, choices: Choices, progress: Progress = silent
+) -> StudyResult:
+    trained = study.run(records, choices, lambda share, step: progress(0.95 * share, step))
+    progress(0.95, "Packing the model")
+    comparison, card = trained.comparison, trained.model.card
+    name = choices.name.strip() or default_name(records)
+    caveat = comparison.bundled.note if comparison.bundled else ""
+    evidence = comparison.evidence()
+    card = replace(
+        card,
+        name=name,
+        sources=[f"Own records: {records.name}, {counted(records.count, 'row')}", *card.sources],
+        evidence=[
+            replace(evidence, note=evidence.note + f" Bundled model: {caveat}" * bool(caveat)),
+            *card.evidence,
+        ],
+    )
+    content = model_bytes(replace(trained.model, card=card), level=1)
+    notes = [*records.notes, *trained.notes]
+    result = comparison.blocks()
+    if notes:
+        result.append(Table("Notes on the records", (Column("", notes),)))
+    about = replace(card, evidence=card.evidence[1:]).blocks(model_id(content))
+    report = Report(
+        f"Training study: {study.subject}",
+        [Section("Result", result), *trained.sections, Section("Model card", about)],
+        {"Model": name, "Records": records.name, "Date": dt.date.today().isoformat()},
+    )
+    return StudyResult(name, content, comparison, notes, report)
