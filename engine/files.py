@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
+from engine.inputs.attachments import Attachment
 from engine.inputs.problems import InputError
 
 MAX_FILE_BYTES = 250_000_000
@@ -29,6 +30,10 @@ def read_file(path: Path) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot open {path}: {error.strerror}.") from error
+
+
+def read_attachment(path: Path) -> Attachment:
+    return Attachment(path.name, read_file(path))
 
 
 def write_file(path: Path, content: bytes) -> None:

@@ -3,89 +3,102 @@
 import datetime as dt
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
+from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple
 
-from engine.airtightness import SUBJECT
-from engine.airtightness.assess import calculated
-from engine.airtightness.blower_door import report as test_report
-from engine.airtightness.model import AirtightnessModel, bundled_model
-from engine.airtightness.reports import Survey
-from engine.airtightness.retrofit.model import bundled_retrofit_model
-from engine.airtightness.summary import blower_door_table, summary_table
 from engine.files import write_file
 from engine.inputs.problems import InputError
-from engine.inputs.records import Record
 from engine.job import DETAILS, Job
 from engine.learning.card import Card
 from engine.progress import Progress, silent
 from engine.results.blocks import Report, Section, Table
 from engine.results.to_csv import to_csv
+from engine.subject import NAMES, Findings, Subject
 
-TITLE = "Airtightness report"
+_LONGEST_SHEET_NAME = 31
 
 
-def completed(job: Job, progress: Progress = silent, model: AirtightnessModel | None = None) -> Job:
+def subject_named(name: str) -> Subject:
+    """Imported on first use, so that a command pays only for its own subject."""
+    subject: Subject = import_module(f"engine.{name}.subject").SUBJECT
+    return subject
+
+
+def subjects_of(job: Job) -> list[Subject]:
+    return [subject_named(name) for name in NAMES if job.tables.get(name)]
+
+
+def completed(job: Job, progress: Progress = silent) -> Job:
     """The job with a result for every record. Results that it already holds stay as reported."""
-    model = model or bundled_model()
-    records = calculated(job.tables.get(SUBJECT, ()), progress, model)
-    used = {record.text(name) for record in records for name in ("model", "retrofit_model")} - {""}
-    cards = job.cards | {model.id: asdict(model.card)}
-    if used - set(cards):
-        cards[bundled_retrofit_model().id] = asdict(bundled_retrofit_model().card)
-    return replace(
-        job,
-        tables=job.tables | {SUBJECT: records},
-        cards={name: card for name, card in cards.items() if name in used},
-    )
+    tables, cards = dict(job.tables), {}
+    for subject in subjects_of(job):
+        model, records = job.models.get(subject.name), tables[subject.name]
+        if any(record.result is None for record in records):
+            records = tables[subject.name] = tuple(subject.calculate(records, progress, model))
+        used, known = subject.models_used(records), job.cards
+        if used - set(known):
+            known = known | {name: asdict(card) for name, card in subject.cards(model).items()}
+        cards |= {name: card for name, card in known.items() if name in used}
+    return replace(job, tables=tables, cards=cards)
+
+
+def findings(job: Job, subject: Subject) -> Findings:
+    """`job` is one that `completed` gave."""
+    records = job.tables[subject.name]
+    used = subject.models_used(records)
+    cards = {name: Card.from_json(card) for name, card in job.cards.items() if name in used}
+    return Findings(records, job.units, cards, job.models.get(subject.name))
 
 
 def render(job: Job, ending: str, progress: Progress = silent) -> bytes:
-    """The job as the content of a `.csv`, `.xlsx` or `.pdf` file."""
-    return render_completed(completed(job, progress), ending, progress)
-
-
-def render_completed(
-    job: Job, ending: str, progress: Progress = silent, model: AirtightnessModel | None = None
-) -> bytes:
-    """The same for a job that `completed` gave, with the model that it was given."""
-    records = job.tables[SUBJECT]
-    if not records:
+    """The job as the content of a `.csv`, `.xlsx` or `.pdf` file. CSV holds the first subject."""
+    job = completed(job, progress)
+    parts = [(subject, findings(job, subject)) for subject in subjects_of(job)]
+    if not parts:
         raise InputError("The job holds nothing to report yet.")
-    cards = {name: Card.from_json(card) for name, card in job.cards.items()}
-    survey = Survey(records, model or bundled_model(), cards, job.units)
-    makers = _Makers(lambda: summary_table(records), survey.workbook_sections, survey.pdf_sections)
-    return _render(job, TITLE, makers, ending, progress)
-
-
-def render_tests(job: Job, ending: str) -> bytes:
-    """The same for a job whose records hold only the results of their blower-door tests."""
-    records = job.tables[SUBJECT]
-    makers = _Makers(
-        lambda: blower_door_table(records, everyone=True),
-        lambda: test_report.workbook_sections(records, job.units),
-        lambda: test_report.pdf_sections(records, job.units),
+    first, found = parts[0]
+    return render_parts(
+        job,
+        first.report_title if len(parts) == 1 else "Energy audit report",
+        ending,
+        summary=lambda: first.summary(found),
+        workbook=lambda: _sheets(parts),
+        pdf=lambda: [section for subject, its in parts for section in subject.pdf(its)],
+        progress=progress,
     )
-    return _render(job, "Blower-door report", makers, ending, silent)
 
 
-class _Makers(NamedTuple):
-    summary: Callable[[], Table]
-    workbook: Callable[[], list[Section]]
-    pdf: Callable[[], list[Section]]
+def _sheets(parts: Sequence[tuple[Subject, Findings]]) -> list[Section]:
+    if len(parts) == 1:
+        return parts[0][0].workbook(parts[0][1])
+    return [
+        replace(sheet, title=f"{subject.name.capitalize()} {sheet.title}"[:_LONGEST_SHEET_NAME])
+        for subject, found in parts
+        for sheet in subject.workbook(found)
+    ]
 
 
-def _render(job: Job, title: str, makers: _Makers, ending: str, progress: Progress) -> bytes:
+def render_parts(
+    job: Job,
+    title: str,
+    ending: str,
+    *,
+    summary: Callable[[], Table],
+    workbook: Callable[[], list[Section]],
+    pdf: Callable[[], list[Section]],
+    progress: Progress = silent,
+) -> bytes:
+    """Any result in the form that `ending` names. `job` gives a PDF its details."""
     if ending == ".csv":
-        return to_csv(makers.summary()).encode()
+        return to_csv(summary()).encode()
     if ending == ".xlsx":
         from engine.results.to_xlsx import to_xlsx
 
         progress(0.6, "Writing the workbook")
-        return to_xlsx(Report(title, makers.workbook()))
+        return to_xlsx(Report(title, workbook()))
     from engine.results.to_pdf import to_pdf
 
-    return to_pdf(Report(title, makers.pdf(), _details(job, job.tables[SUBJECT])), progress)
+    return to_pdf(Report(title, pdf(), _details(job)), progress)
 
 
 def export(job: Job, path: Path, progress: Progress = silent) -> None:
@@ -94,7 +107,8 @@ def export(job: Job, path: Path, progress: Progress = silent) -> None:
     write_file(path, content)
 
 
-def _details(job: Job, records: Sequence[Record]) -> dict[str, str]:
+def _details(job: Job) -> dict[str, str]:
+    records = [record for name in NAMES for record in job.tables.get(name, ())]
     own_address = records[0].text("address") if len(records) == 1 else ""
     details = {"date": dt.date.today().isoformat()} | job.details
     details |= {"address": own_address} if own_address else {}

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from engine.inputs.attachments import Attachment
 from engine.inputs.problems import Row
 from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
@@ -48,6 +49,14 @@ class Document(QObject):
         """Edits with the same `typing` key that follow one another undo as one."""
         job = replace(self.job, tables=self.job.tables | {subject: tuple(records)})
         self.undo.push(_Edit(self, job, text, (subject, row), typing))
+
+    def set_model(self, subject: str, model: Attachment | None) -> None:
+        """None is the bundled model. The subject's records are calculated afresh."""
+        models = {name: one for name, one in (self.job.models | {subject: model}).items() if one}
+        # New entries, so that no result of the other model can arrive for them.
+        records = tuple(Record(dict(record.values)) for record in self.records(subject))
+        job = replace(self.job, models=models, tables=self.job.tables | {subject: records})
+        self.undo.push(_Edit(self, job, "change of model", None, None))
 
     def set_details(self, name: str, details: Row) -> None:
         job = replace(self.job, details=details)

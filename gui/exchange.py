@@ -1,6 +1,7 @@
 """Tables in and out of a tab: import, blank template and workbook."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -13,7 +14,6 @@ from engine.inputs.schema import Schema
 from engine.progress import Progress
 from engine.sheets.layout import Layout, find_layouts
 from gui.document import Document
-from gui.tabs.records_tab import RecordsTab
 from gui.widgets.file_dialogs import ask_to_open, ask_to_save
 from gui.widgets.import_dialog import ImportDialog
 from gui.widgets.parts import open_dialog
@@ -21,7 +21,7 @@ from gui.widgets.worker import Worker
 
 Take = Callable[[list[Record]], str]
 """Puts imported rows in the job, and says what they were."""
-_TABLES = "Tables (*.xlsx *.xlsm *.xls *.ods *.csv *.tsv *.txt *.gz *.zip)"
+TABLES = "Tables (*.xlsx *.xlsm *.xls *.ods *.csv *.tsv *.txt *.gz *.zip)"
 
 
 class Exchange(QObject):
@@ -32,7 +32,7 @@ class Exchange(QObject):
         self._window, self._document, self._worker = window, document, worker
 
     def choose_import(self, schema: Schema, take: Take) -> None:
-        if path := ask_to_open(self._window, f"Import {schema.noun}s", _TABLES):
+        if path := ask_to_open(self._window, f"Import {schema.noun}s", TABLES):
             self.import_file(path, schema, take)
 
     def import_file(self, path: Path, schema: Schema, take: Take) -> None:
@@ -52,30 +52,40 @@ class Exchange(QObject):
 
         self._worker.submit(self, f"read {path}", read, preview, title=f"Reading {path.name}")
 
-    def write_template(self, tab: RecordsTab) -> None:
-        schema, system = tab.subject.schema, self._document.job.units
+    def write_template(self, schema: Schema) -> None:
+        system = self._document.job.units
 
         def write(path: Path, _: Progress) -> None:
             from engine.sheets.template import blank_template
 
             write_file(path, blank_template(schema, system))
 
-        self._write("Save a blank survey", "Blank survey.xlsx", write)
+        self.write("Save a blank survey", "Blank survey.xlsx", write)
 
-    def export_workbook(self) -> None:
-        job = self._document.job
+    def export_workbook(self, subject: str) -> None:
+        """One tab's records, so that the workbook imports again."""
+        job = replace(self._document.job, tables={subject: self._document.records(subject)})
 
         def write(path: Path, progress: Progress) -> None:
             from engine import reporting
 
             reporting.export(job, path, progress)
 
-        self._write(
-            "Export a workbook", f"{(self._document.path or Path('Job')).stem} results.xlsx", write
+        self.write(
+            "Export a workbook",
+            f"{(self._document.path or Path('Job')).stem} {subject}.xlsx",
+            write,
         )
 
-    def _write(self, title: str, name: str, write: Callable[[Path, Progress], None]) -> None:
-        if path := ask_to_save(self._window, title, name, "Excel workbook"):
+    def write(
+        self,
+        title: str,
+        name: str,
+        write: Callable[[Path, Progress], None],
+        kind: str = "Excel workbook",
+    ) -> None:
+        """Ask where, and write there in the background."""
+        if path := ask_to_save(self._window, title, name, kind):
             self._worker.submit(
                 self,
                 f"write {path}",

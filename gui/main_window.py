@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, QTimer
@@ -26,17 +28,13 @@ from PySide6.QtWidgets import (
 )
 
 import engine
-from engine.airtightness import sources, topics
-from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
-from engine.inputs.words import counted
 from engine.job import SUFFIX, Job
 from gui import theme
-from gui.document import Document
+from gui.document import Document, Focus
 from gui.exchange import Exchange
 from gui.job_files import EXAMPLE, JobFiles
-from gui.tabs.airtightness import AIRTIGHTNESS
-from gui.tabs.house_files import HouseFiles
+from gui.tabs.binding import Workspace
 from gui.tabs.records_tab import RecordsTab
 from gui.widgets.notices import Banner, TaskBar
 from gui.widgets.parts import action, fit_to_screen, open_dialog
@@ -45,7 +43,6 @@ from gui.widgets.worker import Worker
 
 _Keys = QKeySequence.StandardKey
 _STATUS_MS = 8_000
-_WARM_UP_AFTER_MS = 50
 
 
 class MainWindow(QMainWindow):
@@ -60,12 +57,15 @@ class MainWindow(QMainWindow):
         self.files = JobFiles(self, self.document, self.worker)
         self.exchange = Exchange(self, self.document, self.worker)
         self.commands = self._make_commands()
-        starters = [self.commands[name] for name in ("example", "import", "template")]
-        self.tab = RecordsTab(AIRTIGHTNESS, self.document, self.worker, starters)
-        self.house_files = HouseFiles(self, self.tab, self.exchange, self.worker)
-        self.commands |= self.house_files.commands
-        self.tab.form.add_buttons(topics.BLOWER_DOOR, [self.commands["readings"]])
-        self.tab.form.add_buttons(topics.COST, [self.commands["weather"]])
+        space = Workspace(self, self.document, self.worker, self.exchange, self.commands["example"])
+        self.pages = QTabWidget(documentMode=True)
+        self.tabs: dict[str, RecordsTab] = {}
+        for name in ("airtightness", "benchmarking", "faults", "baseline"):
+            if find_spec(f"gui.tabs.{name}"):
+                kind = getattr(import_module(f"gui.tabs.{name}"), f"{name.capitalize()}Tab")
+                self.tabs[name] = kind(space)
+        for tab in self.tabs.values():
+            self.pages.addTab(tab, tab.subject.title.replace("&", "&&"))
         self.banner, self.task_bar = Banner(), TaskBar(self.worker)
         self._make_menus()
         self._lay_out()
@@ -78,10 +78,11 @@ class MainWindow(QMainWindow):
             self.document.undo.cleanChanged,
         ):
             signal.connect(self._show_state)
-        self.document.replaced.connect(self.banner.hide)
+        self.document.replaced.connect(self._show_new_job)
+        self.document.changed.connect(self._follow)
+        self.pages.currentChanged.connect(self._show_tab)
         QApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
-        self._show_state()
-        QTimer.singleShot(_WARM_UP_AFTER_MS, self, self.tab.warm_up)
+        self._show_tab()
 
     def _make_commands(self) -> dict[str, QAction]:
         files, exchange = self.files, self.exchange
@@ -91,16 +92,14 @@ class MainWindow(QMainWindow):
             "example": action(self, "Open the e&xample", lambda: files.open(EXAMPLE)),
             "save": action(self, "&Save", files.save, _Keys.Save),
             "save as": action(self, "Save &as…", files.save_as, "Ctrl+Shift+S"),
-            "import": action(
+            "import": action(self, "&Import…", lambda: self.tab.choose_import(), "Ctrl+I"),
+            "template": action(self, "Save a &blank survey…", lambda: self.tab.write_template()),
+            "export": action(
                 self,
-                "&Import survey…",
-                lambda: exchange.choose_import(self.tab.subject.schema, self._take_survey),
-                "Ctrl+I",
+                "&Export workbook…",
+                lambda: exchange.export_workbook(self.tab.subject.name),
+                "Ctrl+E",
             ),
-            "template": action(
-                self, "Save a &blank survey…", lambda: exchange.write_template(self.tab)
-            ),
-            "export": action(self, "&Export workbook…", exchange.export_workbook, "Ctrl+E"),
             "report": action(self, "Report and &print…", self._open_report, _Keys.Print),
             "quit": action(self, "&Quit", self.close, "Ctrl+Q"),
             "method": action(self, "&Method and accuracy", self._open_method, "F1"),
@@ -112,14 +111,12 @@ class MainWindow(QMainWindow):
         file.addActions([commands["new"], commands["open"]])
         self.recent = file.addMenu("Open &recent")
         self.recent.aboutToShow.connect(lambda: self.files.fill_recent(self.recent))
-        for names in (
-            ("example", "save", "save as"),
-            ("import", "template", "hot2000", "folder", "readings"),
-            ("export", "report"),
-            ("quit",),
-        ):
+        for names in (("example", "save", "save as"), ("import", "template"), ("export", "report")):
             file.addActions([commands[name] for name in names])
+            if "import" in names:
+                file.addActions([one for t in self.tabs.values() for one in t.commands.values()])
             file.addSeparator()
+        file.addAction(commands["quit"])
         commands["undo"], commands["redo"] = (
             undo.createUndoAction(self),
             undo.createRedoAction(self),
@@ -129,7 +126,7 @@ class MainWindow(QMainWindow):
         edit = self.menuBar().addMenu("&Edit")
         edit.addActions([commands["undo"], commands["redo"]])
         edit.addSeparator()
-        edit.addActions([self.tab.add, self.tab.duplicate, self.tab.delete, self.tab.recalculate])
+        edit.addActions([one for tab in self.tabs.values() for one in tab.edit_commands])
         view = self.menuBar().addMenu("&View")
         self.units = self._choices(view, list(UnitSystem), "{} units", self._set_units)
         view.addSeparator()
@@ -153,14 +150,12 @@ class MainWindow(QMainWindow):
             bar.addActions([self.commands[name] for name in names])
             bar.addSeparator()
         bar.addActions(list(self.units.values()))
-        tabs = QTabWidget(documentMode=True)
-        tabs.addTab(self.tab, self.tab.subject.title)
-        tabs.setCornerWidget(bar)
+        self.pages.setCornerWidget(bar)
         page = QWidget()
         layout = QVBoxLayout(page)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.banner)
-        layout.addWidget(tabs, 1)
+        layout.addWidget(self.pages, 1)
         self.setCentralWidget(page)
         self.statusBar().addPermanentWidget(self.task_bar)
         self.statusBar().setFixedHeight(self.task_bar.sizeHint().height() + 4)
@@ -168,19 +163,43 @@ class MainWindow(QMainWindow):
         fit_to_screen(self, 1440, 960)
         next(iter(self.tab.form.editors.values())).setFocus()
 
+    @property
+    def tab(self) -> RecordsTab:
+        """The one in view."""
+        return list(self.tabs.values())[self.pages.currentIndex()]
+
     def open_paths(self, paths: Sequence[Path]) -> None:
-        """A job is opened, HOT2000 files and folders come in, and a table is offered for import."""
-        if houses := [path for path in paths if path.is_dir() or sources.is_hot2000(path)]:
-            self.house_files.import_hot2000(houses)
-        for path in set(paths).difference(houses):
+        """A job is opened. Other files go to the tab that claims them, or to the one in view."""
+        taken: dict[RecordsTab, list[Path]] = {}
+        for path in paths:
             if path.suffix.lower() == SUFFIX:
                 self.files.open(path)
             else:
-                self.exchange.import_file(path, self.tab.subject.schema, self._take_survey)
+                claimants = (tab for tab in (self.tab, *self.tabs.values()) if tab.claims(path))
+                taken.setdefault(next(claimants, self.tab), []).append(path)
+        for tab, its_paths in taken.items():
+            self.pages.setCurrentWidget(tab)
+            tab.open_paths(its_paths)
 
-    def _take_survey(self, records: list[Record]) -> str:
-        self.tab.append(records, "import")
-        return counted(len(records), self.tab.subject.schema.noun)
+    def _follow(self, focus: Focus) -> None:
+        """Undoing an edit shows the tab that it was made in."""
+        if focus and focus[0] in self.tabs:
+            self.pages.setCurrentWidget(self.tabs[focus[0]])
+
+    def _show_new_job(self) -> None:
+        self.banner.hide()
+        if not self.tab.records:
+            filled = (tab for tab in self.tabs.values() if tab.records)
+            self.pages.setCurrentWidget(next(filled, self.tab))
+
+    def _show_tab(self) -> None:
+        """The menus hold the commands of the tab in view."""
+        for tab in self.tabs.values():
+            for command in (*tab.commands.values(), *tab.edit_commands):
+                command.setVisible(tab is self.tab)
+        self.commands["import"].setText(f"&{self.tab.subject.import_label}")
+        self.commands["template"].setVisible(self.tab.subject.has_template)
+        self._show_state()
 
     def show_error(self, error: BaseException) -> None:
         self.banner.show_error(error)
@@ -195,8 +214,8 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{document.path.stem if document.path else 'Untitled'}[*] – Wattwalk")
         self.setWindowModified(not document.undo.isClean())
         self.units[document.job.units].setChecked(True)
-        for name in ("export", "report"):
-            self.commands[name].setEnabled(bool(self.tab.records))
+        self.commands["export"].setEnabled(bool(self.tab.records))
+        self.commands["report"].setEnabled(any(tab.records for tab in self.tabs.values()))
 
     def _set_units(self, system: str) -> None:
         QSettings().setValue("units", str(system))
@@ -223,7 +242,8 @@ class MainWindow(QMainWindow):
         layout.addWidget(close)
         fit_to_screen(dialog, 860, 680)
         method = self.tab.subject.method
-        self.worker.submit(view, "method", lambda _: method(), view.show_blocks)
+        model = self.document.job.models.get(self.tab.subject.name)
+        self.worker.submit(view, "method", lambda _: method(model), view.show_blocks)
         open_dialog(dialog)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

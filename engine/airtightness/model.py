@@ -1,7 +1,7 @@
 """The airtightness model: boosted trees on log ACH50, small adjustments, and an 80 % range."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -14,10 +14,12 @@ from engine.airtightness.features import Matrix
 from engine.airtightness.peers import Peers
 from engine.airtightness.places import Places
 from engine.airtightness.vintages import is_as_built
+from engine.files import read_attachment
+from engine.inputs.attachments import Attachment
 from engine.inputs.frames import Floats, look_up
 from engine.inputs.problems import InputError
 from engine.learning import ranges
-from engine.learning.model_file import SUFFIX, ModelFile, load_model
+from engine.learning.model_file import SUFFIX, ModelFile, read_model
 
 BUNDLED = resources.ROOT / "models" / f"{SUBJECT}{SUFFIX}"
 THIN_HOUSES, THINNEST_HOUSES = 1_000, 30
@@ -101,7 +103,15 @@ class AirtightnessModel:
 
 
 def open_model(path: Path) -> AirtightnessModel:
-    file = load_model(path, SUBJECT)
+    return model_of(read_attachment(path))
+
+
+@lru_cache(maxsize=3)
+def model_of(attached: Attachment | None) -> AirtightnessModel:
+    """A user's model, or the bundled one."""
+    if attached is None:
+        return bundled_model()
+    file = read_model(attached, SUBJECT)
     tables = {
         "codes",
         "places",
@@ -113,7 +123,7 @@ def open_model(path: Path) -> AirtightnessModel:
         "counts",
     }
     if not tables <= set(file.tables) or not {"estimate", "spread"} <= set(file.boosters):
-        raise InputError(f"{path.name} is damaged: a part of the model is missing.")
+        raise InputError(f"{attached.name} is damaged: a part of the model is missing.")
     return AirtightnessModel(file)
 
 

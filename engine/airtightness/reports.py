@@ -1,7 +1,7 @@
 """What the airtightness subject puts in a PDF and in a workbook."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.airtightness import survey_result
 from engine.airtightness.describe import topic_blocks
@@ -16,7 +16,7 @@ from engine.inputs.schema import Topic
 from engine.inputs.units import UnitSystem
 from engine.learning.card import Card
 from engine.results import entry_tables
-from engine.results.blocks import Block, Headline, Message, Section
+from engine.results.blocks import METHOD, Block, Headline, Message, Section
 
 _SHOWN_BY = {BLOWER_DOOR: "q50_l_s", COST: "natural_ach", RETROFIT: "retrofit_model"}
 
@@ -50,13 +50,14 @@ class Survey:
     def pdf_sections(self) -> list[Section]:
         records = self.records
         check_pdf_size(records)
-        sections = self._survey_sections() if len(records) > 1 else []
+        overview = self._survey_sections() if len(records) > 1 else []
+        sections = [replace(section, part="Survey") for section in overview]
         if len(records) <= MOST_HOUSES_WITH_A_PAGE:
             for name, record in zip(entry_tables.names(HOUSE, records), records, strict=True):
                 sections += self._house_sections(
                     f"House {name}" if name[0].isdigit() else name, record
                 )
-        return [*sections, self._method("Method and sources", brief=True)]
+        return [*sections, self._method(METHOD, brief=True)]
 
     def _topics(self, record: Record) -> dict[Topic, list[Block]]:
         described = {
@@ -73,15 +74,17 @@ class Survey:
             first.append(
                 Message(f"Inputs. {survey_result.entries_in_a_line(record, self.system)}.")
             )
-        sections = [Section(title, first, new_page=not alone and isinstance(first[0], Headline))]
+        own_page = not alone and isinstance(first[0], Headline)
+        sections = [Section(title, first, own_page, ESTIMATE.title)]
         return sections + [
-            Section(f"{title}: {topic.title.lower()}", b) for topic, b in topics.items()
+            Section(f"{title}: {topic.title.lower()}", blocks, part=topic.title)
+            for topic, blocks in topics.items()
         ]
 
     def _method(self, title: str, *, brief: bool) -> Section:
         held = result_names(self.records)
         topics = [topic for topic, result in _SHOWN_BY.items() if result in held]
-        return Section(title, method_blocks(self.cards, topics, brief=brief))
+        return Section(title, method_blocks(self.cards, topics, brief=brief), part=METHOD)
 
     def _survey_sections(self) -> list[Section]:
         records = self.records

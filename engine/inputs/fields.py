@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from functools import cached_property
 from typing import ClassVar
 
+from engine.inputs.attachments import Attachment
 from engine.inputs.problems import Cell, Problem, Value
 from engine.inputs.units import Unit, UnitSystem
 from engine.inputs.words import key, listed
@@ -108,7 +109,7 @@ class Field:
 
     def export(self, cell: Cell, system: UnitSystem) -> Value | None:
         """The cell as a workbook holds it: unrounded, and read back unchanged by `parse`."""
-        return cell.text if isinstance(cell, Problem) else cell
+        return as_text(cell) if isinstance(cell, Problem | Attachment) else cell
 
     def show(self, cell: Cell, system: UnitSystem) -> str:
         """The cell as a form or a report shows it."""

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from engine.inputs.attachments import Attachment
+
 
 class InputError(Exception):
     """A whole file or request is refused. The message is written for the user."""
@@ -47,7 +49,7 @@ class Problem:
 
 
 Value = float | int | str
-Cell = Value | Problem | None
+Cell = Value | Attachment | Problem | None
 """A checked value in SI, an entry that failed its check, or nothing. Missing is never zero."""
 
 Row = dict[str, Cell]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from engine.inputs.attachments import Attachment
 from engine.inputs.problems import Problem, Row
 
 
@@ -23,6 +24,11 @@ class Record:
         """A result or an entry, when it is words."""
         cell = (self.result or {}).get(name, self.values.get(name))
         return cell if isinstance(cell, str) else ""
+
+    def attachment(self, name: str) -> Attachment | None:
+        """A result or an entry, when it is bulk data."""
+        cell = (self.result or {}).get(name, self.values.get(name))
+        return cell if isinstance(cell, Attachment) else None
 
     @property
     def remarks(self) -> list[str]:

@@ -8,7 +8,9 @@ from typing import Literal
 from engine.inputs.problems import Value
 
 Basis = Literal["measured", "estimated"]
-Role = Literal["measured", "estimated", "context"]
+Role = Literal["measured", "estimated", "context", "warning", "a", "b", "c", "d", "e", "f"]
+KINDS: tuple[Role, ...] = ("a", "b", "c", "d", "e", "f")
+"""Roles for things that only differ in kind, such as fuels. Their bars differ in print too."""
 Series = tuple[float, ...]
 
 
@@ -94,6 +96,8 @@ class Line:
     role: Role
     label: str = ""
     dashed: bool = False
+    thin: bool = False
+    """For hundreds of points or more. NaN breaks a line."""
 
 
 @dataclass(frozen=True)
@@ -122,7 +126,52 @@ class Histogram:
     label: str = ""
 
 
-Layer = Line | Points | Band | Histogram
+@dataclass(frozen=True)
+class Bars:
+    places: Series
+    ends: Series
+    role: Role
+    label: str = ""
+    starts: Series = ()
+    """Zero if empty. Stacks and timelines start elsewhere."""
+    width: float = 0.8
+    horizontal: bool = False
+
+
+@dataclass(frozen=True)
+class Spans:
+    """Stretches of the x axis, shaded from bottom to top."""
+
+    starts: Series
+    ends: Series
+    role: Role
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Heatmap:
+    """Cells that fill both axes, the first row at the bottom. Higher is stronger; NaN is blank."""
+
+    rows: tuple[Series, ...]
+    low: float
+    high: float
+    label: str = ""
+    """What the strongest colour means."""
+    role: Role = "measured"
+
+
+@dataclass(frozen=True)
+class Labels:
+    """Words on the chart, centred on their places or, with `beside`, to the right of them."""
+
+    x: Series
+    y: Series
+    texts: tuple[str, ...]
+    beside: bool = False
+    label: str = ""
+
+
+Layer = Line | Points | Band | Histogram | Bars | Spans | Heatmap | Labels
 
 
 @dataclass(frozen=True)
@@ -133,7 +182,9 @@ class Axis:
     whole: bool = False
     """Ticks fall on whole numbers, as years and counts need."""
     ticks: tuple[tuple[float, str], ...] = ()
-    """Places and labels, for months and logarithmic scales."""
+    """Places and labels, for months, names and logarithmic scales."""
+    dates: bool = False
+    """Places are days since 1970-01-01 on the local clock."""
 
 
 @dataclass(frozen=True)
@@ -170,6 +221,12 @@ class Section:
     title: str
     blocks: Sequence[Block]
     new_page: bool = False
+    part: str = ""
+    """The name under which an auditor can leave it out of a report, or `METHOD`."""
+
+
+METHOD = "Method and sources"
+"""The part that ends a report and is never left out."""
 
 
 @dataclass(frozen=True)

@@ -5,18 +5,18 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from itertools import pairwise
 
 import matplotlib as mpl
-from matplotlib.artist import Artist
+from matplotlib import dates
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
-from matplotlib.lines import Line2D
-from matplotlib.patches import Polygon
 from matplotlib.ticker import MaxNLocator
 
-from engine.results.blocks import Axis, Band, Chart, Layer, Line, Points
+from engine.results.blocks import Axis, Chart
+from engine.results.chart_layers import artists_of
 from engine.results.palette import FONT_FAMILY, FONT_FOLDER, LIGHT, Palette
 
 Inches = tuple[float, float]
@@ -27,11 +27,13 @@ mpl.rcParams.update(
         "font.family": FONT_FAMILY,
         "font.size": 8.5,
         "text.parse_math": False,
+        "hatch.linewidth": 0.5,
         "svg.fonttype": "none",
         "svg.hashsalt": "wattwalk",
     }
 )
 _LEFT_IN, _RIGHT_IN, _BOTTOM_IN, _TOP_IN = 0.56, 0.16, 0.42, 0.4
+_LETTER_IN, _LONGEST_LABEL = 0.064, 28
 _DRAWING = threading.Lock()
 
 
@@ -75,27 +77,28 @@ def _drawn(chart: Chart, size: Inches, dpi: float, palette: Palette) -> Iterator
         figure.set_dpi(dpi)
         figure.set_size_inches(width, height, forward=False)
         top = _TOP_IN if any(layer.label for layer in chart.layers) else _TOP_IN / 4
-        inner = (width - _LEFT_IN - _RIGHT_IN, height - _BOTTOM_IN - top)
-        axes.set_position(
-            (_LEFT_IN / width, _BOTTOM_IN / height, inner[0] / width, inner[1] / height)
-        )
-        axes.set_xticks(*_ticks(chart.x, int(inner[0] / 0.42)))
-        axes.set_yticks(*_ticks(chart.y, int(inner[1] / 0.24)))
+        places, labels = _ticks(chart.y, int((height - _BOTTOM_IN - top) / 0.24))
+        left = _LEFT_IN + _LETTER_IN * max(max(map(len, labels), default=0) - 4, 0)
+        inner = (width - left - _RIGHT_IN, height - _BOTTOM_IN - top)
+        axes.set_position((left / width, _BOTTOM_IN / height, inner[0] / width, inner[1] / height))
+        axes.set_xticks(*_ticks(chart.x, int(inner[0] / (0.42 if chart.x.high < 1e4 else 0.6))))
+        axes.set_yticks(places, labels)
         axes.set(xlim=(chart.x.low, chart.x.high), ylim=(chart.y.low, chart.y.high))
         axes.xaxis.label.set_text(chart.x.label)
         axes.yaxis.label.set_text(chart.y.label)
         axes.xaxis.set_label_coords(0.5, -0.24 / inner[1])
-        axes.yaxis.set_label_coords(-0.4 / inner[0], 0.5)
-        artists = [axes.add_artist(_artist(layer, palette)) for layer in chart.layers]
+        axes.yaxis.set_label_coords((0.16 - left) / inner[0], 0.5)
+        drawn = [(artists_of(layer, axes, palette), layer.label) for layer in chart.layers]
+        artists = [axes.add_artist(artist) for (shown, _), _ in drawn for artist in shown]
         named = [
-            (a, layer.label) for a, layer in zip(artists, chart.layers, strict=True) if layer.label
+            (key, _cut(label) if len(label) > 60 else label) for (_, key), label in drawn if label
         ]
         if named:
             artists.append(
                 figure.legend(
                     *zip(*named, strict=True),
                     loc="upper left",
-                    ncols=2,
+                    ncols=max(2, -(-len(named) // 2), min(len(named), int(width / 2))),
                     frameon=False,
                     borderpad=0,
                     borderaxespad=0.2,
@@ -115,31 +118,26 @@ def _drawn(chart: Chart, size: Inches, dpi: float, palette: Palette) -> Iterator
 
 def _ticks(axis: Axis, room: int) -> tuple[list[float], list[str]]:
     if axis.ticks:
-        return [place for place, _ in axis.ticks], [label for _, label in axis.ticks]
+        return [place for place, _ in axis.ticks], [_cut(label) for _, label in axis.ticks]
+    if axis.dates:
+        return _date_ticks(axis, room)
     locator = MaxNLocator(max(room, 2), steps=[1, 2, 5, 10], integer=axis.whole)
     ticks = [
         t + 0.0 for t in locator.tick_values(axis.low, axis.high) if axis.low <= t <= axis.high
     ]
-    return ticks, [f"{tick:g}" for tick in ticks]
+    grouped = max(map(abs, ticks), default=0) >= 10_000  # never a year
+    return ticks, [f"{tick:,.0f}" if grouped else f"{tick:g}" for tick in ticks]
 
 
-def _artist(layer: Layer, palette: Palette) -> Artist:
-    colour = getattr(palette, layer.role)
-    if isinstance(layer, Line):
-        width = 1.0 if layer.role == "context" else 2.0
-        line = Line2D(layer.x, layer.y, color=colour, linewidth=width)
-        line.set_linestyle((0, (2.5, 1.5)) if layer.dashed else "-")
-        return line
-    if isinstance(layer, Points):  # filled when measured, hollow when not: clear without colour
-        fill = colour if layer.role == "measured" else palette.paper
-        return Line2D(
-            layer.x, layer.y, color=colour, marker=layer.marker, linestyle="", markerfacecolor=fill,
-            markersize=7 if len(layer.x) == 1 else 4.5, markeredgewidth=1.6, clip_on=False,
-            zorder=5,
-        )  # fmt: skip
-    if isinstance(layer, Band):
-        x, y, alpha = layer.x + layer.x[::-1], layer.low + layer.high[::-1], 0.17
-    else:
-        x = tuple(edge for edge in layer.edges for _ in range(2))
-        y, alpha = (0.0, *(h for h in layer.heights for _ in range(2)), 0.0), 0.5
-    return Polygon(list(zip(x, y, strict=True)), facecolor=colour, alpha=alpha, linewidth=0)
+def _date_ticks(axis: Axis, room: int) -> tuple[list[float], list[str]]:
+    locator = dates.AutoDateLocator(minticks=2, maxticks=max(room * 2 // 3, 7))
+    found = locator.tick_values(dates.num2date(axis.low), dates.num2date(axis.high))
+    ticks = [float(tick) for tick in found if axis.low <= tick <= axis.high]
+    step = min((b - a for a, b in pairwise(ticks)), default=1)
+    pattern = "%H:%M" if step < 1 else "%d %b" if step < 28 else "%b %y" if step < 365 else "%Y"
+    moments = map(dates.num2date, ticks)
+    return ticks, [m.strftime("%d %b" if step < 1 and not m.hour else pattern) for m in moments]
+
+
+def _cut(label: str) -> str:
+    return label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 1]}…"

@@ -20,6 +20,7 @@ class Palette:
     context: str
     warning: str
     warning_paper: str
+    kinds: tuple[str, ...]
 
 
 LIGHT = Palette(
@@ -33,6 +34,7 @@ LIGHT = Palette(
     context="#8A979E",
     warning="#9A3412",
     warning_paper="#FDF1E7",
+    kinds=("#2F5FA8", "#E08A2E", "#4E9A6B", "#A2569B", "#7A6A52", "#C9B23A"),
 )
 DARK = Palette(
     paper="#1E2326",
@@ -45,4 +47,5 @@ DARK = Palette(
     context="#7F8D94",
     warning="#FDBA8C",
     warning_paper="#43291A",
+    kinds=("#7FA8E8", "#F0A85A", "#7CC79A", "#CF8FC9", "#B8A68A", "#E0CD66"),
 )

@@ -34,7 +34,7 @@ def to_pdf(report: Report, progress: Progress = silent) -> bytes:
         "sections": sections,
         "maker": f"Wattwalk {engine.__version__}",
         "font": FONT_FAMILY,
-        "colours": asdict(LIGHT),
+        "colours": {name: one for name, one in asdict(LIGHT).items() if name != "kinds"},
     }
     template = (resources.ROOT / "report" / "report.typ").read_bytes()
     return bytes(

@@ -1,24 +1,28 @@
 """The Airtightness tab. The engine's heavy modules load in the background, on first use."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
-from engine.airtightness import SUBJECT
+from engine.airtightness import SUBJECT, sources
 from engine.airtightness.fields import HOUSE
-from engine.airtightness.topics import ESTIMATE, TOPICS
+from engine.airtightness.topics import BLOWER_DOOR, COST, ESTIMATE, TOPICS
 from engine.airtightness.wording import ach50_text, span_text
 from engine.inputs.fields import as_text
 from engine.inputs.records import Record
 from engine.inputs.schema import Topic
 from engine.inputs.units import UnitSystem
-from engine.progress import Progress, silent
 from engine.results.blocks import Block, Chart, Message
 from engine.results.palette import LIGHT
-from gui.tabs.records_tab import Subject
+from engine.subject import Model
+from gui.tabs.binding import Binding, Workspace
+from gui.tabs.house_files import HouseFiles
+from gui.tabs.records_tab import RecordsTab
 from gui.widgets.record_model import TableColumn
 
 
 def _warm_up() -> dict[str, Sequence[str]]:
     """Work one house through, so that the auditor's first is as quick as the rest."""
+    from engine.airtightness.assess import calculated
     from engine.airtightness.cost.climate import stations
     from engine.airtightness.model import bundled_model
     from engine.results.charts import to_pixels
@@ -33,36 +37,28 @@ def _warm_up() -> dict[str, Sequence[str]]:
             "target_ach50": 3.0,
         }
     )
-    for block in _describe(ESTIMATE, _calculate([house], silent)[0], UnitSystem.SI):
+    for block in _describe(ESTIMATE, calculated([house])[0], UnitSystem.SI, None):
         if isinstance(block, Chart):
             to_pixels(block, (4, 2), 100, LIGHT)
     return {"city": bundled_model().places.city_names, "climate_station": sorted(stations().names)}
 
 
-def _calculate(records: Sequence[Record], progress: Progress) -> Sequence[Record]:
-    from engine.airtightness.assess import calculated
-
-    return calculated(records, progress)
-
-
-def _describe(topic: Topic, record: Record, system: UnitSystem) -> Sequence[Block]:
+def _describe(topic: Topic, record: Record, system: UnitSystem, model: Model) -> Sequence[Block]:
     from engine.airtightness.describe import topic_blocks
-    from engine.airtightness.model import bundled_model
+    from engine.airtightness.model import model_of
 
-    blocks = topic_blocks(topic, record, bundled_model(), system)
+    blocks = topic_blocks(topic, record, model_of(model), system)
     if topic is ESTIMATE:  # it lists the problems itself, and a report needs them only once
         return blocks
     problems = [Message(sentence, "warning") for sentence in HOUSE.problems(record)]
     return [*blocks[:1], *problems, *blocks[1:]] if blocks else [Message(topic.welcome), *problems]
 
 
-def _method() -> Sequence[Block]:
+def _method(model: Model) -> Sequence[Block]:
     from engine.airtightness.method import method_blocks
-    from engine.airtightness.model import bundled_model
-    from engine.airtightness.retrofit.model import bundled_retrofit_model
+    from engine.airtightness.subject import SUBJECT as HOUSES
 
-    cards = {model.id: model.card for model in (bundled_model(), bundled_retrofit_model())}
-    return method_blocks(cards, TOPICS, brief=False)
+    return method_blocks(HOUSES.cards(model), TOPICS, brief=False)
 
 
 def _measured(record: Record) -> str:
@@ -74,7 +70,7 @@ def _figure(name: str) -> Callable[[Record], str]:
     return lambda record: ach50_text(record.number(name))
 
 
-AIRTIGHTNESS = Subject(
+AIRTIGHTNESS = Binding(
     name=SUBJECT,
     title="Airtightness",
     schema=HOUSE,
@@ -98,7 +94,26 @@ AIRTIGHTNESS = Subject(
     ),
     topics=TOPICS,
     warm_up=_warm_up,
-    calculate=_calculate,
     describe=_describe,
     method=_method,
+    import_label="Import survey…",
+    has_template=True,
+    trainable=True,
 )
+
+
+class AirtightnessTab(RecordsTab):
+    def __init__(self, space: Workspace) -> None:
+        super().__init__(AIRTIGHTNESS, space)
+        self._files = HouseFiles(self, self, space.exchange, space.worker)
+        self.commands = self._files.commands
+        self.form.add_buttons(BLOWER_DOOR, [self.commands["readings"]])
+        self.form.add_buttons(COST, [self.commands["weather"]])
+
+    def claims(self, path: Path) -> bool:
+        return path.is_dir() or sources.is_hot2000(path)
+
+    def open_paths(self, paths: Sequence[Path]) -> None:
+        if houses := list(filter(self.claims, paths)):
+            self._files.import_hot2000(houses)
+        super().open_paths([path for path in paths if path not in houses])

@@ -1,69 +1,65 @@
 """A tab of records: the form on the left, its result on the right, all records underneath."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping, Sequence
+from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QSplitter
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtWidgets import QLineEdit, QSplitter, QWidget
 
-from engine.inputs.fields import Choice
-from engine.inputs.point_list import PointList
 from engine.inputs.problems import Problem, Row, with_cells
 from engine.inputs.records import Record
-from engine.inputs.schema import Schema, Topic
-from engine.inputs.units import UnitSystem
 from engine.inputs.words import counted
 from engine.progress import Progress
 from engine.results.blocks import Block, Message
-from gui.document import Document, Focus
-from gui.widgets.form import TYPING_PAUSE_MS
+from gui.document import Focus
+from gui.tabs.binding import Binding, Workspace
+from gui.tabs.model_menu import ModelMenu
+from gui.widgets.form import TYPING_PAUSE_MS, Editors
 from gui.widgets.form_pages import FormPages
 from gui.widgets.notices import explain
 from gui.widgets.parts import action, button_row
-from gui.widgets.record_model import TableColumn
 from gui.widgets.record_table import RecordTable
 from gui.widgets.result_view import ResultView
-from gui.widgets.worker import Worker
 
-
-@dataclass(frozen=True)
-class Subject:
-    """What a tab needs from the engine. The functions run in the background, and import there."""
-
-    name: str
-    title: str
-    schema: Schema
-    columns: Sequence[TableColumn]
-    topics: Sequence[Topic]
-    warm_up: Callable[[], Mapping[str, Sequence[str]]]
-    """Loads the model, and returns the words to suggest in each field."""
-    calculate: Callable[[Sequence[Record], Progress], Sequence[Record]]
-    describe: Callable[[Topic, Record, UnitSystem], Sequence[Block]]
-    method: Callable[[], Sequence[Block]]
+_WARM_UP_AFTER_MS = 50
 
 
 class RecordsTab(QSplitter):
-    def __init__(
-        self, subject: Subject, document: Document, worker: Worker, starters: Sequence[QAction]
-    ) -> None:
-        """`starters` are offered while the tab is empty."""
+    """Each subject's tab is a subclass, made from a `Workspace` alone."""
+
+    shown = Signal(object)
+    """With the values of the record in the form, whenever it or they may have changed."""
+
+    def __init__(self, subject: Binding, space: Workspace, editors: Editors | None = None) -> None:
         super().__init__(Qt.Orientation.Vertical)
-        self.subject, self._document, self._worker = subject, document, worker
+        document, worker = space.document, space.worker
+        self.subject, self.space, self._document, self._worker = subject, space, document, worker
+        self.commands: dict[str, QAction] = {}
+        """The tab's own entries in the File menu."""
+        self._warm = False
         self.current = 0
         self._described: tuple[object, ...] = ()
         self.add = action(self, f"&Add {subject.schema.noun}", self._add, "Ctrl+Shift+N")
         self.duplicate = action(self, "D&uplicate", self._duplicate, "Ctrl+D")
         self.delete = action(self, "&Delete", self._delete, "Del")
         self.recalculate = action(self, "Re&calculate all", self._recalculate)
-        self.form, self.result = FormPages(subject.schema, subject.topics), ResultView(worker)
+        self.edit_commands = (self.add, self.duplicate, self.delete, self.recalculate)
+        self.form = FormPages(subject.schema, subject.topics, editors or {})
+        self.result = ResultView(worker)
         self.table = RecordTable(
             subject.schema, subject.columns, [self.add, self.duplicate, self.delete]
         )
         self.delete.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         self.table.view.addActions([self.duplicate, self.delete])
         self.table.view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        starters = [space.open_example, action(self, subject.import_label, self.choose_import)]
+        if subject.has_template:
+            starters.append(action(self, "Save a blank survey…", self.write_template))
         self._starters = button_row(starters)
+        self.models = ModelMenu(subject.name, space) if subject.trainable else None
+        if self.models:
+            self.table.add_to_bar(self.models)
         self.result.add_footer(self._starters)
         self._lay_out()
         self._pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
@@ -78,9 +74,10 @@ class RecordsTab(QSplitter):
         self._refresh(None)
 
     def _lay_out(self) -> None:
-        across = QSplitter()
+        across, self._answer = QSplitter(), QSplitter(Qt.Orientation.Vertical)
+        self._answer.addWidget(self.result)
         for splitter, parts, sizes, stretched in (
-            (across, (self.form, self.result), [380, 980], 1),
+            (across, (self.form, self._answer), [380, 980], 1),
             (self, (across, self.table), [480, 150], 0),
         ):
             for part in parts:
@@ -88,6 +85,35 @@ class RecordsTab(QSplitter):
             splitter.setChildrenCollapsible(False)
             splitter.setStretchFactor(stretched, 1)
             splitter.setSizes(sizes)
+
+    def add_above_result(self, widget: QWidget) -> None:
+        self._answer.insertWidget(0, widget)
+        self._answer.setStretchFactor(1, 1)
+
+    def claims(self, path: Path) -> bool:
+        """Whether a file is this tab's, whichever tab it is dropped on."""
+        return False
+
+    def choose_import(self) -> None:
+        self.space.exchange.choose_import(self.subject.schema, self._take_imported)
+
+    def open_paths(self, paths: Sequence[Path]) -> None:
+        """Files that were dropped on the tab."""
+        for path in paths:
+            self.space.exchange.import_file(path, self.subject.schema, self._take_imported)
+
+    def write_template(self) -> None:
+        self.space.exchange.write_template(self.subject.schema)
+
+    def _take_imported(self, records: list[Record]) -> str:
+        self.append(records, "import")
+        return counted(len(records), self.subject.schema.noun)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not self._warm:
+            self._warm = True
+            QTimer.singleShot(_WARM_UP_AFTER_MS, self, self.warm_up)
+        self._update_result()
 
     def warm_up(self) -> None:
         def suggest(words: Mapping[str, Sequence[str]]) -> None:
@@ -135,7 +161,7 @@ class RecordsTab(QSplitter):
         records = list(self.records) or [Record()]
         records[self.current] = Record(values)
         field = self.subject.schema[name]
-        keystroke = not isinstance(field, Choice | PointList)
+        keystroke = isinstance(self.form.editors.get(name), QLineEdit)
         self._set(records, f"change of {field.label}", self.current, name if keystroke else None)
 
     def _add(self) -> None:
@@ -171,6 +197,7 @@ class RecordsTab(QSplitter):
         self.form.show_row(self.values, system)
         self.table.show_records(records, system, self.current)
         self._starters.setVisible(not records)
+        self.shown.emit(self.values)
         self._enable_actions()
         if self._pause.isActive():
             self._worker.cancel(self, "describe")
@@ -181,6 +208,9 @@ class RecordsTab(QSplitter):
     def _update_result(self) -> None:
         subject, records, system = self.subject, self.records, self._document.job.units
         record, topic = records[self.current] if records else None, self.form.topic
+        model = self._document.job.models.get(subject.name)
+        if not self.isVisible():
+            record = None  # so it is calculated with the others, and described when it is shown
         if record is None or not record.values:
             self._worker.cancel(self, "describe")
             self._described = ()
@@ -189,17 +219,20 @@ class RecordsTab(QSplitter):
             self._described = (record, system, topic)
 
             def describe(progress: Progress) -> tuple[Record, Sequence[Block]]:
-                (calculated,) = subject.calculate([record], progress)
+                (calculated,) = subject.calculate([record], progress, model)
                 progress(0.5, "")
-                return calculated, subject.describe(topic, calculated, system)
+                return calculated, subject.describe(topic, calculated, system, model)
 
-            self._worker.submit(self, "describe", describe, self._show, failed=self._show_error)
+            title = subject.title if subject.slow and record.result is None else ""
+            self._worker.submit(
+                self, "describe", describe, self._show, failed=self._show_error, title=title
+            )
         pending = [r for r in records if r.result is None and r is not record]
         if pending and not self._worker.is_running(self, "calculate"):
             self._worker.submit(
                 self,
                 "calculate",
-                lambda progress: subject.calculate(pending, progress),
+                lambda progress: subject.calculate(pending, progress, model),
                 lambda done: self._document.take_results(subject.name, done),
                 title=counted(len(pending), subject.schema.noun),
             )

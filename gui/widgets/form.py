@@ -1,6 +1,6 @@
 """A form made from field declarations. It shows one row and reports each edit."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QWheelEvent
@@ -19,12 +19,15 @@ from engine.inputs.point_list import PointList
 from engine.inputs.problems import Cell, Problem, Row, with_cells
 from engine.inputs.schema import Mirror, Schema
 from engine.inputs.units import UnitSystem
+from gui.widgets.cell_editor import CellEditor
 from gui.widgets.labels import Text, tooltip
 from gui.widgets.point_editor import PointEditor
 
 TYPING_PAUSE_MS = 700
 """`19` on the way to `1975` is no mistake yet: a flag waits this long."""
-Editor = QLineEdit | QComboBox | PointEditor
+Editor = QLineEdit | QComboBox | PointEditor | CellEditor
+Editors = Mapping[str, Callable[[Field], CellEditor]]
+"""What makes the editor of each field that a line or a list cannot edit, by the field's name."""
 _UNDO_KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
 
 
@@ -56,8 +59,9 @@ class Form(QWidget):
     focused = Signal(str)
     """With the help of the field that has the focus."""
 
-    def __init__(self, schema: Schema) -> None:
+    def __init__(self, schema: Schema, editors: Editors | None = None) -> None:
         super().__init__()
+        self._own_editors = editors or {}
         self._schema, self._system = schema, UnitSystem.SI
         self._row: Row = {}
         self._typing_in = ""
@@ -87,8 +91,10 @@ class Form(QWidget):
         stale = system is not self._system
         before, self._row, self._system = self._row, row, system
         for field in self._schema:
-            cell = row.get(field.name)
-            if field.name != self._typing_in and (stale or cell != before.get(field.name)):
+            cell, editor = row.get(field.name), self.editors[field.name]
+            if isinstance(editor, CellEditor):
+                editor.show_row(row, system)
+            elif field.name != self._typing_in and (stale or cell != before.get(field.name)):
                 self._show_cell(field)
         for mirror, tick in self.ticks.items():
             source, target = row.get(mirror.source), row.get(mirror.target)
@@ -126,7 +132,7 @@ class Form(QWidget):
         label.setBuddy(editor)
         row = self._grid.rowCount()
         self._grid.addWidget(label, row, 0)
-        wide = isinstance(editor, PointEditor)
+        wide = editor.wide if isinstance(editor, CellEditor) else isinstance(editor, PointEditor)
         row += wide
         if unit := field.unit(self._system):
             self._units[field.name] = QLabel(unit.symbol)
@@ -137,6 +143,12 @@ class Form(QWidget):
         self.flags[field.name].hide()
 
     def _editor(self, field: Field) -> Editor:
+        if field.name in self._own_editors:
+            editor = self._own_editors[field.name](field)
+            editor.edited.connect(
+                lambda cells: self.edited.emit(field.name, with_cells(self._row, cells))
+            )
+            return editor
         if isinstance(field, PointList):
             grid = PointEditor(field)
             grid.edited.connect(lambda cell: self._report(field, cell))
@@ -198,7 +210,9 @@ class Form(QWidget):
             editor.show_cell(cell, self._system)
         elif isinstance(editor, QComboBox):
             editor.setCurrentIndex(max(editor.findData(cell), 0) if isinstance(cell, str) else 0)
-        elif editor.text() != (text := field.show(cell, self._system)):
+        elif isinstance(editor, QLineEdit) and editor.text() != (
+            text := field.show(cell, self._system)
+        ):
             editor.setText(text)
             editor.setCursorPosition(0)
         if unit := field.unit(self._system):

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QScrollArea, QTabWidget, QVBoxLayout, QWidget
 from engine.inputs.problems import Row
 from engine.inputs.schema import Schema, Topic
 from engine.inputs.units import UnitSystem
-from gui.widgets.form import Editor, Form
+from gui.widgets.form import Editor, Editors, Form
 from gui.widgets.labels import Text
 from gui.widgets.parts import button_row
 
@@ -19,12 +19,12 @@ class FormPages(QWidget):
     edited = Signal(str, object)
     turned = Signal()
 
-    def __init__(self, schema: Schema, topics: Sequence[Topic]) -> None:
+    def __init__(self, schema: Schema, topics: Sequence[Topic], editors: Editors) -> None:
         super().__init__()
         self._topics = topics
         self.pages = QTabWidget(documentMode=True)
         self.forms = [
-            Form(replace(schema, fields=tuple(f for f in schema if f.group in t.groups)))
+            Form(replace(schema, fields=tuple(f for f in schema if f.group in t.groups)), editors)
             for t in topics
         ]
         self.editors: dict[str, Editor] = {

@@ -13,7 +13,7 @@ from engine.inputs.numeric_fields import Number, Year
 from engine.inputs.problems import Cell
 from engine.inputs.records import Record
 from engine.inputs.schema import Schema
-from engine.inputs.units import UnitSystem
+from engine.inputs.units import Quantity, UnitSystem
 from engine.inputs.words import key, natural_order
 from gui import theme
 from gui.widgets.labels import tooltip
@@ -37,13 +37,20 @@ class TableColumn:
     header: str = ""
     text: Callable[[Record], str] | None = None
     estimated: bool = False
+    quantity: Quantity | None = None
+    """Without `text`: a result in SI, shown in the job's units, which join its header."""
+    decimals: int = 0
+    words: bool = False
+    """`text` gives words, to be sorted as such."""
 
 
 class RecordModel(QAbstractTableModel):
     def __init__(self, schema: Schema, columns: Sequence[TableColumn]) -> None:
         super().__init__()
         self._schema = schema
-        problems = TableColumn("", 100, "Problems", lambda r: " ".join(schema.problems(r)))
+        problems = TableColumn(
+            "", 100, "Problems", lambda r: " ".join(schema.problems(r)), words=True
+        )
         self.columns = (*columns, problems)
         self._records: Sequence[Record] = ()
         self._system = UnitSystem.SI
@@ -114,15 +121,16 @@ class RecordModel(QAbstractTableModel):
         return [order(text) for text in map(partial(self._text, column), self._records)]
 
     def _is_numeric(self, column: TableColumn) -> bool:
-        return (
-            bool(column.name)
-            if column.text
-            else isinstance(self._schema[column.name], Number | Year)
-        )
+        if column.text or column.quantity:
+            return not column.words
+        return isinstance(self._schema[column.name], Number | Year)
 
     def _text(self, column: TableColumn, record: Record) -> str:
         if column.text:
             return column.text(record)
+        if column.quantity:
+            unit, value = column.quantity.shown_in(self._system), record.number(column.name)
+            return "" if value is None else f"{unit.from_si(value):,.{column.decimals}f}"
         return self._schema[column.name].show(record.values.get(column.name), self._system)
 
     def rowCount(self, parent: Index = NO_INDEX) -> int:
@@ -139,6 +147,8 @@ class RecordModel(QAbstractTableModel):
         if orientation == Qt.Orientation.Vertical:
             return self.order[section] + 1
         column = self.columns[section]
+        if column.quantity:
+            return f"{column.header} ({column.quantity.shown_in(self._system).symbol})"
         return column.header or self._schema[column.name].header(self._system)
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> object:

@@ -74,7 +74,7 @@ class RecordTable(QWidget):
         self.view.selectionModel().currentRowChanged.connect(lambda index: self._moved(index.row()))
 
     def _lay_out(self, actions: Sequence[QAction]) -> None:
-        bar = QHBoxLayout()
+        bar = self._bar = QHBoxLayout()
         for action in actions:
             button = QToolButton()
             button.setDefaultAction(action)
@@ -89,6 +89,9 @@ class RecordTable(QWidget):
         layout.setSpacing(4)
         layout.addLayout(bar)
         layout.addWidget(self.view)
+
+    def add_to_bar(self, widget: QWidget) -> None:
+        self._bar.insertWidget(self._bar.indexOf(self.only_problems), widget)
 
     def show_records(self, records: Sequence[Record], system: UnitSystem, current: int) -> None:
         moved, self._current, self._total = current != self._current, current, len(records)

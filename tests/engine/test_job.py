@@ -58,7 +58,7 @@ def test_saving_keeps_a_private_file_private(tmp_path, job):
         (b"", "damaged"),
         (FORMAT_1.read_bytes()[:-200], "damaged"),
         (pack({"job.json": b"[]"}), "damaged"),
-        (pack({"job.json": json.dumps({"format": 2}).encode()}), "newer Wattwalk"),
+        (pack({"job.json": json.dumps({"format": 99}).encode()}), "newer Wattwalk"),
     ],
     ids=range(4),
 )

@@ -9,8 +9,16 @@ class Auditor:
     """Works the real window with keys and clicks, and answers its file and question boxes."""
 
     def __init__(self, window, qtbot):
-        self.window, self.tab, self._qtbot = window, window.tab, qtbot
+        self.window, self._qtbot = window, qtbot
         self.path, self.answer, self.questions = "", QMessageBox.StandardButton.Cancel, 0
+
+    @property
+    def tab(self):
+        return self.window.tab
+
+    def go(self, subject):
+        self.window.pages.setCurrentWidget(self.window.tabs[subject])
+        self.wait()
 
     def wait(self):
         self._qtbot.waitUntil(lambda: not self.window.worker.tasks, timeout=60_000)
@@ -54,7 +62,7 @@ class Auditor:
 
     def do(self, command, path=""):
         self.path = str(path)
-        self.window.commands[command].trigger()
+        (self.window.commands | self.tab.commands)[command].trigger()
         self.wait()
 
     def column(self, index):

@@ -1,0 +1,109 @@
+"""What the commands share: their options, their checks and their output."""
+
+import argparse
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import TypeAlias
+
+from engine.files import read_attachment, write_file
+from engine.inputs.problems import InputError, Row
+from engine.inputs.records import Record
+from engine.inputs.schema import Schema
+from engine.inputs.units import UnitSystem
+from engine.inputs.words import counted, listed
+from engine.job import DETAILS, Job
+
+OUTPUTS = (".xlsx", ".csv", ".pdf")
+Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+Options = argparse.Namespace
+
+
+def add_command(
+    commands: Commands,
+    name: str,
+    run: Callable[[Options], None],
+    about: str,
+    endings: Sequence[str] = OUTPUTS,
+    *,
+    needs_output: bool = False,
+) -> argparse.ArgumentParser:
+    """A command with its `-o`."""
+    command = commands.add_parser(name, help=about, description=about)
+    command.set_defaults(command=run, model=None)
+    kinds = listed(endings, "or")
+    command.add_argument(
+        "-o", "--output", type=Path, metavar="FILE", required=needs_output, help=kinds
+    )
+    return command
+
+
+def add_units(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "--units",
+        type=str.upper,
+        choices=[system.value for system in UnitSystem],
+        default=UnitSystem.SI,
+        help="of the inputs in a workbook, and of a PDF (default SI)",
+    )
+
+
+def add_report_options(command: argparse.ArgumentParser) -> None:
+    """Those that `job_of` reads."""
+    add_units(command)
+    for field in DETAILS:
+        command.add_argument(f"--{field.name}", metavar="TEXT", help=f"for a PDF. {field.help}")
+
+
+def add_model(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--model", type=Path, metavar="M", help="a model file to use instead")
+
+
+def job_of(options: Options, subject: str, records: Iterable[Record]) -> Job:
+    details: Row = {f.name: text for f in DETAILS if (text := getattr(options, f.name))}
+    models = {subject: read_attachment(options.model)} if options.model else {}
+    return Job(details, UnitSystem(options.units), {subject: tuple(records)}, models=models)
+
+
+def check_output(
+    output: Path | None, inputs: Sequence[Path], endings: Sequence[str] = OUTPUTS
+) -> None:
+    """Call it before the work, so that a wrong name costs no time and no input."""
+    if output is None:
+        return
+    if output.suffix.lower() not in endings:
+        raise InputError(
+            f"Cannot write {output.name}: its name must end in {listed(endings, 'or')}."
+        )
+    if output.exists() and any(file.exists() and output.samefile(file) for file in inputs):
+        raise InputError(f"{output} is also an input. Choose another name for the output.")
+
+
+def write_output(output: Path | None, render: Callable[[str], bytes]) -> None:
+    """`render` takes the ending. Without a file, CSV goes to standard output."""
+    if output:
+        write_file(output, render(output.suffix.lower()))
+    else:
+        sys.stdout.buffer.write(render(".csv"))
+        sys.stdout.flush()
+
+
+def write_job(job: Job, output: Path | None) -> Job:
+    """Calculate, write and count the job. Returns it with its results."""
+    from engine import reporting
+
+    done = reporting.completed(job)
+    write_output(output, lambda ending: reporting.render(done, ending))
+    for subject in reporting.subjects_of(done):
+        say_count(subject.schema, done.tables[subject.name])
+    return done
+
+
+def say_count(schema: Schema, records: Sequence[Record]) -> None:
+    troubled = sum(bool(schema.problems(record)) for record in records)
+    say(f"{counted(len(records), schema.noun)}, {troubled:,} with problems.")
+
+
+def say(*lines: str) -> None:
+    for line in lines:
+        print(line, file=sys.stderr, flush=True)

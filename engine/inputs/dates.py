@@ -1,0 +1,106 @@
+"""Dates as people write them. Where day and month could be either way round, both are kept."""
+
+import datetime as dt
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import ClassVar, Literal
+
+from engine.inputs.fields import Field, Unusable, as_text
+from engine.inputs.problems import Value
+from engine.inputs.units import Unit, UnitSystem
+from engine.inputs.words import words
+
+Order = Literal["day first", "month first"]
+ORDERS: tuple[Order, Order] = ("day first", "month first")
+
+_SPELLINGS = (
+    "january jan janv janvier", "february feb fev fevr fevrier", "march mar mars",
+    "april apr avr avril", "may mai", "june jun juin", "july jul juil juill juillet",
+    "august aug aou aout", "september sep sept septembre", "october oct octobre",
+    "november nov novembre", "december dec decembre",
+)  # fmt: skip
+MONTH_NAMES = tuple(names.split()[0].capitalize() for names in _SPELLINGS)
+_MONTHS = {name: number for number, names in enumerate(_SPELLINGS, 1) for name in names.split()}
+_FILLER = re.compile(
+    r"(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?|(lun|mar|mercre|jeu|vendre|same)di"
+    r"|dimanche|st|nd|rd|th|er|of|le"
+)
+_TIME_OF_DAY = re.compile(r"(?i)(?:[,\s]+|T)\d{1,2}[:h]\d\d.*")
+_SPREADSHEET_DAY_ZERO = dt.date(1899, 12, 30)
+_SERIAL_DAYS = range(20_000, 73_051)  # 1954 to 2099
+
+
+def date_readings(raw: object) -> dict[Order, dt.date]:
+    """The date under each order that the cell allows: `03/04/2024` has two, `13/04/2024` one, and
+    `4 March 2024` the same under both. A time of day is passed over. Empty if it is no date."""
+    if isinstance(raw, dt.date):
+        return dict.fromkeys(ORDERS, dt.date(raw.year, raw.month, raw.day))
+    return _readings_of_text(as_text(raw))
+
+
+@lru_cache(maxsize=16_384)
+def _readings_of_text(text: str) -> dict[Order, dt.date]:
+    if (serial := re.fullmatch(r"(\d{5})([.,]\d+)?", text)) and int(serial[1]) in _SERIAL_DAYS:
+        return dict.fromkeys(ORDERS, _SPREADSHEET_DAY_ZERO + dt.timedelta(int(serial[1])))
+    day = re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", _TIME_OF_DAY.sub("", text))
+    tokens = re.findall(r"\d+|[^\d ]+", " ".join(words(day)))
+    parts = [token for token in tokens if not _FILLER.fullmatch(token)]
+    if len(parts) != 3:
+        return {}
+    named = [part for part in parts if part in _MONTHS]
+    if named:
+        first, last = parts[: (at := parts.index(named[0]))] + parts[at + 1 :]
+        year, number = (first, last) if len(first) == 4 else (last, first)
+        ways = [(year, str(_MONTHS[named[0]]), number)] * 2
+    elif len(parts[0]) == 4:
+        ways = [(parts[0], parts[1], parts[2])] * 2
+    else:
+        ways = [(parts[2], parts[1], parts[0]), (parts[2], parts[0], parts[1])]
+    return {order: date for order, way in zip(ORDERS, ways, strict=True) if (date := _date(*way))}
+
+
+def _date(year: str, month: str, day: str) -> dt.date | None:
+    try:
+        century = {2: 2000 if int(year) < 70 else 1900, 4: 0}[len(year)]
+        return dt.date(century + int(year), int(month), int(day))
+    except (KeyError, ValueError, OverflowError):
+        return None
+
+
+def day_order(cells: Iterable[object]) -> Order | None:
+    """The order that a file's unambiguous dates agree on, if they do."""
+    found = {next(iter(ways)) for cell in cells if len(ways := date_readings(cell)) == 1}
+    return found.pop() if len(found) == 1 else None
+
+
+def is_ambiguous(raw: object) -> bool:
+    return len(set(date_readings(raw).values())) > 1
+
+
+def in_words(date: dt.date) -> str:
+    """`4 March 2024`."""
+    return f"{date.day} {MONTH_NAMES[date.month - 1]} {date.year}"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Date(Field):
+    """A calendar day, kept as ISO 8601 text so that no time zone can move it."""
+
+    hint: str = "yyyy-mm-dd"
+    keeps_any_words: ClassVar[bool] = False
+
+    def _convert(self, raw: object, text: str, unit: Unit | None, decimal: str | None) -> Value:
+        dates = sorted(set(date_readings(raw).values()))
+        if not dates or not 1900 <= dates[0].year < 2200:
+            raise Unusable(f"“{text}” is not a date. Write it like 2024-03-31.")
+        if len(dates) > 1:
+            raise Unusable(
+                f"“{text}” could be {in_words(dates[0])} or {in_words(dates[1])}. "
+                f"Write it like {dates[0].isoformat()}."
+            )
+        return dates[0].isoformat()
+
+    def accepts(self, system: UnitSystem) -> str:
+        return "A date"
