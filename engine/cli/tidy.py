@@ -1,0 +1,89 @@
+"""`tidy`, and the options of every command that reads a series."""
+
+import argparse
+import datetime as dt
+from collections.abc import Sequence
+from pathlib import Path
+
+from engine.cli import common
+from engine.inputs.problems import InputError, Problem, Row, with_cells
+from engine.meters.series import fields
+from engine.meters.series.questions import Answers
+
+
+def add_commands(commands: common.Commands) -> None:
+    about = "Show how meter, logger, trend or weather files are read."
+    command = common.add_command(commands, "tidy", _tidy, about)
+    command.add_argument("files", nargs="+", type=Path, metavar="FILE", help="joined on time")
+    add_series_options(command)
+
+
+def add_series_options(command: argparse.ArgumentParser) -> None:
+    """Those that `series_values` reads."""
+    group = command.add_argument_group("reading a series")
+    group.add_argument("--timezone", metavar="TZ", help="the building's, like America/Toronto")
+    group.add_argument(
+        "--unit",
+        action="append",
+        default=[],
+        metavar="CHANNEL=UNIT",
+        help="like TEMP=F, main=kW or 'main=kWh register'; may be repeated",
+    )
+    group.add_argument(
+        "--exclude",
+        action="append",
+        default=[],
+        metavar="START/END",
+        help="a period to leave out, like 2024-03-01/2024-03-08; may be repeated",
+    )
+    for order in ("day first", "month first"):
+        flag, example = f"--{order.replace(' ', '-')}", "3 April" if "day" in order else "4 March"
+        group.add_argument(
+            flag, dest="dates", action="store_const", const=order, help=f"03/04 is {example}"
+        )
+    group.add_argument("--decimal", choices=(".", ","), metavar="MARK", help="in 1,250: . or ,")
+    group.add_argument(
+        "--interval-ending", action="store_true", help="times mark the end of their interval"
+    )
+    group.add_argument(
+        "--start",
+        type=dt.datetime.fromisoformat,
+        metavar="TIME",
+        help="when a file that counts seconds began",
+    )
+
+
+def series_values(paths: Sequence[Path], options: common.Options) -> Row:
+    """The cells of a record that holds these files, joined. Says how they were read."""
+    from engine.meters.series.reading import read_source
+    from engine.meters.series.stored import attach, readings_in
+
+    values: Row = {}
+    for field, flag, text in (
+        (fields.TIMEZONE, "--timezone", options.timezone),
+        (fields.EXCLUDED, "--exclude", "; ".join(options.exclude)),
+    ):
+        if isinstance(cell := field.parse(text), Problem):
+            raise InputError(f"{flag}: {cell.message}")
+        values[field.name] = cell
+    units = fields.corrections_in("\n".join(options.unit))
+    if "" in units:
+        raise InputError("--unit: write it like TEMP=F.")
+    answers = Answers(options.dates, options.decimal, options.interval_ending, options.start)
+    values[fields.READINGS.name] = attach([read_source(path, answers) for path in paths])
+    values = with_cells(values, {fields.UNITS.name: fields.corrections_cell(units)})
+    readings = readings_in(values)
+    for name in units:
+        readings[name]  # refuses a misspelt one
+    common.say(*readings.notes)
+    return values
+
+
+def _tidy(options: common.Options) -> None:
+    from engine.meters.series.stored import readings_in
+    from engine.meters.series.tidy import overview, render
+
+    common.check_output(options.output, options.files)
+    readings = readings_in(series_values(options.files, options))
+    common.write_output(options.output, lambda ending: render(readings, ending))
+    common.say(overview(readings))

@@ -1,0 +1,1 @@
+"""Meter, logger, trend and weather files as channels of readings on one clock."""

@@ -1,0 +1,123 @@
+"""From a file's stamps to the start and end of each interval, across clock changes."""
+
+import datetime as dt
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from engine.meters.series.channel import DAY, HOUR, Ticks, on_the_clock, ticks, times_at
+from engine.meters.series.tracks import Clock, Track
+
+Mask = NDArray[np.bool_]
+_RUN_THAT_SETS_A_STEP = 12
+_MONTHS_OF_CLOCK_CHANGES = (3, 4, 9, 10, 11)
+
+
+def usual_step(stamps: Ticks) -> int:
+    """The commonest spacing in seconds, whatever a logger's jitter. Zero for a single time."""
+    gaps = np.diff(np.sort(stamps))
+    gaps = gaps[gaps > 0]
+    gaps = np.where(gaps >= 110, (gaps + 30) // 60 * 60, gaps)
+    if not len(gaps):
+        return 0
+    sizes, counts = np.unique(gaps, return_counts=True)
+    regular = counts.max() * 5 >= len(gaps)
+    return int(sizes[counts.argmax()] if regular else np.sort(gaps)[len(gaps) // 2])
+
+
+def lengths_after(starts: Ticks, step: int) -> Ticks:
+    """How long each interval lasts. A long spacing is a gap, unless the meter keeps to it."""
+    gaps = np.diff(starts, append=starts[-1:] + 2 * step)
+    run = np.cumsum(np.diff(gaps, prepend=0) != 0)
+    whole = (2 * gaps <= 3 * step) | (np.bincount(run)[run] >= _RUN_THAT_SETS_A_STEP)
+    lengths = np.where(whole, gaps, step)
+    steady = np.flatnonzero(~whole[2:] & whole[1:-1] & (gaps[1:-1] == gaps[:-2])) + 2
+    if step < DAY:
+        lengths[steady] = gaps[steady - 1]
+    lengths[:-1] = np.minimum(lengths[:-1], gaps[:-1])
+    return lengths
+
+
+def standard_offset(zone: dt.tzinfo, stamps: Ticks) -> int:
+    year = times_at(stamps[len(stamps) // 2 :][:1])[0].year
+    offsets = (zone.utcoffset(dt.datetime(year, month, 15)) for month in (1, 7))
+    return int(min(offset.total_seconds() for offset in offsets if offset is not None))
+
+
+def moments(wall: Ticks, zone: dt.tzinfo) -> tuple[Ticks, Mask]:
+    """Wall-clock stamps in UTC, and which of them the clock skipped."""
+    naive = times_at(wall)
+    first, second = (
+        naive.tz_localize(zone, ambiguous=np.full(len(wall), summer), nonexistent="NaT")
+        for summer in (True, False)
+    )
+    skipped = np.asarray(first.isna())
+    early, late = np.sort([ticks(first), ticks(second)], axis=0)
+    twice = np.flatnonzero(early != late)
+    apart = (np.diff(twice) > 1) | (np.abs(np.diff(wall[twice])) > DAY)
+    for rows in np.split(twice, np.flatnonzero(apart) + 1) if len(twice) else ():
+        again = rows[_second_pass(wall[rows])]
+        early[again] = late[again]
+    if skipped.any():
+        early[skipped] = ticks(on_the_clock(times_at(wall[skipped] + HOUR), zone))
+    return early, skipped
+
+
+def _second_pass(wall: Ticks) -> Mask:
+    """Among consecutive rows of the repeated hour: those after the clock went back, or, in a file
+    sorted by its stamps, the later half of each stamp's rows."""
+    back = np.diff(wall, prepend=wall[0]) < 0
+    if back.any():
+        return np.asarray(np.cumsum(back) % 2 == 1)
+    first, last = np.searchsorted(wall, wall), np.searchsorted(wall, wall, "right")
+    return np.asarray(2 * (np.arange(len(wall)) - first) >= last - first)
+
+
+def stamped_by_start(wall: Ticks, step: int, zone: dt.tzinfo) -> bool:
+    """Of interval-ending stamps: whether each is its start plus a step on the wall clock (01:45,
+    02:00, 03:15 in spring) rather than what the clock showed at its end (01:45, 03:00, 03:15)."""
+
+    def oddities(stamps: Ticks) -> int:
+        at, skipped = moments(stamps, zone)
+        return int(skipped.sum() + (np.diff(np.sort(at)) != step).sum())
+
+    return oddities(wall - step) <= oddities(wall)
+
+
+def ignores_daylight_saving(tracks: Iterable[Track], zone: dt.tzinfo) -> bool:
+    """Whether a file's channels all read on through the hour that the clock skipped."""
+    skipped_in: dict[int, Mask] = {}
+    reads, live = [], False
+    for track in tracks:
+        if track.clock is not Clock.LOCAL:
+            continue
+        if id(track.stamps) not in skipped_in:
+            step = usual_step(track.stamps)
+            skipped = moments(track.stamps, zone)[1] & (0 < step <= HOUR)
+            if track.ending and not moments(track.stamps - step, zone)[1].any():
+                skipped[:] = False
+            skipped_in[id(track.stamps)] = skipped
+        rows = np.flatnonzero(skipped_in[id(track.stamps)])
+        rows = rows[rows > 0]
+        if len(rows) and not np.isnan(track.values[rows[0] - 1]):
+            reads.append(not np.isnan(track.values[rows]).all())
+            live |= bool(np.nan_to_num(track.values[rows]).any())
+            if track.values[rows[0] - 1] and not track.values[rows].any():
+                reads[-1] = False  # a zero that only fills the place
+    return live and bool(reads) and all(reads)
+
+
+def repeated_hour(wall: Ticks) -> Mask:
+    """Without a zone: the rows that share a stamp as an autumn clock change makes them."""
+    twice = pd.Series(wall).duplicated(keep=False).to_numpy()
+    if not twice.any():
+        return twice
+    times = times_at(wall[twice])
+    by_day = pd.Series(wall[twice]).groupby(wall[twice] // DAY)
+    brief = (by_day.transform("max") - by_day.transform("min") < HOUR).to_numpy()
+    found = np.zeros(len(wall), bool)
+    night = (times.dayofweek == 6) & (times.hour <= 3)
+    found[twice] = brief & night & times.month.isin(_MONTHS_OF_CLOCK_CHANGES)
+    return found

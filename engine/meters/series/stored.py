@@ -1,0 +1,105 @@
+"""Readings in a record: the files' tracks as an attachment, read with the record's settings."""
+
+import io
+import json
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from engine.files import pack, unpack
+from engine.inputs.attachments import Attachment
+from engine.inputs.fields import as_text
+from engine.inputs.problems import InputError, Problem, Row
+from engine.meters.series.fields import (
+    EXCLUDED,
+    READINGS,
+    TIMEZONE,
+    UNITS,
+    corrections_in,
+    periods_in,
+)
+from engine.meters.series.joining import join
+from engine.meters.series.readings import Readings
+from engine.meters.series.tracks import Clock, Source, Track
+
+_INDEX = "readings.json"
+_ARRAYS = ("stamps", "values", "lengths")
+
+
+def attach(sources: Sequence[Source]) -> Attachment:
+    """A zip of an index and NumPy arrays. The job compresses it."""
+    members: dict[str, bytes] = {}
+    names: dict[int, str] = {}
+
+    def plain(part: object) -> object:
+        if not isinstance(part, np.ndarray):
+            return vars(part)
+        if id(part) not in names:
+            np.save(buffer := io.BytesIO(), part, allow_pickle=False)
+            members[names.setdefault(id(part), f"{len(names)}.npy")] = buffer.getvalue()
+        return names[id(part)]
+
+    index = json.dumps(list(sources), default=plain).encode()
+    return Attachment(", ".join(s.name for s in sources), pack({_INDEX: index, **members}, 0))
+
+
+@lru_cache(maxsize=4)
+def sources_of(attachment: Attachment) -> tuple[Source, ...]:
+    with unpack(attachment.content, attachment.name, "a set of readings") as archive:
+        arrays = {
+            name: np.load(io.BytesIO(archive.read(name)), allow_pickle=False)
+            for name in archive.namelist()
+            if name != _INDEX
+        }
+
+        def track(saved: dict[str, Any]) -> Track:
+            loaded = {part: arrays[saved[part]] for part in _ARRAYS if saved[part]}
+            return Track(**saved | loaded | {"clock": Clock(saved["clock"])})
+
+        return tuple(
+            Source(saved["name"], tuple(map(track, saved["tracks"])), tuple(saved["notes"]))
+            for saved in json.loads(archive.read(_INDEX))
+        )
+
+
+def to_attachment(readings: Readings, name: str = "Readings") -> Attachment:
+    """For readings that were made in code rather than read from files."""
+    clock, zone = (Clock.UTC, str(readings.zone)) if readings.zone else (Clock.LOCAL, "")
+    tracks = (
+        Track(
+            c.name,
+            c.unit,
+            c.starts,
+            c.values.to_numpy(float),
+            clock,
+            zone,
+            False,
+            c.ends - c.starts,
+        )
+        for c in readings
+    )
+    return attach([Source(name, tuple(tracks), readings.notes)])
+
+
+@lru_cache(maxsize=4)
+def readings_of(attachment: Attachment, timezone: str = "", units: str = "") -> Readings:
+    """Cached, and shared between callers: never change its arrays."""
+    return join(sources_of(attachment), timezone, corrections_in(units))
+
+
+def all_readings_in(values: Row) -> Readings:
+    """A record's readings in its time zone and corrected units, excluded periods and all."""
+    attachment = values.get(READINGS.name)
+    if not isinstance(attachment, Attachment):
+        raise InputError("Add a file of readings on the Data page.")
+    return readings_of(attachment, *(as_text(values.get(f.name)) for f in (TIMEZONE, UNITS)))
+
+
+def readings_in(values: Row) -> Readings:
+    """What a calculation uses: a record's readings without its excluded periods."""
+    excluded = values.get(EXCLUDED.name)
+    if isinstance(excluded, Problem):
+        raise InputError(f"{EXCLUDED.label}: {excluded.message}")
+    return all_readings_in(values).without(periods_in(excluded))
