@@ -7,7 +7,7 @@ import uuid
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from engine.inputs.attachments import Attachment
@@ -41,6 +41,7 @@ def write_file(path: Path, content: bytes) -> None:
     target = path.resolve()
     draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
+        _check_free(target)
         with draft.open("xb") as stream:
             if target.exists():
                 shutil.copymode(target, draft)
@@ -52,8 +53,22 @@ def write_file(path: Path, content: bytes) -> None:
         advice = " If it is open in another program, close it." * isinstance(error, PermissionError)
         raise InputError(f"Cannot write {path}: {error.strerror}.{advice}") from error
     finally:
-        if draft.exists():
+        with suppress(OSError):
             draft.unlink()
+
+
+def _check_free(target: Path) -> None:
+    """A rename would replace a read-only file, and outside Windows one that is open, too."""
+    if not target.exists():
+        return
+    if not os.access(target, os.W_OK):
+        raise InputError(f"{target.name} is read-only. Choose another name.")
+    for program, mark in (("Excel", f"~${target.name}"), ("LibreOffice", f".~lock.{target.name}#")):
+        if os.path.lexists(target.with_name(mark)):
+            raise InputError(
+                f"{target.name} is open in {program}. Close it there, or choose another name. "
+                f"If it is closed, delete {mark} beside it."
+            )
 
 
 def pack(members: Mapping[str, bytes], level: int = 6) -> bytes:

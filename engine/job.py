@@ -10,20 +10,12 @@ from typing import Any
 import engine
 from engine.files import check_format, pack, read_file, unpack, write_file
 from engine.inputs.attachments import Attachment
-from engine.inputs.fields import Field
 from engine.inputs.problems import Cell, Place, Problem, Row
 from engine.inputs.records import Record
-from engine.inputs.schema import Schema
 from engine.inputs.units import UnitSystem
 
 FORMAT = 2
 SUFFIX = ".wattwalk"
-DETAILS = Schema("job", (
-    Field("client", "Client", "Who the report is for."),
-    Field("address", "Address", "The client's or the site's. A house's own address comes first."),
-    Field("auditor", "Auditor", "Who signs the report."),
-    Field("date", "Date", "Printed as typed; the day of printing if blank.", hint="today"),
-))  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -33,7 +25,7 @@ class Job:
     details: Row = field(default_factory=dict)
     units: UnitSystem = UnitSystem.SI
     tables: dict[str, tuple[Record, ...]] = field(default_factory=dict)
-    """Each subject's records."""
+    """Each subject's records, and the photos."""
     cards: dict[str, Any] = field(default_factory=dict)
     """The card of each model that made a stored result, by the model's id."""
     models: dict[str, Attachment] = field(default_factory=dict)

@@ -5,7 +5,8 @@ import gc
 import sys
 from pathlib import Path
 
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, Signal
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 import resources
@@ -17,17 +18,33 @@ _SWITCH_INTERVAL_S = 0.0002
 _COLLECT_AFTER = (20_000, 5, 500)
 
 
+class _Application(QApplication):
+    opened = Signal(Path)
+
+    def event(self, event: QEvent) -> bool:
+        """macOS hands over a double-clicked file as an event, not as an argument."""
+        if isinstance(event, QFileOpenEvent):
+            self.opened.emit(Path(event.file()))
+        return super().event(event)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="wattwalk", description=__doc__)
+    parser.add_argument("file", nargs="?", type=Path, help="a job, or a file to import")
     parser.add_argument(
-        "file", nargs="?", type=Path, help="a job, or a survey or HOT2000 file to import"
+        "--self-test", type=Path, metavar="FOLDER", help="run the examples and write reports there"
     )
-    file = parser.parse_args().file
-    application = QApplication(sys.argv[:1])
+    options = parser.parse_args()
+    application = _Application(sys.argv[:1])
+    if options.self_test:
+        from gui.self_test import self_test
+
+        return self_test(lambda: start(application), options.self_test)
     window = start(application)
     sys.excepthook = lambda _, error, __: window.show_error(error)
-    if file:
-        window.open_paths([file])
+    application.opened.connect(lambda path: window.open_paths([path]))
+    if options.file:
+        window.open_paths([options.file])
     return application.exec()
 
 

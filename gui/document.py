@@ -12,6 +12,7 @@ from engine.inputs.problems import Row
 from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
 from engine.job import Job
+from engine.reporting.details import PHOTOS
 
 _UNDO_STEPS = 200
 Focus = tuple[str, int] | None
@@ -53,14 +54,23 @@ class Document(QObject):
     def set_model(self, subject: str, model: Attachment | None) -> None:
         """None is the bundled model. The subject's records are calculated afresh."""
         models = {name: one for name, one in (self.job.models | {subject: model}).items() if one}
-        # New entries, so that no result of the other model can arrive for them.
-        records = tuple(Record(dict(record.values)) for record in self.records(subject))
-        job = replace(self.job, models=models, tables=self.job.tables | {subject: records})
+        job = replace(self._without_results([subject]), models=models)
         self.undo.push(_Edit(self, job, "change of model", None, None))
+
+    def recalculate(self, subjects: Sequence[str]) -> None:
+        self.undo.push(_Edit(self, self._without_results(subjects), "recalculation", None, None))
+
+    def _without_results(self, subjects: Sequence[str]) -> Job:
+        """The entries are copied, so that no result that is on its way can arrive for them."""
+        fresh = {s: tuple(Record(dict(r.values)) for r in self.records(s)) for s in subjects}
+        return replace(self.job, tables=self.job.tables | fresh)
 
     def set_details(self, name: str, details: Row) -> None:
         job = replace(self.job, details=details)
         self.undo.push(_Edit(self, job, f"change of the {name}", None, name))
+
+    def set_photos(self, photos: Sequence[Record], typing: Hashable = None) -> None:
+        self.set_records(PHOTOS, photos, "change of the photos", 0, typing)
 
     def set_units(self, units: UnitSystem) -> None:
         """A way of looking at the job, so not an edit."""

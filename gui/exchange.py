@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from engine import reporting
 from engine.files import write_file
 from engine.inputs.problems import InputError
 from engine.inputs.records import Record
@@ -67,8 +68,6 @@ class Exchange(QObject):
         job = replace(self._document.job, tables={subject: self._document.records(subject)})
 
         def write(path: Path, progress: Progress) -> None:
-            from engine import reporting
-
             reporting.export(job, path, progress)
 
         self.write(

@@ -1,5 +1,6 @@
 """New, open, recent and save, and asking before unsaved work would be lost."""
 
+import hashlib
 from collections.abc import Callable
 from pathlib import Path
 
@@ -7,7 +8,10 @@ from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 
 import resources
-from engine.job import SUFFIX, Job, load_job, save_job
+from engine import reporting
+from engine.files import read_file, write_file
+from engine.inputs.problems import InputError
+from engine.job import SUFFIX, Job, job_bytes, read_job
 from engine.progress import Progress
 from gui.document import Document
 from gui.widgets.file_dialogs import ask_to_open, ask_to_save
@@ -18,10 +22,13 @@ _MOST_RECENT = 10
 _Button = QMessageBox.StandardButton
 
 
-def _write(job: Job, path: Path, progress: Progress) -> None:
-    from engine import reporting
+def _stamp(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
 
-    save_job(reporting.completed(job, progress), path)
+
+def _load(path: Path) -> tuple[Job, str]:
+    content = read_file(path)
+    return read_job(content, path.name), _stamp(content)
 
 
 def recent_paths() -> list[Path]:
@@ -39,6 +46,8 @@ class JobFiles(QObject):
     def __init__(self, window: QWidget, document: Document, worker: Worker) -> None:
         super().__init__(window)
         self._window, self._document, self._worker = window, document, worker
+        self.stamps: dict[Path, str] = {}
+        """What each file held when this window last read or wrote it."""
 
     def new(self) -> None:
         self.when_safe(lambda: self._document.open(Job(units=self._document.job.units), None))
@@ -50,38 +59,48 @@ class JobFiles(QObject):
     def open(self, path: Path) -> None:
         """The job is read before the question is asked, so a damaged file displaces nothing."""
 
-        def show(job: Job) -> None:
+        def show(read: tuple[Job, str]) -> None:
+            job, self.stamps[path] = read
             self._document.open(job, None if path == EXAMPLE else path)
             if path != EXAMPLE:
                 _remember(path)
 
-        def loaded(job: Job) -> None:
+        def loaded(read: tuple[Job, str]) -> None:
             if path == self._document.path:  # saving first would make what was read out of date
                 self.when_safe(lambda: self._read(path, show))
             else:
-                self.when_safe(lambda: show(job))
+                self.when_safe(lambda: show(read))
 
         self._read(path, loaded)
 
-    def _read(self, path: Path, then: Callable[[Job], None]) -> None:
-        self._worker.submit(
-            self, "open", lambda _: load_job(path), then, title=f"Opening {path.name}"
-        )
+    def _read(self, path: Path, then: Callable[[tuple[Job, str]], None]) -> None:
+        self._worker.submit(self, "open", lambda _: _load(path), then, title=f"Opening {path.name}")
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
         if self._document.path:
-            self._save_to(self._document.path, then)
+            self._save_to(self._document.path, then, replacing=False)
         else:
             self.save_as(then)
 
     def save_as(self, then: Callable[[], object] = lambda: None) -> None:
         name = self._document.path.name if self._document.path else f"Job{SUFFIX}"
         if path := ask_to_save(self._window, "Save the job", name, "Wattwalk job"):
-            self._save_to(path, then)
+            self._save_to(path, then, replacing=True)
 
-    def _save_to(self, path: Path, then: Callable[[], object]) -> None:
+    def _save_to(self, path: Path, then: Callable[[], object], *, replacing: bool) -> None:
+        """With `replacing`, the user has agreed to replace whatever the file holds."""
         document = self._document
         job, revision, opened = document.job, document.revision, document.opened
+
+        def write(progress: Progress) -> None:
+            content = job_bytes(reporting.completed(job, progress))
+            if not replacing and path.exists() and _stamp(read_file(path)) != self.stamps.get(path):
+                raise InputError(
+                    f"Not saved: someone else has changed {path.name} since you opened it. Use "
+                    "Save as, with another name to keep both or the same to replace theirs."
+                )
+            write_file(path, content)
+            self.stamps[path] = _stamp(content)
 
         def done(_: None) -> None:
             _remember(path)
@@ -95,9 +114,8 @@ class JobFiles(QObject):
             then()
 
         self._worker.submit(
-            self, "save", lambda progress: _write(job, path, progress), done,
-            title=f"Saving {path.name}", cancellable=False,
-        )  # fmt: skip
+            self, "save", write, done, title=f"Saving {path.name}", cancellable=False
+        )
 
     def when_safe(self, then: Callable[[], object]) -> None:
         """Go on once unsaved work is saved or given up. A save that fails goes no further."""

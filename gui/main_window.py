@@ -17,8 +17,6 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import (
     QApplication,
-    QDialog,
-    QDialogButtonBox,
     QMainWindow,
     QMenu,
     QTabWidget,
@@ -27,18 +25,20 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-import engine
 from engine.inputs.units import UnitSystem
 from engine.job import SUFFIX, Job
+from engine.subject import MODEL_SUFFIX
 from gui import theme
 from gui.document import Document, Focus
 from gui.exchange import Exchange
+from gui.help import open_manual, open_method
 from gui.job_files import EXAMPLE, JobFiles
+from gui.model_update import ModelUpdate
+from gui.recovery import Recovery
 from gui.tabs.binding import Workspace
 from gui.tabs.records_tab import RecordsTab
 from gui.widgets.notices import Banner, TaskBar
 from gui.widgets.parts import action, fit_to_screen, open_dialog
-from gui.widgets.result_view import ResultView
 from gui.widgets.worker import Worker
 
 _Keys = QKeySequence.StandardKey
@@ -66,7 +66,9 @@ class MainWindow(QMainWindow):
                 self.tabs[name] = kind(space)
         for tab in self.tabs.values():
             self.pages.addTab(tab, tab.subject.title.replace("&", "&&"))
-        self.banner, self.task_bar = Banner(), TaskBar(self.worker)
+        self.banner, self.task_bar = Banner(self), TaskBar(self.worker)
+        self.recovery = Recovery(self, self.document, self.worker, self.files)
+        self.model_update = ModelUpdate(self, self.document, self.worker)
         self._make_menus()
         self._lay_out()
         self.worker.failed.connect(self.show_error)
@@ -102,7 +104,8 @@ class MainWindow(QMainWindow):
             ),
             "report": action(self, "Report and &print…", self._open_report, _Keys.Print),
             "quit": action(self, "&Quit", self.close, "Ctrl+Q"),
-            "method": action(self, "&Method and accuracy", self._open_method, "F1"),
+            "method": action(self, "&Method and accuracy", self._open_method, "Shift+F1"),
+            "manual": action(self, "&Help", lambda: open_manual(self, self.tab.subject.name), "F1"),
         }
 
     def _make_menus(self) -> None:
@@ -132,7 +135,7 @@ class MainWindow(QMainWindow):
         view.addSeparator()
         self.themes = self._choices(view, theme.CHOICES, "{} colours", self._set_theme)
         self.themes.get(str(QSettings().value("theme")), self.themes["System"]).setChecked(True)
-        self.menuBar().addMenu("&Help").addAction(commands["method"])
+        self.menuBar().addMenu("&Help").addActions([commands["manual"], commands["method"]])
 
     def _choices(
         self, menu: QMenu, names: Sequence[str], label: str, choose: Callable[[str], None]
@@ -146,7 +149,7 @@ class MainWindow(QMainWindow):
 
     def _lay_out(self) -> None:
         bar = QToolBar()
-        for names in (("open", "save"), ("import", "export", "report"), ("method",)):
+        for names in (("open", "save"), ("import", "export", "report"), ("method", "manual")):
             bar.addActions([self.commands[name] for name in names])
             bar.addSeparator()
         bar.addActions(list(self.units.values()))
@@ -154,7 +157,8 @@ class MainWindow(QMainWindow):
         page = QWidget()
         layout = QVBoxLayout(page)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.banner)
+        for banner in (self.recovery.banner, self.model_update.banner, self.banner):
+            layout.addWidget(banner)
         layout.addWidget(self.pages, 1)
         self.setCentralWidget(page)
         self.statusBar().addPermanentWidget(self.task_bar)
@@ -174,6 +178,8 @@ class MainWindow(QMainWindow):
         for path in paths:
             if path.suffix.lower() == SUFFIX:
                 self.files.open(path)
+            elif path.suffix.lower() == MODEL_SUFFIX and self.tab.models:
+                self.tab.models.open(path)
             else:
                 claimants = (tab for tab in (self.tab, *self.tabs.values()) if tab.claims(path))
                 taken.setdefault(next(claimants, self.tab), []).append(path)
@@ -229,22 +235,14 @@ class MainWindow(QMainWindow):
         theme.apply(str(QSettings().value("theme", "System")))
 
     def _open_report(self) -> None:
-        from gui.report_dialog import ReportDialog  # Qt's PDF modules are slow to load
+        from gui.report.dialog import ReportDialog  # Qt's PDF modules are slow to load
 
         open_dialog(ReportDialog(self, self.document, self.worker, self.tab))
 
     def _open_method(self) -> None:
-        dialog, view = QDialog(self), ResultView(self.worker)
-        dialog.setWindowTitle(f"Method and accuracy – Wattwalk {engine.__version__}")
-        close, layout = QDialogButtonBox(QDialogButtonBox.StandardButton.Close), QVBoxLayout(dialog)
-        close.rejected.connect(dialog.reject)
-        layout.addWidget(view)
-        layout.addWidget(close)
-        fit_to_screen(dialog, 860, 680)
-        method = self.tab.subject.method
-        model = self.document.job.models.get(self.tab.subject.name)
-        self.worker.submit(view, "method", lambda _: method(model), view.show_blocks)
-        open_dialog(dialog)
+        subject = self.tab.subject
+        model = self.document.job.models.get(subject.name)
+        open_method(self, self.worker, lambda: subject.method(model))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -257,6 +255,7 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         if self._may_close or self.document.undo.isClean():
             self.worker.close()
+            self.recovery.close()
             event.accept()
         else:
             event.ignore()

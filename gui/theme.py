@@ -15,7 +15,7 @@ def current() -> Palette:
 
 
 def apply(choice: str) -> None:
-    if FONT_FAMILY not in QFontDatabase.applicationFontFamilies(0):
+    if QApplication.font().family() != FONT_FAMILY:
         for font in sorted(FONT_FOLDER.glob("*.ttf")):
             QFontDatabase.addApplicationFont(str(font))
         QApplication.setStyle("Fusion")

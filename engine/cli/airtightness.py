@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from engine import reporting
 from engine.airtightness import SUBJECT, sources
 from engine.airtightness.fields import HOUSE
 from engine.cli import common
@@ -15,6 +16,7 @@ def add_commands(commands: Commands) -> None:
         commands, "airtightness", _airtightness, "estimate ACH50, aging and retrofits for houses"
     )
     common.add_model(houses)
+    common.add_each(houses)
     tests = common.add_command(commands, "blower-door", _blower_door, "fit blower-door readings")
     for one, tables in ((houses, "surveys"), (tests, "tables of readings")):
         one.add_argument(
@@ -33,12 +35,11 @@ def _read(options: Options, *, readings: bool) -> list[Row]:
 
 def _airtightness(options: Options) -> None:
     houses = map(Record, _read(options, readings=False))
-    common.write_job(common.job_of(options, SUBJECT, houses), options.output)
+    common.write_job(common.job_of(options, SUBJECT, houses), options.output, options.each)
 
 
 def _blower_door(options: Options) -> None:
     houses = _read(options, readings=True)
-    from engine import reporting
     from engine.airtightness.blower_door import report
     from engine.airtightness.blower_door.assess import tested
     from engine.airtightness.summary import blower_door_table

@@ -6,14 +6,18 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
+from engine import reporting
 from engine.files import read_attachment, write_file
 from engine.inputs.problems import InputError, Row
 from engine.inputs.records import Record
 from engine.inputs.schema import Schema
 from engine.inputs.units import UnitSystem
 from engine.inputs.words import counted, listed
-from engine.job import DETAILS, Job
+from engine.job import Job
+from engine.reporting import details
+from engine.reporting.each import write_each
 
+_TEXTS = [f for f in (*details.CLIENT, *details.FIRM) if f.name not in ("logo", "paper")]
 OUTPUTS = (".xlsx", ".csv", ".pdf")
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 Options = argparse.Namespace
@@ -51,18 +55,35 @@ def add_units(command: argparse.ArgumentParser) -> None:
 def add_report_options(command: argparse.ArgumentParser) -> None:
     """Those that `job_of` reads."""
     add_units(command)
-    for field in DETAILS:
-        command.add_argument(f"--{field.name}", metavar="TEXT", help=f"for a PDF. {field.help}")
+    pdf = command.add_argument_group("for a PDF")
+    for field in _TEXTS:
+        pdf.add_argument(f"--{field.name}", metavar="TEXT", help=field.help)
+    pdf.add_argument("--logo", type=Path, metavar="PICTURE", help="The firm's.")
+    pdf.add_argument("--paper", type=str.lower, choices=("letter", "a4"))
+    pdf.add_argument("--cover", action="store_true", help="Add a cover and a summary page.")
 
 
 def add_model(command: argparse.ArgumentParser) -> None:
     command.add_argument("--model", type=Path, metavar="M", help="a model file to use instead")
 
 
+def add_each(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "--each", type=Path, metavar="FOLDER", help="also write one PDF for each row there"
+    )
+
+
 def job_of(options: Options, subject: str, records: Iterable[Record]) -> Job:
-    details: Row = {f.name: text for f in DETAILS if (text := getattr(options, f.name))}
+    names = ("paper", *(field.name for field in _TEXTS))
+    given: Row = {name: text for name in names if (text := getattr(options, name))}
+    if not options.cover:
+        given[details.LEFT_OUT] = f"{details.COVER}\n{details.SUMMARY}"
+    if options.logo:
+        from engine.results.pictures import read_picture
+
+        given["logo"] = read_picture(options.logo)
     models = {subject: read_attachment(options.model)} if options.model else {}
-    return Job(details, UnitSystem(options.units), {subject: tuple(records)}, models=models)
+    return Job(given, UnitSystem(options.units), {subject: tuple(records)}, models=models)
 
 
 def check_output(
@@ -88,12 +109,12 @@ def write_output(output: Path | None, render: Callable[[str], bytes]) -> None:
         sys.stdout.flush()
 
 
-def write_job(job: Job, output: Path | None) -> Job:
+def write_job(job: Job, output: Path | None, each: Path | None = None) -> Job:
     """Calculate, write and count the job. Returns it with its results."""
-    from engine import reporting
-
     done = reporting.completed(job)
     write_output(output, lambda ending: reporting.render(done, ending))
+    if each:
+        say(f"{counted(len(write_each(done, each)), 'PDF')} in {each}.")
     for subject in reporting.subjects_of(done):
         say_count(subject.schema, done.tables[subject.name])
     return done

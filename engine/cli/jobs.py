@@ -10,6 +10,7 @@ from engine.inputs.problems import InputError
 from engine.inputs.units import UnitSystem
 from engine.inputs.words import listed
 from engine.job import load_job
+from engine.reporting import subject_named
 from engine.subject import NAMES
 
 _SURVEYS = ("airtightness", "benchmarking")
@@ -19,6 +20,7 @@ def add_commands(commands: Commands) -> None:
     report = common.add_command(commands, "report", _report, "print a saved job as it was reported")
     report.add_argument("job", type=Path, metavar="JOB")
     report.add_argument("--subject", choices=NAMES, help="only this tab's records")
+    common.add_each(report)
     template = common.add_command(
         commands, "template", _template, "write a blank workbook", [".xlsx"], needs_output=True
     )
@@ -34,11 +36,10 @@ def _report(options: Options) -> None:
         job = replace(job, tables={n: t for n, t in job.tables.items() if n not in others})
     elif len(others) > 1 and (not options.output or options.output.suffix.lower() == ".csv"):
         common.say(f"CSV holds {others[0]} only. Use --subject for {listed(others[1:], 'or')}.")
-    common.write_job(job, options.output)
+    common.write_job(job, options.output, options.each)
 
 
 def _template(options: Options) -> None:
-    from engine.reporting import subject_named
     from engine.sheets.template import blank_template
 
     common.check_output(options.output, [], [".xlsx"])

@@ -215,6 +215,12 @@ def is_half_width(row: Sequence[Block]) -> bool:
 
 
 @dataclass(frozen=True)
+class Picture:
+    content: bytes
+    caption: str
+
+
+@dataclass(frozen=True)
 class Section:
     """A heading of a report, or a sheet of a workbook."""
 
@@ -223,10 +229,21 @@ class Section:
     new_page: bool = False
     part: str = ""
     """The name under which an auditor can leave it out of a report, or `METHOD`."""
+    chapter: str = ""
+    pictures: Sequence[Picture] = ()
+    signed: bool = False
+    """With a cover, the signature stands here rather than at the end."""
 
 
 METHOD = "Method and sources"
 """The part that ends a report and is never left out."""
+
+
+@dataclass(frozen=True)
+class Letterhead:
+    firm: str = ""
+    contact: str = ""
+    logo: bytes = b""
 
 
 @dataclass(frozen=True)
@@ -235,3 +252,6 @@ class Report:
     sections: Sequence[Section]
     details: dict[str, str] = field(default_factory=dict)
     """Client, address, auditor and date, by label."""
+    letterhead: Letterhead = Letterhead()
+    paper: Literal["us-letter", "a4"] = "us-letter"
+    cover: bool = False

@@ -17,14 +17,15 @@ from matplotlib.ticker import MaxNLocator
 
 from engine.results.blocks import Axis, Chart
 from engine.results.chart_layers import artists_of
-from engine.results.palette import FONT_FAMILY, FONT_FOLDER, LIGHT, Palette
+from engine.results.palette import FONT_FAMILIES, FONT_FOLDER, LIGHT, Palette
 
 Inches = tuple[float, float]
 
-fontManager.addfont(FONT_FOLDER / "Lato-Regular.ttf")
+for _font in ("Lato-Regular.ttf", "DroidSansFallbackFull.ttf"):
+    fontManager.addfont(FONT_FOLDER / _font)
 mpl.rcParams.update(
     {
-        "font.family": FONT_FAMILY,
+        "font.family": list(FONT_FAMILIES),
         "font.size": 8.5,
         "text.parse_math": False,
         "hatch.linewidth": 0.5,

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import resources
 
 FONT_FAMILY = "Lato"
+FONT_FAMILIES = (FONT_FAMILY, "Droid Sans Fallback")
+"""The second has Chinese and Japanese."""
 FONT_FOLDER = resources.ROOT / "fonts"
 
 

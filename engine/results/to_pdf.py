@@ -12,8 +12,9 @@ import engine
 import resources
 from engine.progress import Progress, silent
 from engine.results import charts
-from engine.results.blocks import Block, Chart, Report, Table, in_rows, is_half_width
-from engine.results.palette import FONT_FAMILY, FONT_FOLDER, LIGHT
+from engine.results.blocks import Block, Chart, Message, Report, Table, in_rows, is_half_width
+from engine.results.palette import FONT_FAMILIES, FONT_FOLDER, LIGHT
+from engine.results.pictures import as_svg
 
 _HALF_PAGE_INCHES, _FULL_PAGE_INCHES = (3.4, 2.3), (7.0, 2.5)
 _LONG_WORD = re.compile(r"\S{24}(?=\S)")
@@ -25,15 +26,27 @@ def to_pdf(report: Report, progress: Progress = silent) -> bytes:
         progress(0.8 * done / len(report.sections), "Drawing the charts")
         rows = [_row_as_data(row) for row in in_rows(section.blocks)]
         sections.append(
-            {"title": _breakable(section.title), "page": section.new_page, "rows": rows}
+            {
+                "title": _breakable(section.title),
+                "chapter": section.chapter,
+                "page": section.new_page,
+                "signed": section.signed and report.cover,
+                "rows": rows,
+                "pictures": [(as_svg(p.content), _breakable(p.caption)) for p in section.pictures],
+            }
         )
     progress(0.8, "Setting the pages")
     data = {
         "title": report.title,
         "details": [(label, _breakable(text)) for label, text in report.details.items()],
+        "firm": _breakable(report.letterhead.firm),
+        "contact": _breakable(report.letterhead.contact),
+        "logo": as_svg(report.letterhead.logo) if report.letterhead.logo else "",
+        "paper": report.paper,
+        "cover": report.cover,
         "sections": sections,
         "maker": f"Wattwalk {engine.__version__}",
-        "font": FONT_FAMILY,
+        "fonts": FONT_FAMILIES,
         "colours": {name: one for name, one in asdict(LIGHT).items() if name != "kinds"},
     }
     template = (resources.ROOT / "report" / "report.typ").read_bytes()
@@ -44,7 +57,7 @@ def to_pdf(report: Report, progress: Progress = silent) -> bytes:
 
 @cache
 def _fonts() -> typst.Fonts:
-    """The bundled font, then the computer's for scripts that it lacks."""
+    """The bundled fonts, then the computer's for scripts that they lack."""
     return typst.Fonts(font_paths=[FONT_FOLDER])
 
 
@@ -72,6 +85,8 @@ def _as_data(block: Block, *, half: bool) -> dict[str, Any]:
             "right": [c.aligned_right for c in block.columns],
             "cells": [_breakable(text) for row in block.rows() for text in row],
         }
+    elif isinstance(block, Message):
+        data = {"text": _breakable(block.text), "level": block.level}
     else:
         data = asdict(block)
     return {"kind": type(block).__name__, **data}

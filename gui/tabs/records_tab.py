@@ -183,7 +183,7 @@ class RecordsTab(QSplitter):
         self._set(kept, f"deletion of {counted(len(rows), self.subject.schema.noun)}", min(rows))
 
     def _recalculate(self) -> None:
-        self._set([Record(record.values) for record in self.records], "recalculation", self.current)
+        self._document.recalculate([self.subject.name])
 
     def _start_over(self) -> None:
         self._worker.cancel(self, "calculate")

@@ -1,38 +1,53 @@
 """Telling the user what is going on without a dialog: a line for errors, a bar for progress."""
 
-import traceback
+from collections.abc import Callable, Mapping
 
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QToolButton, QWidget
 
 from engine.inputs.problems import InputError
+from gui import log
 from gui.widgets.labels import Text
 from gui.widgets.worker import Task, Worker
 
 
 def explain(error: BaseException) -> str:
-    """A refusal speaks for itself. Anything else is a fault of ours, and goes to standard error."""
+    """A refusal speaks for itself. Anything else is a fault of ours, and goes to the log."""
     if isinstance(error, InputError):
         return str(error)
-    traceback.print_exception(error)
-    return f"Wattwalk could not finish that ({error}). Your work is still here: save it."
+    details = f" The details are in {path}." if (path := log.write(error)) else ""
+    return f"Wattwalk could not finish that ({error}). Your work is still here: save it.{details}"
 
 
 class Banner(QFrame):
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
         self.setFrameShape(QFrame.Shape.StyledPanel)
         self.label = Text(colour="warning", bold=True)
         close = QToolButton()
         close.setText("Dismiss")
         close.clicked.connect(self.hide)
-        layout = QHBoxLayout(self)
+        self.buttons: dict[str, QToolButton] = {}
+        layout, self._answers = QHBoxLayout(self), QHBoxLayout()
         layout.setContentsMargins(10, 4, 6, 4)
         layout.addWidget(self.label, 1)
+        layout.addLayout(self._answers)
         layout.addWidget(close)
         self.hide()
 
     def show_error(self, error: BaseException) -> None:
-        self.label.setText(explain(error))
+        self.offer(explain(error), {})
+
+    def offer(self, text: str, answers: Mapping[str, Callable[[], object]]) -> None:
+        for button in self.buttons.values():
+            button.hide()
+            button.deleteLater()
+        self.buttons = {label: QToolButton() for label in answers}
+        for label, button in self.buttons.items():
+            button.setText(label)
+            button.clicked.connect(self.hide)
+            button.clicked.connect(lambda _=False, run=answers[label]: run())
+            self._answers.addWidget(button)
+        self.label.setText(text)
         self.show()
 
 

@@ -39,7 +39,7 @@ class Worker(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.tasks: list[Task] = []
-        self._quick, self._slow = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+        self._quick, self._slow, self._aside = (ThreadPoolExecutor(1) for _ in range(3))
         self._closed = False
         self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
@@ -53,16 +53,18 @@ class Worker(QObject):
         failed: Callable[[BaseException], None] | None = None,
         title: str = "",
         cancellable: bool = True,
+        aside: bool = False,
     ) -> None:
         """`work` must touch no widget; `done` runs on the window's thread. Newer work of the same
-        owner and name cancels this, and its result is dropped."""
+        owner and name cancels this, and its result is dropped. Work `aside` is housekeeping that
+        nobody waits for, and that waits for nothing else."""
         if self._closed:
             return
         self.cancel(owner, name)
         task = Task(owner, name, work, done, failed or self.failed.emit, title, cancellable)
         self.tasks.append(task)
         self.tasks_changed.emit()
-        (self._slow if title else self._quick).submit(self._run, task)
+        (self._aside if aside else self._slow if title else self._quick).submit(self._run, task)
 
     def is_running(self, owner: QObject, name: str) -> bool:
         return any(task.owner is owner and task.name == name for task in self.tasks)
@@ -79,6 +81,7 @@ class Worker(QObject):
         """Drop the quick work, and let whatever may be writing a file finish."""
         self._closed = True
         self._quick.shutdown(cancel_futures=True)
+        self._aside.shutdown(cancel_futures=True)
         self._slow.shutdown()
         self.tasks.clear()
 

@@ -1,8 +1,10 @@
+from pathlib import Path
+
 import pytest
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QMessageBox
 
-from gui import app
+from gui import app, folders
 
 
 class Auditor:
@@ -83,6 +85,7 @@ def auditor(qapp, qtbot, tmp_path_factory, monkeypatch):
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     settings = str(tmp_path_factory.mktemp("settings"))
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, settings)
+    monkeypatch.setattr(folders, "own_folder", lambda: Path(settings))
     window = app.start(qapp)
     window.resize(1366, 730)
     window.activateWindow()

@@ -1,35 +1,101 @@
+import io
+
 import pypdf
 import pytest
+from PIL import Image
+from PySide6.QtCore import Qt
 from PySide6.QtPrintSupport import QPrintDialog
+from PySide6.QtWidgets import QMessageBox
 
-from gui.report_dialog import ReportDialog
+from engine.inputs.records import Record
+from engine.job import load_job
+from gui.report.dialog import ReportDialog
 
 
 @pytest.fixture
 def dialog(auditor):
     auditor.do("example")
     auditor.do("report")
-    return auditor.window.findChild(ReportDialog)
+    dialog = auditor.window.findChild(ReportDialog)
+    auditor.click(dialog.only_chosen)
+    return dialog
+
+
+def pages_of(dialog, qtbot):
+    qtbot.waitUntil(dialog.save.isEnabled, timeout=60_000)
+    return pypdf.PdfReader(io.BytesIO(dialog.pdf)).pages
+
+
+def untick(dialog, part):
+    (item,) = dialog.details.parts.findItems(part, Qt.MatchFlag.MatchExactly)
+    item.setCheckState(Qt.CheckState.Unchecked)
 
 
 def test_the_saved_pdf_has_the_details_typed_and_the_figure_on_screen(
     auditor, dialog, tmp_path, qtbot
 ):
-    qtbot.keyClicks(dialog.form.editors["auditor"], "A. Signer")
+    qtbot.keyClicks(dialog.details.client.editors["auditor"], "A. Signer")
     assert not dialog.save.isEnabled()  # the preview is out of date
     qtbot.waitUntil(dialog.save.isEnabled, timeout=30_000)
     auditor.path = str(tmp_path / "a.pdf")
     auditor.click(dialog.save)
-    text = pypdf.PdfReader(tmp_path / "a.pdf").pages[0].extract_text()
-    assert "A. Signer" in text
-    assert auditor.figures[0].detail in text
+    cover, summary, house, *_ = (
+        p.extract_text() for p in pypdf.PdfReader(tmp_path / "a.pdf").pages
+    )
+    assert "A. Signer" in cover
+    assert "signature: A. Signer" in summary
+    assert auditor.figures[0].detail in house
     assert auditor.window.document.job.details["auditor"] == "A. Signer"
 
 
-def test_the_whole_job_has_a_page_for_each_house(auditor, dialog):
-    assert dialog.pages.pageCount() == 2
-    auditor.click(dialog.whole_job)
-    assert dialog.pages.pageCount() >= 1 + 6 + 1
+def test_unticked_parts_are_left_out_but_never_the_method(dialog, qtbot):
+    for part in ("Cover", "Airtightness: Estimate"):
+        untick(dialog, part)
+    text = " ".join(page.extract_text() for page in pages_of(dialog, qtbot))
+    assert "What we found" in text
+    assert "Method and sources" in text
+    assert "80 % range:" not in text
+
+
+def test_the_firm_with_its_logo_and_paper_is_kept_for_the_next_job(
+    auditor, dialog, qtbot, tmp_path
+):
+    Image.new("RGBA", (300, 100), "teal").save(tmp_path / "logo.png")
+    form = dialog.details.firm
+    dialog.details.setCurrentWidget(form)
+    qtbot.keyClicks(form.editors["firm"], "Tight & Co")
+    auditor.pick(form.editors["paper"], "A4")
+    auditor.path = str(tmp_path / "logo.png")
+    auditor.click(form.editors["logo"].choose)
+    dialog.reject()
+    auditor.answer = QMessageBox.StandardButton.Discard
+    auditor.do("new")
+    auditor.window.tab.append([Record({"ach50": 3.0})], "house")
+    auditor.do("report")
+    cover = pages_of(auditor.window.findChildren(ReportDialog)[-1], qtbot)[0]
+    assert "Tight & Co" in cover.extract_text()
+    assert (round(cover.mediabox.width), len(cover.images)) == (595, 1)
+
+
+def test_notes_and_photos_are_printed_and_saved_with_the_job(auditor, dialog, qtbot, tmp_path):
+    Image.new("RGB", (4000, 3000), "grey").save(tmp_path / "attic hatch.jpg")
+    qtbot.keyClicks(dialog.details.client.editors["notes"].box, "The hatch has no gasket.")
+    auditor.path = str(tmp_path / "attic hatch.jpg")
+    dialog.details.photos.add.trigger()
+    auditor.wait()
+    page = pages_of(dialog, qtbot)[2]
+    assert "The hatch has no gasket." in page.extract_text()
+    assert "attic hatch" in page.extract_text()
+    assert page.images[0].image.size == (1400, 1050)
+    dialog.reject()
+    auditor.do("save", tmp_path / "a.wattwalk")
+    assert load_job(tmp_path / "a.wattwalk").tables["photos"][0].attachment("picture")
+
+
+def test_a_pdf_for_each_house(auditor, dialog, tmp_path):
+    auditor.path = str(tmp_path)
+    auditor.click(dialog.each)
+    assert {path.stem for path in tmp_path.glob("*.pdf")} == set(auditor.column(0))
 
 
 def test_printing_sends_every_page(auditor, dialog, tmp_path, monkeypatch):
@@ -39,4 +105,5 @@ def test_printing_sends_every_page(auditor, dialog, tmp_path, monkeypatch):
 
     monkeypatch.setattr(QPrintDialog, "exec", print_to_a_file)
     auditor.click(dialog.print)
-    assert [len(page.images) for page in pypdf.PdfReader(tmp_path / "printed.pdf").pages] == [1, 1]
+    printed = pypdf.PdfReader(tmp_path / "printed.pdf").pages
+    assert [len(page.images) for page in printed] == [1] * dialog.pages.pageCount()

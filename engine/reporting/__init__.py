@@ -1,16 +1,16 @@
 """From a job to its calculated results, its workbook, its PDF or its CSV."""
 
-import datetime as dt
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import asdict, replace
 from importlib import import_module
 from pathlib import Path
 
 from engine.files import write_file
 from engine.inputs.problems import InputError
-from engine.job import DETAILS, Job
+from engine.job import Job
 from engine.learning.card import Card
 from engine.progress import Progress, silent
+from engine.reporting import client, details
 from engine.results.blocks import Report, Section, Table
 from engine.results.to_csv import to_csv
 from engine.subject import NAMES, Findings, Subject
@@ -30,7 +30,8 @@ def subjects_of(job: Job) -> list[Subject]:
 
 def completed(job: Job, progress: Progress = silent) -> Job:
     """The job with a result for every record. Results that it already holds stay as reported."""
-    tables, cards = dict(job.tables), {}
+    tables = dict(job.tables)
+    cards: dict[str, object] = {}
     for subject in subjects_of(job):
         model, records = job.models.get(subject.name), tables[subject.name]
         if any(record.result is None for record in records):
@@ -40,6 +41,16 @@ def completed(job: Job, progress: Progress = silent) -> Job:
             known = known | {name: asdict(card) for name, card in subject.cards(model).items()}
         cards |= {name: card for name, card in known.items() if name in used}
     return replace(job, tables=tables, cards=cards)
+
+
+def outdated(job: Job) -> dict[str, str]:
+    """The title, by name, of each subject with results from a model that is no longer in use."""
+    return {
+        subject.name: subject.title
+        for subject in subjects_of(job)
+        if (used := subject.models_used(job.tables[subject.name]))
+        and used - set(subject.cards(job.models.get(subject.name)))
+    }
 
 
 def findings(job: Job, subject: Subject) -> Findings:
@@ -52,23 +63,30 @@ def findings(job: Job, subject: Subject) -> Findings:
 
 def render(job: Job, ending: str, progress: Progress = silent) -> bytes:
     """The job as the content of a `.csv`, `.xlsx` or `.pdf` file. CSV holds the first subject."""
-    job = completed(job, progress)
-    parts = [(subject, findings(job, subject)) for subject in subjects_of(job)]
-    if not parts:
-        raise InputError("The job holds nothing to report yet.")
-    first, found = parts[0]
-    return render_parts(
-        job,
-        first.report_title if len(parts) == 1 else "Energy audit report",
+    found = _found(job, progress)
+    first, its = found[0]
+    return _render(
         ending,
-        summary=lambda: first.summary(found),
-        workbook=lambda: _sheets(parts),
-        pdf=lambda: [section for subject, its in parts for section in subject.pdf(its)],
-        progress=progress,
+        lambda: first.summary(its),
+        lambda: _sheets(found),
+        lambda: client.draft(job, found).report,
+        progress,
     )
 
 
-def _sheets(parts: Sequence[tuple[Subject, Findings]]) -> list[Section]:
+def draft(job: Job, progress: Progress = silent) -> client.Draft:
+    """The PDF's content, for a preview that offers its parts."""
+    return client.draft(job, _found(job, progress))
+
+
+def _found(job: Job, progress: Progress) -> client.Found:
+    job = completed(job, progress)
+    if found := [(subject, findings(job, subject)) for subject in subjects_of(job)]:
+        return found
+    raise InputError("The job holds nothing to report yet.")
+
+
+def _sheets(parts: client.Found) -> list[Section]:
     if len(parts) == 1:
         return parts[0][0].workbook(parts[0][1])
     return [
@@ -89,27 +107,29 @@ def render_parts(
     progress: Progress = silent,
 ) -> bytes:
     """Any result in the form that `ending` names. `job` gives a PDF its details."""
+    return _render(ending, summary, workbook, lambda: details.headed(job, title, pdf()), progress)
+
+
+def _render(
+    ending: str,
+    summary: Callable[[], Table],
+    workbook: Callable[[], list[Section]],
+    pdf: Callable[[], Report],
+    progress: Progress,
+) -> bytes:
     if ending == ".csv":
         return to_csv(summary()).encode()
     if ending == ".xlsx":
         from engine.results.to_xlsx import to_xlsx
 
         progress(0.6, "Writing the workbook")
-        return to_xlsx(Report(title, workbook()))
+        return to_xlsx(Report("", workbook()))
     from engine.results.to_pdf import to_pdf
 
-    return to_pdf(Report(title, pdf(), _details(job)), progress)
+    return to_pdf(pdf(), progress)
 
 
 def export(job: Job, path: Path, progress: Progress = silent) -> None:
     content = render(job, path.suffix.lower(), progress)
     progress(1, "Saving")
     write_file(path, content)
-
-
-def _details(job: Job) -> dict[str, str]:
-    records = [record for name in NAMES for record in job.tables.get(name, ())]
-    own_address = records[0].text("address") if len(records) == 1 else ""
-    details = {"date": dt.date.today().isoformat()} | job.details
-    details |= {"address": own_address} if own_address else {}
-    return {field.label: field.show(details.get(field.name), job.units) for field in DETAILS}

@@ -1,0 +1,96 @@
+"""One report across all subjects: the summary, the notes, the ticked sections, then the methods."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from engine.inputs.fields import as_text
+from engine.inputs.words import counted
+from engine.job import Job
+from engine.reporting import details
+from engine.reporting.details import COVER, NOTES, SUMMARY
+from engine.results.blocks import METHOD, Block, Column, Message, Report, Section, Table, facts
+from engine.subject import Action, Findings, Subject
+
+Found = Sequence[tuple[Subject, Findings]]
+
+_MOST_ACTIONS = 8
+_APPENDIX = "Assumptions, sources and model versions"
+_READING = (
+    "A figure in a solid box was measured. One in a dashed box is an estimate, and its range shows "
+    "how far off it may be."
+)
+
+
+class Draft(NamedTuple):
+    report: Report
+    parts: list[str]
+    """All that the auditor can tick, those left out too."""
+
+
+def draft(job: Job, found: Found) -> Draft:
+    unticked, several = details.left_out(job), len(found) > 1
+    chapters = {subject.name: _chapter(subject, its, several) for subject, its in found}
+    optional = [s for sections in chapters.values() for s in sections if s.part != METHOD]
+    ticked = {name for name, one in chapters.items() if {s.part for s in one} - {METHOD, *unticked}}
+    found = [pair for pair in found if pair[0].name in ticked] or found  # a summary may stand alone
+    front = [Section(SUMMARY, _summary(found), part=SUMMARY, signed=True), *_notes(job)]
+    methods = [s for subject, _ in found for s in chapters[subject.name] if s.part == METHOD]
+    title = found[0][0].report_title if len(found) == 1 else "Energy audit report"
+    cover = COVER not in unticked
+    sections = [section for section in front + optional if section.part not in unticked]
+    if cover and SUMMARY not in unticked and len(sections) > 1:
+        sections[1] = replace(sections[1], new_page=True)
+    parts = dict.fromkeys([COVER, *(section.part for section in front + optional)])
+    return Draft(details.headed(job, title, sections + methods, cover=cover), list(parts))
+
+
+def _chapter(subject: Subject, found: Findings, several: bool) -> list[Section]:
+    def placed(section: Section) -> Section:
+        if section.part == METHOD:
+            return replace(section, chapter=_APPENDIX, title=subject.title) if several else section
+        part = f"{subject.title}: {section.part}" if section.part else subject.title
+        return replace(section, part=part, chapter=subject.title * several)
+
+    return [placed(section) for section in subject.pdf(found)]
+
+
+def _notes(job: Job) -> list[Section]:
+    paragraphs = filter(str.strip, as_text(job.details.get("notes")).split("\n\n"))
+    section = Section(
+        NOTES, [Message(text) for text in paragraphs], part=NOTES, pictures=details.photos(job)
+    )
+    return [section] if section.blocks or section.pictures else []
+
+
+def _summary(found: Found) -> list[Block]:
+    gists = [(subject.title, " ".join(subject.gist(its))) for subject, its in found]
+    actions = [action for subject, its in found for action in subject.actions(its)]
+    blocks: list[Block] = [facts("What we found", [gist for gist in gists if gist[1]])]
+    return [*blocks, *([_ranked(actions)] if actions else []), Message(_READING)]
+
+
+def _ranked(actions: Sequence[Action]) -> Table:
+    shown = sorted(actions, key=lambda a: (a.worth is None, -(a.worth or 0)))[:_MOST_ACTIONS]
+    rest = len(actions) - len(shown)
+    return Table(
+        "What to do, the most valuable first",
+        (
+            Column("What", [action.what for action in shown]),
+            Column("Where", [action.where for action in shown]),
+            Column("Worth a year", [_worth(action) for action in shown], right=True),
+        ),
+        "The worths are estimates. Some count the same energy, so do not add them up."
+        + f" The sections that follow hold {counted(rest, 'more action')}." * bool(rest),
+    )
+
+
+def _worth(action: Action) -> str:
+    if action.worth is None:
+        return action.note or "Not priced"
+    span = f"\n{_money(action.span[0])} to {_money(action.span[1])}" if action.span else ""
+    return _money(action.worth) + span
+
+
+def _money(amount: float) -> str:
+    return f"{'−' * (round(amount) < 0)}${abs(amount):,.0f}"

@@ -1,0 +1,1 @@
+"""The report dialog: details, sections and photos beside a preview, saved or printed."""
