@@ -25,6 +25,11 @@ _NOT_KNOWN = frozenset(
         "not known",
         "don't know",
         "tbd",
+        "not available",
+        "not entered",
+        "not applicable",
+        "withheld for confidentiality",
+        "withheld to protect confidentiality",
         "inconnu",
         "inconnue",
         "s/o",
@@ -88,6 +93,10 @@ class Field:
             return self._convert(raw, text, unit, decimal)
         except Unusable as reason:
             return Problem(text, str(reason))
+
+    def suits(self, raw: object, unit: Unit | None = None) -> bool:
+        """Whether the cell speaks for this field, where a header could mean several."""
+        return not isinstance(self.parse(raw, unit), Problem)
 
     def _means_not_known(self, text: str) -> bool:
         return key(text) in _NOT_KNOWN

@@ -9,6 +9,9 @@ _NUMBER_WITH_WORDS = re.compile(
     r"\s*(?P<after>.*)",
     re.DOTALL,
 )
+PLAIN = re.compile(r"-?\d+(?:\.\d+)?", re.ASCII).fullmatch
+"""Matches a number as programs write it, which needs no closer look where the mark is a point."""
+_SURELY_A_POINT = re.compile(r"\d+\.(?:\d\d?|\d{4,})|\d{4,}\.\d+").fullmatch
 _WRITTEN_WITH = {
     decimal: re.compile(
         rf"[-+]?(?:\d*|[1-9]\d{{0,2}}(?:[{group} ]\d{{3}})+)(?:[{decimal}]\d*)?(?:[eE][-+]?\d+)?"
@@ -39,7 +42,9 @@ def decimal_mark(texts: Iterable[str]) -> str | None:
     """The decimal mark that a file's unambiguous numbers agree on, if they do."""
     marks: set[str] = set()
     for text in texts:
-        if ("," in text or "." in text) and (parts := split_unit(text)):
+        if _SURELY_A_POINT(text):
+            marks.add(".")
+        elif ("," in text or "." in text) and (parts := split_unit(text)):
             found = readings(parts[0])
             if len(found) == 1:
                 marks.update(found)

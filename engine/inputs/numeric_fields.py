@@ -3,13 +3,15 @@
 import math
 import re
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, cast
 
 from engine.inputs import numbers
 from engine.inputs.fields import Field, Unusable, as_text
 from engine.inputs.problems import Cell, Value
 from engine.inputs.units import PERCENT, Quantity, Unit, UnitSystem
 from engine.inputs.words import key, listed
+
+_CREDIT = re.compile(r"(?i)\(\$?([^()]+)\)|\$?(\d.*?) ?(?:CR|-)|[-−]\$(.+)")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -24,11 +26,16 @@ class Number(Field):
     """Words that mean zero, such as `none` for insulation, separated by `|`."""
     too_high: str = ""
     """The likely cause of a value above `high`."""
+    too_low: str = ""
+    unit_beside: bool = False
+    """Another column may name the unit, so a header need not."""
     keeps_any_words: ClassVar[bool] = False
 
     def parse(self, raw: object, unit: Unit | None = None, decimal: str | None = None) -> Cell:
-        if type(raw) is float:  # nearly every cell of a large workbook
-            value = unit.to_si(raw) if unit else raw
+        plain = type(raw) is str and (decimal == "." or "." not in raw) and numbers.PLAIN(raw)
+        if plain or type(raw) is float:  # nearly every cell of a large file
+            number = float(cast("str | float", raw))
+            value = unit.to_si(number) if unit else number
             if self.low <= value <= self.high:
                 return value
         return super().parse(raw, unit, decimal)
@@ -57,8 +64,8 @@ class Number(Field):
                 "Write it without a thousands separator."
             )
         if not possible:
-            cause = f" {self.too_high}" if self.too_high and values[0] > self.high else ""
-            raise Unusable(f"“{text}” is outside {self._limits(unit)}.{cause}")
+            cause = self.too_high if values[0] > self.high else self.too_low
+            raise Unusable(f"“{text}” is outside {self._limits(unit)}. {cause}".strip())
         return possible[-1]
 
     def _limits(self, unit: Unit | None) -> str:
@@ -82,6 +89,40 @@ class Number(Field):
 
     def accepts(self, system: UnitSystem) -> str:
         return self._limits(self.unit(system))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Amount(Number):
+    """Energy or money, which may be of any size. Unless its file shows otherwise, `1,850` is
+    1850 and `1.850` is 1.85."""
+
+    def parse(self, raw: object, unit: Unit | None = None, decimal: str | None = None) -> Cell:
+        if isinstance(raw, str) and (credit := _CREDIT.fullmatch(raw.strip())):
+            raw = f"-{next(filter(None, credit.groups()))}"
+        return super().parse(raw, unit, decimal or ".")
+
+
+FRACTION = Unit("fraction", 100)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Share(Number):
+    """A part of a whole, kept in percent. `0.4`, `40` and `40 %` are the same."""
+
+    low: float = 0
+    high: float = 100
+    quantity: Quantity | None = PERCENT
+    decimals: int = 1
+
+    def parse(self, raw: object, unit: Unit | None = None, decimal: str | None = None) -> Cell:
+        cell = super().parse(raw, unit, decimal)
+        if unit is not FRACTION and isinstance(cell, float) and cell < 1 and "%" not in str(raw):
+            return FRACTION.to_si(cell)
+        return cell
+
+    def export(self, cell: Cell, system: UnitSystem) -> Value | None:
+        small = isinstance(cell, float) and 0 < cell < 2  # bare, it would read as a fraction
+        return f"{cell:g} %" if small else super().export(cell, system)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

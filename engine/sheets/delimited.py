@@ -16,15 +16,24 @@ _SEPARATORS = ",;\t|"
 _GUARDED_FORMULA = re.compile(r"'+[=+\-@]")
 
 
-def read_delimited(content: bytes, name: str) -> Grid:
-    check_size(name, content.count(b"\n"), 1)
+def decode(content: bytes, name: str) -> str:
     matches = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
     # Windows-1252 comes last, since nearly any bytes fit it.
     decoded = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
     text = str(decoded or "")
     if decoded is None or "\0" in text:
         raise InputError(f"{name} is not a workbook, or CSV text in UTF-8, UTF-16 or Windows-1252.")
-    separator = max(_SEPARATORS, key=lambda s: _regularity(text[:60_000], s))
+    return text
+
+
+def separator_of(text: str) -> str:
+    return max(_SEPARATORS, key=lambda s: _regularity(text[:60_000], s))
+
+
+def read_delimited(content: bytes, name: str) -> Grid:
+    check_size(name, content.count(b"\n"), 1)
+    text = decode(content, name)
+    separator = separator_of(text)
     reader = csv.reader(
         io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True
     )
@@ -39,7 +48,7 @@ def read_delimited(content: bytes, name: str) -> Grid:
     check_size(name, len(rows), max(map(len, rows), default=0))
     if _GUARDED_FORMULA.search(text):  # the apostrophe that keeps such text from being a formula
         rows = [[c[1:] if _GUARDED_FORMULA.match(c) else c for c in row] for row in rows]
-    return Grid(name, cast("list[list[object]]", rows), delimited=True)
+    return Grid(name, cast("list[list[object]]", rows), separator)
 
 
 def _regularity(sample: str, separator: str) -> int:

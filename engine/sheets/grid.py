@@ -15,8 +15,8 @@ class Grid:
     name: str
     rows: list[list[object]]
     """From row 1 and column A, so an index is a place. Rows may differ in length."""
-    delimited: bool = False
-    """From a text file, where a stray separator shifts the rest of its row."""
+    separator: str = ""
+    """Of a text file, where a stray separator shifts the rest of its row."""
 
     def cell(self, row: int, column: int) -> object:
         cells = self.rows[row] if row < len(self.rows) else []
@@ -25,7 +25,7 @@ class Grid:
     def with_cell(self, row: int, column: int, value: object) -> "Grid":
         cells = self.rows[row] + [None] * (column + 1 - len(self.rows[row]))
         cells[column] = value
-        return Grid(self.name, [*self.rows[:row], cells, *self.rows[row + 1 :]], self.delimited)
+        return Grid(self.name, [*self.rows[:row], cells, *self.rows[row + 1 :]], self.separator)
 
 
 def check_size(name: str, rows: int, columns: int) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
 from engine.inputs.fields import Field
-from engine.inputs.numeric_fields import Number
+from engine.inputs.numeric_fields import FRACTION, Number, Share
 from engine.inputs.schema import Schema
 from engine.inputs.units import Unit, UnitSystem
 from engine.inputs.words import key, words
@@ -35,6 +35,8 @@ def _spellings(schema: Schema) -> dict[str, list[Meaning]]:
 
 
 def unit_of(field: Field, text: str) -> Unit | None:
+    if isinstance(field, Share) and key(text) in ("fraction", "ratio", "01"):
+        return FRACTION
     return field.quantity.find(text) if isinstance(field, Number) and field.quantity else None
 
 

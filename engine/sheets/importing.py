@@ -8,6 +8,7 @@ from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 
+from engine.inputs.dates import Date, date_readings
 from engine.inputs.fields import Choice, as_text, map_distinct
 from engine.inputs.numbers import decimal_mark
 from engine.inputs.numeric_fields import Number
@@ -29,6 +30,8 @@ class Imported:
     columns: Columns = field(default_factory=dict)
     count: int = 0
     notes: list[str] = field(default_factory=list)
+    rows: list[int] = field(default_factory=list)
+    """Where each record stands in its sheet, from 1."""
 
     def extend(self, other: "Imported") -> None:
         for name in self.columns | other.columns:
@@ -36,13 +39,17 @@ class Imported:
             cells += other.columns.get(name, [None] * other.count)
         self.count += other.count
         self.notes += other.notes
+        self.rows += other.rows
 
 
 def import_file(path: Path, schema: Schema) -> Imported:
     """Read a file with nobody to ask: whatever is ambiguous is refused by name."""
     from engine.sheets.reading import read_grids  # the window starts without the file readers
 
-    layouts = find_layouts(read_grids(path), schema)
+    return import_unasked(find_layouts(read_grids(path), schema), schema, path)
+
+
+def import_unasked(layouts: Sequence[Layout], schema: Schema, path: Path) -> Imported:
     if questions := [q for layout in layouts if layout.wanted for q in layout.questions]:
         raise InputError(" ".join(questions))
     imported = import_layouts(layouts, schema)
@@ -83,9 +90,13 @@ def _import_layout(layout: Layout) -> Imported:
     decimal = decimal_mark(
         {cell for i, _, f in used if isinstance(f, Number) for cell in raw[i] if type(cell) is str}
     )
+    if decimal is None and grid.separator == ";":
+        decimal = "either"  # such a file comes from where 1.850 may be 1850
     shifted = _shifted_rows(layout, rows)
-    imported = Imported(count=len(rows), notes=_notes(layout, raw, totals))
+    imported = Imported({}, len(rows), _notes(layout, raw, totals), [row + 1 for row in rows])
     for index, match, its_field in used:
+        if isinstance(its_field, Date) and (order := layout.order):
+            raw[index] = [date_readings(cell).get(order, cell) for cell in raw[index]]
         cells = map_distinct(partial(its_field.parse, unit=match.unit, decimal=decimal), raw[index])
         for at in shifted if index else ():
             cells[at] = Problem(as_text(raw[index][at]), _SHIFTED)
@@ -130,10 +141,11 @@ def _only_repeats_units(layout: Layout, row: int) -> bool:
 
 
 def _shifted_rows(layout: Layout, rows: list[int]) -> list[int]:
-    if not layout.grid.delimited:
+    if not layout.grid.separator:
         return []
     width = len(layout.grid.rows[layout.first_row - 1])
-    return [at for at, row in enumerate(rows) if any(map(as_text, layout.grid.rows[row][width:]))]
+    cells = (layout.grid.rows[row] for row in rows)
+    return [at for at, c in enumerate(cells) if len(c) > width and any(map(as_text, c[width:]))]
 
 
 def _notes(layout: Layout, raw: list[list[object]], totals: list[int]) -> list[str]:

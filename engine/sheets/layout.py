@@ -2,14 +2,16 @@
 
 import statistics
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 
 from engine.inputs import numbers
+from engine.inputs.dates import Date, Order, day_order, is_ambiguous
 from engine.inputs.fields import Field, as_text
-from engine.inputs.numeric_fields import Number
-from engine.inputs.problems import Problem, column_letter
+from engine.inputs.numeric_fields import FRACTION, Number, Share
+from engine.inputs.problems import column_letter
 from engine.inputs.schema import Schema
-from engine.inputs.units import Unit
+from engine.inputs.units import Unit, UnitSystem
 from engine.inputs.words import listed
 from engine.sheets.grid import Grid
 from engine.sheets.headers import Meaning, meanings, unit_of
@@ -37,6 +39,8 @@ class Layout:
     """Index of the first row under the header."""
     matches: tuple[Match, ...]
     wanted: bool = True
+    chosen_order: Order | None = None
+    """Of day and month, when the user has said which comes first."""
 
     @property
     def fields(self) -> list[Field]:
@@ -44,17 +48,41 @@ class Layout:
 
     @property
     def questions(self) -> list[str]:
-        return [
+        asked = [
             f"{self.grid.name}, column {column_letter(i)} (“{match.header}”): {match.question}"
             for i, match in enumerate(self.matches)
             if match.question
         ]
+        if self.unclear_date and not self.chosen_order:
+            asked.append(
+                f"{self.grid.name}: is “{self.unclear_date}” day first or month first? "
+                "No date in the sheet tells. Say which, or write dates like 2024-03-31."
+            )
+        return asked
+
+    @property
+    def order(self) -> Order | None:
+        return self.chosen_order or day_order(self._dates)
+
+    @cached_property
+    def unclear_date(self) -> str:
+        """A date whose day and month could be either way round, when no other date tells."""
+        unclear = () if day_order(self._dates) else filter(is_ambiguous, self._dates)
+        return min(map(as_text, unclear), default="")
+
+    @cached_property
+    def _dates(self) -> set[object]:
+        columns = [i for i, match in enumerate(self.matches) if isinstance(match.field, Date)]
+        rows = self.grid.rows[self.first_row :]
+        return {row[column] for column in columns for row in rows if column < len(row)}
 
     def matched(self, column: int, field: Field | None, unit: Unit | None = None) -> "Layout":
         """The user's own choice for a column. Any other column gives that field up."""
         matches = [Match(m.header) if field and m.field is field else m for m in self.matches]
-        meaning = Meaning(field, 0, unit) if field else None
-        matches[column] = _match(self.matches[column].header, meaning, self._sample(column))
+        header, meaning = self.matches[column].header, Meaning(field, 0) if field else None
+        matches[column] = (
+            Match(header, field, unit) if unit else _match(header, meaning, self._sample(column))
+        )
         return replace(self, matches=tuple(matches))._with_rivals_settled()
 
     def _sample(self, column: int) -> list[object]:
@@ -145,7 +173,10 @@ def _match_columns(layout: Layout, headers: list[str], schema: Schema) -> Layout
         best, *others = sorted(columns)
         for other in others:
             first, second = best[2], other[2]
-            if other[:2] == best[:2] and not _same_cells(layout, first, second):
+            alike = _same_cells(layout, first, second) or _same_amounts(
+                *((matches[column], samples[column]) for column in (first, second))
+            )
+            if other[:2] == best[:2] and not alike:
                 question = f"{_RIVAL}, {column_letter(first)}, also holds {field.label}. Keep one."
                 matches[second] = replace(matches[second], question=question)
             else:
@@ -158,24 +189,42 @@ def _same_cells(layout: Layout, first: int, second: int) -> bool:
     return all(layout.grid.cell(row, first) == layout.grid.cell(row, second) for row in rows)
 
 
+def _same_amounts(*columns: tuple[Match, list[object]]) -> bool:
+    """One quantity in two units, as Portfolio Manager's reports give it, apart from rounding."""
+    first, second = (
+        [match.field.parse(raw, match.unit, ".") for raw in sample] if match.field else []
+        for match, sample in columns
+    )
+    pairs = [
+        (a, b)
+        for a, b in zip(first, second, strict=False)
+        if isinstance(a, float) and isinstance(b, float)
+    ]
+    apart, size = sum(abs(a - b) for a, b in pairs), sum(abs(a) for a, _ in pairs)
+    return columns[0][0].unit is not columns[1][0].unit and apart < 0.005 * size
+
+
 def _fit(meaning: Meaning, sample: list[object]) -> tuple[int, int]:
     """A header with two meanings, like `Foundation`, takes the one that its cells suit."""
-    cells = (meaning.field.parse(raw, meaning.unit) for raw in sample[:30])
-    return sum(not isinstance(cell, Problem) for cell in cells), -meaning.rank
+    return sum(meaning.field.suits(raw, meaning.unit) for raw in sample[:30]), -meaning.rank
 
 
 def _match(header: str, meaning: Meaning | None, sample: list[object]) -> Match:
     if meaning is None:
         return Match(header)
     field = meaning.field
+    if isinstance(field, Share) and not meaning.remark:
+        return Match(
+            header, field, FRACTION if _are_fractions(sample) else field.unit(UnitSystem.SI)
+        )
     if not isinstance(field, Number) or not field.quantity or meaning.unit:
         return Match(header, field, meaning.unit)
     units = field.quantity.units
     if meaning.remark:
         return Match(header, note=f"“{meaning.remark}” is not a unit of {field.label}")
-    bare = [
-        parts[0] for raw in sample if (parts := numbers.split_unit(as_text(raw))) and not parts[1]
-    ]
+    if field.unit_beside:
+        return Match(header, field)
+    bare = _bare(sample)
     if len(units) == 1:
         return Match(header, field, units[0])
     if not bare:
@@ -189,10 +238,25 @@ def _match(header: str, meaning: Meaning | None, sample: list[object]) -> Match:
     return Match(header, field, question=f"is it in {symbols}? Its header must name the unit.")
 
 
+def _bare(sample: list[object]) -> list[str]:
+    """The numbers that name no unit."""
+    split = (numbers.split_unit(as_text(raw)) for raw in sample)
+    return [parts[0] for parts in split if parts and not parts[1]]
+
+
+def _not_zero(bare: list[str]) -> list[float]:
+    return [v for digits in bare if (v := max(numbers.readings(digits).values(), default=0))]
+
+
+def _are_fractions(sample: list[object]) -> bool:
+    """Whatever its header says: a spreadsheet holds 100 % as 1."""
+    values = _not_zero(_bare(sample))
+    return bool(values) and statistics.median(values) < 2
+
+
 def _likely_units(field: Number, bare: list[str], units: tuple[Unit, ...]) -> list[Unit]:
     """The units in which a column's median is a usual value."""
-    values = [v for digits in bare if (v := max(numbers.readings(digits).values(), default=0))]
-    if not values:
+    if not (values := _not_zero(bare)):
         return list(units[:1])  # zeros are zeros in any of them
     low, high = field.usual or (field.low, field.high)
     return [unit for unit in units if low <= unit.to_si(statistics.median(values)) <= high]

@@ -24,27 +24,32 @@ _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 def read_grids(path: Path) -> list[Grid]:
-    content = _decompressed(read_file(path), path)
+    content = read_content(path)
     if not content.strip():
         raise InputError(f"{path.name} is empty.")
-    if content.startswith(_WORKBOOK_SIGNATURES):
+    if is_workbook(content):
         return read_workbook(content, path.name)
     return [read_delimited(content, path.name)]
 
 
-def _decompressed(content: bytes, path: Path) -> bytes:
-    ending = path.suffix.lower()
+def is_workbook(content: bytes) -> bool:
+    return content.startswith(_WORKBOOK_SIGNATURES)
+
+
+def read_content(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    """A file's bytes, decompressed if its name says so, and refused past the limit."""
+    content, ending = read_file(path), path.suffix.lower()
     if ending == ".zip":
         with unpack(content, path.name, "a zip archive of one table") as archive:
             (table,) = (
                 m for m in archive.namelist() if not m.endswith("/") and "__MACOSX" not in m
             )
-            content = archive.open(table).read(MAX_FILE_BYTES + 1)
+            content = archive.open(table).read(limit + 1)
     elif ending in _COMPRESSED:
         try:
-            content = _COMPRESSED[ending](io.BytesIO(content)).read(MAX_FILE_BYTES + 1)
+            content = _COMPRESSED[ending](io.BytesIO(content)).read(limit + 1)
         except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
             raise InputError(f"{path.name} is damaged, or is not a {ending} file.") from error
-    if len(content) > MAX_FILE_BYTES:
-        raise too_large(path.name, MAX_FILE_BYTES)
+    if len(content) > limit:
+        raise too_large(path.name, limit)
     return content

@@ -4,13 +4,20 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
-from engine.inputs.numeric_fields import Number
+from engine.inputs.fields import Field
+from engine.inputs.numeric_fields import FRACTION, Number, Share
 from engine.inputs.problems import column_letter
 from engine.inputs.schema import Schema
+from engine.inputs.units import Unit
 from engine.sheets.layout import Layout, Match
 from gui import theme
 from gui.widgets.form import DropDown
 from gui.widgets.labels import tooltip
+
+
+def _units_of(field: Field | None) -> tuple[Unit, ...]:
+    units = field.quantity.units if isinstance(field, Number) and field.quantity else ()
+    return (*units, FRACTION) if isinstance(field, Share) else units
 
 
 class ColumnMatcher(QTableWidget):
@@ -48,7 +55,6 @@ class ColumnMatcher(QTableWidget):
         fields, units = DropDown(), DropDown()
         fields.addItems([field.label if field else "Not used" for field in self._fields])
         fields.activated.connect(lambda index: self.matched.emit(column, self._fields[index], None))
-        units.setPlaceholderText("Choose")
         units.activated.connect(lambda index: self._choose_unit(column, index))
         self.setCellWidget(column, 1, fields)
         self.setCellWidget(column, 2, units)
@@ -64,11 +70,9 @@ class ColumnMatcher(QTableWidget):
         self.setItem(column, 0, item)
         fields, units = self.boxes(column)
         fields.setCurrentIndex(self._fields.index(match.field))
-        known = (
-            match.field.quantity.units
-            if isinstance(match.field, Number) and match.field.quantity
-            else ()
-        )
+        known = _units_of(match.field)
+        beside = isinstance(match.field, Number) and match.field.unit_beside
+        units.setPlaceholderText("By row" if beside else "Choose")
         units.clear()
         units.addItems([unit.symbol for unit in known] or [""])
         units.setCurrentIndex(known.index(match.unit) if match.unit else -bool(known))
@@ -76,5 +80,5 @@ class ColumnMatcher(QTableWidget):
 
     def _choose_unit(self, column: int, index: int) -> None:
         match = self._shown[column]
-        if match and isinstance(match.field, Number) and match.field.quantity:
-            self.matched.emit(column, match.field, match.field.quantity.units[index])
+        if match and (known := _units_of(match.field)):
+            self.matched.emit(column, match.field, known[index])

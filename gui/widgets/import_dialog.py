@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from engine.inputs.dates import ORDERS
 from engine.inputs.fields import Field
 from engine.inputs.problems import Problem, column_index
 from engine.inputs.records import Record
@@ -50,14 +51,15 @@ def _read(layouts: Sequence[Layout], schema: Schema) -> _Reading:
 
 
 class ImportDialog(QDialog):
-    """When accepted, `records` holds the rows. The user's file is never changed."""
+    """When accepted, `records` holds the rows and `layouts` the sheets as the user left them.
+    The user's file is never changed."""
 
     def __init__(
         self, parent: QWidget, worker: Worker, schema: Schema, name: str, layouts: list[Layout]
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(f"Import {name}")
-        self._worker, self._schema, self._layouts = worker, schema, layouts
+        self._worker, self._schema, self.layouts = worker, schema, layouts
         self.records: list[Record] = []
         self.sheets, self.wanted = DropDown(), QCheckBox("Import this sheet")
         self.sheets.addItems([layout.grid.name for layout in layouts])
@@ -65,6 +67,10 @@ class ImportDialog(QDialog):
         self.sheets.setCurrentIndex(next((i for i, one in enumerate(layouts) if one.wanted), 0))
         self.header_row = QSpinBox(minimum=1)
         self.header_row.setKeyboardTracking(False)
+        self.order = DropDown()
+        self.order.addItems([f"Dates are {order}" for order in ORDERS])
+        self.order.setPlaceholderText("Day or month first?")
+        self.order.setMinimumWidth(190)
         self.matcher = ColumnMatcher(schema)
         self.cells, self.problems = plain_table(), plain_table()
         self._sheet_model, self._problem_model = SheetModel(self._layout, self), ProblemModel(self)
@@ -86,6 +92,7 @@ class ImportDialog(QDialog):
         for widget in (QLabel("Sheet"), self.sheets, self.wanted):
             top.addWidget(widget)
         top.addStretch()
+        top.addWidget(self.order)
         top.addWidget(QLabel("The header ends in row"))
         top.addWidget(self.header_row)
         right = QSplitter(Qt.Orientation.Vertical)
@@ -109,6 +116,9 @@ class ImportDialog(QDialog):
         self.sheets.currentIndexChanged.connect(lambda _: self._show_sheet())
         self.wanted.clicked.connect(lambda on: self._change(replace(self._layout, wanted=on)))
         self.header_row.valueChanged.connect(self._move_header)
+        self.order.activated.connect(
+            lambda index: self._change(replace(self._layout, chosen_order=ORDERS[index]))
+        )
         self.matcher.matched.connect(self._match)
         self._sheet_model.edited.connect(self._correct)
         self.problems.clicked.connect(self._go_to_cell)
@@ -116,7 +126,7 @@ class ImportDialog(QDialog):
 
     @property
     def _layout(self) -> Layout:
-        return self._layouts[self.sheets.currentIndex()]
+        return self.layouts[self.sheets.currentIndex()]
 
     def _move_header(self, row: int) -> None:
         if row != self._layout.first_row:
@@ -139,10 +149,10 @@ class ImportDialog(QDialog):
         return cell
 
     def _change(self, layout: Layout) -> None:
-        self._layouts[self.sheets.currentIndex()] = layout
+        self.layouts[self.sheets.currentIndex()] = layout
         self.confirm.setEnabled(False)
         self._show_sheet()
-        layouts, schema = tuple(self._layouts), self._schema
+        layouts, schema = tuple(self.layouts), self._schema
         self._worker.submit(
             self, "read", lambda _: _read(layouts, schema), self._show, title="Checking the rows"
         )
@@ -154,6 +164,8 @@ class ImportDialog(QDialog):
         self.header_row.setMaximum(len(layout.grid.rows))
         self.header_row.setValue(layout.first_row)
         self.header_row.blockSignals(False)
+        self.order.setVisible(bool(layout.unclear_date))
+        self.order.setCurrentIndex(ORDERS.index(layout.chosen_order) if layout.chosen_order else -1)
         self.matcher.show_layout(layout)
         self._sheet_model.show_layout(layout, self._problem_model.problems)
 
@@ -161,7 +173,7 @@ class ImportDialog(QDialog):
         self.records = reading.records
         self._problem_model.show_problems(reading.problems)
         self._show_sheet()
-        questions = [question for one in self._layouts if one.wanted for question in one.questions]
+        questions = [question for one in self.layouts if one.wanted for question in one.questions]
         lacking = [f"There is {reading.lacking}."] if reading.lacking and not questions else []
         self.questions.say(" ".join(questions + lacking))
         found = counted(len(reading.records), self._schema.noun)

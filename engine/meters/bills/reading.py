@@ -1,0 +1,178 @@
+"""Bills from a file: a row for each bill, a column for each fuel, or Green Button XML."""
+
+import datetime as dt
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from statistics import median
+
+from engine.inputs.dates import ORDERS, Order, date_readings
+from engine.inputs.fields import as_text
+from engine.inputs.problems import Cell, Columns, InputError, Problem
+from engine.inputs.words import counted
+from engine.meters import green_button
+from engine.meters.bills.bill import Bill
+from engine.meters.bills.fields import BILL, FUEL_COLUMNS, amount_and_unit, unit_named
+from engine.meters.bills.fuels import is_not_energy
+from engine.sheets.grid import Grid
+from engine.sheets.importing import Imported, import_layouts, import_unasked
+from engine.sheets.layout import Layout, Match, find_layout
+
+Owner = tuple[str, str]
+"""A building's ID and name, either of which may be empty."""
+_USUAL_DAYS = range(25, 96)
+
+
+@dataclass
+class BillsRead:
+    bills: dict[Owner, list[Bill]] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def count(self) -> int:
+        return sum(map(len, self.bills.values()))
+
+
+def read_bills(path: Path, order: Order | None = None) -> BillsRead:
+    """With nobody to ask: whatever is ambiguous is refused by name."""
+    from engine.sheets.reading import read_grids  # the window starts without the file readers
+
+    if green_button.is_green_button(path):
+        feed = green_button.read_green_button(path)
+        if not (bills := feed.bills()):
+            raise InputError(" ".join([f"{path.name} holds no energy use.", *feed.notes]))
+        return BillsRead({("", ""): bills}, feed.notes)
+    return bills_unasked(bill_layouts(read_grids(path), order), path)
+
+
+def bills_unasked(layouts: Sequence[Layout], path: Path) -> BillsRead:
+    wanted = [layout for layout in layouts if layout.wanted]
+    unfit = [replace(layout, wanted=len(layout.fields) > 1) for layout in layouts]
+    return _gathered(import_unasked(wanted or unfit, BILL, path))
+
+
+def bills_from(layouts: Sequence[Layout]) -> BillsRead:
+    """From sheets whose questions the user has answered."""
+    return _gathered(import_layouts([layout for layout in layouts if layout.wanted], BILL))
+
+
+def bill_layouts(grids: Sequence[Grid], order: Order | None = None) -> list[Layout]:
+    """One for each sheet with cells. Those with dates and amounts are wanted."""
+    layouts = []
+    for grid in grids:
+        if any(as_text(cell) for row in grid.rows for cell in row):
+            layout = find_layout(grid, BILL)
+            layout = replace(layout, matches=tuple(map(_with_unit, layout.matches)))
+            if layout.unclear_date:
+                layout = replace(layout, chosen_order=order or _monthly_order(layout))
+            wanted = not BILL.lacks([one.name for one in layout.fields])
+            layouts.append(replace(layout, wanted=wanted and layout.first_row < len(grid.rows)))
+    return _one_cost_each(layouts)
+
+
+def _with_unit(match: Match) -> Match:
+    """A column headed only `kWh` or `therms` names its fuel and its unit at once."""
+    is_use = any(match.field is use for use, _ in FUEL_COLUMNS.values())
+    return replace(match, unit=unit_named(match.header)) if is_use and not match.unit else match
+
+
+def _one_cost_each(layouts: list[Layout]) -> list[Layout]:
+    """Portfolio Manager has a second `Cost ($)`, for solar meters alone."""
+    return [
+        replace(one, matches=tuple(
+            Match(m.header) if m.question and m.field is BILL["cost"] else m for m in one.matches
+        ))
+        if BILL["used_on_site"] in one.fields else one
+        for one in layouts
+    ]  # fmt: skip
+
+
+def _monthly_order(layout: Layout) -> Order | None:
+    """01/02, 01/03, 01/04 are months one way round and days the other. Bills are not daily."""
+    column = next(i for i, m in enumerate(layout.matches) if m.field in _DATES)
+    readings = [date_readings(row[column]) for row in layout.grid.rows if column < len(row)]
+    fitting = []
+    for order in ORDERS:
+        dates = sorted({ways[order] for ways in readings if order in ways})
+        steps = [(later - dates[at]).days for at, later in enumerate(dates[1:])]
+        if len(steps) > 2 and round(median(steps)) in _USUAL_DAYS:
+            fitting.append(order)
+    return fitting[0] if len(fitting) == 1 else None
+
+
+_DATES = (BILL["start"], BILL["end"], BILL["delivered"])
+
+
+def _either(columns: Columns, count: int, *names: str) -> list[Cell]:
+    """Row by row, the first of the columns that holds anything."""
+    first, *others = [columns[name] for name in names if name in columns] or [[None] * count]
+    for other in others:
+        first = [b if a is None else a for a, b in zip(first, other, strict=True)]
+    return first
+
+
+def _dates(columns: Columns, count: int) -> tuple[list[Cell], list[Cell]]:
+    starts, ends = _either(columns, count, "start"), _either(columns, count, "end", "delivered")
+    for row, month in enumerate(columns.get("month", ())):
+        if starts[row] is None and ends[row] is None and month is not None:
+            starts[row] = month
+            if isinstance(month, str):
+                after = (dt.date.fromisoformat(month) + dt.timedelta(31)).replace(day=1)
+                ends[row] = (after - dt.timedelta(1)).isoformat()
+    for row, days in enumerate(columns.get("days", ())):
+        if starts[row] is None and isinstance(end := ends[row], str) and isinstance(days, float):
+            starts[row] = (dt.date.fromisoformat(end) - dt.timedelta(days)).isoformat()
+    return starts, ends
+
+
+def _gathered(imported: Imported) -> BillsRead:
+    columns, count = imported.columns, imported.count
+    columns.setdefault("row", list(map(float, imported.rows)))
+
+    def column(*names: str) -> list[Cell]:
+        return _either(columns, count, *names)
+
+    ids, names = (map(as_text, column(name)) for name in ("building_id", "building_name"))
+    owners, dates = list(zip(ids, names, strict=True)), _dates(columns, count)
+    rest = column("meter", "account"), *map(column, ("temperature_c", "demand_kw", "note", "row"))
+    uses = {code: use.name for code, (use, _) in FUEL_COLUMNS.items() if use.name in columns}
+    sets: list[tuple[list[Cell], list[Cell], list[Cell]]] = []
+    if "amount" in columns:
+        sets.append((column("fuel"), column("amount", "used_on_site"), column("cost")))
+    else:
+        for code, name in uses.items():
+            alone = len(uses) == 1
+            fuels = [(alone and fuel) or code for fuel in column("fuel")]
+            sets.append((fuels, columns[name], column(f"{code}_cost", *["cost"] * alone)))
+    read, skipped = BillsRead(notes=imported.notes), 0
+    for fuels, amounts, costs in sets:
+        cells = fuels, *dates, amounts, column("unit", "used_on_site_unit"), costs, *rest
+        for owner, bill in zip(owners, map(Bill, *cells), strict=True):
+            if type(bill.fuel) is Problem and is_not_energy(bill.fuel.text):
+                skipped += 1
+            elif bill.amount is not None or "amount" in columns:
+                read.bills.setdefault(owner, []).append(_with_its_unit(bill))
+    if skipped:
+        read.notes.append(f"Left out as water or waste: {counted(skipped, 'bill')}.")
+    return read
+
+
+def _with_its_unit(bill: Bill) -> Bill:
+    if type(bill.amount) is not str:
+        return bill
+    amount, unit = amount_and_unit(bill.amount)
+    if isinstance(bill.unit, str) and bill.unit != unit:
+        clash = f"the unit is {bill.unit} here and {unit} at the amount or its header."
+        return bill._replace(amount=amount, unit=Problem(bill.unit, clash))
+    return bill._replace(amount=amount, unit=unit)
+
+
+def pasted_bills(text: str) -> list[Bill] | None:
+    """The bills of text that starts with a header row. None if it has none."""
+    from engine.sheets.delimited import read_delimited
+
+    layouts = bill_layouts([read_delimited(text.encode(), "The pasted text")])
+    if not any(layout.wanted for layout in layouts):
+        return None
+    bills = bills_from(layouts).bills.values()
+    return [bill._replace(row=None) for of_one in bills for bill in of_one]
