@@ -48,7 +48,7 @@ class RecordsTab(QSplitter):
         self.form = FormPages(subject.schema, subject.topics, editors or {})
         self.result = ResultView(worker)
         self.table = RecordTable(
-            subject.schema, subject.columns, [self.add, self.duplicate, self.delete]
+            subject.schema, subject.columns, [self.add, self.duplicate, self.delete], worker
         )
         self.delete.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         self.table.view.addActions([self.duplicate, self.delete])

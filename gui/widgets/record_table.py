@@ -20,6 +20,7 @@ from engine.inputs.units import UnitSystem
 from engine.inputs.words import counted
 from gui.widgets.labels import Text
 from gui.widgets.record_model import RecordModel, TableColumn
+from gui.widgets.worker import Worker
 
 _SEARCH_PAUSE_MS = 150
 
@@ -39,12 +40,16 @@ class RecordTable(QWidget):
     """With the index of the record that the user moved to."""
 
     def __init__(
-        self, schema: Schema, columns: Sequence[TableColumn], actions: Sequence[QAction]
+        self,
+        schema: Schema,
+        columns: Sequence[TableColumn],
+        actions: Sequence[QAction],
+        worker: Worker,
     ) -> None:
         super().__init__()
         self._schema, self._current, self._total = schema, 0, 0
         self._following = False
-        self.model = RecordModel(schema, columns)
+        self.model = RecordModel(schema, columns, worker)
         self.model.setParent(self)
         self.view = plain_table()
         self.view.setModel(self.model)
