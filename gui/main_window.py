@@ -152,6 +152,7 @@ class MainWindow(QMainWindow):
         for names in (("open", "save"), ("import", "export", "report"), ("method", "manual")):
             bar.addActions([self.commands[name] for name in names])
             bar.addSeparator()
+        self.commands["method"].setIconText("Method")
         bar.addActions(list(self.units.values()))
         self.pages.setCornerWidget(bar)
         page = QWidget()

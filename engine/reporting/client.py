@@ -1,6 +1,6 @@
 """One report across all subjects: the summary, the notes, the ticked sections, then the methods."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,7 +9,17 @@ from engine.inputs.words import counted
 from engine.job import Job
 from engine.reporting import details
 from engine.reporting.details import COVER, NOTES, SUMMARY
-from engine.results.blocks import METHOD, Block, Column, Message, Report, Section, Table, facts
+from engine.results.blocks import (
+    METHOD,
+    Block,
+    Column,
+    Headline,
+    Message,
+    Report,
+    Section,
+    Table,
+    facts,
+)
 from engine.subject import Action, Findings, Subject
 
 Found = Sequence[tuple[Subject, Findings]]
@@ -34,7 +44,7 @@ def draft(job: Job, found: Found) -> Draft:
     optional = [s for sections in chapters.values() for s in sections if s.part != METHOD]
     ticked = {name for name, one in chapters.items() if {s.part for s in one} - {METHOD, *unticked}}
     found = [pair for pair in found if pair[0].name in ticked] or found  # a summary may stand alone
-    front = [Section(SUMMARY, _summary(found), part=SUMMARY, signed=True), *_notes(job)]
+    front = [Section(SUMMARY, _summary(found, chapters), part=SUMMARY, signed=True), *_notes(job)]
     methods = [s for subject, _ in found for s in chapters[subject.name] if s.part == METHOD]
     title = found[0][0].report_title if len(found) == 1 else "Energy audit report"
     cover = COVER not in unticked
@@ -63,10 +73,14 @@ def _notes(job: Job) -> list[Section]:
     return [section] if section.blocks or section.pictures else []
 
 
-def _summary(found: Found) -> list[Block]:
+def _summary(found: Found, chapters: Mapping[str, Sequence[Section]]) -> list[Block]:
     gists = [(subject.title, " ".join(subject.gist(its))) for subject, its in found]
     actions = [action for subject, its in found for action in subject.actions(its)]
     blocks: list[Block] = [facts("What we found", [gist for gist in gists if gist[1]])]
+    if len(found) == len(found[0][1].records) == 1:  # there is room for its leading figures
+        leading = (b for s in chapters[found[0][0].name] for b in s.blocks if type(b) is Headline)
+        if first := next(leading, None):
+            blocks = [Headline(first.figures, gists[0][1])]
     return [*blocks, *([_ranked(actions)] if actions else []), Message(_READING)]
 
 

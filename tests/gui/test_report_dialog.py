@@ -52,9 +52,9 @@ def test_unticked_parts_are_left_out_but_never_the_method(dialog, qtbot):
     for part in ("Cover", "Airtightness: Estimate"):
         untick(dialog, part)
     text = " ".join(page.extract_text() for page in pages_of(dialog, qtbot))
-    assert "What we found" in text
+    assert "Summary" in text
     assert "Method and sources" in text
-    assert "80 % range:" not in text
+    assert "Among similar houses" not in text
 
 
 def test_the_firm_with_its_logo_and_paper_is_kept_for_the_next_job(

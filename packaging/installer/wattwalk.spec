@@ -1,0 +1,77 @@
+# The PyInstaller recipe. Run it through build.py, which first makes the icon and the notices.
+import os
+import re
+import sys
+from pathlib import Path
+
+from PyInstaller.depend.bindepend import get_imports
+from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs, collect_submodules
+
+import engine
+
+HERE = Path(SPECPATH)
+PROJECT = HERE.parents[1]
+MADE = Path(os.environ["WATTWALK_MADE"])
+ICON = str(MADE / "wattwalk.png")
+UNUSED = re.compile(
+    r"__pycache__|/tests?/|/sample_data/|/translations/|statsmodels/datasets/|\.pyi$"
+    r"|Qt6?(Qml|Quick|VirtualKeyboard|Wayland|WlShell|EglFS|EglFs)|opengl32sw"
+    r"|/plugins/(platformthemes/libqgtk|egldevice|generic|tls|networkinformation|wayland)"
+    r"|/platforms/libq(eglfs|linuxfb|minimal|vkkhr|vnc|wayland)"
+)
+
+found = Analysis(
+    [str(HERE / "start.py")],
+    pathex=[str(PROJECT)],
+    binaries=collect_dynamic_libs("xgboost"),
+    datas=[
+        (str(PROJECT / "resources"), "resources"),
+        (str(PROJECT / "docs"), "resources/manual"),
+        *collect_data_files("xgboost", includes=["VERSION"]),
+        *collect_data_files("tzdata"),
+    ],
+    hiddenimports=[name for top in ("engine", "gui") for name in collect_submodules(top)],
+    hooksconfig={"matplotlib": {"backends": ["Agg", "svg"]}},
+    excludes=[
+        "IPython", "hypothesis", "mypy", "pyarrow", "pyenergyplus", "pytest", "setuptools",
+        "tkinter", "PIL.AvifImagePlugin", "PIL._avif",
+    ],
+)
+binaries, datas = (
+    [entry for entry in entries if not UNUSED.search(entry[0].replace(os.sep, "/"))]
+    for entries in (found.binaries, found.datas)
+)
+if sys.platform == "linux":  # drop the system libraries that only the unused plugins asked for
+    lent = {name: source for name, source, _ in binaries if source.startswith(("/lib", "/usr/lib"))}
+    lent = {name: source for name, source in lent.items() if re.match(r"lib(?!python)[^/]*$", name)}
+    own = (source for name, source, kind in binaries if name not in lent and kind != "SYMLINK")
+    needed = {Path(name).name for source in own for name, _ in get_imports(source)}
+    binaries = [entry for entry in binaries if entry[0] not in lent or entry[0] in needed]
+(MADE / "binaries.txt").write_text("\n".join(source for _, source, _ in binaries))
+
+code = PYZ(found.pure)
+programs = [
+    EXE(
+        code, found.scripts, exclude_binaries=True, name=name, console=name.endswith("-cli"),
+        icon=None if sys.platform == "linux" else ICON,
+        version=str(MADE / "version.txt") if sys.platform == "win32" else None,
+    )
+    for name in ("wattwalk", "wattwalk-cli")
+]
+folder = COLLECT(*programs, binaries, datas, name="Wattwalk")
+if sys.platform == "darwin":
+    BUNDLE(
+        folder, name="Wattwalk.app", icon=ICON, version=engine.__version__,
+        bundle_identifier="app.wattwalk.Wattwalk",
+        info_plist={
+            "CFBundleExecutable": "wattwalk",
+            "LSBackgroundOnly": False,
+            "NSHighResolutionCapable": True,
+            "CFBundleDocumentTypes": [{
+                "CFBundleTypeName": "Wattwalk job",
+                "CFBundleTypeExtensions": ["wattwalk"],
+                "CFBundleTypeRole": "Editor",
+                "LSHandlerRank": "Owner",
+            }],
+        },
+    )
