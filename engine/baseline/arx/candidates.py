@@ -1,0 +1,157 @@
+"""The terms that a search may choose from, and the training rows that hold all of them."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from engine.baseline.arx.terms import Channels, Floats, Term
+from engine.inputs.words import listed
+
+_LAG_HOURS = (1, 2, 6, 12, 24)
+_MEAN_HOURS = (1, 3, 8, 24, 72)
+_WEEK_HOURS = 168
+_LONGEST_DEFAULT = 1500
+_SHORT_REACH = 4
+_REACHES_IN_A_RECORD = 20
+_KEPT_SHARE = 0.75
+_MOST_CHANNELS = 60
+CLOCK = "\0"
+"""Starts the names of the channels made from the clock, so that no file's name is taken."""
+
+
+def clock(times: pd.DatetimeIndex, step_hours: float) -> dict[str, Floats]:
+    """Channels that are known for any time, on the building's own clock."""
+    hour = np.asarray(times.hour + times.minute / 60, dtype=float)
+    weekend = np.asarray(times.day_of_week >= 5)
+    made = {"weekend (1 or 0)": weekend.astype(float)}
+    if step_hours < 12:
+        made["weekday 08:00 to 18:00 (1 or 0)"] = 1.0 * (~weekend & (hour >= 8) & (hour < 18))
+        for period in (24, 12, 8):
+            if period > 2 * step_hours:
+                made[f"sine of the {period} h cycle"] = np.sin(2 * np.pi * hour / period)
+                made[f"cosine of the {period} h cycle"] = np.cos(2 * np.pi * hour / period)
+    return {CLOCK + name: values for name, values in made.items()}
+
+
+@dataclass(frozen=True)
+class Candidates:
+    terms: list[Term]
+    rows: NDArray[np.intp]
+    notes: list[str]
+
+
+def candidates(
+    channels: Channels,
+    target: str,
+    step_hours: float,
+    *,
+    own_past: bool,
+    lags: Sequence[int] | None = None,
+    temperatures: Collection[str] = (),
+) -> Candidates:
+    """`channels` end where training ends, so nothing later can sway the choice."""
+    known = np.isfinite(channels[target])
+    inputs, notes = _inputs(channels, target, known)
+    proposed = [Term(name, kind="clock") for name in channels if name.startswith(CLOCK)]
+    for name in [target] * own_past + inputs:
+        knot = None
+        if name in temperatures and name != target:
+            knot = float(np.round(np.nanmedian(channels[name][known])))
+        proposed += _of_channel(name, step_hours, lags, knot, own_past, is_target=name == target)
+    if not lags:  # slow terms fit a short record by chance
+        longest = max(_SHORT_REACH, known.sum() / _REACHES_IN_A_RECORD)
+        proposed = [t for t in proposed if t.reach <= longest or t.channel == target]
+    terms, complete = _affordable(list(dict.fromkeys(proposed)), channels, known)
+    used = {term.channel for term in terms}
+    if patchy := [name for name in inputs if name not in used]:
+        notes.append(f"Left out, with too many gaps in the training rows: {listed(patchy)}.")
+    if lost := sorted(set(lags or ()) - {0} - {term.lag for term in terms}):
+        notes.append(f"Left out, as too long for these readings: lag {listed(map(str, lost))}.")
+    return Candidates(terms, np.flatnonzero(complete), notes)
+
+
+def _inputs(
+    channels: Channels, target: str, known: NDArray[np.bool_]
+) -> tuple[list[str], list[str]]:
+    strength, flat, brief = {}, [], []
+    goal = channels[target][known]
+    others = {n: x for n, x in channels.items() if n != target and not n.startswith(CLOCK)}
+    counts = {name: np.isfinite(x).sum() for name, x in others.items()}
+    for name, values in others.items():
+        both = np.isfinite(values[known])
+        x, y = values[known][both], goal[both]
+        if len(x) and np.ptp(x) == 0:
+            flat.append(name)
+        elif counts[name] < max(counts.values()) / 2:  # it would leave most of the record blank
+            brief.append(name)
+        else:
+            strength[name] = abs(np.corrcoef(x, y)[0, 1]) if len(x) and np.ptp(y) else 0
+    kept = set(sorted(strength, key=lambda name: -strength[name])[:_MOST_CHANNELS])
+    notes = [
+        f"Left out, {why}: {listed(names)}."
+        for why, names in (("as constant", flat), ("as read for too short a time", brief))
+        if names
+    ]
+    if len(strength) > len(kept):
+        notes.append(f"Of {len(strength)} channels, the {len(kept)} nearest the target were tried.")
+    return [name for name in strength if name in kept], notes
+
+
+def _steps(hours: Sequence[int], step_hours: float) -> list[int]:
+    counts = {round(span / step_hours) for span in hours}
+    return sorted(count for count in counts if 1 < count <= _LONGEST_DEFAULT)
+
+
+def _of_channel(
+    name: str,
+    step_hours: float,
+    asked: Sequence[int] | None,
+    knot: float | None,
+    own_past: bool,
+    *,
+    is_target: bool,
+) -> Iterator[Term]:
+    """A prediction uses earlier readings only; a virtual sensor may use those of the moment."""
+    if asked:
+        lags = sorted(lag for lag in set(asked) if lag or not is_target)
+    else:
+        hours = (*_LAG_HOURS, _WEEK_HOURS) if is_target else _LAG_HOURS
+        lags = sorted({int(own_past), 1, 2, 3, *_steps(hours, step_hours)})
+        if is_target:  # how the same moment began a day and a week ago
+            for lag in _steps((24, _WEEK_HOURS), step_hours):
+                yield Term(name, lag, "change", 1)
+        else:
+            for span in _steps(_MEAN_HOURS, step_hours):
+                yield Term(name, lags[0], "mean", span)
+    yield from (Term(name, lag) for lag in lags)
+    # Neighbouring lags are nearly collinear; a level and a change say the same and are not.
+    for earlier in lags[1 : None if is_target else 4 : 1 if is_target else 2]:
+        yield Term(name, lags[0], "change", earlier - lags[0])
+    if is_target and len(lags) > 2:
+        yield Term(name, lags[1], "change", lags[2] - lags[1])
+    if knot is not None:
+        yield Term(name, lags[0], "above", knot=knot)
+
+
+def _affordable(
+    terms: list[Term], channels: Channels, known: NDArray[np.bool_]
+) -> tuple[list[Term], NDArray[np.bool_]]:
+    """Terms join, those with fewest gaps first, while most of the target's rows stay complete."""
+    rows = np.flatnonzero(known)
+    first = max(0, rows[0] - max(term.reach for term in terms))
+    part = {name: values[first : rows[-1] + 1] for name, values in channels.items()}
+    wanted = known[first : rows[-1] + 1]
+    masks = [np.packbits(np.isfinite(term.values(part)) & wanted) for term in terms]
+    counts = [int(np.bitwise_count(mask).sum()) for mask in masks]
+    complete, kept = np.packbits(wanted), []
+    for i in sorted(range(len(terms)), key=lambda i: -counts[i]):
+        narrower = complete & masks[i]
+        if np.bitwise_count(narrower).sum() >= _KEPT_SHARE * len(rows):
+            complete = narrower
+            kept.append(i)
+    whole = np.zeros(len(known), dtype=bool)
+    whole[first : rows[-1] + 1] = np.unpackbits(complete, count=len(wanted))
+    return [terms[i] for i in sorted(kept)], whole

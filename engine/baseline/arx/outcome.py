@@ -1,0 +1,145 @@
+"""What a job stores of an ARX model: enough to print the same figures without a new fit."""
+
+import io
+import json
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from engine.baseline.arx.statistics import Adf
+from engine.baseline.arx.terms import Floats, Term
+from engine.files import pack, unpack
+from engine.inputs.attachments import Attachment
+from engine.inputs.records import Record
+from engine.meters.series.channel import times_at
+from engine.meters.series.fields import zone_of
+
+OUTCOME, REMARKS = "arx_outcome", "arx_remarks"
+Use = Literal["virtual", "one_step", "last_reading", "free_running", "day_ahead", "day_before"]
+_INDEX = "outcome.json"
+
+
+@dataclass(frozen=True)
+class Tried:
+    """One model of a search. Its figures are those of `trials.Trial`."""
+
+    method: str
+    terms: list[int]
+    """Places in the outcome's `terms`."""
+    overlap: float
+    relevance: float
+    later_r2: float
+    training_r2: float
+    later_rmse: float
+    vif: float
+    p: float
+    autocorrelation: float
+    ljung_box_p: float
+    failed: list[str]
+    reason: str
+    """Why it lost; empty for the chosen model."""
+
+
+@dataclass(frozen=True)
+class Search:
+    method: str
+    hypervolume: float
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Score:
+    """On rows that neither the fit nor the choice saw."""
+
+    use: Use
+    rows: int
+    rmse: float
+    bias: float
+    r2: float | None
+    """None where the target did not change."""
+    coverage: float | None = None
+
+
+@dataclass(frozen=True)
+class Chosen:
+    intercept: float
+    slopes: list[float]
+    standard_errors: list[float]
+    p_values: list[float]
+    vif: list[float]
+    rehearsal_r2: float
+    rehearsal_rmse: float
+    residual_adf: Adf | None
+    scores: list[Score]
+    alarms: list[tuple[int, int]]
+    forecast_start: int | None
+    assumed: list[str]
+
+    def score(self, use: Use) -> Score | None:
+        return next((score for score in self.scores if score.use == use), None)
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    target: str
+    units: dict[str, str]
+    zone: str
+    step_hours: float
+    virtual: bool
+    length: int
+    end: int
+    rows: int
+    """That were used for training."""
+    terms: list[Term]
+    """Every candidate."""
+    searches: list[Search]
+    tried: list[Tried]
+    """The chosen model first, then by error on the later rows."""
+    adf: Adf | None
+    chosen: Chosen | None
+    verdict: str
+    """Whether a model passes the filters, in a sentence or two."""
+    notes: list[str]
+    series: dict[str, Floats]
+    """`time`, `measured` and, of a chosen model, `predicted`, `half_range`, `alarm_limit`,
+    `free_running`; `forecast` and `forecast_half_range` count from the forecast's start."""
+
+    @property
+    def times(self) -> pd.DatetimeIndex:
+        return times_at(self.series["time"].astype(np.int64), self.zone and zone_of(self.zone))
+
+    def terms_of(self, tried: Tried) -> list[Term]:
+        return [self.terms[place] for place in tried.terms]
+
+    def attachment(self) -> Attachment:
+        members = {_INDEX: json.dumps(vars(self) | {"series": None}, default=vars).encode()}
+        for name, values in self.series.items():
+            np.save(buffer := io.BytesIO(), values, allow_pickle=False)
+            members[name] = buffer.getvalue()
+        return Attachment(f"ARX model of {self.target}", pack(members, 0))
+
+
+def outcome_of(record: Record) -> Outcome | None:
+    return _opened(stored) if (stored := record.attachment(OUTCOME)) else None
+
+
+@lru_cache(maxsize=4)
+def _opened(stored: Attachment) -> Outcome:
+    with unpack(stored.content, stored.name, "an ARX model") as archive:
+        saved = json.loads(archive.read(_INDEX))
+        saved["series"] = {
+            name: np.load(io.BytesIO(archive.read(name)), allow_pickle=False)
+            for name in archive.namelist()
+            if name != _INDEX
+        }
+    for name, kind in (("terms", Term), ("searches", Search), ("tried", Tried)):
+        saved[name] = [kind(**one) for one in saved[name]]
+    saved["adf"] = saved["adf"] and Adf(**saved["adf"])
+    if chosen := saved["chosen"]:
+        chosen["scores"] = [Score(**score) for score in chosen["scores"]]
+        chosen["residual_adf"] = chosen["residual_adf"] and Adf(**chosen["residual_adf"])
+        saved["chosen"] = Chosen(**chosen)
+    return Outcome(**saved)

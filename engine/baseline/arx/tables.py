@@ -1,0 +1,186 @@
+"""The tables of an ARX model: its equation, accuracy and alarms, and how it was chosen."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.baseline.arx import alarms, choice
+from engine.baseline.arx.outcome import Chosen
+from engine.baseline.arx.statistics import Adf
+from engine.baseline.arx.trials import MOST_P
+from engine.baseline.arx.wording import Words, method_name, r2_text, significant
+from engine.inputs.words import counted
+from engine.results.blocks import Column, Table, facts
+
+_RUNNERS_UP = 6
+_RULES = {
+    choice.ACCURACY: f"at least {choice.LEAST_R2}",
+    choice.COLLINEARITY: f"every VIF at most {choice.MOST_VIF}",
+    choice.SIGNIFICANCE: f"every term's p at most {MOST_P}",
+    choice.STABILITY: "its own lags die away",
+    choice.AUTOCORRELATION: f"at most {choice.MOST_AUTOCORRELATION}, or chance (Ljung-Box)",
+}
+
+
+def _table(
+    title: str, headers: Sequence[str], rows: Sequence[Sequence[str]], note: str = ""
+) -> Table:
+    """A header that starts with `>` stands over figures."""
+    columns = (
+        Column(header.removeprefix(">"), [row[i] for row in rows], right=header.startswith(">"))
+        for i, header in enumerate(headers)
+    )
+    return Table(title, tuple(columns), note)
+
+
+def _p_text(p: float) -> str:
+    return "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def equation_table(words: Words, chosen: Chosen) -> Table:
+    intercept, slopes = words.coefficients(chosen)
+    rows = [("Constant", significant(intercept, 5), "", "", "")]
+    for i, term in enumerate(words.outcome.terms_of(words.outcome.tried[0])):
+        error = significant(abs(slopes[i] / chosen.slopes[i]) * chosen.standard_errors[i], 2)
+        figures = significant(slopes[i], 5), error, _p_text(chosen.p_values[i])
+        rows.append((words.term(term), *figures, f"{chosen.vif[i]:.1f}"))
+    return _table(
+        f"The equation for {words.target}",
+        ("Term", ">Times", ">Standard error", ">p", ">VIF"),
+        rows,
+        "Multiply each term by its figure and add the constant. The equation says what moves "
+        "together, not what causes what.",
+    )
+
+
+def accuracy_table(words: Words, chosen: Chosen) -> Table:
+    uses = {
+        "virtual": "Virtual sensor: from the other channels alone",
+        "one_step": f"One step ahead ({words.duration(1)}): sees the target's latest readings",
+        "last_reading": "To compare: repeating the last reading",
+        "free_running": "Free-running: feeds on its own output, with measured inputs",
+        "day_ahead": f"Forecast, up to a {words.ahead} ahead",
+        "day_before": f"To compare: repeating the {words.ahead} before",
+    }
+    rows = [
+        (
+            uses[score.use],
+            r2_text(score.r2),
+            words.difference(score.rmse),
+            words.difference(score.bias),
+            "" if score.coverage is None else f"{100 * score.coverage:.0f} %",
+        )
+        for score in chosen.scores
+    ]
+    return _table(
+        f"Accuracy from {words.moment(words.outcome.end)} on",
+        ("Use", ">R²", ">RMS error", ">Bias", ">In the 90 % range"),
+        rows,
+        f"On {counted(chosen.scores[0].rows, 'reading')} that neither the fit nor the choice saw. "
+        "Bias is the model less the reading.",
+    )
+
+
+def alarms_table(words: Words, chosen: Chosen, most: int | None = None) -> Table:
+    """The largest, in order of time."""
+    stored = words.outcome.series
+    residuals = stored["measured"] - stored["predicted"]
+    peaks = {(a, b): residuals[a + np.nanargmax(np.abs(residuals[a:b]))] for a, b in chosen.alarms}
+    largest = sorted(sorted(peaks, key=lambda alarm: -abs(peaks[alarm]))[:most])
+    rows = [
+        (
+            words.moment(start),
+            words.duration(end - start),
+            f"{words.difference(abs(peak))} {'above' if peak > 0 else 'below'} the model",
+            "training" if start < words.outcome.end else "after training",
+        )
+        for start, end in largest
+        for peak in [peaks[start, end]]
+    ]
+    title = (
+        f"Alarms: the {len(rows)} largest of {len(peaks)}" if len(rows) < len(peaks) else "Alarms"
+    )
+    note = (
+        f"An alarm is {alarms.IN_A_ROW} readings in a row beyond the limit, or one beyond "
+        f"{alarms.ALONE} times the limit. It marks unusual behaviour, which need not be a fault."
+    )
+    if not words.outcome.virtual:
+        note += " A one-step model follows a lasting shift: a virtual sensor shows one better."
+    return _table(title, ("From", "Lasts", "At most", "When"), rows, note)
+
+
+def searches_table(words: Words) -> Table:
+    outcome, rows = words.outcome, []
+    for search in outcome.searches:
+        its = [one for one in outcome.tried if one.method == search.method]
+        sound = [one for one in its if set(one.failed) <= {choice.AUTOCORRELATION}]
+        best = max(sound, key=lambda one: one.later_r2, default=None)
+        rows.append(
+            (
+                method_name(search.method),
+                str(len(its)),
+                significant(search.hypervolume, 4),
+                significant(search.seconds, 2),
+                f"{r2_text(best.later_r2)}, {counted(len(best.terms), 'term')}" if best else "none",
+            )
+        )
+    return _table(
+        "The searches compared",
+        ("Search", ">Models", ">Hypervolume", ">Seconds", ">Best usable: adjusted R²"),
+        rows,
+        f"From {counted(len(outcome.terms), 'candidate term')} and {outcome.rows:,} training rows. "
+        "A larger hypervolume is a better front. GCS is a reconstruction of the paper's search.",
+    )
+
+
+def filters_table(words: Words) -> Table:
+    tried = words.outcome.tried
+    first = tried[0]
+    own = {
+        choice.ACCURACY: r2_text(first.later_r2),
+        choice.COLLINEARITY: significant(first.vif, 2),
+        choice.SIGNIFICANCE: _p_text(first.p),
+        choice.STABILITY: "unstable" if choice.STABILITY in first.failed else "stable",
+        choice.AUTOCORRELATION: f"{first.autocorrelation:.2f}",
+    }
+    rows = [
+        (
+            name,
+            rule,
+            f"{sum(name not in one.failed for one in tried)} of {len(tried)}",
+            own[name] + ", fails" * (name in first.failed),
+        )
+        for name, rule in _RULES.items()
+    ]
+    which = "The chosen model" if words.outcome.chosen else "The most accurate"
+    return _table("Filters", ("Filter", "Rule", ">Pass", f">{which}"), rows)
+
+
+def runners_up_table(words: Words) -> Table:
+    tried = words.outcome.tried
+    losers = [one for one in tried if one.reason]
+    leaders = {one.method: one for one in reversed(losers)}
+    shown = [
+        one for i, one in enumerate(losers) if i < _RUNNERS_UP or one is leaders[one.method]
+    ]  # fmt: skip
+    return _table(
+        "Why the others lost",
+        ("Search", ">Terms", ">Adjusted R²", "Reason"),
+        [(method_name(o.method), str(len(o.terms)), r2_text(o.later_r2), o.reason) for o in shown],
+        f"The most accurate on the later training rows. The workbook lists all {len(tried)}.",
+    )
+
+
+def stationarity_table(words: Words) -> Table:
+    def said(test: Adf | None) -> str:
+        if test is None:
+            return "Cannot tell: too few readings in a row, or no noise in them."
+        verdict = "Stationary" if test.statistic < test.critical else "May drift without returning"
+        figures = f"statistic {test.statistic:.2f}; {test.critical:.2f} or less shows it at 5 %"
+        return f"{verdict} ({figures.replace('-', '−')}; {counted(test.lags, 'lag')})."
+
+    outcome = words.outcome
+    pairs = [(outcome.target, said(outcome.adf))]
+    if outcome.chosen:
+        pairs.append(("Residuals", said(outcome.chosen.residual_adf)))
+    return facts("Augmented Dickey-Fuller test, on the training rows", pairs)

@@ -1,0 +1,106 @@
+"""Terms, equations and figures in an auditor's words and units."""
+
+import math
+from dataclasses import dataclass
+
+from engine.baseline.arx.candidates import CLOCK
+from engine.baseline.arx.fields import METHOD
+from engine.baseline.arx.outcome import Chosen, Outcome
+from engine.baseline.arx.terms import Floats, Term
+from engine.inputs.dates import in_words
+from engine.inputs.units import TEMPERATURE, Unit, UnitSystem
+from engine.meters.series.units import CELSIUS
+
+
+def method_name(code: str) -> str:
+    return METHOD.labels[code]
+
+
+def significant(value: float, digits: int = 3) -> str:
+    """Never in powers of ten."""
+    places = digits - 1 - math.floor(math.log10(abs(value))) if value else 0
+    return f"{value:,.{min(max(places, 0), 12)}f}".replace("-", "−")
+
+
+def r2_text(value: float | None) -> str:
+    """With the digits that tell 0.9991 from 0.9999."""
+    if value is None:
+        return ""
+    text = f"{value:.4f}" if value > 0.99 else f"{value:.2f}" if value > -10 else "under -10"
+    return text.replace("-", "−")
+
+
+@dataclass(frozen=True)
+class Words:
+    outcome: Outcome
+    system: UnitSystem
+
+    def unit_of(self, channel: str) -> Unit:
+        symbol = self.outcome.units.get(channel, "")
+        return TEMPERATURE.shown_in(self.system) if symbol == CELSIUS else Unit(symbol)
+
+    @property
+    def unit(self) -> Unit:
+        return self.unit_of(self.outcome.target)
+
+    @property
+    def target(self) -> str:
+        return self.titled(self.outcome.target)
+
+    @property
+    def ahead(self) -> str:
+        return "day" if self.outcome.step_hours < 24 else "week"
+
+    def titled(self, label: str) -> str:
+        symbol = self.unit.symbol
+        return f"{label} ({symbol})" if symbol and symbol not in label else label
+
+    def levels(self, values: Floats) -> Floats:
+        return values / self.unit.in_si + self.unit.zero
+
+    def difference(self, value: float, digits: int = 2) -> str:
+        return f"{significant(value / self.unit.in_si, digits)} {self.unit.symbol}".strip()
+
+    def moment(self, place: int) -> str:
+        time = self.outcome.times[place]
+        return in_words(time) + f", {time:%H:%M}" * bool(time.hour or time.minute)
+
+    def duration(self, intervals: int) -> str:
+        seconds = round(intervals * self.outcome.step_hours * 3600)
+        if not seconds % 86_400:
+            return f"{seconds // 86_400} day{'s' * (seconds != 86_400)}"
+        if not seconds % 3600 or seconds > 3 * 3600:
+            return f"{round(seconds / 3600, 1):g} h"
+        return f"{seconds} s" if seconds % 60 else f"{seconds // 60} min"
+
+    def term(self, term: Term) -> str:
+        name = term.channel.removeprefix(CLOCK)
+        earlier = f"{self.duration(term.lag)} earlier"
+        if term.kind == "above":
+            unit = self.unit_of(term.channel)
+            name = f"degrees of {name} above {unit.from_si(term.knot):g} {unit.symbol}"
+        elif term.kind in ("change", "mean"):
+            what = f"{'change in' if term.kind == 'change' else 'mean of'} {name} over"
+            span = self.duration(term.span)
+            return f"{what} the {span} to {earlier}" if term.lag else f"{what} the last {span}"
+        return f"{name} {earlier}" if term.lag else name
+
+    def coefficients(self, chosen: Chosen) -> tuple[float, list[float]]:
+        """The intercept and the slopes, for channels in the units shown."""
+        intercept, slopes = self.unit.from_si(chosen.intercept), []
+        terms = self.outcome.terms_of(self.outcome.tried[0])
+        for term, slope in zip(terms, chosen.slopes, strict=True):
+            unit = self.unit_of(term.channel)
+            slopes.append(slope * unit.in_si / self.unit.in_si)
+            intercept -= slopes[-1] * unit.zero * (term.kind in ("level", "mean"))
+        return intercept, slopes
+
+    def equation(self, chosen: Chosen) -> str:
+        intercept, slopes = self.coefficients(chosen)
+        parts = (
+            f"{'−' if slope < 0 else '+'} {significant(abs(slope), 5)} × [{self.term(term)}]"
+            for term, slope in zip(
+                self.outcome.terms_of(self.outcome.tried[0]), slopes, strict=True
+            )
+        )
+        return " ".join([f"{self.target} = {significant(intercept, 5)}", *parts])
