@@ -12,6 +12,7 @@ from engine.meters.series.units import CELSIUS, KWH, is_amount
 Ticks = NDArray[np.int64]
 """Seconds since 1970: in UTC where the zone is known, else by the file's clock."""
 Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
 
 HOUR, DAY = 3_600, 86_400
 _ENOUGH_FOR_A_MEAN = 0.5
@@ -39,7 +40,7 @@ def spell_step(step: pd.Timedelta) -> str:
 class Channel:
     name: str
     unit: str
-    """kWh in each interval for energy and power, °C, else the file's own. Empty if it names none."""
+    """kWh in each interval for energy and power, °C, else the file's own, or empty."""
     values: "pd.Series[float]"
     """By the start of each interval: sorted, unique, and zone-aware when the zone is known."""
     step: pd.Timedelta
@@ -82,7 +83,7 @@ class Channel:
         ends[:-1] = np.minimum(ends[:-1], self.starts[1:])
         return ends
 
-    def keeping(self, kept: NDArray[np.bool_]) -> "Channel":
+    def keeping(self, kept: Mask) -> "Channel":
         return replace(self, values=self.values[kept], until=self.ends[kept])
 
     def between(self, edges: Ticks, summed: bool) -> Floats:

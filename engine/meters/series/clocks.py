@@ -5,12 +5,10 @@ from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from engine.meters.series.channel import DAY, HOUR, Ticks, on_the_clock, ticks, times_at
+from engine.meters.series.channel import DAY, HOUR, Mask, Ticks, on_the_clock, ticks, times_at
 from engine.meters.series.tracks import Clock, Track
 
-Mask = NDArray[np.bool_]
 _RUN_THAT_SETS_A_STEP = 12
 _MONTHS_OF_CLOCK_CHANGES = (3, 4, 9, 10, 11)
 

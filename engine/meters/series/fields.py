@@ -10,6 +10,7 @@ from typing import ClassVar, Literal
 
 from engine.inputs.fields import Field, Unusable
 from engine.inputs.problems import Cell, Value
+from engine.inputs.schema import Topic
 from engine.inputs.units import Unit, UnitSystem
 from engine.inputs.words import counted, key
 
@@ -82,6 +83,11 @@ def periods_cell(periods: Iterable[Period]) -> Cell:
     return "; ".join("/".join(map(spell_moment, period)) for period in joined) or None
 
 
+def periods_without(periods: Iterable[Period], cut: Period) -> list[Period]:
+    pieces = (((start, min(end, cut[0])), (max(start, cut[1]), end)) for start, end in periods)
+    return [(start, end) for pair in pieces for start, end in pair if start < end]
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Periods(Field):
     """`2024-03-01/2024-03-08; 2024-05-02 06:00/2024-05-02 18:00`. It can be dragged on the plot."""
@@ -135,3 +141,9 @@ EXCLUDED = Periods(
     hint="Drag on the plot, or 2024-03-01/2024-03-08",
 )
 SERIES_FIELDS = (READINGS, TIMEZONE, UNITS, EXCLUDED)
+DATA_TOPIC = Topic(
+    DATA,
+    (DATA,),
+    "Add the building’s meter, logger or trend files, or drop them on the window. Add the weather "
+    "for the same dates too, from Environment Canada or NOAA, if they hold no outdoor temperature.",
+)

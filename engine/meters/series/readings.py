@@ -95,7 +95,7 @@ class Readings:
         whole_year = channel.times.month.nunique() == 12
         if top > _HOTTEST_AIR_C:
             scale, values = "°F", (channel.values - 32) / 1.8
-        elif whole_year and top < _COOLEST_SUMMER_F or _too_cold_for_fahrenheit(channel):
+        elif (whole_year and top < _COOLEST_SUMMER_F) or _too_cold_for_fahrenheit(channel):
             scale, values = CELSIUS, channel.values
         else:
             raise InputError(

@@ -15,6 +15,7 @@ from engine.meters.series.channel import (
     HOUR,
     Channel,
     Floats,
+    Mask,
     Ticks,
     on_the_clock,
     ticks,
@@ -92,12 +93,12 @@ class Settling:
             return self.correction.endswith(REGISTER) and kind not in (Kind.POWER, Kind.TEMPERATURE)
         name = self.track.name
         could_be = kind in (Kind.ENERGY, Kind.AMOUNT) or (not unit and is_named_register(name))
-        if not could_be or self.track.lengths is not None and not is_named_register(name):
+        if not could_be or (self.track.lengths is not None and not is_named_register(name)):
             return False
         shuffled = (np.diff(stamps) < -HOUR).any()
         return is_register(name, values[np.argsort(stamps, kind="stable")] if shuffled else values)
 
-    def _moments(self, stamps: Ticks, step: int, ending: bool) -> tuple[Ticks, clocks.Mask]:
+    def _moments(self, stamps: Ticks, step: int, ending: bool) -> tuple[Ticks, Mask]:
         assert self.zone
         if self.track.clock is not Clock.LOCAL:
             in_utc = self.track.clock is Clock.UTC
@@ -108,7 +109,7 @@ class Settling:
         return at + shift, skipped
 
     def _once(
-        self, rows: pd.DataFrame, extra: clocks.Mask, adds: bool, zone: object, register: bool
+        self, rows: pd.DataFrame, extra: Mask, adds: bool, zone: object, register: bool
     ) -> pd.DataFrame:
         """One row for each time. `extra` rows come of a clock change, and their energy is kept."""
         if not extra.any() and (np.diff(rows["at"].to_numpy()) > 0).all():

@@ -3,6 +3,7 @@
 import io
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -11,7 +12,7 @@ import numpy as np
 from engine.files import pack, unpack
 from engine.inputs.attachments import Attachment
 from engine.inputs.fields import as_text
-from engine.inputs.problems import InputError, Problem, Row
+from engine.inputs.problems import Cell, InputError, Problem, Row
 from engine.meters.series.fields import (
     EXCLUDED,
     READINGS,
@@ -22,7 +23,7 @@ from engine.meters.series.fields import (
 )
 from engine.meters.series.joining import join
 from engine.meters.series.readings import Readings
-from engine.meters.series.tracks import Clock, Source, Track
+from engine.meters.series.tracks import Clock, Source, Track, check_count
 
 _INDEX = "readings.json"
 _ARRAYS = ("stamps", "values", "lengths")
@@ -103,3 +104,26 @@ def readings_in(values: Row) -> Readings:
     if isinstance(excluded, Problem):
         raise InputError(f"{EXCLUDED.label}: {excluded.message}")
     return all_readings_in(values).without(periods_in(excluded))
+
+
+def with_sources(attachment: Cell, added: Sequence[Source]) -> Attachment:
+    """A file that is there already, with the same readings, is not added twice."""
+    sources = list(sources_of(attachment)) if isinstance(attachment, Attachment) else []
+    for source in added:
+        if all(attach([s]) != attach([source]) for s in sources if s.name == source.name):
+            sources.append(source)
+    check_count(" with ".join(s.name for s in sources), sum(s.size for s in sources))
+    return attach(sources)
+
+
+def without_source(attachment: Attachment, index: int) -> Attachment | None:
+    kept = [source for at, source in enumerate(sources_of(attachment)) if at != index]
+    return attach(kept) if kept else None
+
+
+def with_ending(attachment: Attachment, index: int, ending: bool) -> Attachment:
+    """With one file's times taken as the end, or the start, of their intervals."""
+    sources = list(sources_of(attachment))
+    tracks = tuple(replace(track, ending=ending) for track in sources[index].tracks)
+    sources[index] = replace(sources[index], tracks=tracks)
+    return attach(sources)

@@ -149,9 +149,21 @@ def _letter_fits(name: str, measure: Measure, bare: bool = False) -> bool:
         return not bare or "°" in name or snake_case or bool(_OF_TEMPERATURE.search(spoken))
     if measure.kind is Kind.POWER:
         return not bare or name.endswith("_w") or bool(re.search(r"power|demand|load", spoken))
-    return not bare and measure.symbol != "L" or measure.symbol in name and measure.symbol in "%$"
+    return (not bare and measure.symbol != "L") or (
+        measure.symbol in name and measure.symbol in "%$"
+    )
 
 
 def bare_name(name: str) -> str:
     """`Temp` of `Temp (°F)` and `Temp, °F`."""
     return _AFTER_A_COMMA.sub("", _BRACKETS.sub("", name)).strip() or name
+
+
+def corrections_offered() -> dict[str, str]:
+    """What a user can say that a channel holds, with the words for it."""
+    offered = {CELSIUS: "Temperature, °C", "°F": "Temperature, °F"}
+    offered |= {unit: f"Power, {unit}" for unit in ("kW", "W", "MW", "Btu/h", "kBtu/h")}
+    for unit in (KWH, "Wh", "MWh", "MJ", "GJ", "kBtu", "MMBtu", "therms", "ton-hours", "m³", "ccf"):
+        offered[f"{unit} {INTERVAL}"] = f"{unit} in each interval"
+        offered[f"{unit} {REGISTER}"] = f"{unit}, cumulative register"
+    return offered | {"%": "Percent", "number": "A plain number"}

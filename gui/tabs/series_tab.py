@@ -1,0 +1,156 @@
+"""A tab whose records hold readings. Its first page, Data, shows them in place of a result."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QLineEdit
+
+from engine.inputs.dates import Date
+from engine.inputs.fields import Field, as_text
+from engine.inputs.problems import Cell, Row, with_cells
+from engine.inputs.records import Record
+from engine.inputs.schema import Topic
+from engine.inputs.units import UnitSystem
+from engine.meters.series import fields
+from engine.meters.series.fields import DATA_TOPIC, EXCLUDED, READINGS, TIMEZONE, UNITS
+from engine.meters.series.questions import Answers
+from engine.progress import Progress
+from engine.results.blocks import Block, Message
+from engine.subject import Model
+from gui.tabs.binding import Binding, Workspace
+from gui.tabs.records_tab import RecordsTab
+from gui.widgets.form import Editors
+from gui.widgets.series.data_view import DataView
+from gui.widgets.series.drawing import plot_icon
+from gui.widgets.series.editors import ChannelEditor, CorrectionsEditor
+from gui.widgets.series.file_work import FileWork
+from gui.widgets.series.files_editor import FilesEditor
+
+if TYPE_CHECKING:
+    from engine.meters.series.readings import Readings
+    from engine.meters.series.survey import Survey
+
+
+class SeriesTab(RecordsTab):
+    surveyed = Signal(object)
+    """With the `Readings` of the record in the form, or None, whenever they have changed."""
+
+    def __init__(self, subject: Binding, space: Workspace, editors: Editors | None = None) -> None:
+        named = (f.name for f in subject.schema if isinstance(f, fields.ChannelName))
+        own: Editors = {READINGS.name: FilesEditor, UNITS.name: CorrectionsEditor}
+        every = {**dict.fromkeys(named, ChannelEditor), **own, **(editors or {})}
+        super().__init__(_with_data_page(subject), space, every)
+        files = self.form.editors[READINGS.name]
+        assert isinstance(files, FilesEditor)
+        self.files, self._file_work = files, FileWork(self, files)
+        self._surveyed: tuple[Cell, ...] = (None, None, None)
+        picked = [f for f in subject.schema if isinstance(f, Date | fields.Periods)]
+        self.data = DataView(space.worker, [field for field in picked if field is not EXCLUDED])
+        self.add_above_result(self.data)
+        self._pickers = {}
+        for field in picked:
+            if field is not EXCLUDED and isinstance(
+                line := self.form.editors[field.name], QLineEdit
+            ):
+                picker = line.addAction(plot_icon(), QLineEdit.ActionPosition.TrailingPosition)
+                picker.setToolTip("Pick it on the plot")
+                picker.triggered.connect(partial(self._pick, field))
+                self._pickers[field.name] = picker
+        self.data.panel.edited.connect(self._edit_cell)
+        self.data.panel.picked.connect(lambda: self._pick(None))
+        self.form.turned.connect(lambda: self._pick(None))
+        self.shown.connect(self._show_values)
+        self._show_values()
+
+    def first_cells(self, readings: Readings) -> Row:
+        """What a subject can fill in from new readings, such as the only meter. It runs in the
+        background, and replaces nothing that was entered."""
+        return {}
+
+    def choose_import(self) -> None:
+        self._file_work.choose()
+
+    def open_paths(self, paths: Sequence[Path]) -> None:
+        """They join the readings of the record in the form."""
+        self._file_work.add(paths, Answers())
+
+    def warm_up(self) -> None:
+        super().warm_up()
+        suggest = partial(self.form.suggest, TIMEZONE.name)
+        self.space.worker.submit(self, "zones", lambda _: fields.zone_names(), suggest)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show_values()
+        super().showEvent(event)
+
+    def _edit_cell(self, name: str, cell: Cell) -> None:
+        """An undo step of its own, unlike a keystroke."""
+        records = list(self.records)
+        records[self.current] = Record(with_cells(self.values, {name: cell}))
+        self.replace(records, f"change of {self.subject.schema[name].label}", self.current)
+
+    def _pick(self, field: Field | None, *_: object) -> None:
+        self.data.panel.picking = field
+        self._arrange()
+        self.data.panel.pick(field)
+
+    def _arrange(self) -> None:
+        has_readings = READINGS.name in self.values
+        shown = has_readings and (
+            self.form.topic.title == fields.DATA or bool(self.data.panel.picking)
+        )
+        self.data.setVisible(shown)
+        self.result.setVisible(not shown)
+        for picker in self._pickers.values():
+            picker.setVisible(has_readings)
+
+    def _show_values(self) -> None:
+        values = self.values
+        self.data.show_row(values, self.space.document.job.units)
+        self._arrange()
+        asked = tuple(values.get(field.name) for field in (READINGS, TIMEZONE, UNITS))
+        if asked == self._surveyed or not self.isVisible():
+            return
+        if asked[0] is not self._surveyed[0]:
+            self.files.remove.setEnabled(False)  # the list is still that of other readings
+        self._surveyed = asked
+
+        def survey(_: Progress) -> Survey:
+            from engine.meters.series.survey import survey_of
+
+            return survey_of(values)
+
+        if asked[0] is None:
+            self.space.worker.cancel(self, "survey")
+            self._show_survey(None)
+        else:
+            self.space.worker.submit(self, "survey", survey, self._show_survey)
+
+    def _show_survey(self, survey: Survey | None) -> None:
+        readings = survey.readings if survey else None
+        units = {channel.name: channel.unit for channel in readings or ()}
+        choosers = {n: e for n, e in self.form.editors.items() if isinstance(e, ChannelEditor)}
+        for editor in choosers.values():
+            editor.offer(units)
+        chosen = (as_text(self.values.get(name)) for name in choosers)
+        self.files.show_files(survey.files if survey else ())
+        self.data.show_survey(survey, next(filter(units.__contains__, chosen), ""))
+        self.surveyed.emit(readings)
+
+
+def _with_data_page(subject: Binding) -> Binding:
+    def describe(topic: Topic, record: Record, system: UnitSystem, model: Model) -> Sequence[Block]:
+        if topic is DATA_TOPIC:
+            return [Message(topic.welcome)]
+        return subject.describe(topic, record, system, model)
+
+    if any(fields.DATA in topic.groups for topic in subject.topics):
+        return replace(subject, describe=describe)
+    return replace(subject, topics=(DATA_TOPIC, *subject.topics), describe=describe)

@@ -1,0 +1,1 @@
+"""The Data page of a tab that works on readings: its files, channels and plots."""

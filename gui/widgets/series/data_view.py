@@ -1,0 +1,112 @@
+"""The right side of the Data page: the plot, each channel's quality, and notes on the files."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QLabel,
+    QPlainTextEdit,
+    QSplitter,
+    QTabWidget,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from engine.inputs.fields import Field
+from engine.inputs.problems import Row
+from engine.inputs.units import UnitSystem
+from engine.meters.series.fields import UNITS, corrections_cell, corrections_in
+from engine.meters.series.units import corrections_offered
+from gui.widgets.form import DropDown
+from gui.widgets.labels import Text
+from gui.widgets.series.editors import RoomyRows
+from gui.widgets.series.plot_panel import PlotPanel
+from gui.widgets.worker import Worker
+
+if TYPE_CHECKING:
+    from engine.meters.series.survey import Survey
+
+_WIDEST_NAME = 240
+
+
+class DataView(QWidget):
+    def __init__(self, worker: Worker, fields: Sequence[Field]) -> None:
+        super().__init__()
+        self._units: dict[str, str] = {}
+        self.refusal = Text(colour="warning", bold=True)
+        self.panel, self.read_as = PlotPanel(worker, fields), DropDown()
+        self.read_as.setAccessibleName("Read the channel as")
+        self.read_as.setMinimumContentsLength(20)
+        self.read_as.addItem("What its file says", "")
+        for correction, words in corrections_offered().items():
+            self.read_as.addItem(words, correction)
+        self.panel.bar.addWidget(QLabel("Read as"))
+        self.panel.bar.addWidget(self.read_as)
+        self.channels, self.notes = QTreeWidget(), QPlainTextEdit(readOnly=True)
+        self.channels.setRootIsDecorated(False)
+        self.channels.setUniformRowHeights(True)
+        self.channels.header().setResizeContentsPrecision(40)
+        self.channels.setItemDelegate(RoomyRows(self))
+        self.channels.setAccessibleName("Channels")
+        self.notes.setTabChangesFocus(True)
+        self.details = QTabWidget(documentMode=True)
+        self.details.addTab(self.channels, "Channels")
+        self.details.addTab(self.notes, "Notes")
+        halves, layout = QSplitter(Qt.Orientation.Vertical), QVBoxLayout(self)
+        halves.addWidget(self.panel)
+        halves.addWidget(self.details)
+        halves.setChildrenCollapsible(False)
+        halves.setSizes([340, 150])
+        layout.setContentsMargins(4, 2, 4, 0)
+        layout.addWidget(self.refusal)
+        layout.addWidget(halves, 1)
+        self.refusal.hide()
+        self.channels.currentItemChanged.connect(self._plot_chosen)
+        self.panel.channel.currentIndexChanged.connect(self._follow_the_plot)
+        self.read_as.activated.connect(self._correct)
+
+    def show_survey(self, survey: Survey | None, first: str) -> None:
+        """`first` is the channel to plot at first."""
+        readings, table = (survey.readings, survey.channels) if survey else (None, None)
+        self.refusal.say(survey.refusal if survey else "")
+        self.channels.clear()
+        if table:
+            self.channels.setHeaderLabels([column.header for column in table.columns])
+            self.channels.addTopLevelItems([QTreeWidgetItem(list(row)) for row in table.rows()])
+            for column in range(len(table.columns)):
+                self.channels.resizeColumnToContents(column)
+                width = min(self.channels.columnWidth(column) + 16, _WIDEST_NAME)
+                self.channels.setColumnWidth(column, width)
+        notes = readings.notes if readings else ()
+        self.notes.setPlainText("\n".join(notes) or "Nothing was unusual about the files.")
+        self.details.setTabText(1, f"Notes on the files ({len(notes)})")
+        self.panel.show_readings(readings, first)
+        self._follow_the_plot()
+
+    def show_row(self, row: Row, system: UnitSystem) -> None:
+        self._units = corrections_in(row.get(UNITS.name))
+        self.panel.show_row(row, system)
+        self._show_correction()
+
+    def _plot_chosen(self, item: QTreeWidgetItem | None) -> None:
+        if item:
+            self.panel.channel.setCurrentIndex(self.channels.indexOfTopLevelItem(item))
+
+    def _follow_the_plot(self) -> None:
+        if item := self.channels.topLevelItem(self.panel.channel.currentIndex()):
+            self.channels.setCurrentItem(item)
+        self._show_correction()
+
+    def _show_correction(self) -> None:
+        correction = self._units.get(self.panel.channel.currentText(), "")
+        self.read_as.setCurrentIndex(self.read_as.findData(correction))
+
+    def _correct(self, at: int) -> None:
+        units = self._units | {self.panel.channel.currentText(): self.read_as.itemData(at)}
+        kept = {name: unit for name, unit in units.items() if name and unit}
+        self.panel.edited.emit(UNITS.name, corrections_cell(kept))

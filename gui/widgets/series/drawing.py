@@ -1,0 +1,138 @@
+"""Three pictures of a channel: over time, as a carpet, and as a typical week."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QIcon, QImage, QPainter, QPen, QPixmap
+
+from engine.results.palette import LIGHT, Palette
+from gui import theme
+from gui.widgets.series.axes import DAY, HOUR, WEEKDAYS, Axes, Span, time_ticks, value_ticks
+
+if TYPE_CHECKING:
+    from engine.meters.series.traces import Trace
+
+Key = list[tuple[str, QBrush]]
+"""What the colours in a picture mean."""
+_STRIP = 5
+
+
+@dataclass(frozen=True)
+class Scene:
+    trace: Trace
+    box: QRectF
+    view: Span
+    excluded: list[Span]
+
+    @property
+    def width(self) -> int:
+        return max(int(self.box.width()), 1)
+
+
+def tint(colour: str, opacity: float) -> QColor:
+    tinted = QColor(colour)
+    tinted.setAlphaF(opacity)
+    return tinted
+
+
+def over_time(painter: QPainter, scene: Scene) -> Key:
+    colours, key = theme.current(), []
+    strokes = scene.trace.strokes(*scene.view, scene.width)
+    values = [value for stroke in strokes for value in stroke[1::2]] or [0, 1]
+    low, high = min(values), max(values)
+    up = value_ticks(0 if 0 < low < high / 2 else low, high)
+    axes = Axes(scene.box, scene.view, (up[0][0], up[-1][0]))
+    axes.draw(painter, time_ticks(scene.view, scene.width), up)
+    shades = {"Gap": colours.context, "Flat run": colours.kinds[1], "Dropout": colours.kinds[3]}
+    for name, spans in scene.trace.marks(*scene.view, scene.width).items():
+        key.append((name, QBrush(QColor(shades[name]))))
+        for band in map(axes.band, spans):
+            painter.fillRect(band, tint(shades[name], 0.25))
+            band.setTop(band.bottom() - _STRIP)
+            painter.fillRect(band, key[-1][1])
+    painter.setClipRect(scene.box.adjusted(0, -1, 1, 1))
+    painter.setPen(QPen(QColor(colours.measured), 0))
+    x, y = axes.x, axes.y
+    painter.drawLines([QLineF(x(a), y(b), x(c) + 0.01, y(d)) for a, b, c, d in strokes])
+    painter.setClipping(False)
+    return key + _hatch_excluded(painter, axes, scene)
+
+
+def carpet(painter: QPainter, scene: Scene) -> Key:
+    cells, ramp = scene.trace.carpet, _ramp(theme.current())
+    axes = Axes(scene.box, scene.view, (24, 0))
+    hours = [(float(hour), f"{hour:02}:00") for hour in range(0, 25, 6)]
+    axes.draw(painter, time_ticks(scene.view, scene.width), hours)
+    missing = QBrush(QColor(theme.current().context), Qt.BrushStyle.Dense6Pattern)
+    painter.fillRect(scene.box, missing)
+    image = QImage(cells.shades, cells.days, cells.rows, cells.days, QImage.Format.Format_Indexed8)
+    image.setColorTable(ramp)
+    start, end = ((at - cells.start) / DAY for at in scene.view)
+    painter.drawImage(scene.box, image, QRectF(start, 0, end - start, cells.rows))
+    levels = ((cells.low, 1), ((cells.low + cells.high) / 2, 128), (cells.high, 255))
+    key = [(spell_value(value), QBrush(QColor(ramp[shade]))) for value, shade in levels]
+    return [*key, ("No reading", missing), *_hatch_excluded(painter, axes, scene)]
+
+
+def typical_week(painter: QPainter, scene: Scene) -> Key:
+    colours = theme.current()
+    slots = scene.trace.typical_week(*scene.view, scene.excluded)
+    low, high = min((s[2] for s in slots), default=0), max((s[4] for s in slots), default=1)
+    up = value_ticks(0 if 0 < low < high / 2 else low, high)
+    axes = Axes(scene.box, (0, 7 * DAY), (up[0][0], up[-1][0]))
+    axes.draw(painter, [(day * DAY, "") for day in range(8)], up)
+    for day, name in enumerate(WEEKDAYS):
+        place = QRectF(axes.x(day * DAY + 12 * HOUR) - 40, scene.box.bottom() + 3, 80, 20)
+        painter.drawText(place, Qt.AlignmentFlag.AlignHCenter, name)
+    spread, lines, before = tint(colours.measured, 0.2), [], None
+    for start, end, least, middle, most in slots:
+        left, right, y = round(axes.x(start)), round(axes.x(end)), axes.y(middle)
+        painter.fillRect(QRectF(QPointF(left, axes.y(most)), QPointF(right, axes.y(least))), spread)
+        if before and before[0] == start:
+            lines.append(QLineF(left, before[1], left, y))
+        lines.append(QLineF(left, y, right, y))
+        before = (end, y)
+    painter.setPen(QPen(QColor(colours.measured), 1.5))
+    painter.drawLines(lines)
+    return [("Median", QBrush(QColor(colours.measured))), ("8 weeks in 10", QBrush(spread))]
+
+
+def plot_icon() -> QIcon:
+    """Three bars, in a colour that shows in both themes."""
+    picture = QPixmap(32, 32)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        for left, height in ((2, 14), (12, 26), (22, 20)):
+            painter.fillRect(left, 30 - height, 8, height, QColor(LIGHT.estimated).lighter(120))
+    return QIcon(picture)
+
+
+def spell_value(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{round(value, 9):.3g}"
+
+
+def _hatch_excluded(painter: QPainter, axes: Axes, scene: Scene) -> Key:
+    colours = theme.current()
+    hatch = QBrush(QColor(colours.warning), Qt.BrushStyle.BDiagPattern)
+    seen = [span for span in scene.excluded if span[1] > scene.view[0] and span[0] < scene.view[1]]
+    for band in map(axes.band, seen):
+        painter.fillRect(band, tint(colours.paper, 0.6))
+        painter.fillRect(band, hatch)
+    return [("Excluded", hatch)] * bool(seen)
+
+
+@cache
+def _ramp(colours: Palette) -> list[int]:
+    """Ever further from the paper's colour, so that it also reads without colour."""
+    stops = [QColor(colour) for colour in (colours.panel, colours.estimated, colours.measured)]
+    ramp = [0]
+    for shade in range(255):
+        part, share = divmod(shade / 127.001, 1)
+        near, far = ((c.red(), c.green(), c.blue()) for c in stops[int(part) : int(part) + 2])
+        mixed = (round(a + (b - a) * share) for a, b in zip(near, far, strict=True))
+        ramp.append(QColor(*mixed).rgba())
+    return ramp

@@ -1,0 +1,158 @@
+"""Adding, removing and sharing the files of a tab's record, in the background."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject
+
+from engine.inputs.attachments import Attachment
+from engine.inputs.fields import as_text
+from engine.inputs.problems import Cell, Row, with_cells
+from engine.inputs.records import Record
+from engine.meters.series.fields import READINGS, SERIES_FIELDS
+from engine.meters.series.questions import Answers, Question
+from engine.progress import Progress
+from gui.widgets.file_dialogs import ask_for_files
+from gui.widgets.parts import action
+from gui.widgets.series.files_editor import FilesEditor
+
+if TYPE_CHECKING:
+    from gui.tabs.series_tab import SeriesTab
+
+_KINDS = "Readings (*.csv *.txt *.tsv *.psv *.xlsx *.xls *.ods *.xml *.gz *.zip);;All files (*)"
+_Change = Callable[[Row, Progress], Row]
+"""From a record's values to the cells that change."""
+
+
+class FileWork(QObject):
+    def __init__(self, tab: SeriesTab, editor: FilesEditor) -> None:
+        super().__init__(tab)
+        self._tab, self._editor, self._count = tab, editor, 0
+        editor.add.clicked.connect(self.choose)
+        editor.removed.connect(self._remove)
+        editor.restamped.connect(self._restamp)
+        editor.reuse.menu().aboutToShow.connect(self._offer_others)
+        tab.space.document.replaced.connect(editor.stop_asking)
+
+    def choose(self) -> None:
+        if paths := ask_for_files(self._tab, "Add files of readings", _KINDS):
+            self._tab.open_paths(paths)
+
+    def add(self, paths: Sequence[Path], answers: Answers) -> None:
+        tab, identity = self._tab, self._tab.subject.schema.identity.name
+
+        def read(values: Row, progress: Progress) -> Row:
+            from engine.meters.series.reading import read_source
+            from engine.meters.series.stored import with_sources
+            from engine.meters.series.survey import survey_of
+
+            sources = []
+            for done, path in enumerate(paths):
+                progress(done / len(paths), path.name)
+                sources.append(read_source(path, answers))
+            cells: Row = {READINGS.name: with_sources(values.get(READINGS.name), sources)}
+            readings = survey_of(values | cells).readings
+            first = {identity: paths[0].name.partition(".")[0]} | (
+                tab.first_cells(readings) if readings else {}
+            )
+            return {name: cell for name, cell in first.items() if name not in values} | cells
+
+        def failed(error: BaseException) -> None:
+            if not isinstance(error, Question):
+                tab.space.worker.failed.emit(error)
+                return
+
+            def answered(value: Any) -> None:  # noqa: ANN401 - each question has its own kind
+                self.add(paths, replace(answers, **{error.answer: value}))
+
+            tab.form.turn_to(READINGS.name)
+            self._editor.ask(error, answered)
+
+        self._editor.stop_asking()
+        self._change(read, "new readings", failed)
+
+    def _remove(self, index: int) -> None:
+        def remove(attachment: Attachment) -> Cell:
+            from engine.meters.series.stored import without_source
+
+            return without_source(attachment, index)
+
+        self._change_files(remove, "removal of a file")
+
+    def _restamp(self, index: int, ending: bool) -> None:
+        def restamp(attachment: Attachment) -> Cell:
+            from engine.meters.series.stored import with_ending
+
+            return with_ending(attachment, index, ending)
+
+        self._change_files(restamp, "change of a file’s times")
+
+    def _change_files(self, change: Callable[[Attachment], Cell], text: str) -> None:
+        if isinstance(shown := self._tab.values.get(READINGS.name), Attachment):
+
+            def cells(values: Row, _: Progress) -> Row:
+                return {READINGS.name: change(shown)} if values.get(READINGS.name) is shown else {}
+
+            self._change(cells, text)
+
+    def _change(
+        self, change: _Change, text: str, failed: Callable[[BaseException], None] | None = None
+    ) -> None:
+        """The change goes to the record that was in the form, whatever was done meanwhile."""
+        tab, document = self._tab, self._tab.space.document
+        values, row, job, count = tab.values, tab.current, document.opened, len(tab.records)
+
+        def done(cells: Row) -> None:
+            if document.opened != job:
+                return
+            records = list(tab.records)
+            unmoved = len(records) == count or not count
+            same = (at for at, record in enumerate(records) if record.values is values)
+            at = next(same, row if unmoved else len(records))
+            now = records[at].values if at < len(records) else {}
+            if at == tab.current and now.get(READINGS.name) is not values.get(READINGS.name):
+                self._change(change, text, failed)  # other files arrived first
+            elif cells:
+                if at < len(records) and now.get(READINGS.name) is not values.get(READINGS.name):
+                    at, now = len(records), values
+                typed = {n for n in cells if n != READINGS.name and n in now}
+                changed = with_cells(now, {n: c for n, c in cells.items() if n not in typed})
+                records[at : at + 1] = [Record(changed)]
+                tab.replace(records, text, at)
+
+        self._count += 1
+        work, name = partial(change, values), f"files {self._count}"
+        tab.space.worker.submit(self, name, work, done, failed=failed, title="Reading")
+
+    def _offer_others(self) -> None:
+        menu, own = self._editor.reuse.menu(), self._tab.values
+        menu.clear()
+        others = {
+            tuple(record.values.get(field.name) for field in SERIES_FIELDS): record.values
+            for records in self._tab.space.document.job.tables.values()
+            for record in records
+            if isinstance(record.values.get(READINGS.name), Attachment) and record.values is not own
+        }
+        for values in others.values():
+            words = as_text(values[READINGS.name]).replace("&", "&&")[:120]
+            menu.addAction(action(menu, words, partial(self._reuse, values)))
+        if not others:
+            menu.addAction("This job holds no other readings").setEnabled(False)
+
+    def _reuse(self, other: Row) -> None:
+        tab, shared = self._tab, {field.name: other.get(field.name) for field in SERIES_FIELDS}
+        tab.edit(READINGS.name, with_cells(tab.values, shared))
+
+        def fill(values: Row, _: Progress) -> Row:
+            from engine.meters.series.survey import survey_of
+
+            readings = survey_of(values).readings
+            first = tab.first_cells(readings) if readings else {}
+            return {name: cell for name, cell in first.items() if name not in values}
+
+        self._change(fill, "choice of channels")
