@@ -23,8 +23,8 @@ from gui.widgets.record_model import TableColumn
 def _warm_up() -> dict[str, Sequence[str]]:
     """Work one house through, so that the auditor's first is as quick as the rest."""
     from engine.airtightness.assess import calculated
-    from engine.airtightness.cost.climate import stations
     from engine.airtightness.model import bundled_model
+    from engine.meters.typical_year.stations import stations
     from engine.results.charts import to_pixels
 
     house = Record(

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QWidget
 
 from engine.airtightness import hot2000, sources
 from engine.airtightness.blower_door.readings import READING, houses_of, with_tests
-from engine.airtightness.cost.epw import read_epw
 from engine.inputs.problems import Row, with_cells
 from engine.inputs.records import Record
 from engine.inputs.words import counted
+from engine.meters.typical_year.epw import read_epw
 from engine.progress import Progress
 from gui.exchange import Exchange
 from gui.tabs.records_tab import RecordsTab

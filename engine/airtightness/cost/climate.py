@@ -1,51 +1,19 @@
 """A house's monthly temperature and wind: from its weather file, a named station or the nearest."""
 
-import json
-from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 import pandas as pd
 
-import resources
-from engine.airtightness.cost.fields import OwnClimate
 from engine.airtightness.places import city_key, distance_km
 from engine.inputs.frames import Floats
-
-STATIONS = resources.ROOT / "climate.json"
-HARMONICS = 3
-
-
-def seasons() -> Floats:
-    """The waves, one column each, whose sum makes a station's year."""
-    angles = 2 * np.pi * np.outer(np.arange(12), np.arange(1, HARMONICS + 1)) / 12
-    return np.column_stack([np.ones(12), np.cos(angles), np.sin(angles)])
-
-
-@dataclass(frozen=True)
-class _Stations:
-    names: list[str]
-    keys: list[str]
-    provinces: list[str]
-    positions: Floats
-    months: Floats
-    """Twelve temperatures, then twelve winds, for each."""
+from engine.meters.typical_year.fields import OwnClimate
+from engine.meters.typical_year.stations import stations
 
 
 @cache
-def stations() -> _Stations:
-    listed = json.loads(STATIONS.read_text(encoding="utf-8"))["stations"]
-    months = [
-        np.concatenate([seasons() @ one[part] for part in ("temperature_c", "wind_m_s")])
-        for one in listed
-    ]
-    return _Stations(
-        [one["name"] for one in listed],
-        [city_key(one["name"]) for one in listed],
-        [one["province"] for one in listed],
-        np.array([one["position"] for one in listed]),
-        np.array(months),
-    )
+def _station_keys() -> list[str]:
+    return [city_key(name) for name in stations().names]
 
 
 def climates(
@@ -56,6 +24,7 @@ def climates(
         houses[f"area_{axis}"]
         .fillna(houses[axis])
         .fillna(houses[f"region_{axis}"])
+        .mask(houses["abroad"])  # every station is in Canada
         .fillna(0)
         .tolist()
         for axis in ("latitude", "longitude")
@@ -76,8 +45,8 @@ def _find(
     if own:
         name, values = OwnClimate.read(own)
         return f"{name}, from a weather file", np.array(values)
-    if (key := city_key(named or city)) in known.keys:
-        index = known.keys.index(key)
+    if (key := city_key(named or city)) in _station_keys():
+        index = _station_keys().index(key)
         if named or known.provinces[index] == province:
             return known.names[index], known.months[index]
     if not named and latitude and longitude:

@@ -4,10 +4,10 @@ import pytest
 
 from engine.airtightness.cost import climate, infiltration, ventilation
 from engine.airtightness.cost.blocks import cost_blocks
-from engine.airtightness.cost.epw import read_epw
-from engine.airtightness.cost.fields import OwnClimate
 from engine.inputs.problems import InputError
 from engine.inputs.units import CFM_L_S, FOOT_M, UnitSystem
+from engine.meters.typical_year.epw import read_epw
+from engine.meters.typical_year.fields import OwnClimate
 
 PRICED = {
     "city": "Ottawa",

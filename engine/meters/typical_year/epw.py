@@ -4,9 +4,9 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import fmean
 
-from engine.airtightness.cost.fields import OwnClimate
 from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError
+from engine.meters.typical_year.fields import OwnClimate
 
 _MONTH, _DRY_BULB, _WIND = 1, 6, 21
 _VALID = {_DRY_BULB: (-70, 70), _WIND: (0, 40)}  # beyond these lie the format's marks for "missing"

@@ -1,0 +1,1 @@
+"""A typical year's monthly weather, from a bundled station or a weather file."""
