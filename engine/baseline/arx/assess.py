@@ -2,17 +2,15 @@
 
 from collections import Counter
 
-import numpy as np
-
 from engine.baseline.arx import fields
 from engine.baseline.arx.applying import applied
 from engine.baseline.arx.choice import AUTOCORRELATION
-from engine.baseline.arx.grid import Grid, grid_of
+from engine.baseline.arx.grid import grid_of
 from engine.baseline.arx.model import Model
 from engine.baseline.arx.outcome import OUTCOME, REMARKS, Outcome, Search, Tried
 from engine.baseline.arx.procedure import Identified, identify
+from engine.baseline.arx.reach import beyond_training, blanks
 from engine.baseline.arx.statistics import adf
-from engine.baseline.arx.terms import Floats
 from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError, Problem, Row
 from engine.inputs.words import listed
@@ -22,7 +20,6 @@ from engine.meters.series.units import CELSIUS
 from engine.progress import Progress, silent
 
 _METHODS = {"auto": ("gcs", "partial"), "all": ("gcs", "grasp", "nsga2", "partial")}
-_BLANK_SHARE = 0.1
 
 
 def assess(values: Row, progress: Progress = silent) -> Row:
@@ -74,7 +71,8 @@ def outcome_for(values: Row, progress: Progress = silent) -> Outcome:
         model = Model(found, found.trials[found.choice.chosen])
         chosen, more = applied(model, grid, virtual=virtual)
         series |= more
-        notes += _blanks(model, grid, series["predicted"], virtual=virtual)
+        notes += blanks(model, grid, series["predicted"], virtual=virtual)
+        notes += beyond_training(model, grid)
     return Outcome(
         grid.target, grid.units, str(grid.times.tz or ""), grid.step_hours, virtual, grid.length,
         grid.end, len(found.training.rows), list(found.training.terms[:-1]), _searches(found),
@@ -121,17 +119,3 @@ def _verdict(found: Identified) -> str:
             "they do not average out over a short time."
         )
     return f"The chosen model passes every filter, as {choice.failed.count({})} of {count} do."
-
-
-def _blanks(model: Model, grid: Grid, predicted: Floats, *, virtual: bool) -> list[str]:
-    """Why the model has no value for much of a record that other channels cover."""
-    covered = np.any([np.isfinite(grid.channels[name]) for name in grid.units], axis=0)
-    names = dict.fromkeys(term.channel for term in model.trial.terms)
-    lacking = [n for n in names if np.isnan(grid.channels[n][covered]).mean() > _BLANK_SHARE]
-    if not lacking:
-        return []
-    cure = "Leave such channels out to cover more."
-    if grid.target in lacking and not virtual:
-        cure = "To fill the target's own gaps, make the model a virtual sensor."
-    share = 100 * np.isnan(predicted[covered]).mean()
-    return [f"{share:.0f} % of the record has no estimate, for lack of {listed(lacking)}. {cure}"]

@@ -32,9 +32,9 @@ def answer(words: Words) -> list[Block]:
     shown: list[Block] = [_headline(words, chosen)]
     shown += [Message(text, "warning") for text in cautions(words, chosen)]
     if chosen.forecast_start is not None:
-        note = "The inputs' future values are in the readings."
+        note = f"The equation run forward, blended with the {words.ahead} before."
         if chosen.assumed:
-            note = f"Taken to run as in the {words.ahead} before: {listed(chosen.assumed)}."
+            note += f" Inputs taken to repeat that {words.ahead}: {listed(chosen.assumed)}."
         shown.append(charts.forecast_chart(words, chosen.forecast_start, note))
     elif not outcome.virtual:
         shown.append(Message("No forecast: the last readings have gaps, or there are too few."))

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from engine.baseline.arx.terms import Channels, Floats, Term
 from engine.inputs.words import listed
 
+FEWEST_ROWS = 60
 _LAG_HOURS = (1, 2, 6, 12, 24)
 _MEAN_HOURS = (1, 3, 8, 24, 72)
 _WEEK_HOURS = 168
@@ -18,6 +19,7 @@ _SHORT_REACH = 4
 _REACHES_IN_A_RECORD = 20
 _KEPT_SHARE = 0.75
 _MOST_CHANNELS = 60
+_COPY = 1 - 1e-9
 CLOCK = "\0"
 """Starts the names of the channels made from the clock, so that no file's name is taken."""
 
@@ -89,12 +91,11 @@ def _inputs(
             brief.append(name)
         else:
             strength[name] = abs(np.corrcoef(x, y)[0, 1]) if len(x) and np.ptp(y) else 0
+    copies = [name for name in strength if strength[name] > _COPY]
+    strength = {name: r for name, r in strength.items() if name not in copies}
     kept = set(sorted(strength, key=lambda name: -strength[name])[:_MOST_CHANNELS])
-    notes = [
-        f"Left out, {why}: {listed(names)}."
-        for why, names in (("as constant", flat), ("as read for too short a time", brief))
-        if names
-    ]
+    causes = {"constant": flat, "read for too short a time": brief, "a copy of the target": copies}
+    notes = [f"Left out, as {why}: {listed(names)}." for why, names in causes.items() if names]
     if len(strength) > len(kept):
         notes.append(f"Of {len(strength)} channels, the {len(kept)} nearest the target were tried.")
     return [name for name in strength if name in kept], notes
@@ -120,13 +121,11 @@ def _of_channel(
     else:
         hours = (*_LAG_HOURS, _WEEK_HOURS) if is_target else _LAG_HOURS
         lags = sorted({int(own_past), 1, 2, 3, *_steps(hours, step_hours)})
-        if is_target:  # how the same moment began a day and a week ago
-            for lag in _steps((24, _WEEK_HOURS), step_hours):
-                yield Term(name, lag, "change", 1)
-        else:
-            for span in _steps(_MEAN_HOURS, step_hours):
-                yield Term(name, lags[0], "mean", span)
     yield from (Term(name, lag) for lag in lags)
+    if is_target and not asked:  # how the same moment began a day and a week ago
+        yield from (Term(name, lag, "change", 1) for lag in _steps((24, _WEEK_HOURS), step_hours))
+    elif not asked:
+        yield from (Term(name, lags[0], "mean", span) for span in _steps(_MEAN_HOURS, step_hours))
     # Neighbouring lags are nearly collinear; a level and a change say the same and are not.
     for earlier in lags[1 : None if is_target else 4 : 1 if is_target else 2]:
         yield Term(name, lags[0], "change", earlier - lags[0])
@@ -149,7 +148,7 @@ def _affordable(
     complete, kept = np.packbits(wanted), []
     for i in sorted(range(len(terms)), key=lambda i: -counts[i]):
         narrower = complete & masks[i]
-        if np.bitwise_count(narrower).sum() >= _KEPT_SHARE * len(rows):
+        if np.bitwise_count(narrower).sum() >= max(_KEPT_SHARE * len(rows), FEWEST_ROWS):
             complete = narrower
             kept.append(i)
     whole = np.zeros(len(known), dtype=bool)

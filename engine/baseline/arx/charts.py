@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from engine.baseline.arx.alarms import ALONE, IN_A_ROW
 from engine.baseline.arx.forecast import horizon
 from engine.baseline.arx.outcome import Chosen, Tried
 from engine.baseline.arx.terms import Floats
@@ -134,7 +135,11 @@ def residual_chart(words: Words, chosen: Chosen) -> Chart:
     if words.outcome.end < part.stop:
         layers += _training(words, days)
     y = _axis(words.titled("Measured − model"), [extremes.ravel(), -limit, limit])
-    return Chart("Residuals", _time_axis(x), y, tuple(layers), narrow=False)
+    note = (
+        f"An alarm is {IN_A_ROW} readings in a row beyond the limit, or one beyond {ALONE} times "
+        "the limit, which widens while the inputs are unusual."
+    )
+    return Chart("Residuals", _time_axis(x), y, tuple(layers), note, narrow=False)
 
 
 def search_charts(words: Words) -> list[Chart]:
@@ -144,7 +149,7 @@ def search_charts(words: Words) -> list[Chart]:
         "The Pareto front",
         ("Correlation between inputs, summed (f1)", "With the target, summed (f2)"),
         lambda one: (one.overlap, one.relevance),
-        "Up and to the left is better. Partial correlation does not seek this front.",
+        "Up and to the left is better.",
     )
     accuracy = _by_search(
         words,

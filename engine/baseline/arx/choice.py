@@ -31,7 +31,7 @@ def failures(trial: Trial) -> dict[str, str]:
         size = f"{vif:.1f}" if vif < 1000 else "over 1000"
         failed[COLLINEARITY] = f"its terms are collinear (VIF {size})"
     if p > MOST_P:
-        failed[SIGNIFICANCE] = f"a term is not significant (p = {p:.2f})"
+        failed[SIGNIFICANCE] = f"a term is not significant (p = {p:.3f})"
     if not trial.stable:
         failed[STABILITY] = "it is unstable when it runs on its own output"
     # With thousands of rows the test alone rejects autocorrelation too small to matter.

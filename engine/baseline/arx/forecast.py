@@ -45,6 +45,9 @@ def forecast(model: Model, channels: Channels, end: int, steps: int) -> Forecast
     origins = np.concatenate([earlier, later, [start]])
     made = _run(model, channels, origins, steps, assumed, end)
     came = _windows(measured, origins, 0, steps)
+    again = _as_yesterday(_windows(measured, origins, -steps - 1, 0), measured[:end], steps)
+    share = _share((came - again)[: len(earlier)], (made - again)[: len(earlier)])
+    made = again + share * (made - again)
     errors = np.abs(came - made)[: len(earlier)]
     if np.isnan(made[-1]).any() or np.isfinite(errors).sum(axis=0).min() < _FEWEST_ORIGINS:
         return None
@@ -55,6 +58,15 @@ def forecast(model: Model, channels: Channels, end: int, steps: int) -> Forecast
     tested = slice(len(earlier), -1)
     before = _windows(measured, later, -steps, 0)
     return Forecast(start, made[-1], half_range, assumed, (made[tested], came[tested], before))
+
+
+def _share(wanted: Floats, offered: Floats) -> Floats:
+    """For each step ahead, the equation's weight beside the day before, by least squares. An
+    equation chosen for one step can drift within a day; the blend then leans on the day before."""
+    offered = np.where(np.isnan(wanted), np.nan, offered)
+    size = np.nansum(offered**2, axis=0)
+    share: Floats = np.nansum(wanted * offered, axis=0) / np.where(size, size, 1)
+    return share.clip(0, 1)
 
 
 def _spread(places: NDArray[np.intp]) -> NDArray[np.intp]:

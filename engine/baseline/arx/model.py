@@ -14,8 +14,9 @@ _ALARM_QUANTILE = 0.99
 _LEAST_ALARM_RATIO = 1.5
 # What a range's variance is made of. The weights were set on real sensors: docs/arx-method.md.
 _BASE = 0.5
-_UNUSUAL_INPUTS = {"one-step": 0.3, "long": 0.5, "short": 0.5}
-_DRIFT = {"one-step": 0.0, "long": 1.0, "short": 6.0}
+_UNUSUAL_INPUTS = {"one-step": 0.3, "static": 0.5}
+_DRIFT = {"one-step": 0.0, "static": 1.0}
+_SHORT_RECORD_DRIFT, _SHORT_RECORD_WIDENING = 4, 1.25
 _MOST_SPANS_AWAY = 3
 
 
@@ -61,10 +62,10 @@ class Model:
         inputs -= inputs[:, rows].mean(axis=1, keepdims=True)
         unusual = (inputs * (fit.inverse_products @ inputs)).sum(axis=0) * len(rows) / len(inputs)
         away = np.maximum(places - rows[-1], rows[0] - places) / len(rows)
-        case = "one-step" if self.feedback else "short" if self.found.short else "long"
-        widening = np.sqrt(
-            _BASE + _UNUSUAL_INPUTS[case] * unusual + _DRIFT[case] * away.clip(0, _MOST_SPANS_AWAY)
-        )
+        case, short = "one-step" if self.feedback else "static", self.found.short
+        drift = _DRIFT[case] * away.clip(0, _MOST_SPANS_AWAY) * _SHORT_RECORD_DRIFT**short
+        variance = _BASE + _UNUSUAL_INPUTS[case] * unusual + drift
+        widening = np.sqrt(variance) * _SHORT_RECORD_WIDENING**short
         usual, rare = np.max(
             [
                 np.quantile(np.abs(errors), [COVERAGE, _ALARM_QUANTILE])

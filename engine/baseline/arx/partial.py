@@ -10,6 +10,7 @@ from engine.baseline.arx.terms import Floats
 _STARTS = 8
 _ALIKE = 0.9
 _EXPLAINED = 1e-10
+_TIE = 1e-6
 
 
 def partial_correlation(
@@ -59,7 +60,9 @@ class _Search:
             _, slopes, left = _on_members(self.scoring, members)
             shared = self.scoring[-1] - slopes[:, -1] @ self.scoring[members]
             gain = allowed * shared**2 / np.where(allowed, left, 1)
-            self.answers[asked] = int(gain.argmax()) if gain.max() > _EXPLAINED else None
+            # Of terms that give the same model, the first is the plainest.
+            first = int((gain >= gain.max() * (1 - _TIE)).argmax())
+            self.answers[asked] = first if gain[first] > _EXPLAINED else None
         return self.answers[asked]
 
 

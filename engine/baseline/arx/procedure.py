@@ -9,7 +9,7 @@ from functools import reduce
 import numpy as np
 
 from engine.baseline.arx import searches
-from engine.baseline.arx.candidates import candidates
+from engine.baseline.arx.candidates import FEWEST_ROWS, candidates
 from engine.baseline.arx.choice import MOST_VIF, Choice, choose
 from engine.baseline.arx.moments import Moments
 from engine.baseline.arx.partial import partial_correlation
@@ -21,7 +21,6 @@ from engine.inputs.problems import InputError
 from engine.progress import Progress, silent
 
 _MOST_TERMS = 12
-_FEWEST_ROWS = 60
 _MOST_ROWS = 300_000
 _SHORT_RECORD_DAYS, _SHORT_RECORD_ROWS = 14, 200
 _ROWS_FOR_A_TERM = 15
@@ -62,7 +61,6 @@ def identify(
         channels, target, step_hours, own_past=own_past, lags=lags, temperatures=temperatures
     )
     terms, rows = [*offered.terms, Term(target)], offered.rows
-    _require_rows(len(rows), target)
     periods = [Moments.of(terms, channels, part) for part in np.array_split(rows, _PERIODS)]
     early, later = _joined(periods[:_EARLY_PERIODS]), _joined(periods[_EARLY_PERIODS:])
     if not (early.varies[-1] and later.varies[-1]):
@@ -87,10 +85,11 @@ def identify(
         seconds[method] = time.perf_counter() - started
     tried = trials(training, found, progress)
     rehearsal = rehearse(training, _by_partial_correlation(periods[:_EARLY_PERIODS], most_terms))
-    short = len(rows) * step_hours < 24 * _SHORT_RECORD_DAYS or len(rows) < _SHORT_RECORD_ROWS
+    days = len(rows) * step_hours / 24
+    short = days < _SHORT_RECORD_DAYS or len(rows) < _SHORT_RECORD_ROWS
     choice, veto = choose(tried), ""
     if choice.chosen is not None and short:
-        veto = chance_fit(training, tried[choice.chosen], rehearsal)
+        veto = chance_fit(training, tried[choice.chosen], rehearsal, days)
         choice = choose(tried, veto)
     return Identified(
         training, objectives, tried, choice, rehearsal, short, veto, seconds, offered.notes
@@ -98,10 +97,10 @@ def identify(
 
 
 def _require_rows(count: int, target: str) -> None:
-    if count < _FEWEST_ROWS:
+    if count < FEWEST_ROWS:
         raise InputError(
             f"{target} has {count} usable readings before the end of training. A model needs at "
-            f"least {_FEWEST_ROWS}."
+            f"least {FEWEST_ROWS}."
         )
     if count > _MOST_ROWS:
         raise InputError(

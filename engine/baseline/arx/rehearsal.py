@@ -9,12 +9,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.baseline.arx.choice import NEGLIGIBLE_ERROR
+from engine.baseline.arx.choice import LEAST_R2, NEGLIGIBLE_ERROR
 from engine.baseline.arx.searches import Subset
 from engine.baseline.arx.terms import Floats, table
 from engine.baseline.arx.trials import Training, Trial
 
-_LEAST_R2 = 0.5
+_DAYS, _LEAST_STATIC_R2 = (5, 7, 14), (0.8, 0.5, LEAST_R2)
+"""The shorter the record, the more a model without the target's own past must show."""
 _LEAST_T = 3
 
 
@@ -44,12 +45,15 @@ def rehearse(training: Training, subsets: Sequence[Subset]) -> Rehearsal:
     return Rehearsal(errors, float(1 - errors @ errors / later.products[-1, -1]))
 
 
-def chance_fit(training: Training, trial: Trial, rehearsal: Rehearsal) -> str:
+def chance_fit(training: Training, trial: Trial, rehearsal: Rehearsal, days: float) -> str:
     """Why a model of a short record may fit by chance; empty if there is no sign of it."""
     lead, target = "in so short a record the fit may be chance:", training.terms[-1]
-    if rehearsal.r2 < _LEAST_R2 and rehearsal.rmse > NEGLIGIBLE_ERROR * trial.spread:
-        return f"{lead} terms found on the earlier rows failed on the later (R² {rehearsal.r2:.2f})"
-    if any(term.channel == target.channel for term in trial.terms):
+    own_past = any(term.channel == target.channel for term in trial.terms)
+    least = LEAST_R2 if own_past else np.interp(days, _DAYS, _LEAST_STATIC_R2)
+    if rehearsal.r2 < least and rehearsal.rmse > NEGLIGIBLE_ERROR * trial.spread:
+        figures = f"R² {rehearsal.r2:.2f} on the later ones, and {least:.2f} is needed"
+        return f"{lead} terms found on the earlier rows reach {figures}"
+    if own_past:
         return ""
     # Unrelated series that drift can match in level, but not in their rises and falls.
     values = table([*trial.terms, target], training.channels, training.rows)

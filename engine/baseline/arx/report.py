@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.baseline.arx import blocks, tables
+from engine.baseline.arx.choice import LEAST_R2
 from engine.baseline.arx.outcome import Outcome, outcome_of
 from engine.baseline.arx.terms import Floats
 from engine.baseline.arx.wording import Words
@@ -163,5 +164,7 @@ def gist(record: Record, system: UnitSystem) -> str:
     if not outcome.chosen.scores:
         return f"{text} from the building's readings, but the model is untested."
     score = outcome.chosen.scores[0]
+    if score.r2 is not None and score.r2 < LEAST_R2:
+        return f"The model of {outcome.target} did not hold on later readings: do not rely on it."
     error = Words(outcome, system).difference(score.rmse)
     return f"{text} with a typical error of {error}, on readings that the model had not seen."

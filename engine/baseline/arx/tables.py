@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.baseline.arx import alarms, choice
+from engine.baseline.arx import choice
 from engine.baseline.arx.outcome import Chosen
 from engine.baseline.arx.statistics import Adf
 from engine.baseline.arx.trials import MOST_P
@@ -77,7 +77,9 @@ def accuracy_table(words: Words, chosen: Chosen) -> Table:
         ("Use", ">R²", ">RMS error", ">Bias", ">In the 90 % range"),
         rows,
         f"On {counted(chosen.scores[0].rows, 'reading')} that neither the fit nor the choice saw. "
-        "Bias is the model less the reading.",
+        "Bias is the model less the reading."
+        + " The model is chosen for one step and may drift when it runs free: to stand in for "
+        "a sensor, use a virtual sensor." * (not words.outcome.virtual),
     )
 
 
@@ -100,10 +102,7 @@ def alarms_table(words: Words, chosen: Chosen, most: int | None = None) -> Table
     title = (
         f"Alarms: the {len(rows)} largest of {len(peaks)}" if len(rows) < len(peaks) else "Alarms"
     )
-    note = (
-        f"An alarm is {alarms.IN_A_ROW} readings in a row beyond the limit, or one beyond "
-        f"{alarms.ALONE} times the limit. It marks unusual behaviour, which need not be a fault."
-    )
+    note = "An alarm marks unusual behaviour, which need not be a fault."
     if not words.outcome.virtual:
         note += " A one-step model follows a lasting shift: a virtual sensor shows one better."
     return _table(title, ("From", "Lasts", "At most", "When"), rows, note)

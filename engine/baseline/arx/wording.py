@@ -9,11 +9,12 @@ from engine.baseline.arx.outcome import Chosen, Outcome
 from engine.baseline.arx.terms import Floats, Term
 from engine.inputs.dates import in_words
 from engine.inputs.units import TEMPERATURE, Unit, UnitSystem
+from engine.inputs.words import counted
 from engine.meters.series.units import CELSIUS
 
 
 def method_name(code: str) -> str:
-    return METHOD.labels[code]
+    return METHOD.labels[code].replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def significant(value: float, digits: int = 3) -> str:
@@ -67,11 +68,11 @@ class Words:
 
     def duration(self, intervals: int) -> str:
         seconds = round(intervals * self.outcome.step_hours * 3600)
-        if not seconds % 86_400:
-            return f"{seconds // 86_400} day{'s' * (seconds != 86_400)}"
-        if not seconds % 3600 or seconds > 3 * 3600:
-            return f"{round(seconds / 3600, 1):g} h"
-        return f"{seconds} s" if seconds % 60 else f"{seconds // 60} min"
+        parts = []
+        for size, word in ((86_400, "day"), (3600, "h"), (60, "min"), (1, "s")):
+            count, seconds = divmod(seconds, size)
+            parts += [counted(count, word) if word == "day" else f"{count} {word}"] * bool(count)
+        return " ".join(parts)
 
     def term(self, term: Term) -> str:
         name = term.channel.removeprefix(CLOCK)
@@ -79,6 +80,8 @@ class Words:
         if term.kind == "above":
             unit = self.unit_of(term.channel)
             name = f"degrees of {name} above {unit.from_si(term.knot):g} {unit.symbol}"
+        elif term.kind == "change" and term.lag:
+            return f"change in {name} from {self.duration(term.reach)} to {earlier}"
         elif term.kind in ("change", "mean"):
             what = f"{'change in' if term.kind == 'change' else 'mean of'} {name} over"
             span = self.duration(term.span)

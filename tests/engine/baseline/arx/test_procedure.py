@@ -72,7 +72,7 @@ def test_inputs_that_are_only_useful_together_are_found(room, outcome):
 def test_a_sensor_of_one_week_is_filled_over_the_record(room, modelled, outcome):
     brief = room.copy()
     brief.loc[(room.index < "2024-01-15") | (room.index >= "2024-01-22"), "supply_c"] = np.nan
-    brief["twin_c"] = brief.supply_c + 1
+    brief["twin_c"] = brief.supply_c + room.decoy / 100
     found = outcome(brief, **SENSOR)
     errors = (found.series["predicted"][: len(room)] - room.supply_c.to_numpy())[24:]
     assert np.sqrt(np.mean(errors**2)) < 0.25
@@ -99,6 +99,21 @@ def test_noise_has_no_model(room, modelled):
     record = modelled(room, target="decoy")
     assert record.text("arx_remarks").startswith("No model passes the filters")
     assert record.number("arx_terms") is None
+
+
+def test_a_copy_of_the_target_in_other_units_is_no_input(room, outcome):
+    found = outcome(
+        room.assign(copy=1.8 * room.decoy + 32), target="decoy", purpose="virtual_sensor"
+    )
+    assert (found.chosen, found.notes) == (None, ["Left out, as a copy of the target: copy."])
+
+
+def test_inputs_that_leave_the_training_range_or_the_record_are_named(room, outcome):
+    room.loc["2024-02-20":, "valve"] += 200
+    room.loc["2024-02-20":, "outdoor_c"] = np.nan
+    notes = " ".join(outcome(room, **SENSOR).notes)
+    assert "no estimate, for lack of outdoor_c" in notes
+    assert "seen in training: valve (17 % of readings)" in notes
 
 
 def test_an_explosive_target_is_not_given_an_unstable_model(room, outcome):
@@ -151,6 +166,4 @@ def test_a_real_flow_with_a_gap_of_68_days(shared, outcome):
     frame = pd.read_csv(shared / "meters/robod_room3_5min.csv.gz", index_col=0, parse_dates=True)
     found = outcome(frame, target="chilled_water_energy", train_end=None, purpose="virtual_sensor")
     assert found.chosen.scores[0].r2 > 0.8
-    assert (
-        not np.isfinite(found.series["predicted"][np.isnan(found.series["measured"])]).sum() > 200
-    )
+    assert np.isnan(found.series["predicted"][np.isnan(found.series["measured"])]).mean() > 0.99

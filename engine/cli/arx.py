@@ -1,0 +1,97 @@
+"""The `arx` command."""
+
+from functools import partial
+from pathlib import Path
+
+from engine.baseline.arx import fields
+from engine.cli import common, tidy
+from engine.cli.common import Commands, Options
+from engine.inputs.problems import InputError, Problem, Row, with_cells
+from engine.inputs.records import Record
+
+
+def add_commands(commands: Commands) -> None:
+    about = "model one channel from the others: a virtual sensor, a forecast and alarms"
+    command = common.add_command(commands, "arx", _arx, about)
+    add = command.add_argument
+    add("files", nargs="+", type=Path, metavar="FILE", help="series, joined on time")
+    add("--target", required=True, metavar="COL", help="the channel to model")
+    add(
+        "--train-end",
+        metavar="DATE",
+        help="the first day not used to fit or choose (default: keep the last fifth to test)",
+    )
+    add("--lags", metavar="1,2,3", help="in the target's intervals (default: from its interval)")
+    add("--virtual-sensor", action="store_true", help="leave out the target's own past")
+    methods = ", ".join(fields.METHOD.labels)
+    add("--method", metavar="NAME", help=f"{methods} (default auto: gcs and partial)")
+    add("--leave-out", action="append", default=[], metavar="COL", help="may be repeated")
+    add("--series", type=Path, metavar="OUT", help="every interval's estimate, as .csv or .xlsx")
+    add("--forecast", type=Path, metavar="OUT", help="the day after the target's last reading")
+    tidy.add_series_options(command)
+    common.add_report_options(command)
+
+
+def _entries(options: Options) -> Row:
+    values: Row = {fields.PURPOSE.name: "virtual_sensor" if options.virtual_sensor else None}
+    for field, flag, text in (
+        (fields.TARGET, "--target", options.target),
+        (fields.TRAIN_END, "--train-end", options.train_end),
+        (fields.LAGS, "--lags", options.lags),
+        (fields.METHOD, "--method", options.method),
+        (fields.LEFT_OUT, "--leave-out", "; ".join(options.leave_out) or None),
+    ):
+        cell = values[field.name] = field.parse(text)
+        if isinstance(cell, Problem):
+            raise InputError(f"{flag}: {cell.message}")
+        if cell is None and text is not None:
+            raise InputError(f"{flag} needs a value.")
+    if options.forecast and options.virtual_sensor:
+        raise InputError("--forecast starts from the target's own past: drop --virtual-sensor.")
+    return values
+
+
+def _check_outputs(options: Options) -> None:
+    common.check_output(options.output, options.files)
+    for path in (options.series, options.forecast):
+        common.check_output(path, options.files, (".csv", ".xlsx"))
+    paths = [p.resolve() for p in (options.output, options.series, options.forecast) if p]
+    if len(set(paths)) < len(paths):
+        raise InputError("-o, --series and --forecast each need a file of their own.")
+
+
+def _arx(options: Options) -> None:
+    entries = _entries(options)
+    _check_outputs(options)
+    values = with_cells(tidy.series_values(options.files, options), entries)
+    from engine import reporting
+    from engine.baseline.arx import assess, report
+    from engine.results.blocks import Section, Table
+
+    outcome = assess.outcome_for(values)
+    record = Record(values, assess.result_of(outcome))
+    job = common.job_of(options, "baseline", [record])
+    named = [(options.files[0].name.partition(".")[0], record)]
+
+    def render(table: Table, whole: bool, ending: str) -> bytes:
+        return reporting.render_parts(
+            job,
+            "ARX model report",
+            ending,
+            summary=lambda: table,
+            workbook=lambda: (
+                report.workbook_sections(named, job.units)
+                if whole
+                else [Section(table.title, [table])]
+            ),
+            pdf=lambda: report.pdf_sections(named, job.units),
+        )
+
+    for path, table in (
+        (options.series, report.series_table),
+        (options.forecast, report.forecast_table),
+    ):
+        if path:
+            common.write_output(path, partial(render, table(outcome), False))
+    common.write_output(options.output, partial(render, report.summary_table(outcome), True))
+    common.say(*outcome.notes, outcome.verdict, *filter(None, [report.gist(record, job.units)]))
