@@ -1,0 +1,138 @@
+"""One building's diagnosis, for the screen, the workbook and the PDF."""
+
+from engine.faults import charts, wording
+from engine.faults.channels import LABELS
+from engine.faults.checks import OUTSIDE_HOURS
+from engine.faults.fields import BUILDING
+from engine.faults.finding import Diagnosis, Finding, diagnosis_of
+from engine.faults.levels import SCALES, SEVERITIES
+from engine.faults.method import EQUIPMENT
+from engine.inputs.records import Record
+from engine.inputs.units import UnitSystem
+from engine.inputs.words import counted, listed
+from engine.results.blocks import Block, Column, Figure, Headline, Message, Table, facts
+
+
+def diagnosis_blocks(record: Record, system: UnitSystem) -> list[Block]:
+    problems: list[Block] = [Message(text, "warning") for text in BUILDING.problems(record)]
+    diagnosis, price = diagnosis_of(record), wording.price_of(record)
+    if diagnosis is None:
+        return problems
+    overview = (
+        diagnosis.daily and charts.by_day(diagnosis.daily, diagnosis, system),
+        charts.timeline(diagnosis),
+    )
+    blocks = [_headline(diagnosis, price), *problems, *filter(None, overview), _checks(diagnosis)]
+    priced = [
+        f for f in diagnosis.findings if f.check == OUTSIDE_HOURS and f.excess and not f.found
+    ]
+    for finding in (*diagnosis.found, *priced):
+        blocks += _finding(finding, diagnosis, price, system)
+    return [*blocks, _basis(diagnosis)]
+
+
+def _headline(diagnosis: Diagnosis, price: float | None) -> Headline:
+    found = diagnosis.found
+    checked = sum(finding.status != "not_checked" for finding in diagnosis.findings)
+    reach = f"{checked} of {counted(len(diagnosis.findings), 'check')} could be made."
+    if not found:
+        verdict = "Nothing found" if checked else "Cannot tell"
+        figure = Figure("Diagnosis", verdict, "", "estimated", wording.period(diagnosis.checked))
+        return Headline((figure,), reach)
+    first = found[0]
+    grade = f", {first.severity} severity" if first.severity else ""
+    label = wording.STATUS_WORDS[first.status] + grade
+    figures = [Figure(label, wording.title(first), "", "estimated", wording.when(first, diagnosis))]
+    if excess := first.excess:
+        days, energy = counted(excess.days, "day"), wording.rounded(excess.kwh)
+        label, spread = f"Excess in {days}", f"Range {wording.energy_range(excess)}"
+        if whole := first.check == OUTSIDE_HOURS:
+            label, spread = f"Used in {days}", f"{wording.rounded(excess.low)} above the base load"
+        figures.append(Figure(label, energy, "kWh", "measured" if whole else "estimated", spread))
+        if price:
+            spread = "" if whole else wording.cost_range(excess, price)
+            figures.append(
+                Figure("Cost", wording.money(excess.kwh * price), "", "estimated", spread)
+            )
+    others = [f"{wording.title(f).lower()} ({f.status})" for f in found[1:]]
+    also = f" Also: {listed(others)}." if others else ""
+    return Headline(tuple(figures), f"{first.note}{also} {reach}")
+
+
+def _checks(diagnosis: Diagnosis) -> Table:
+    rest = [finding for finding in diagnosis.findings if not finding.found]
+    findings = diagnosis.found + sorted(rest, key=lambda finding: finding.status != "clear")
+    columns = (
+        Column("Check", [wording.title(finding) for finding in findings]),
+        Column("Result", [wording.STATUS_WORDS[finding.status] for finding in findings]),
+        Column("Why", [finding.note for finding in findings]),
+    )
+    return Table("Checks", columns)
+
+
+def _finding(
+    finding: Finding, diagnosis: Diagnosis, price: float | None, system: UnitSystem
+) -> list[Block]:
+    pairs = [("When", wording.when(finding, diagnosis))]
+    if finding.probability is not None:
+        pairs.append(
+            ("Probability", f"{wording.percent(finding.probability)}, in simulated buildings")
+        )
+    if finding.severity:
+        pairs.append(("Severity", _severity(finding)))
+    pairs += _worth(finding, price, compared=bool(diagnosis.healthy))
+    if step := wording.next_step(finding):
+        pairs.append(("Next check", step))
+    status = f": {finding.status}" * finding.found
+    blocks: list[Block] = [facts(wording.title(finding) + status, pairs)]
+    if finding.typical_day:
+        compared = diagnosis.healthy and finding.check != OUTSIDE_HOURS
+        against = "If healthy" if compared else "If down to the base load"
+        blocks.append(charts.typical_day(finding.typical_day, system, against))
+    if finding.daily:
+        blocks.append(charts.by_day(finding.daily, diagnosis, system, finding))
+    return blocks
+
+
+def _severity(finding: Finding) -> str:
+    text, scale = (finding.severity or "").capitalize(), SCALES.get(finding.check)
+    if scale and finding.severity:
+        low, medium = f"{scale.low_up_to:g}", f"{scale.medium_up_to:g}"
+        bounds = (f"up to {low}", f"over {low} and up to {medium}", f"over {medium}")
+        text += f": {bounds[SEVERITIES.index(finding.severity)]} {scale.unit}"
+    if finding.severity_probability is not None:
+        text += f" (chance {wording.percent(finding.severity_probability)})"
+    return text
+
+
+def _worth(finding: Finding, price: float | None, *, compared: bool) -> list[tuple[str, str]]:
+    if not (excess := finding.excess):
+        return []
+    kwh, days = f"{wording.rounded(excess.kwh)} kWh", counted(excess.days, "day")
+    if finding.check == OUTSIDE_HOURS:
+        above = f"{wording.rounded(excess.low)} kWh of it above the quietest hours' load"
+        pairs = [("Used while closed", f"{kwh} in {days}, {above}")]
+        cost = price and f"{wording.money(excess.kwh * price)}, of which " + (
+            f"{wording.money(excess.low * price)} is above that load"
+        )
+    else:
+        basis = "90 % range" if compared else "if half to all of it is not needed,"
+        pairs = [("Excess energy", f"{kwh} in {days} ({basis} {wording.energy_range(excess)})")]
+        cost = (
+            price and f"{wording.money(excess.kwh * price)} ({wording.cost_range(excess, price)})"
+        )
+    return [*pairs, ("Cost", cost or "Enter the price of a kWh.")]
+
+
+def _basis(diagnosis: Diagnosis) -> Table:
+    healthy = wording.period(diagnosis.healthy) if diagnosis.healthy else "None"
+    channels = (f"{LABELS.get(role, role)}: {name}" for role, name in diagnosis.channels.items())
+    return facts(
+        "What this rests on",
+        [
+            ("Healthy period", healthy + " (suggested, not confirmed)" * diagnosis.suggested),
+            ("Checked", wording.period(diagnosis.checked)),
+            ("Channels", "; ".join(channels)),
+            ("Holds for", EQUIPMENT),
+        ],
+    )

@@ -1,0 +1,160 @@
+"""The main meter against the opening hours, for a building with no healthy period."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.faults import excess
+from engine.faults.channels import TOTAL
+from engine.faults.checks import BASE_LOAD, EARLY, LATE, NIGHT, OUTSIDE_HOURS, WEEKEND
+from engine.faults.days import Days, Mask
+from engine.faults.finding import Excess, Finding, Status, Trace
+from engine.faults.levels import SEVERITIES
+from engine.faults.opening_hours import Opening
+from engine.inputs.frames import Floats
+
+_LIMITS = {LATE: (0.4, 0.6), EARLY: (0.4, 0.6), WEEKEND: (0.4, 0.6), NIGHT: (0.75, 0.88)}
+_OUTSIDE_LIMITS = (0.1, 0.2)  # of all use: what lies outside the hours and above the base load
+_AFTER_H, _BEFORE_H = (1, 4), (2, 4)  # an hour to leave, and two to warm the building, are allowed
+_RISE_LIMITS = (0.15, 0.3)
+_WHERE = {
+    LATE: "One to four hours after closing",
+    EARLY: "Two to four hours before opening",
+    WEEKEND: "By day on closed days",
+}
+_FLAT = "The load hardly differs between open and closed hours."
+
+
+@dataclass(frozen=True, eq=False)
+class ClosedHours:
+    days: Days
+    chosen: Mask
+    hours: list[Opening]
+
+    @cached_property
+    def _week(self) -> Floats:
+        """The share of each hour of the week that is open."""
+        minutes = np.zeros(7 * 24 * 60)
+        for weekday, opens, closes in self.hours:
+            start = weekday * 1440
+            minutes[np.arange(start + round(opens * 60), start + round(closes * 60)) % 10_080] = 1
+        return np.asarray(minutes.reshape(-1, 60).mean(axis=1))
+
+    def _within(self, hours: int) -> Mask:
+        """The week's hours that are open, or at most so long after (before) an open one."""
+        steps = range(min(hours, 0), max(hours, 0) + 1)
+        return np.asarray(np.any([np.roll(self._week, step) > 0 for step in steps], axis=0))
+
+    def _on_days(self, week: Floats | Mask) -> Floats:
+        return np.asarray(week.reshape(7, 24)[self.days.weekdays] * self.chosen[:, None], float)
+
+    def _level(self, week: Mask) -> float:
+        values = self.days[TOTAL][self._on_days(week) > 0]
+        return float(np.median(values)) if len(values) else np.nan
+
+    @cached_property
+    def _night(self) -> Mask:
+        closed, clock = self._week == 0, np.arange(168) % 24
+        night = ~self._within(_AFTER_H[1]) & ~self._within(-_BEFORE_H[1])
+        return night & (clock < 5) if (night & (clock < 5)).any() else closed
+
+    def findings(self) -> list[Finding]:
+        open_kw, night_kw = self._level(self._week == 1), self._level(self._night)
+        if np.isnan(open_kw + night_kw):
+            why = "The readings do not cover both open and closed hours."
+            return [Finding(check, "not_checked", why) for check in (*_LIMITS, BASE_LOAD)]
+        allowed = self._within(_AFTER_H[0]) | self._within(-_BEFORE_H[0])
+        working = self._week.reshape(7, 24)
+        weekend = ~working.any(axis=1)[:, None] & (working.max(axis=0) == 1)
+        windows = {
+            LATE: self._within(_AFTER_H[1]) & ~allowed,
+            EARLY: self._within(-_BEFORE_H[1]) & ~allowed,
+            WEEKEND: weekend.ravel() & ~allowed,
+        }
+        late, early, closed_days = (self._window(*w, open_kw, night_kw) for w in windows.items())
+        return [late, early, self._no_setback(open_kw, night_kw), closed_days, self._base_load()]
+
+    def _window(self, check: str, week: Mask, open_kw: float, night_kw: float) -> Finding:
+        if np.isnan(level := self._level(week)):
+            return Finding(check, "not_checked", "The opening hours leave no such time.")
+        if night_kw > 0.85 * open_kw:
+            return Finding(check, "not_checked", _FLAT)
+        share = (level - night_kw) / (open_kw - night_kw)
+        note = f"{_WHERE[check]}, {100 * np.clip(share, 0, 1):.0f} % of the daytime rise is on."
+        return self._finding(check, _status(share, _LIMITS[check]), note, week, night_kw)
+
+    def _no_setback(self, open_kw: float, night_kw: float) -> Finding:
+        """What could be off is not known, so the energy is priced under the outside hours."""
+        status = _status(night_kw / open_kw, _LIMITS[NIGHT])
+        note = f"The load at night is {100 * night_kw / open_kw:.0f} % of that while open."
+        return self._finding(NIGHT, status, note, self._night, None)
+
+    def _base_load(self) -> Finding:
+        """The quietest nights of the last four weeks against those of the first, in like weather."""
+        dark = self._on_days(self._night)
+        nights = np.flatnonzero(dark.any(axis=1))
+        if len(nights) < 56:
+            return Finding(BASE_LOAD, "not_checked", "It takes eight weeks of readings.")
+        first, last = nights[:28], nights[-28:]
+        outdoor_c = self.days.mean_outdoor_c
+        if abs(outdoor_c[first].mean() - outdoor_c[last].mean()) > 3:
+            return Finding(BASE_LOAD, "not_checked", "The first and last weeks differ in weather.")
+        then, now = (np.quantile(self.days[TOTAL][d][dark[d] > 0], 0.25) for d in (first, last))
+        note = f"The night's load changed by {100 * (now / then - 1):+.0f} % over the record."
+        recent = ClosedHours(self.days, np.isin(np.arange(len(dark)), last), self.hours)
+        status = _status(now / then - 1, _RISE_LIMITS)
+        return recent._finding(BASE_LOAD, status, note, self._night, then)
+
+    def outside_hours(self) -> Finding:
+        total, closed = np.nan_to_num(self.days[TOTAL]), self._on_days(1 - self._week)
+        if not closed.any():
+            return Finding(OUTSIDE_HOURS, "not_checked", "The building never closes.")
+        base_kw = float(np.quantile(total[self.chosen], 0.05))
+        all_kwh, outside_kwh = total[self.chosen].sum(), float((total * closed).sum())
+        above = (np.maximum(total - base_kw, 0) * closed).sum() / all_kwh
+        status = _status(above, _OUTSIDE_LIMITS)
+        if outside_kwh / all_kwh > _LIMITS[NIGHT][1] * closed[self.chosen].mean():
+            status = "likely"
+        note = (
+            f"{100 * outside_kwh / all_kwh:.0f} % of the electricity is used while closed. "
+            f"The quietest hours draw {base_kw:,.1f} kW."
+        )
+        low = float(above * all_kwh)
+        return Finding(
+            OUTSIDE_HOURS,
+            status,
+            note,
+            None
+            if status == "clear"
+            else SEVERITIES[int(np.searchsorted([0.3, 0.5], outside_kwh / all_kwh))],
+            span=excess.span_of(self.days, self.chosen),
+            excess=Excess(outside_kwh, low, outside_kwh, int(self.chosen.sum())),
+            typical_day=self._traces(self._week < 1, base_kw)[0],
+        )
+
+    def _traces(self, week: Mask, level_kw: float) -> tuple[Trace, Trace]:
+        total, hours = self.days[TOTAL], self._on_days(week) > 0
+        needed = np.where(hours, np.minimum(total, level_kw), total)
+        return excess.traces(TOTAL, total, needed, np.asarray(hours.any(axis=1)))
+
+    def _finding(
+        self, check: str, status: Status, note: str, week: Mask, level_kw: float | None
+    ) -> Finding:
+        if status == "clear":
+            return Finding(check, status, note)
+        span = excess.span_of(self.days, self.chosen)
+        if level_kw is None:
+            return Finding(
+                check, status, note, "high" if status == "likely" else "medium", span=span
+            )
+        above = np.maximum(self.days[TOTAL] - level_kw, 0)
+        kwh = float(np.nansum(above * self._on_days(week)))
+        amount = Excess(kwh, kwh / 2, kwh, int(self.chosen.sum()))
+        severity = excess.graded(amount, self.days, self.chosen)
+        day = self._traces(week, level_kw)[0]
+        return Finding(check, status, note, severity, span=span, excess=amount, typical_day=day)
+
+
+def _status(value: float, limits: tuple[float, float]) -> Status:
+    return "likely" if value >= limits[1] else "possible" if value >= limits[0] else "clear"

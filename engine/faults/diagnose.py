@@ -1,0 +1,106 @@
+"""One building's checked days against its healthy ones."""
+
+import numpy as np
+
+from engine.faults import excess, visibility
+from engine.faults.channels import FAN, LIGHTS, SUB_METERS, TOTAL
+from engine.faults.days import Days, Mask
+from engine.faults.equipment import OWN_METERS, equipment_finding, without_double_counting
+from engine.faults.features import Case, Evidence
+from engine.faults.finding import Diagnosis, Finding
+from engine.faults.levels import CONDENSER, EXHAUST, FAULTS, UNDERCHARGE
+from engine.faults.model import FaultModel
+from engine.faults.reference import Reference, fit_reference
+from engine.faults.schedules import schedule_findings
+from engine.faults.unexplained import Suspects, unexplained_finding
+from engine.inputs.frames import Floats
+from engine.inputs.words import counted
+
+_LARGEST_MEAN_KW = 250
+_MOST_SUB_METERED = 1.25
+
+
+def diagnose(days: Days, healthy: Mask, checked: Mask, model: FaultModel) -> Diagnosis:
+    """Both periods must hold usable days, the healthy one at least three."""
+    reference = fit_reference(days, healthy, checked)
+    evidence, doubt = Evidence(reference), _doubt(reference)
+    cases: dict[str, Case] = {}
+    if short := visibility.too_short(evidence):
+        faults = [Finding(fault, "not_checked", short) for fault in FAULTS]
+    else:
+        cases = {fault: evidence.case(fault) for fault in FAULTS}
+        faults = without_double_counting(
+            [equipment_finding(evidence, f, case, model, doubt) for f, case in cases.items()]
+        )
+    likely = [finding for finding in faults if finding.status == "likely"]
+    departures, rest = _without(reference, likely, cases)
+    schedules = schedule_findings(reference, departures)
+    explained = rest + [finding for finding in schedules if finding.found]
+    suspects = _suspects(evidence, cases, model)
+    return Diagnosis(
+        [
+            *faults,
+            *schedules,
+            unexplained_finding(reference, departures[TOTAL], explained, suspects),
+        ],
+        excess.span_of(days, checked & days.usable),
+        excess.span_of(days, healthy & days.usable),
+        first_day=int(days.numbers[0]),
+        daily=excess.meter_traces(reference, TOTAL, reference.checked)[1],
+        remarks=[*filter(None, [doubt]), *_remarks(reference, days)],
+    )
+
+
+def _without(
+    reference: Reference, likely: list[Finding], cases: dict[str, Case]
+) -> tuple[dict[str, Floats], list[Finding]]:
+    """The departures less the likely faults' own meters, and the faults that have none."""
+    departures = {c: reference.departure(c) for c in (TOTAL, LIGHTS, FAN) if c in reference.days}
+    taken = {channel: np.zeros(len(reference.healthy), bool) for channel in SUB_METERS}
+    unmetered = []
+    for finding in likely:
+        meters = OWN_METERS[finding.check]
+        if meters[0] in reference.days:
+            for meter in meters:
+                taken[meter] |= cases[finding.check].stretch
+        else:
+            unmetered.append(finding)
+    for meter, days in taken.items():
+        if meter in reference.days and days.any():
+            own = np.nan_to_num(reference.departure(meter)) * days[:, None]
+            departures[TOTAL] = departures[TOTAL] - own
+            if meter in departures:
+                departures[meter] = np.where(days[:, None], np.nan, departures[meter])
+    return departures, unmetered
+
+
+def _suspects(evidence: Evidence, cases: dict[str, Case], model: FaultModel) -> Suspects:
+    return {
+        fault: (float(model.probability(fault, [case.features])[0]), lacking)
+        for fault, case in cases.items()
+        if fault != EXHAUST  # far too small for a main meter
+        and (lacking := visibility.missing(evidence, fault))
+        and not (fault in (CONDENSER, UNDERCHARGE) and visibility.out_of_season(case.features))
+    }
+
+
+def _doubt(reference: Reference) -> str:
+    """How the building is unlike the simulated ones, if it is."""
+    days, healthy = reference.days, reference.healthy
+    meters = [np.nanmean(days[meter][healthy]) for meter in SUB_METERS if meter in days]
+    mean_kw = days[TOTAL][healthy].mean()
+    if sum(meters) > _MOST_SUB_METERED * mean_kw:
+        return "The sub-meters add up to more than the main meter: check the channels and units."
+    if meters and mean_kw > _LARGEST_MEAN_KW:
+        return "The building is far larger than those with packaged units that the model knows."
+    return ""
+
+
+def _remarks(reference: Reference, days: Days) -> list[str]:
+    remarks = []
+    if unlike := int((reference.checked & ~reference.comparable).sum()):
+        remarks.append(
+            f"The weather was unlike the healthy period's on {counted(unlike, 'day')}, which the "
+            "checks of the main meter leave out."
+        )
+    return remarks

@@ -1,0 +1,169 @@
+"""The physical signs of the faults, each as a daily change from the healthy period."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from engine.faults import regression
+from engine.faults.channels import (
+    COOLING,
+    EXHAUST_FAN,
+    FAN,
+    HEATING,
+    LIGHTS,
+    OUTDOOR,
+    TOTAL,
+    ZONE,
+)
+from engine.faults.day_types import on_share
+from engine.faults.days import Mask
+from engine.faults.reference import Reference
+from engine.faults.signals import Signal
+from engine.inputs.frames import Floats
+
+_DRAW_PER_K = 0.011  # a running compressor's power, as the outdoor air warms
+_FEWEST_HOURS = 30
+CYCLING = 0.6
+"""A fan that follows the compressor at least this closely runs only when the compressor does."""
+
+
+@dataclass
+class Signatures:
+    signals: dict[str, Signal] = field(default_factory=dict)
+    traits: dict[str, float] = field(default_factory=dict)
+    """Of the building in its healthy period."""
+    running: dict[str, Mask] = field(default_factory=dict)
+    """The hours with cooling and with heating: metered, or else guessed from the weather."""
+
+
+def signatures(reference: Reference) -> Signatures:
+    found, days = Signatures(), reference.days
+    for channel, expected in reference.expected.items():
+        departure = reference.departure(channel)
+        found.signals[channel] = Signal.of(departure, expected)
+        if channel in (TOTAL, COOLING, FAN, EXHAUST_FAN, LIGHTS):
+            profiles = reference.profiles(channel)
+            full = (profiles >= 0.75 * profiles.max())[reference.types.of_day]
+            found.signals[f"{channel} at full"] = Signal.of(departure * full, expected * full)
+    outdoor_c = days.mean_outdoor_c[:, None]
+    for channel, guess in ((COOLING, outdoor_c > 19), (HEATING, outdoor_c < 8)):
+        found.running[channel] = _running(reference, channel, guess & reference.busy)
+    if FAN in days:
+        _fan(reference, found)
+    if ZONE in days:
+        _room(reference, found)
+    for channel in {TOTAL, LIGHTS} & set(days.hourly):
+        _after_departures(reference, found, channel)
+    if LIGHTS in days:
+        _departures(reference, found)
+    return found
+
+
+def _running(reference: Reference, channel: str, guess: Mask) -> Mask:
+    if channel not in reference.days:
+        return guess
+    days = reference.days
+    top = np.nanquantile(days[channel][reference.healthy], 0.98)
+    return np.asarray(days[channel] > max(0.12 * top, 0.03 * days[TOTAL][reference.healthy].mean()))
+
+
+def _fan(reference: Reference, found: Signatures) -> None:
+    """While a unit runs, its compressor and its fan draw power in a fixed ratio."""
+    days, healthy = reference.days, reference.healthy[:, None]
+    fan = days[FAN]
+    profiles = reference.profiles(FAN)
+    top = (profiles >= 0.75 * profiles.max())[reference.types.of_day] & healthy & np.isfinite(fan)
+    found.traits["fan unsteady"] = float(fan[top].std() / max(fan[top].mean(), 1e-9))
+    for channel, other in ((COOLING, HEATING), (HEATING, COOLING)):
+        if channel not in days:
+            continue
+        hours = found.running[channel] & (fan > 0)
+        if other in days:
+            hours &= ~(days[other] > 0.05 * days[channel])
+        if (fitted := hours & healthy).sum() < _FEWEST_HOURS:
+            continue
+        warmth = np.clip(days[OUTDOOR], 18, 46) * (channel == COOLING)
+        power = days[channel] * np.exp(-_DRAW_PER_K * warmth)
+        follows = _follows(fan[fitted], power[fitted])
+        found.traits[f"fan follows {channel}"] = follows
+        if follows > CYCLING:
+            logs, weights = np.log(power[fitted] / fan[fitted]), fan[fitted] / fan[fitted].mean()
+            spread = warmth[fitted] - np.average(warmth[fitted], weights=weights)
+            slope = (weights * spread) @ logs / ((weights * spread) @ spread + 3 * len(logs))
+            power = power * np.exp(-np.clip(slope, -0.008, 0.008) * warmth)
+            implied = power * fan[fitted].sum() / power[fitted].sum()
+            found.signals[f"fan per {channel}"] = Signal.of(
+                np.where(hours, fan - implied, 0), np.where(hours, implied, 0)
+            )
+
+
+def _follows(fan: Floats, power: Floats) -> float:
+    """1 when the fan's energy is in proportion to the compressor's, 0 when it stays the same."""
+    high = power > np.median(power)
+    if not high.any():
+        return 0.0
+    rise = np.log(power[high].mean() / power[~high].mean())
+    return float(np.log(fan[high].mean() / fan[~high].mean()) / max(rise, 1e-3))
+
+
+def _room(reference: Reference, found: Signatures) -> None:
+    """A thermostat shows only while it is in control, so like hours are set against like."""
+    room, cells = reference.days[ZONE], reference.types.cells
+    count, known = reference.types.count * 24, np.isfinite(room)
+    both = np.zeros((2, *room.shape))
+    for channel, hours in {**found.running, "busy": reference.busy}.items():
+        fitted = hours & known & reference.healthy[:, None]
+        if fitted.sum() < _FEWEST_HOURS:
+            continue
+        usual = regression.cell_means(room[fitted][:, None], cells[fitted], count)[:, 0]
+        seen = np.bincount(cells[fitted], minlength=count) >= 3
+        if channel != "busy" and seen.any():  # set-back hours say less, and drift with the season
+            sign = 1 if channel == COOLING else -1
+            seen &= sign * usual <= np.quantile(sign * usual[seen], 0.15) + 1
+        alike = hours & known & seen[cells]
+        change = np.where(alike, room - usual[cells], 0)
+        found.signals[f"room {channel}"] = Signal.of(change, alike.astype(float))
+        if channel != "busy":
+            both += [change, alike]
+    found.signals["room"] = Signal.of(both[0], both[1])
+
+
+def _after_departures(reference: Reference, found: Signatures, channel: str) -> None:
+    """Extra use just after the load falls, in hours for which the fallen load stayed on."""
+    profiles, of_day = reference.profiles(channel), reference.types.of_day
+    fall = np.maximum(np.roll(profiles, 1, axis=1) - profiles, 0)
+    tail = fall > 0.06 * np.ptp(profiles)
+    later = (np.roll(tail, 1, axis=1) | np.roll(tail, 2, axis=1)) & ~tail
+    later &= on_share(profiles) < 0.3
+    steady = (on_share(profiles) > 0.6) & ~tail
+    values, expected = reference.days[channel], reference.expected[channel]
+    plain = values - expected
+    level = (expected * steady[of_day]).sum(axis=1)
+    gain = np.where(level > 0, (values * steady[of_day]).sum(axis=1) / np.maximum(level, 1e-9), 1)
+    scaled = values / np.maximum(gain, 0.2)[:, None] - expected
+    fallen = (fall * tail)[of_day]
+    found.signals[f"{channel} tail"] = Signal.of(scaled * tail[of_day], fallen)
+    found.signals[f"{channel} later"] = Signal.of(scaled * later[of_day], fallen)
+    if channel == LIGHTS:
+        found.signals["lights all day"] = Signal.of(plain, fallen)
+        found.traits["lights steady hours"] = float(steady[0].sum())
+
+
+def _departures(reference: Reference, found: Signatures) -> None:
+    """Extra hours of light for each time that the lights go off, wherever in the day that is."""
+    days, healthy = reference.days, reference.healthy & reference.days.known(LIGHTS)
+    power = days[LIGHTS] if days.fine_lights is None else days.fine_lights
+    if np.isnan(power[healthy]).all():
+        power = days[LIGHTS]
+    low, high = np.nanquantile(power[healthy], [0.05, 0.97])
+    lit = power > low + 0.35 * (high - low)
+    offs = (lit & ~np.roll(lit, -1, axis=1)).sum(axis=1, keepdims=True).astype(float)
+    usual = reference.types.profiles(offs, healthy)[reference.types.of_day, 0]
+    found.signals["lights per departure"] = Signal.of(
+        reference.departure(LIGHTS), usual * (high - low)
+    )
+    found.traits |= {
+        "lights departures": float(usual.max()),
+        "lights swing": float((high - low) / max(high, 1e-9)),
+        "lights steps": power.shape[1] / 24,
+    }

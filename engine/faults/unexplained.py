@@ -1,0 +1,79 @@
+"""Excess on the main meter that no finding accounts for, and the logger that would settle it."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from engine.faults import excess
+from engine.faults.channels import LOGGERS, TOTAL
+from engine.faults.checks import CHECKS, UNEXPLAINED
+from engine.faults.features import SHORTEST_DAYS
+from engine.faults.finding import Finding
+from engine.faults.reference import Reference
+from engine.faults.signals import Signal
+from engine.inputs.frames import Floats
+from engine.inputs.words import listed
+
+LIKELY_TIMES, POSSIBLE_TIMES = 3.5, 2.5
+_LEAST_SHARE = 0.03
+_CANDIDATE = 0.1
+
+Suspects = Mapping[str, tuple[float, Sequence[str]]]
+"""For each fault that could not be checked, its probability and the channels that it lacks."""
+
+
+def unexplained_finding(
+    reference: Reference, departure: Floats, explained: Sequence[Finding], suspects: Suspects
+) -> Finding:
+    """`departure` is the main meter's, less the likely faults. `explained` are further findings."""
+    checked, healthy = reference.checked & reference.comparable, reference.healthy
+    if not checked.any():
+        return Finding(UNEXPLAINED, "not_checked", "The weather is unlike the healthy period's.")
+    amount = departure.sum(axis=1)
+    for finding in explained:
+        if finding.span and finding.excess:
+            inside = checked & np.isin(reference.days.numbers, range(*finding.span))
+            amount = amount - inside * finding.excess.high / max(inside.sum(), 1)
+    signal = Signal.of(amount, reference.expected[TOTAL])
+    days = signal.stretch(healthy, checked, 1, max(SHORTEST_DAYS, min(checked.sum() // 4, 21)))
+    error = excess.weather_error(reference, days)
+    share, stray = signal.over(days), np.hypot(excess.uncertainty(signal, healthy, days), error)
+    smallest = max(POSSIBLE_TIMES * stray, _LEAST_SHARE)
+    if not share >= smallest:
+        if smallest > 0.5:
+            return Finding(UNEXPLAINED, "not_checked", "The healthy days scatter too much.")
+        other = "other " * bool(explained)
+        note = f"No {other}rise on the main meter. One of {100 * smallest:.0f} % would show."
+        return Finding(UNEXPLAINED, "clear", note)
+    kwh = excess.excess_of(signal, healthy, days, error)
+    typical_day, daily = excess.meter_traces(reference, TOTAL, days)
+    candidates, next_step = _candidates(suspects)
+    return Finding(
+        UNEXPLAINED,
+        "likely" if share >= LIKELY_TIMES * stray else "possible",
+        f"The main meter is {100 * share:.0f} % above the healthy pattern. {candidates}",
+        excess.graded(kwh, reference.days, days),
+        span=excess.span_of(reference.days, days),
+        excess=kwh,
+        typical_day=typical_day,
+        daily=daily,
+        next_step=next_step,
+    )
+
+
+def _candidates(suspects: Suspects) -> tuple[str, str]:
+    ranked = sorted(suspects, key=lambda fault: -suspects[fault][0])
+    ranked = [fault for fault in ranked if suspects[fault][0] >= _CANDIDATE]
+    if not ranked:
+        return "It fits none of the faults that were checked.", ""
+    worth = dict.fromkeys(LOGGERS, 0.0)
+    for chance, lacking in (suspects[fault] for fault in ranked):
+        if len(lacking) == 1:
+            worth[lacking[0]] += chance
+    logger = LOGGERS[max(worth, key=worth.__getitem__)] if any(worth.values()) else ""
+    names = listed([*(CHECKS[fault].title.lower() for fault in ranked), "a change of use"], "or")
+    step = f"One logger would do most to settle it: {logger}. " * bool(logger)
+    return (
+        f"These channels cannot tell the cause: it could be {names}.",
+        step + CHECKS[UNEXPLAINED].next_step,
+    )

@@ -1,0 +1,81 @@
+"""How a finding's figures are put into words."""
+
+import math
+
+from engine.faults.checks import OUTSIDE_HOURS, check_named
+from engine.faults.fields import PRICE
+from engine.faults.finding import Diagnosis, Excess, Finding, date_of
+from engine.inputs.dates import in_words
+from engine.inputs.records import Record
+
+STATUS_WORDS = {
+    "likely": "Likely",
+    "possible": "Possible",
+    "clear": "Clear",
+    "not_checked": "Not checked",
+}
+
+
+def title(finding: Finding) -> str:
+    return check_named(finding.check).title
+
+
+def next_step(finding: Finding) -> str:
+    return (finding.next_step or check_named(finding.check).next_step) if finding.found else ""
+
+
+def price_of(record: Record) -> float | None:
+    return record.number(PRICE.name)
+
+
+def rounded(value: float) -> str:
+    """Two significant figures: no estimate here is better than that."""
+    digits = 1 - math.floor(math.log10(abs(value))) if value else 0
+    return f"{round(value, min(digits, 1)) + 0.0:,.{1 if abs(value) < 10 else 0}f}".replace(
+        "-", "−"
+    )
+
+
+def money(value: float) -> str:
+    size = f"{abs(value):.2f}" if abs(value) < 10 else rounded(abs(value))
+    return f"{'−' * (value < 0)}${size}"
+
+
+def energy_range(excess: Excess) -> str:
+    return f"{rounded(excess.low)} to {rounded(excess.high)}"
+
+
+def cost_range(excess: Excess, price: float) -> str:
+    return f"{money(excess.low * price)} to {money(excess.high * price)}"
+
+
+def percent(chance: float) -> str:
+    """Simulation cannot vouch for certainty."""
+    return (
+        "over 95 %" if chance > 0.95 else "under 5 %" if chance < 0.05 else f"{100 * chance:.0f} %"
+    )
+
+
+def period(span: tuple[int, int]) -> str:
+    first, last = in_words(date_of(span[0])), in_words(date_of(span[1] - 1))
+    return first if first == last else f"{first} to {last}"
+
+
+def when(finding: Finding, diagnosis: Diagnosis) -> str:
+    """A change that is there on the first checked day may be older."""
+    if not finding.span or not diagnosis.healthy or finding.check == OUTSIDE_HOURS:
+        return period(diagnosis.checked)
+    first, end = finding.span
+    start = in_words(date_of(first))
+    if end < diagnosis.checked[1] - 6:
+        return period(finding.span)
+    return f"Since {start}" + " or before" * (first <= diagnosis.checked[0])
+
+
+def yearly(finding: Finding) -> tuple[float, float, float] | None:
+    """kWh a year with its range. None where a few weeks say too little about the other seasons."""
+    excess = finding.excess
+    if not excess or excess.days < (330 if check_named(finding.check).follows_weather else 14):
+        return None
+    scale = 365 / excess.days
+    return excess.kwh * scale, excess.low * scale, excess.high * scale
