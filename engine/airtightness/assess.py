@@ -100,9 +100,14 @@ def _over_time(
     age = years - houses["year_built"].to_numpy()
     present = np.where(np.isnan(age), np.nan, ach50)
     peers, tighter_pct = model.peers.place(houses, present)
+    curve = model.curve
     return {
-        **{f"ach50_in_{n}y": to_cells(present * aging.growth(age, n)) for n in PROJECTED_YEARS},
-        "ach50_as_built": to_cells(aging.as_built_ach50(present, age)),
+        **{
+            f"ach50_in_{n}y": to_cells(present * aging.growth(age, n, curve))
+            for n in PROJECTED_YEARS
+        },
+        "ach50_as_built": to_cells(aging.as_built_ach50(present, age, curve)),
+        **({} if curve is aging.PUBLISHED else {"aging_curve": [str(curve)] * len(houses)}),
         "year": [None if year != year else int(year) for year in years.tolist()],
         "peer_group": peers,
         "tighter_peers_pct": to_cells(tighter_pct, 1),

@@ -36,13 +36,15 @@ DWELLING_TYPES = (
     Option(
         "row_end",
         "Row house, end unit",
-        "end row|end of row|townhouse end|end townhouse|en rangée, extrémité|rangée extrémité"
+        "end terrace|end of terrace|end row|end of row|"
+        "townhouse end|end townhouse|en rangée, extrémité|rangée extrémité"
         "|en rangée, unité d'extrémité|en rangée, unité de bout",
     ),
     Option(
         "row_middle",
         "Row house, middle unit",
-        "middle row|mid row|row mid|townhouse middle|middle townhouse|interior townhouse"
+        "mid terrace|middle row|mid row|"
+        "row mid|townhouse middle|middle townhouse|interior townhouse"
         "|en rangée, milieu|rangée milieu|en rangée, unité du milieu|en rangée, unité centrale",
     ),
     Option("mobile_home", "Mobile home", "manufactured|mini home"),
@@ -103,7 +105,7 @@ FUELS = (
     Option("electricity", "Electricity", "electric|hydro|électricité|électrique"),
     Option("oil", "Oil", "fuel oil|heating oil|mazout"),
     Option("propane", "Propane", "LPG"),
-    Option("wood", "Wood", "pellets|wood pellets|bois"),
+    Option("wood", "Wood", "pellets|wood pellets|mixed wood|hardwood|softwood|bois"),
 )
 HEATING_SYSTEMS = (
     Option("furnace", "Furnace", "forced air|forced air furnace|fournaise"),

@@ -13,7 +13,7 @@ from engine.results.blocks import Column, Table
 
 _SMALLEST_SHOWN, _MOST_ROWS = 0.005, 8
 _FIELDS = {
-    "place": ("city", "fsa", "latitude", "longitude", "hdd18", "province"),
+    "place": ("city", "fsa", "latitude", "longitude", "hdd18", "province", "state", "country"),
     **{step: features.STEPS[step] for step in ("foundation", "heating", "windows")},
 }
 _YES_NO_WORDS = {"pony_wall": "pony wall", "has_heat_pump": "heat pump", "window_low_e": "low-e"}
@@ -59,20 +59,23 @@ def _describe(step: str, house: Record, system: UnitSystem) -> str:
         return f"Built in {house.number('year_built'):.0f}"
     if step == "dates":
         return "Age, and the houses tested around that year"
+    if step == "own_records":
+        return "Your own records"
     if step == "as_built":
         return "Tests of new homes in the same province"
     if step in _FIELDS:
         words = [_words(name, house, system) for name in _FIELDS[step]]
         said = ", ".join(filter(None, words))
-        return f"{_TOPICS[step]}: {said if step == 'place' else said.lower()}"
-    if step in ("dwelling_type", "storeys"):
-        return _words(step, house, system)
-    return f"{HOUSE[step].label}: {_words(step, house, system)}"
+        return f"{_TOPICS[step]}: {(said if step == 'place' else said.lower()) or 'not given'}"
+    given = _words(step, house, system)
+    if given and step in ("dwelling_type", "storeys"):
+        return given
+    return f"{HOUSE[step].label}: {given or 'not given'}"
 
 
 def _words(name: str, house: Record, system: UnitSystem) -> str:
     field, cell = HOUSE[name], house.values.get(name)
-    if cell is None or name in house.problems:
+    if cell is None or cell != cell or name in house.problems:
         return ""
     if name in _YES_NO_WORDS:
         return _YES_NO_WORDS[name] if cell == "yes" else f"no {_YES_NO_WORDS[name]}"

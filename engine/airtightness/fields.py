@@ -1,6 +1,9 @@
 """What an auditor can say about a house."""
 
+from dataclasses import replace
+
 from engine.airtightness import choices
+from engine.airtightness.abroad import State
 from engine.airtightness.blower_door import fields as blower_door_fields
 from engine.airtightness.cost import fields as cost_fields
 from engine.airtightness.retrofit import fields as retrofit_fields
@@ -46,7 +49,7 @@ DESCRIPTION = (
     Choice(
         "province", "Province", "Province or territory. A postal code can stand in for it.",
         "prov|province or territory|province/territory|province/state|territory|region"
-        "|province ou territoire",
+        "|state/province|state or province|state|province ou territoire",
         BASICS, needed=True, options=choices.PROVINCES,
     ),
     Choice(
@@ -123,19 +126,29 @@ DESCRIPTION = (
         "|code postal|RTA",
         PLACE, pattern=r"[A-Z]\d[A-Z]([ -]?\d[A-Z]\d)?", example="K1A or K1A 0B1",
     ),
+    State(
+        "state", "State or region",
+        "For a house outside Canada, which needs a model trained on your own records.",
+        "province|prov|region|province/state|state/province|state or province|county|canton|état",
+        PLACE, hint="outside Canada", in_template=False,
+    ),
+    Name(
+        "country", "Country", "Canada if blank, unless a state or region is given.", "pays", PLACE,
+        hint="outside Canada", in_template=False,
+    ),
     Number(
         "latitude", "Latitude", "With the longitude, used when there is no postal code.", "lat",
-        PLACE, hint="if no postal code", quantity=units.ANGLE, low=41, high=84, decimals=4,
+        PLACE, hint="if no postal code", quantity=units.ANGLE, low=-90, high=90, decimals=4,
     ),
     Number(
         "longitude", "Longitude", "Negative in Canada. Used with the latitude.", "lon|long|lng",
-        PLACE, hint="if no postal code", quantity=units.ANGLE, low=-142, high=-52, decimals=4,
+        PLACE, hint="if no postal code", quantity=units.ANGLE, low=-180, high=180, decimals=4,
     ),
     Number(
         "hdd18", "Degree-days", "Yearly heating degree-days below 18 °C. Used when the house has "
         "no city, postal code or position.",
         "HDD|heating degree-days|degrés-jours",
-        PLACE, hint="if no place is given", quantity=units.DEGREE_DAYS, low=2_000, high=14_000,
+        PLACE, hint="if no place is given", quantity=units.DEGREE_DAYS, low=0, high=14_000,
         decimals=0,
     ),
     _insulation("ceiling", "the ceiling or roof", "attic|attic insulation|roof|roof insulation"
@@ -211,7 +224,12 @@ HOUSE = Schema(
         *cost_fields.FIELDS,
         *retrofit_fields.FIELDS,
     ),
-    stand_ins={"province": ("fsa", "city"), "volume_m3": ("heated_floor_area_m2",)},
+    stand_ins={
+        "province": ("fsa", "city", "state", "country"),
+        "volume_m3": ("heated_floor_area_m2",),
+    },
     enough=("ach50", "year_built"),
     mirrors=(Mirror("New house, as built", "test_year", "year_built"),),
 )
+ANY_HOUSE = replace(HOUSE, enough=("year_built",))
+"""For a user's own model, which asks only for what the user's records held."""

@@ -52,21 +52,22 @@ def peers_chart(record: Record, group: PeerGroup) -> Chart:
 
 def aging_chart(now: Standing) -> Chart:
     years_on = np.arange(aging.HORIZON_YEARS + 1)
-    years = now.year + years_on
+    years, years_of_data = now.year + years_on, now.curve.years_of_data
+    source = "Published curve" if now.curve is aging.PUBLISHED else "Curve of your records"
     curve, low, high = now.project(years_on)
     top = round(1.1 * float(high.max()), 2)
-    covered = max(aging.YEARS_OF_DATA - now.age, 0)
+    covered = max(years_of_data - now.age, 0)
     layers: list[Layer] = [Points((now.year,), (now.ach50,), now.basis, f"{now.name}, {now.year}")]
     layers.append(Band(series(years), series(low), series(high), "estimated", "Plausible band"))
     first = now.year
-    if now.age <= aging.YEARS_OF_DATA:
+    if now.age <= years_of_data:
         first -= now.age
-        ages = np.arange(aging.YEARS_OF_DATA + 1)
-        known = now.ach50 * aging.growth(now.age, ages - now.age)
-        edge = first + aging.YEARS_OF_DATA
-        layers.append(Line(series(first + ages), series(known), "estimated", "Published curve"))
+        ages = np.arange(years_of_data + 1)
+        known = now.ach50 * aging.growth(now.age, ages - now.age, now.curve)
+        edge = first + years_of_data
+        layers.append(Line(series(first + ages), series(known), "estimated", source))
         layers.append(Line((edge, edge), (0, top), "context"))
-    label = f"Curve, past its {aging.YEARS_OF_DATA} years of data"
+    label = f"Curve, past its {years_of_data} years of data"
     layers.append(Line(series(years[covered:]), series(curve[covered:]), "estimated", label, True))
     return Chart(
         "As it ages",

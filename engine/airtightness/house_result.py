@@ -58,10 +58,12 @@ def _figures(record: Record) -> tuple[Figure, ...]:
 
 def _sentence(record: Record, now: Standing | None) -> str:
     tighter = record.number("tighter_peers_pct")
-    if now is None or tighter is None:
+    if now is None:
         missing = record.number("year_built") is None
         step = "Give the year built" if missing else "Correct the year of the figure"
         return f"{step} to compare this house with others and project its aging."
+    if tighter is None:
+        return "The model knows too few houses of this place to compare this one with."
     side, share = ("leakier", tighter) if tighter >= 50 else ("tighter", 100 - tighter)
     if now.basis == "estimated":
         rank = (
@@ -90,7 +92,7 @@ def _aging_table(now: Standing) -> Table:
         implied = f"{now.year - now.age}, as built (implied)"
         rows.insert(0, (implied, ach50_text(as_built[0]), span_text(*as_built[1:])))
     for years, ach50, low, high in zip(years_on, *now.project(years_on), strict=True):
-        mark = " *" if now.age + years > aging.YEARS_OF_DATA else ""
+        mark = " *" if now.age + years > now.curve.years_of_data else ""
         rows.append(
             (
                 f"{now.year + years}, after {counted(years, 'year')}{mark}",
@@ -98,6 +100,8 @@ def _aging_table(now: Standing) -> Table:
                 span_text(low, high),
             )
         )
+    own = f" The curve is that of your own records: {now.curve.in_words()}."
+    own *= now.curve is not aging.PUBLISHED
     when, figure, band = zip(*rows, strict=True)
     return Table(
         "Projected ACH50",
@@ -106,8 +110,8 @@ def _aging_table(now: Standing) -> Table:
             Column("ACH50", figure, right=True),
             Column("Band", band, right=True),
         ),
-        f"* Past the {aging.YEARS_OF_DATA} years of age that the curve's data cover. "
-        "Assumes no air sealing or renovation.",
+        f"* Past the {now.curve.years_of_data} years of age that the curve's data cover. "
+        f"Assumes no air sealing or renovation.{own}",
         narrow=True,
     )
 

@@ -1,18 +1,19 @@
 """Getting entered houses ready for the model: defaults, stand-ins and checks across fields."""
 
 from dataclasses import dataclass
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
 
+from engine.airtightness.abroad import CANADIAN_SPANS, whereabouts
 from engine.airtightness.fields import DESCRIPTION, HOUSE, USUAL_CEILING_HEIGHT_M
-from engine.airtightness.model import THIN_HOUSES, THIN_YOUNG_HOUSES, AirtightnessModel
-from engine.airtightness.vintages import is_as_built
+from engine.airtightness.model import AirtightnessModel
+from engine.airtightness.places import Places
 from engine.inputs.frames import Flags, Remarks, to_frame
 from engine.inputs.numeric_fields import Number
 from engine.inputs.problems import Columns, Problem
-from engine.inputs.units import UnitSystem
-from engine.inputs.words import counted, listed
+from engine.inputs.words import listed
 
 _YEARS_AHEAD = 5
 """A house built this long after the newest in the data is still taken to be like them."""
@@ -28,6 +29,32 @@ class Prepared:
 
 
 def prepare(columns: Columns, model: AirtightnessModel, this_year: int) -> Prepared:
+    houses, remarks = located(columns, model.places, this_year, usually_canada=model.knows_canada)
+    beyond = model.out_of_reach(houses)
+    remarks.add(beyond, lambda row: _out_of_reach(houses["abroad_in"].iloc[row], model))
+    blank = {HOUSE[name]: is_blank(houses[name]) for name in model.needed}
+    complete = ~np.any(list(blank.values()), axis=0)
+    remarks.add(
+        ~complete & ~beyond,
+        lambda row: (
+            f"No estimate without the {listed(f.label.lower() for f in blank if blank[f][row])}."
+        ),
+    )
+    complete &= ~beyond & houses["test_year"].notna().to_numpy()
+    _remark_on_spans(houses, complete, model, remarks)
+    model.remark_on_places(houses, complete, remarks)
+    return Prepared(houses, complete, remarks)
+
+
+def is_blank(column: pd.Series) -> Flags:
+    return np.asarray(column.isna() | (column == ""))
+
+
+def located(
+    columns: Columns, places: Places, this_year: int, *, usually_canada: bool
+) -> tuple[pd.DataFrame, Remarks]:
+    """The houses with volume, year and place filled in. Those `abroad` have no province; the name
+    of their place, if any, is `abroad_in`."""
     houses = to_frame(DESCRIPTION, columns)
     remarks = Remarks(len(houses))
     bad = {
@@ -37,19 +64,33 @@ def prepare(columns: Columns, model: AirtightnessModel, this_year: int) -> Prepa
     }
     houses["volume_m3"] = _volume(houses, bad, remarks)
     houses["test_year"] = _year(houses, bad["test_year"], this_year, remarks)
-    houses = model.places.locate(houses, remarks)
-    needed = [field for field in HOUSE if field.needed]
-    blank = {f: (houses[f.name].isna() | (houses[f.name] == "")).to_numpy() for f in needed}
-    complete = ~np.any(list(blank.values()), axis=0)
-    remarks.add(
-        ~complete,
-        lambda row: (
-            f"No estimate without the {listed(f.label.lower() for f in needed if blank[f][row])}."
-        ),
+    find = cache(partial(whereabouts, usually_canada=usually_canada))
+    given = (houses[name].tolist() for name in ("country", "state", "province", "fsa"))
+    found = list(map(find, *given))
+    abroad = np.array([one[0] for one in found], bool)
+    names, city = pd.Series([one[1] for one in found], dtype=object), houses["city"]
+    houses["abroad"], houses["abroad_in"] = abroad, names.where(abroad, "")
+    houses["province"] = names.mask(abroad, "")
+    if abroad.any():  # London, England is not in Ontario
+        houses.loc[abroad, ["city", "fsa"]] = ""
+    for name, (low, high) in CANADIAN_SPANS.items():
+        values = houses[name].to_numpy()
+        if (outside := ~abroad & ((values < low) | (values > high))).any():
+            houses.loc[outside, name] = np.nan
+            remarks.add(
+                outside,
+                f"{HOUSE[name].label} was left out: in Canada it lies from {low:,} to {high:,}.",
+            )
+    return places.locate(houses, remarks).assign(city=city), remarks
+
+
+def _out_of_reach(place: str, model: AirtightnessModel) -> str:
+    if not model.knows_canada:
+        return "No estimate: this model knows no Canadian house. Use the bundled model."
+    return (
+        f"No estimate: this model knows only Canada, and “{place}” is not one of its provinces. "
+        "Give the province, or train a model on tests from there."
     )
-    complete &= houses["test_year"].notna().to_numpy()
-    _remark_on_reach(houses, complete, model, remarks)
-    return Prepared(houses, complete, remarks)
 
 
 def _volume(houses: pd.DataFrame, bad: dict[str, Flags], remarks: Remarks) -> np.ndarray:
@@ -84,10 +125,10 @@ def _year(houses: pd.DataFrame, bad: Flags, this_year: int, remarks: Remarks) ->
     )
 
 
-def _remark_on_reach(
+def _remark_on_spans(
     houses: pd.DataFrame, complete: Flags, model: AirtightnessModel, remarks: Remarks
 ) -> None:
-    """Tell a house that lies outside the data, or where the data are thin."""
+    """Tell a house that lies outside the data."""
     for name, (low, high) in model.card.ranges_seen.items():
         field, values = HOUSE[name], houses[name].to_numpy().round(2)  # as the limits are
         span = f"{low:.0f} to {high:.0f}"
@@ -103,17 +144,3 @@ def _remark_on_reach(
             f"Outside the data: the model knows the {field.label.lower()} from {span}. "
             "The estimate and its range may not hold; test the house.",
         )
-    seen, young = model.houses_seen(houses), model.young_houses_seen(houses)
-    thin = complete & (seen < THIN_HOUSES)
-    thin_new = complete & ~thin & is_as_built(houses) & (young < THIN_YOUNG_HOUSES)
-    provinces = houses["province"].tolist()
-    for where, counts, noun in (
-        (thin, seen, "tested house"),
-        (thin_new, young, "newly built house"),
-    ):
-        for row in np.flatnonzero(where).tolist():
-            remarks.add_at(
-                row,
-                f"The data are thin in {HOUSE['province'].show(provinces[row], UnitSystem.SI)} "
-                f"({counted(int(counts[row]), noun)}), so the range is widened.",
-            )

@@ -23,7 +23,8 @@ _METHOD = (
         "Aging",
         "Leakage rises 25 % in the first year, 3.7 points in the second and 0.3 points a year "
         "after that, relative to as built [1]. The curve passes through the present figure, "
-        "which already holds its aging so far. Its data end at 12 years of age.",
+        "which already holds its aging so far. Its data end at 12 years of age. A model trained "
+        "on the firm's own records may bring its own curve: its card below then says so.",
     ),
     (
         "Aging band",

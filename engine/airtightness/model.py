@@ -1,6 +1,6 @@
 """The airtightness model: boosted trees on log ACH50, small adjustments, and an 80 % range."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -9,22 +9,28 @@ import pandas as pd
 
 import resources
 from engine.airtightness import SUBJECT, features
-from engine.airtightness.aging import YEARS_OF_DATA
+from engine.airtightness.aging import PUBLISHED, YEARS_OF_DATA
 from engine.airtightness.features import Matrix
+from engine.airtightness.fields import HOUSE
 from engine.airtightness.peers import Peers
 from engine.airtightness.places import Places
 from engine.airtightness.vintages import is_as_built
 from engine.files import read_attachment
 from engine.inputs.attachments import Attachment
-from engine.inputs.frames import Floats, look_up
-from engine.inputs.problems import InputError
+from engine.inputs.frames import Flags, Floats, Remarks, look_up
+from engine.inputs.problems import InputError, Row
+from engine.inputs.units import UnitSystem
+from engine.inputs.words import counted
 from engine.learning import ranges
-from engine.learning.model_file import SUFFIX, ModelFile, read_model
+from engine.learning.model_file import ModelFile, load_model, read_model
+from engine.subject import MODEL_SUFFIX
 
-BUNDLED = resources.ROOT / "models" / f"{SUBJECT}{SUFFIX}"
+BUNDLED = resources.ROOT / "models" / f"{SUBJECT}{MODEL_SUFFIX}"
 THIN_HOUSES, THINNEST_HOUSES = 1_000, 30
 THIN_YOUNG_HOUSES = 100
 _WIDER_WHEN_THIN, _WIDER_WHEN_THINNEST = 1.25, 1.5
+STAND_INS: Row = {"province": "ON", "dwelling_type": "single_detached", "storeys": "two"}
+_PLAIN_HOUSE = STAND_INS | {"year_built": 1980, "volume_m3": 500.0}
 
 
 @dataclass(frozen=True)
@@ -37,6 +43,10 @@ class Estimate:
 class AirtightnessModel:
     """Its methods take complete, located houses, as `houses.prepare` gives them."""
 
+    needed = tuple(field.name for field in HOUSE if field.needed)
+    knows_canada = True
+    curve = PUBLISHED
+
     def __init__(self, file: ModelFile) -> None:
         self.file = file
         self.id, self.card = file.id, file.card
@@ -45,13 +55,20 @@ class AirtightnessModel:
 
     def estimate(self, houses: pd.DataFrame) -> Estimate:
         matrix = features.to_matrix(houses, self.file.tables["codes"])
-        centre = self.trees(matrix) + sum(self.adjustments(houses, matrix).values())
+        centre, (below, above) = self.centre(houses, matrix), self.limits(houses, matrix)
+        return Estimate(np.exp(centre), np.exp(centre - below), np.exp(centre + above))
+
+    def centre(self, houses: pd.DataFrame, matrix: Matrix) -> Floats:
+        """The logarithm of the estimate."""
+        return self.trees(matrix) + sum(self.adjustments(houses, matrix).values())
+
+    def limits(self, houses: pd.DataFrame, matrix: Matrix) -> tuple[Floats, Floats]:
+        """How far the range reaches below and above the centre."""
         below, above = ranges.spread(self.file.boosters["spread"], features.spread_inputs(matrix))
         scale = ranges.stretch(self.file.tables["stretches"], features.range_groups(houses, matrix))
         scale *= self._widening(houses)
         doubt = self.file.tables["as_built"]["doubt"] * is_as_built(houses)
-        below, above = (np.hypot(limit * scale, doubt) for limit in (below, above))
-        return Estimate(np.exp(centre), np.exp(centre - below), np.exp(centre + above))
+        return np.hypot(below * scale, doubt), np.hypot(above * scale, doubt)
 
     def trees(self, matrix: Matrix) -> Floats:
         return np.asarray(self.file.boosters["estimate"].inplace_predict(matrix), float)
@@ -84,6 +101,26 @@ class AirtightnessModel:
             steps[name] = steps.get(name, 0.0) + added[0]
         return float(np.exp(logs[0])), {name: float(np.exp(step)) for name, step in steps.items()}
 
+    def out_of_reach(self, houses: pd.DataFrame) -> Flags:
+        """The houses of a land that the model knows nothing of."""
+        return np.asarray(houses["abroad"])
+
+    def remark_on_places(self, houses: pd.DataFrame, complete: Flags, remarks: Remarks) -> None:
+        seen, young = self.houses_seen(houses), self.young_houses_seen(houses)
+        thin = complete & (seen < THIN_HOUSES)
+        thin_new = complete & ~thin & is_as_built(houses) & (young < THIN_YOUNG_HOUSES)
+        provinces = houses["province"].tolist()
+        for where, counts, noun in (
+            (thin, seen, "tested house"),
+            (thin_new, young, "newly built house"),
+        ):
+            for row in np.flatnonzero(where).tolist():
+                remarks.add_at(
+                    row,
+                    f"The data are thin in {HOUSE['province'].show(provinces[row], UnitSystem.SI)} "
+                    f"({counted(int(counts[row]), noun)}), so the range is widened.",
+                )
+
     def houses_seen(self, houses: pd.DataFrame) -> Floats:
         """How many tested houses the model learned from in each house's province."""
         return look_up(houses["province"], self.file.tables["counts"]["all"], 0)
@@ -108,25 +145,26 @@ def open_model(path: Path) -> AirtightnessModel:
 
 @lru_cache(maxsize=3)
 def model_of(attached: Attachment | None) -> AirtightnessModel:
-    """A user's model, or the bundled one."""
+    """A user's model, or the bundled one. One that cannot estimate a plain house is refused."""
     if attached is None:
         return bundled_model()
+    # Both stand on this module.
+    from engine.airtightness.houses import prepare
+    from engine.airtightness.own.model import OwnModel
+
     file = read_model(attached, SUBJECT)
-    tables = {
-        "codes",
-        "places",
-        "peers",
-        "stretches",
-        "as_built",
-        "territories",
-        "extras",
-        "counts",
-    }
-    if not tables <= set(file.tables) or not {"estimate", "spread"} <= set(file.boosters):
-        raise InputError(f"{attached.name} is damaged: a part of the model is missing.")
-    return AirtightnessModel(file)
+    try:
+        model = OwnModel(file) if "own" in file.tables else AirtightnessModel(file)
+        house = prepare(HOUSE.to_columns([_PLAIN_HOUSE]), model, 2020).houses
+        sound = bool(np.isfinite(astuple(model.estimate(house))).all())
+        model.peers.place(house, np.ones(1))
+    except (LookupError, ValueError, TypeError, AttributeError):
+        sound = False
+    if not sound:
+        raise InputError(f"{attached.name} is damaged: a part of the model is missing or wrong.")
+    return model
 
 
 @cache
 def bundled_model() -> AirtightnessModel:
-    return open_model(BUNDLED)
+    return AirtightnessModel(load_model(BUNDLED, SUBJECT))

@@ -7,7 +7,7 @@ from engine.airtightness.fields import HOUSE
 from engine.inputs.frames import Floats, look_up
 from engine.inputs.words import listed
 
-_INTERCEPT = 42.7182
+INTERCEPT = 42.7182
 # Field: coefficient, and the paper's number for each category.
 _CODED: dict[str, tuple[float, dict[str, float]]] = {
     "province": (
@@ -41,14 +41,19 @@ _MEASURED = {
     "wall_rsi": (-0.0189, 0, 10.8),
     "ceiling_rsi": (-0.1551, 0, 20.7),
 }
+COEFFICIENTS = {n: term[0] for n, term in _CODED.items()} | {n: t[0] for n, t in _MEASURED.items()}
 BELOW_ZERO = "Does not apply: it falls below zero for this house."
+
+
+def coded(houses: pd.DataFrame) -> pd.DataFrame:
+    """The ten inputs as the paper's numbers. NaN where one is missing or has no code."""
+    codes = {name: look_up(houses[name], numbers) for name, (_, numbers) in _CODED.items()}
+    return pd.DataFrame(codes | {name: houses[name].to_numpy() for name in _MEASURED}, houses.index)
 
 
 def equation_2(houses: pd.DataFrame) -> Floats:
     """As printed, whatever the sign. NaN where an input is missing or has no code."""
-    terms = [b * look_up(houses[name], codes) for name, (b, codes) in _CODED.items()]
-    terms += [b * houses[name].to_numpy() for name, (b, _, _) in _MEASURED.items()]
-    return np.asarray(_INTERCEPT + np.sum(terms, axis=0))
+    return np.asarray(INTERCEPT + coded(houses).to_numpy() @ list(COEFFICIENTS.values()))
 
 
 def cross_check(houses: pd.DataFrame) -> tuple[Floats, list[str | None]]:

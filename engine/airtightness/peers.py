@@ -13,7 +13,7 @@ from engine.inputs.units import UnitSystem
 
 PERCENTILES = np.array([0.5, 1, 2, 3.5, *range(5, 100, 5), 96.5, 98, 99, 99.5])
 FEWEST_PEERS = 100
-_NEW, _ANY = "new", ""
+_NEW, _ANY, _ABROAD = "new", "", "abroad"
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,7 @@ class PeerGroup:
     def describe(self) -> str:
         province, kind, period = self.key.split("/")
         place = HOUSE["province"].show(province, UnitSystem.SI) or "Canada"
+        place = "your own records" if province == _ABROAD else place
         kind = HOUSE["dwelling_type"].show(kind, UnitSystem.SI).lower() or "all types"
         when = (
             f"tested within {YOUNG_YEARS} years of construction"
@@ -45,19 +46,27 @@ class PeerGroup:
 
 def _keys(province: str, kind: str, period: str) -> list[str]:
     """From the most alike to the broadest."""
-    levels = [(province, kind, period), (_ANY, kind, period), (province, _ANY, period)]
-    return ["/".join(level) for level in (*levels, (_ANY, _ANY, period), (_ANY, _ANY, _ANY))]
+    land = _ABROAD if province == _ABROAD else _ANY
+    levels = [(province, kind, period), (land, kind, period), (province, _ANY, period)]
+    return ["/".join(level) for level in (*levels, (land, _ANY, period), (land, _ANY, _ANY))]
+
+
+def _provinces(houses: pd.DataFrame) -> pd.Series:
+    """Houses abroad are compared only with each other."""
+    return houses["province"].mask(houses["abroad"], _ABROAD)
 
 
 def tabulate(houses: pd.DataFrame) -> dict[str, Any]:
     """The table that `Peers` reads, from measured houses."""
+    houses = houses.assign(province=_provinces(houses))
     young = young_houses(houses).assign(period=_NEW)
     dated = houses.assign(period=vintage(houses["year_built"]))
     members: dict[str, list[Floats]] = {}
     for (province, kind, period), group in pd.concat([dated, young]).groupby(
         ["province", "dwelling_type", "period"]
     ):
-        for key in _keys(str(province), str(kind), str(period))[: 4 if period == _NEW else 5]:
+        keys = _keys(str(province), str(kind), str(period))[: 4 if period == _NEW else 5]
+        for key in dict.fromkeys(keys):
             members.setdefault(key, []).append(group["ach50"].to_numpy())
     pooled = {key: np.concatenate(parts) for key, parts in members.items()}
     return {
@@ -79,15 +88,15 @@ class Peers:
         """Each house's group, and the share of it that is tighter than `ach50`."""
         periods = np.where(is_as_built(houses), _NEW, vintage(houses["year_built"]))
         kinds = zip(
-            houses["province"].tolist(), houses["dwelling_type"].tolist(), periods, strict=True
+            _provinces(houses).tolist(), houses["dwelling_type"].tolist(), periods, strict=True
         )
         members: dict[tuple[str, str, str], list[int]] = {}
         for row, kind in enumerate(kinds):
             members.setdefault(kind, []).append(row)
         keys, tighter = np.full(len(houses), None, object), np.full(len(houses), np.nan)
         for kind, rows in members.items():
-            group = self[next(key for key in _keys(*kind) if key in self._table)]
-            keys[rows], tighter[rows] = group.key, group.tighter_pct(ach50[rows])
+            if key := next((key for key in _keys(*kind) if key in self._table), None):
+                keys[rows], tighter[rows] = key, self[key].tighter_pct(ach50[rows])
         tighter[houses["year_built"].isna().to_numpy()] = np.nan
         keys[np.isnan(tighter)] = None
         return keys.tolist(), tighter

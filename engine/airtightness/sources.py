@@ -5,7 +5,7 @@ from pathlib import Path
 
 from engine.airtightness import hot2000
 from engine.airtightness.blower_door.readings import READING, houses_of
-from engine.airtightness.fields import HOUSE
+from engine.airtightness.fields import ANY_HOUSE, HOUSE
 from engine.inputs.problems import InputError, Row
 from engine.inputs.records import Record
 from engine.inputs.schema import to_rows
@@ -43,7 +43,11 @@ def _within(path: Path, *, tables: bool) -> list[Path]:
 
 
 def read_houses(
-    files: list[Path], progress: Progress = silent, *, readings: bool = False
+    files: list[Path],
+    progress: Progress = silent,
+    *,
+    readings: bool = False,
+    own_model: bool = False,
 ) -> tuple[list[Row], list[str]]:
     """The houses in order, and notes on the import. With `readings`, a table holds readings."""
     houses: list[Row] = []
@@ -56,7 +60,7 @@ def read_houses(
 
             houses.append(read_house(file))
         else:
-            imported = import_file(file, READING if readings else HOUSE)
+            imported = import_file(file, READING if readings else ANY_HOUSE if own_model else HOUSE)
             rows = to_rows(imported.columns)
             houses += houses_of(rows) if readings else rows
             notes += imported.notes

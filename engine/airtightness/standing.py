@@ -19,6 +19,7 @@ class Standing:
     high: float
     year: int = 0
     age: int = 0
+    curve: aging.Curve = aging.PUBLISHED
 
     @property
     def name(self) -> str:
@@ -26,15 +27,16 @@ class Standing:
 
     def project(self, years_on: ArrayLike) -> tuple[Floats, Floats, Floats]:
         """The curve, and a band that carries both this figure's range and the doubt about aging."""
-        least, most = aging.growth_limits(self.age, years_on)
-        return self.ach50 * aging.growth(self.age, years_on), self.low * least, self.high * most
+        least, most = aging.growth_limits(self.age, years_on, self.curve)
+        growth = aging.growth(self.age, years_on, self.curve)
+        return self.ach50 * growth, self.low * least, self.high * most
 
     def as_built(self) -> tuple[float, float, float] | None:
         """What the curve implies at completion, with the same two doubts."""
-        implied = float(aging.as_built_ach50(self.ach50, self.age))
+        implied = float(aging.as_built_ach50(self.ach50, self.age, self.curve))
         if np.isnan(implied) or not self.age:
             return None
-        least, most = aging.growth_limits(0, self.age)
+        least, most = aging.growth_limits(0, self.age, self.curve)
         return implied, self.low / float(most), self.high / float(least)
 
 
@@ -54,4 +56,5 @@ def standing(record: Record) -> Standing | None:
     figure, year, built = present_figure(record), record.number("year"), record.number("year_built")
     if figure is None or year is None or built is None:
         return None
-    return replace(figure, year=int(year), age=int(year - built))
+    curve = aging.Curve.read(record.text("aging_curve"))
+    return replace(figure, year=int(year), age=int(year - built), curve=curve)

@@ -1,5 +1,6 @@
 """Fitting the airtightness model's trees and ranges to measured houses."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -63,7 +64,7 @@ def train(
     tables = {
         "codes": codes,
         "places": places,
-        "peers": peers.tabulate(houses),
+        "peers": peers.tabulate(houses.assign(abroad=False)),
         "stretches": stretches,
         "counts": {
             "all": houses["province"].value_counts().to_dict(),
@@ -73,12 +74,37 @@ def train(
         "extras": {},
         "as_built": {"basic": {}, "detailed": {}, "doubt": 0.0},
     }
-    seen = {
+    card = Card(SUBJECT, "Airtightness model", ranges_seen=spans_seen(houses))
+    return AirtightnessModel(ModelFile(card, tables, {"estimate": booster, "spread": spread}))
+
+
+def spans_seen(houses: pd.DataFrame) -> dict[str, list[float]]:
+    return {
         name: [round(float(limit), 2) for limit in houses[name].quantile([0.0002, 0.9998])]
         for name in ("year_built", "volume_m3", *features.INSULATION)
+        if houses[name].notna().any()
     }
-    card = Card(SUBJECT, "Airtightness model", ranges_seen=seen)
-    return AirtightnessModel(ModelFile(card, tables, {"estimate": booster, "spread": spread}))
+
+
+def targets_of(log_ach50: Floats) -> Floats:
+    return np.asarray(log_ach50 + _STRETCH * (log_ach50 - log_ach50.mean()) + _SHIFT)
+
+
+def tree_tuning(names: Sequence[str], never_leakier: Collection[str], seed: int) -> dict[str, Any]:
+    """XGBoost's settings, as they suit a million houses."""
+    return {
+        "grow_policy": "lossguide",
+        "max_leaves": 255,
+        "max_depth": 0,
+        "max_bin": 1024,
+        "eta": 0.05,
+        "min_child_weight": 30,
+        "reg_lambda": 100,
+        "colsample_bynode": 0.35,
+        "max_cat_to_onehot": 1,
+        "monotone_constraints": tuple(-int(name in never_leakier) for name in names),
+        "seed": seed,
+    }
 
 
 def _located(houses: pd.DataFrame, places: dict[str, Any]) -> pd.DataFrame:
@@ -94,23 +120,8 @@ def _fit_trees(
     places = _tabulate_places(houses) | {"cities": cities}
     full = features.to_matrix(_located(houses, places), features.category_codes())
     log_ach50 = np.log(houses["ach50"].to_numpy())
-    log_ach50 = log_ach50 + _STRETCH * (log_ach50 - log_ach50.mean()) + _SHIFT
-    inputs, targets = _with_short_forms(full, log_ach50, random)
-    tuning = {
-        "grow_policy": "lossguide",
-        "max_leaves": 255,
-        "max_depth": 0,
-        "max_bin": 1024,
-        "eta": 0.05,
-        "min_child_weight": 30,
-        "reg_lambda": 100,
-        "colsample_bynode": 0.35,
-        "max_cat_to_onehot": 1,
-        "monotone_constraints": tuple(
-            -int(name in features.NEVER_LEAKIER_WITH_MORE) for name in features.NAMES
-        ),
-        "seed": settings.seed,
-    }
+    inputs, targets = _with_short_forms(full, targets_of(log_ach50), random)
+    tuning = tree_tuning(features.NAMES, features.NEVER_LEAKIER_WITH_MORE, settings.seed)
     data = xgboost.QuantileDMatrix(
         inputs, targets, feature_types=features.TYPES, enable_categorical=True, max_bin=1024
     )

@@ -11,7 +11,7 @@ from engine.results.blocks import Block, Column, Figure, Headline, Message, Tabl
 
 Kind = Literal["bundled", "own", "comparison"]
 """`own` is made from the user's records and fits a model file; `comparison` does not fit one."""
-_USE = {"bundled": "Bundled", "own": "Can be saved", "comparison": "Comparison only"}
+_USE = {"bundled": "Bundled", "own": "From your records", "comparison": "Comparison only"}
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ class Comparison:
             said = f"Use “{own.name}”: its {what} is {self._figure(own)}."
         best = self._best("bundled", "own", "comparison")
         if best and self._figure(best) != self._figure(self.recommended):
-            said += f" “{best.name}” reached {self._figure(best)}, but no model file can hold it."
+            said += f" “{best.name}” reached {self._figure(best)}, but is only for comparison."
         return " ".join(filter(None, [said, self.doubt]))
 
     def blocks(self) -> list[Block]:
@@ -125,15 +125,15 @@ class Comparison:
     def evidence(self) -> Evidence:
         """The table for people, which the model's card keeps."""
         rows: list[list[Value | None]] = [
-            [one.name, *(one.score(measure) for measure in self.measures), self._use(one)]
+            [one.name, self._use(one), *(one.score(measure) for measure in self.measures)]
             for one in self.candidates
         ]
         meanings = [f"{m.label}: {m.help}" for m in self.measures if m.help]
         return Evidence(
             f"Accuracy on {self.held_out:,} held-out rows",
             " ".join([self.method, *meanings]),
-            ["Model", *(measure.header for measure in self.measures), "Use"],
-            [None, *(measure.decimals for measure in self.measures), None],
+            ["Model", "Use", *(measure.header for measure in self.measures)],
+            [None, None, *(measure.decimals for measure in self.measures)],
             rows,
         )
 

@@ -14,7 +14,6 @@ from engine.learning.card import Card
 
 FORMAT = 2
 """Format 2 only adds tables and boosters, which a reader of format 1 would silently pass over."""
-SUFFIX = ".wwmodel"
 
 
 @dataclass(frozen=True)
@@ -36,15 +35,14 @@ def save_model(model: ModelFile, path: Path) -> None:
 
 def model_bytes(model: ModelFile, level: int = 9) -> bytes:
     """`level` is that of the compression."""
+    trees = {f"{name}.ubj": bytes(one.save_raw("ubj")) for name, one in model.boosters.items()}
+    checks = {name: model_id(content) for name, content in trees.items()}
+    about = {"format": FORMAT, **asdict(model.card), "checks": checks}
     members = {
-        "card.json": json.dumps({"format": FORMAT, **asdict(model.card)}, indent=1).encode(),
+        "card.json": json.dumps(about, indent=1).encode(),
         "tables.json": json.dumps(model.tables, separators=(",", ":")).encode(),
-        **{
-            f"{name}.ubj": bytes(booster.save_raw("ubj"))
-            for name, booster in model.boosters.items()
-        },
     }
-    return pack(members, level=level)
+    return pack(members | trees, level=level)
 
 
 def load_model(path: Path, subject: str) -> ModelFile:
@@ -55,13 +53,19 @@ def read_model(file: Attachment, subject: str) -> ModelFile:
     with unpack(file.content, file.name, "a Wattwalk model") as archive:
         about = json.loads(archive.read("card.json"))
         check_format(about.pop("format"), FORMAT, file.name)
+        checks = about.pop("checks", {})
         card = Card.from_json(about)
+        card.blocks("")  # a card that could not be printed is damaged
         if card.subject != subject:
             raise InputError(f"{file.name} is a model for {card.subject}, not {subject}.")
-        boosters = {
-            name.removesuffix(".ubj"): xgboost.Booster(model_file=bytearray(archive.read(name)))
-            for name in archive.namelist()
-            if name.endswith(".ubj")
-        }
+        names = dict.fromkeys([*checks, *(n for n in archive.namelist() if n.endswith(".ubj"))])
+        boosters = {n.removesuffix(".ubj"): _booster(archive.read(n), checks.get(n)) for n in names}
         tables = json.loads(archive.read("tables.json"))
     return ModelFile(card, tables, boosters, model_id(file.content))
+
+
+def _booster(content: bytes, check: str | None) -> xgboost.Booster:
+    """XGBoost can end the process on broken trees, so it gets only what looks whole."""
+    if content[:1] + content[-1:] != b"{}" or check not in (None, model_id(content)):
+        raise ValueError("The trees are not as they were saved.")
+    return xgboost.Booster(model_file=bytearray(content))

@@ -38,6 +38,10 @@ class OwnRecords:
         return len(next(iter(self.columns.values()), ()))
 
     @property
+    def stem(self) -> str:
+        return Path(self.name.removesuffix(".gz")).stem
+
+    @property
     def fields(self) -> list[Field]:
         """Those that the table has."""
         return [one for one in self.schema if one.name in self.columns]

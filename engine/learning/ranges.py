@@ -67,3 +67,9 @@ def fit_stretches(errors: Floats, below: Floats, above: Floats, groupings: Group
 def stretch(stretches: Stretches, groupings: Groupings) -> Floats:
     factors = [look_up(groups, stretches[name], 1.0) for name, groups in groupings.items()]
     return np.asarray(np.prod(factors, axis=0))
+
+
+def fit_one_stretch(errors: Floats, below: Floats, above: Floats) -> float:
+    """One factor for all rows, with the conformal allowance for having seen only so many."""
+    reach = np.maximum(errors / below, errors / above)
+    return float(np.quantile(reach, COVERAGE, method="weibull"))

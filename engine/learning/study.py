@@ -87,6 +87,9 @@ class Plan:
     extras: Sequence[Extra] = ()
     suspects: Sequence[Suspect] = ()
 
+    def seconds_with(self, choices: "Choices") -> float:
+        return self.seconds + sum(one.seconds for one in self.extras if one.name in choices.extras)
+
 
 @dataclass(frozen=True)
 class Choices:
@@ -104,7 +107,8 @@ class Choices:
 
     def picking(self, name: str, value: str) -> "Choices":
         """Other picks have other suspects, so none stays confirmed."""
-        return replace(self, picks={**self.picks, name: value}, left_out=frozenset())
+        others = {other: one for other, one in self.picks.items() if other != name}
+        return replace(self, picks=others | {name: value}, left_out=frozenset())
 
 
 @dataclass(frozen=True)
@@ -144,6 +148,21 @@ def study_of(subject: str) -> Study:
             raise
         raise InputError(f"There is no training for {subject}.") from error
     return study
+
+
+def replan(study: Study, records: OwnRecords, choices: Choices) -> tuple[Plan, Choices]:
+    """The plan after a pick, without the earlier picks that it no longer allows."""
+    try:
+        plan = study.plan(records, choices)
+    except InputError:
+        if len(choices.picks) < 2:
+            raise
+        choices = replace(choices, picks=dict(list(choices.picks.items())[-1:]))
+        plan = study.plan(records, choices)
+    allowed = {(pick.name, value) for pick in plan.picks for value in pick.options}
+    return plan, replace(
+        choices, picks=dict(one for one in choices.picks.items() if one in allowed)
+    )
 
 
 def duration_text(seconds: float) -> str:

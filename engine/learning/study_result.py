@@ -3,15 +3,14 @@
 import datetime as dt
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from engine.inputs.words import counted
 from engine.learning.comparison import Comparison
-from engine.learning.model_file import SUFFIX, model_bytes, model_id
+from engine.learning.model_file import model_bytes, model_id
 from engine.learning.own_records import OwnRecords
 from engine.learning.study import Choices, Study
 from engine.progress import Progress, silent
-from engine.results.blocks import Column, Report, Section, Table
+from engine.results.blocks import Message, Report, Section
 from engine.results.to_csv import to_csv
 
 
@@ -25,9 +24,9 @@ class StudyResult:
     report: Report
 
     @property
-    def file_name(self) -> str:
+    def file_stem(self) -> str:
         plain = "".join(c if c.isalnum() or c in " -_." else " " for c in self.name)
-        return f"{' '.join(plain.split())[:80] or 'Model'}{SUFFIX}"
+        return " ".join(plain.split())[:80] or "Model"
 
     def render(self, ending: str, progress: Progress = silent) -> bytes:
         """The study as the content of a `.csv`, `.xlsx` or `.pdf` file."""
@@ -43,17 +42,13 @@ class StudyResult:
         return to_pdf(self.report, progress)
 
 
-def default_name(records: OwnRecords) -> str:
-    return Path(records.name.removesuffix(".gz")).stem
-
-
 def conduct(
     study: Study, records: OwnRecords, choices: Choices, progress: Progress = silent
 ) -> StudyResult:
     trained = study.run(records, choices, lambda share, step: progress(0.95 * share, step))
     progress(0.95, "Packing the model")
     comparison, card = trained.comparison, trained.model.card
-    name = choices.name.strip() or default_name(records)
+    name = choices.name.strip() or records.stem
     caveat = comparison.bundled.note if comparison.bundled else ""
     evidence = comparison.evidence()
     card = replace(
@@ -67,9 +62,7 @@ def conduct(
     )
     content = model_bytes(replace(trained.model, card=card), level=1)
     notes = [*records.notes, *trained.notes]
-    result = comparison.blocks()
-    if notes:
-        result.append(Table("Notes on the records", (Column("", notes),)))
+    result = [*comparison.blocks(), *map(Message, notes)]
     about = replace(card, evidence=card.evidence[1:]).blocks(model_id(content))
     report = Report(
         f"Training study: {study.subject}",

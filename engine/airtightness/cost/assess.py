@@ -143,14 +143,15 @@ def _notes(
         houses["heating_fuel"].to_numpy() == "",
         given["fuel_price"].notna().to_numpy(),
     )
-    named = given["climate_station"].to_numpy() != ""
+    named, abroad = given["climate_station"].to_numpy() != "", houses["abroad"].to_numpy()
     notes.add(
         asked & no_figure, "The cost needs the heated volume, and a measurement or an estimate."
     )
     for where, sentence in (
         (no_climate & named, "That weather station is not in the list."),
+        (no_climate & ~named & abroad, "Outside Canada the climate needs an EPW file."),
         (
-            no_climate & ~named,
+            no_climate & ~named & ~abroad,
             "The climate needs a postal code, a city, a weather station or an EPW file.",
         ),
         (np.isnan(used["height_m"]), "The infiltration needs the storeys or the highest ceiling."),

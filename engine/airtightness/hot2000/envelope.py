@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 from engine.airtightness.hot2000.elements import attribute, number, numbered
 
-_WINDOW_LAYERS = {
+WINDOW_LAYERS = {
     "window_glazing": (
         "GlazingTypes",
         numbered("single double triple triple double double double"),
@@ -102,5 +102,5 @@ def windows(root: Element) -> dict[str, object]:
         return {}
     return {
         name: codes.get(attribute(code, f"Layers/{layer}", "code") or "")
-        for name, (layer, codes) in _WINDOW_LAYERS.items()
+        for name, (layer, codes) in WINDOW_LAYERS.items()
     }

@@ -34,6 +34,10 @@ def assess_retrofits(
         return {}
     model, planned = model or bundled_retrofit_model(), to_frame(FIELDS, columns)
     asked &= ~np.isnan(before.ach50)
+    remarks.add(
+        asked & houses["abroad"].to_numpy(),
+        "The gains of a retrofit are those of Canadian houses, and may not hold here.",
+    )
     target = planned["target_ach50"].to_numpy()
     figures = _among_peers(
         model, ANY_RETROFIT, peer_keys(before.ach50, None), before.ach50, target, asked

@@ -16,10 +16,11 @@ from engine.airtightness.places import AREA
 from engine.airtightness.retrofit.fields import INSULATED, REPLACED
 from engine.inputs.frames import Floats
 from engine.learning import ranges
-from engine.learning.model_file import SUFFIX, ModelFile, load_model
+from engine.learning.model_file import ModelFile, load_model
+from engine.subject import MODEL_SUFFIX
 
 SUBJECT = "retrofit"
-BUNDLED = resources.ROOT / "models" / f"{SUBJECT}{SUFFIX}"
+BUNDLED = resources.ROOT / "models" / f"{SUBJECT}{MODEL_SUFFIX}"
 SMALLEST_GAIN_RSI = 0.1
 # The averages of a postal area belong to the other model, which a user may replace.
 _DESCRIPTION = [i for i, name in enumerate(features.NAMES) if name not in AREA[2:]]

@@ -1,0 +1,1 @@
+"""Estimating with a model made from a user's own records. `study` makes one."""

@@ -1,0 +1,99 @@
+"""The paper's random forest, and what its out-of-bag houses tell about it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.ensemble import RandomForestRegressor
+
+from engine.airtightness.features import Matrix
+from engine.airtightness.study.fitting import SEED, Tick
+from engine.inputs.frames import Floats
+
+TREES, LEAF = 100, 10
+_ROWS_OF_TREES_AT_ONCE = 300_000
+_TREES_FOR_ASSOCIATION, _DEPTH_FOR_ASSOCIATION = 10, 6
+
+
+class Forest:
+    """Each split tries a third of the predictors, as MATLAB's, which the paper used, does."""
+
+    def __init__(
+        self, inputs: Matrix, ach50: Floats, tick: Tick, trees: int = TREES, leaf: int = LEAF
+    ) -> None:
+        self._inputs, self._ach50, self._tick = np.ascontiguousarray(inputs), ach50, tick
+        self._forest = RandomForestRegressor(
+            min_samples_leaf=leaf,
+            max_features=-(-inputs.shape[1] // 3),
+            random_state=SEED,
+            warm_start=True,
+        )
+        step = max(_ROWS_OF_TREES_AT_ONCE // len(inputs), 1)
+        for grown in range(0, trees, step):
+            tick()
+            self._forest.set_params(n_estimators=min(grown + step, trees)).fit(self._inputs, ach50)
+
+    def predict(self, inputs: Matrix) -> Floats:
+        return np.asarray(self._forest.predict(inputs))
+
+    def _out_of_bag(self) -> Iterator[tuple[Any, NDArray[np.intp]]]:
+        """Each tree with the houses that it did not see."""
+        forest = self._forest
+        for tree, drawn in zip(forest.estimators_, forest.estimators_samples_, strict=True):
+            self._tick()
+            yield tree, np.flatnonzero(np.bincount(drawn, minlength=len(self._ach50)) == 0)
+
+    def out_of_bag(self) -> tuple[Floats, Floats]:
+        """Each house's estimate by the trees that did not see it, and the RMSE after each tree."""
+        sums, counts = np.zeros((2, len(self._ach50)))
+        errors = []
+        for tree, rows in self._out_of_bag():
+            sums[rows] += tree.predict(self._inputs[rows], check_input=False)
+            counts[rows] += 1
+            seen = counts > 0
+            errors.append(np.sqrt(np.mean((sums[seen] / counts[seen] - self._ach50[seen]) ** 2)))
+        return sums / np.where(counts > 0, counts, np.nan), np.array(errors)
+
+    def importance(self) -> Floats:
+        """The rise of a tree's squared out-of-bag error when a predictor is shuffled, in %."""
+        random, count = np.random.default_rng(SEED), self._inputs.shape[1]
+        errors = np.zeros(count + 1)
+        for tree, rows in self._out_of_bag():
+            copies = np.tile(self._inputs[rows], (count + 1, 1, 1))
+            for column in range(count):
+                copies[column + 1, :, column] = random.permutation(copies[0, :, column])
+            found = tree.predict(copies.reshape(-1, count), check_input=False)
+            errors += ((found.reshape(count + 1, -1) - self._ach50[rows]) ** 2).sum(axis=1)
+        return np.asarray(100 * (errors[1:] / (errors[0] or 1) - 1))
+
+    def association(self) -> Floats:
+        """How well each predictor (column) can stand in for the splits on another (row)."""
+        count = self._inputs.shape[1]
+        sums, splits = np.zeros((count, count)), np.zeros(count)
+        for estimator in self._forest.estimators_[:_TREES_FOR_ASSOCIATION]:
+            self._tick()
+            tree, nodes = estimator.tree_, [(0, self._inputs, 1)]
+            while nodes:
+                node, inputs, depth = nodes.pop()
+                if tree.children_left[node] < 0 or depth > _DEPTH_FOR_ASSOCIATION:
+                    continue
+                left = inputs[:, tree.feature[node]] <= tree.threshold[node]
+                sums[tree.feature[node]] += len(left) * surrogate_association(inputs, left)
+                splits[tree.feature[node]] += len(left)
+                nodes.append((tree.children_left[node], inputs[left], depth + 1))
+                nodes.append((tree.children_right[node], inputs[~left], depth + 1))
+        matrix = sums / np.where(splits > 0, splits, np.nan)[:, None]
+        np.fill_diagonal(matrix, 1)
+        return np.asarray(matrix)
+
+
+def surrogate_association(inputs: Matrix, left: NDArray[np.bool_]) -> Floats:
+    """Breiman's predictive measure of association of each column with one split: the share of the
+    houses that "go with the majority" sends astray which its own best split saves."""
+    order = np.argsort(inputs, axis=0)
+    values, lefts = np.take_along_axis(inputs, order, axis=0), np.cumsum(left[order], axis=0)[:-1]
+    count, on_left = len(left), int(left.sum())
+    astray = (np.arange(1, count)[:, None] - lefts) + (on_left - lefts)
+    astray = np.where(values[1:] > values[:-1], np.minimum(astray, count - astray), count)
+    return np.asarray(np.maximum(1 - astray.min(axis=0) / min(on_left, count - on_left), 0))

@@ -1,0 +1,110 @@
+"""A ridge regression that takes blanks and categories, and finds its own penalty.
+
+It is the part of a model that can learn from a few dozen rows. A blank counts as the average, and
+a number beyond those seen counts as the nearest seen.
+"""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.inputs.frames import Floats
+
+_PENALTIES = np.geomspace(0.01, 1e6, 49)
+_DOUBT_ABOUT_THE_PENALTY = 1.5
+"""A standard deviation of its logarithm."""
+_FEWEST_ROWS, _MOST_CATEGORIES = 3, 100
+_SLOPE_SCALE, _BEND_SCALE = 0.5, 0.25
+"""Standard deviations, beside a category's 0 or 1: a bend is less likely than a slope."""
+
+
+class Term(NamedTuple):
+    """A number held between two limits or, when they are equal, the flag of a category."""
+
+    column: int
+    low: float
+    high: float
+    mean: float = 0.0
+    weight: float = 1.0
+
+    def of(self, inputs: NDArray[np.float32]) -> Floats:
+        raw = inputs[:, self.column].astype(float)
+        values = raw == self.low if self.low == self.high else np.clip(raw, self.low, self.high)
+        return np.where(np.isnan(raw), 0, self.weight * (values - self.mean))
+
+
+@dataclass(frozen=True)
+class Ridge:
+    intercept: float
+    terms: Sequence[Term]
+
+    def predict(self, inputs: NDArray[np.float32]) -> Floats:
+        return sum((term.of(inputs) for term in self.terms), np.full(len(inputs), self.intercept))
+
+
+def fit_ridge(
+    inputs: NDArray[np.float32],
+    targets: Floats,
+    types: Sequence[str],
+    usual_penalty: float,
+    falling: Collection[int] = (),
+) -> Ridge:
+    """`types` has `c` for a category. The result never rises with a `falling` column.
+
+    `usual_penalty` is the variance of the errors over that of a category's effect, as it is
+    expected to be. Many rows overrule it; a few dozen cannot.
+    """
+    terms = [
+        term
+        for column, kind in enumerate(types)
+        for term in _terms(inputs[:, column], column, kind, bends=column not in falling)
+    ]
+    mean = float(targets.mean())
+    design = np.array([term.of(inputs) for term in terms]).reshape(len(terms), len(inputs))
+    gram, moments = design @ design.T, design @ (targets - mean)
+    kept = np.arange(len(terms))
+    while len(kept) and targets.var():
+        weights = _solve(gram[np.ix_(kept, kept)], moments[kept], targets, usual_penalty)
+        rising = np.array([terms[i].column in falling for i in kept]) & (weights > 0)
+        if not rising.any():
+            fitted = zip(kept.tolist(), weights.tolist(), strict=True)
+            return Ridge(mean, [terms[i]._replace(weight=terms[i].weight * w) for i, w in fitted])
+        kept = kept[~rising]
+    return Ridge(mean, [])
+
+
+def _terms(raw: NDArray[np.float32], column: int, kind: str, *, bends: bool) -> list[Term]:
+    known = raw[~np.isnan(raw)].astype(float)
+    values, counts = np.unique(known, return_counts=True)
+    if len(values) < 2 or len(known) < _FEWEST_ROWS:
+        return []
+    if kind == "c":
+        return [
+            Term(column, float(values[i]), float(values[i]), float(counts[i] / len(known)))
+            for i in np.argsort(-counts, kind="stable")[:_MOST_CATEGORIES]
+            if counts[i] >= _FEWEST_ROWS
+        ]
+    knots = np.unique(np.quantile(known, [0, 0.1, 0.3, 0.5, 0.7, 0.9, 1])).tolist()
+    spans = [(knots[0], knots[-1], _SLOPE_SCALE)]
+    if bends and len(values) > 2:
+        spans += [(low, high, _BEND_SCALE) for low, high in pairwise(knots)]
+    held = ((low, high, scale, np.clip(known, low, high)) for low, high, scale in spans)
+    return [
+        Term(column, lo, hi, float(x.mean()), scale / float(x.std())) for lo, hi, scale, x in held
+    ]
+
+
+def _solve(gram: Floats, moments: Floats, targets: Floats, usual_penalty: float) -> Floats:
+    """With the penalty under which the targets are most likely, which needs no rows held out."""
+    sizes, axes = np.linalg.eigh(gram)
+    along, penalised = axes.T @ moments, np.maximum(sizes, 0) + _PENALTIES[:, None]
+    total = len(targets) * targets.var()
+    unexplained = np.maximum(total - (along**2 / penalised).sum(axis=1), 1e-12 * total)
+    cost = (len(targets) - 1) * np.log(unexplained)
+    cost += np.log(penalised / _PENALTIES[:, None]).sum(axis=1)
+    cost += (np.log(_PENALTIES / usual_penalty) / _DOUBT_ABOUT_THE_PENALTY) ** 2
+    return np.asarray(axes @ (along / penalised[cost.argmin()]))
