@@ -28,7 +28,7 @@ def add_commands(commands: Commands) -> None:
 def _read(options: Options, *, readings: bool) -> list[Row]:
     files = sources.files_in(options.files)
     common.check_output(options.output, files)
-    houses, notes = sources.read_houses(files, readings=readings)
+    houses, notes = sources.read_houses(files, readings=readings, own_model=bool(options.model))
     common.say(*notes)
     return houses
 
