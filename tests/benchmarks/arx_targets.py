@@ -71,7 +71,7 @@ def ten_times():
     for virtual in (True, False):
         costs = []
         for table in (short, long):
-            _, seconds = clocked(lambda t=table, v=virtual: modelled(t, "T2", None, virtual=v))
+            _, seconds = clocked(lambda t=table, v=virtual: modelled(t, "T2", None, virtual=v), 3)
             tracemalloc.start()
             modelled(table * 1.001, "T2", None, virtual=virtual)
             costs.append((seconds, tracemalloc.get_traced_memory()[1]))

@@ -16,31 +16,36 @@ _FEWEST_TO_SCORE = 10
 def applied(model: Model, grid: Grid, *, virtual: bool) -> tuple[Chosen, dict[str, Floats]]:
     """What an outcome holds of the model, and the model's series."""
     measured, estimate = grid.channels[grid.target], model.estimate(grid.channels)
+    floor = 0 if grid.never_negative else -np.inf
+    predicted = np.maximum(estimate.values, floor)
     series = {
-        "predicted": estimate.values,
+        "predicted": predicted,
         "half_range": estimate.half_range,
         "alarm_limit": estimate.alarm_limit,
     }
     test = slice(grid.end, None)
     use: Use = "virtual" if virtual else "one_step"
-    scores = [_score(use, measured[test], estimate.values[test], estimate.half_range[test])]
+    scores = [_score(use, measured[test], predicted[test], estimate.half_range[test])]
     ahead = None
     if not virtual:
         start = int(np.flatnonzero(np.isfinite(measured[: grid.end]))[-1]) + 1
-        series["free_running"] = model.free_run(grid.channels, start)
-        same_rows = np.where(np.isnan(estimate.values), np.nan, shifted(measured, 1))
+        series["free_running"] = np.maximum(model.free_run(grid.channels, start), floor)
+        same_rows = np.where(np.isnan(predicted), np.nan, shifted(measured, 1))
         scores.append(_score("last_reading", measured[test], same_rows[test]))
         scores.append(_score("free_running", measured[test], series["free_running"][test]))
         ahead = forecast(model, grid.channels, grid.end, horizon(grid.step_hours))
     if ahead:
-        series |= {"forecast": ahead.values, "forecast_half_range": ahead.half_range}
+        series |= {
+            "forecast": np.maximum(ahead.values, floor),
+            "forecast_half_range": ahead.half_range,
+        }
         made, came, before = ahead.tested
         came = np.where(np.isnan(made + before), np.nan, came)
         scores += [
-            _score("day_ahead", came, made, ahead.half_range),
+            _score("day_ahead", came, np.maximum(made, floor), ahead.half_range),
             _score("day_before", came, before),
         ]
-    residuals, trial = measured - estimate.values, model.trial
+    residuals, trial = measured - predicted, model.trial
     chosen = Chosen(
         trial.model.intercept,
         trial.model.slopes.tolist(),
@@ -54,6 +59,7 @@ def applied(model: Model, grid: Grid, *, virtual: bool) -> tuple[Chosen, dict[st
         alarms(residuals, estimate.alarm_limit),
         ahead.start if ahead else None,
         ahead.assumed if ahead else [],
+        grid.never_negative,
     )
     return chosen, series
 

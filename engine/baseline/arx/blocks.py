@@ -40,10 +40,10 @@ def answer(words: Words) -> list[Block]:
         shown.append(Message("No forecast: the last readings have gaps, or there are too few."))
     shown += charts.fit_charts(words)
     shown += [tables.accuracy_table(words, chosen)] if chosen.scores else []
+    shown += map(Message, [outcome.verdict, *outcome.notes])
     shown += [tables.equation_table(words, chosen), charts.residual_chart(words, chosen)]
     alarms = tables.alarms_table(words, chosen, _ALARMS_SHOWN)
-    shown.append(alarms if chosen.alarms else Message("No residual raised an alarm."))
-    return [*shown, *map(Message, [outcome.verdict, *outcome.notes])]
+    return [*shown, alarms if chosen.alarms else Message("No residual raised an alarm.")]
 
 
 def selection(words: Words) -> list[Block]:
@@ -92,7 +92,7 @@ def sentence(words: Words, chosen: Chosen) -> str:
     sources += [counted(len(others), "other channel")] * bool(others)
     sources += ["the clock"] * any(term.kind == "clock" for term in terms)
     text = (
-        f"{outcome.target} is estimated from {listed(sources)}, with {counted(len(terms), 'term')}."
+        f"{words.target} is estimated from {listed(sources)}, with {counted(len(terms), 'term')}."
     )
     filled = np.isnan(outcome.series["measured"]) & np.isfinite(outcome.series["predicted"])
     if outcome.virtual and (count := int(filled[: outcome.length].sum())):
@@ -114,7 +114,7 @@ def cautions(words: Words, chosen: Chosen) -> list[str]:
     said, main, naive = [], chosen.scores[0], chosen.score("last_reading")
     if main.r2 is not None and main.r2 < LEAST_R2:
         said.append(
-            f"After training the model does not follow {words.outcome.target} (R² "
+            f"After training the model does not follow {words.target} (R² "
             f"{r2_text(main.r2)}). The building may have changed; do not rely on the model there."
         )
     if main.coverage is not None and main.coverage < _POOR_COVERAGE:

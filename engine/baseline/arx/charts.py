@@ -73,8 +73,8 @@ def _over_time(words: Words, title: str, part: slice, lines: dict[str, str], not
     stored, days = words.outcome.series, _days(words)
     x = _means(days[part])
     shown = {name: words.levels(_means(stored[name][part])) for name in ("measured", *lines)}
-    half = _means(stored["half_range"][part]) / words.unit.in_si
-    low, high = shown["predicted"] - half, shown["predicted"] + half
+    ends = words.outcome.ends(stored["predicted"][part], stored["half_range"][part])
+    low, high = (words.levels(_means(end)) for end in ends)
     layers = _training(words, days) if (part.start or 0) < words.outcome.end else []
     layers += _bands(x, low, high, "estimated", "90 % range")
     layers.append(Line(series(x), series(shown["measured"]), "measured", "Measured", thin=True))
@@ -84,7 +84,7 @@ def _over_time(words: Words, title: str, part: slice, lines: dict[str, str], not
             layers.append(Line(series(x), series(shown[name]), role, label, True, thin=True))
     if (size := _groups(days[part]).shape[1]) > 1:
         note = f"{note} Each point is the mean of {words.duration(size)}.".strip()
-    y = _axis(words.target, [*shown.values(), low, high])
+    y = _axis(words.titled(words.target), [*shown.values(), low, high])
     return Chart(title, _time_axis(x), y, tuple(layers), note, narrow=False)
 
 
@@ -106,15 +106,16 @@ def fit_charts(words: Words) -> list[Chart]:
 def forecast_chart(words: Words, start: int, note: str) -> Chart:
     stored, days = words.outcome.series, _days(words)
     values = words.levels(stored["forecast"])
-    half = stored["forecast_half_range"] / words.unit.in_si
+    ends = words.outcome.ends(stored["forecast"], stored["forecast_half_range"])
+    low, high = map(words.levels, ends)
     before, x = slice(max(0, start - 2 * len(values)), start), days[start : start + len(values)]
     measured = words.levels(stored["measured"][before])
     layers = (
         Line(series(days[before]), series(measured), "measured", "Measured", thin=True),
         Line(series(x), series(values), "estimated", "Forecast", dashed=True),
-        *_bands(x, values - half, values + half, "estimated", "90 % range"),
+        *_bands(x, low, high, "estimated", "90 % range"),
     )
-    y = _axis(words.target, [measured, values - half, values + half])
+    y = _axis(words.titled(words.target), [measured, low, high])
     whole = _time_axis(np.append(days[before], x))
     return Chart(f"A {words.ahead} ahead", whole, y, layers, note, narrow=False)
 

@@ -14,8 +14,10 @@ from engine.inputs.problems import InputError, Row
 from engine.inputs.words import listed
 from engine.meters.series.channel import on_the_clock
 from engine.meters.series.readings import Readings
+from engine.meters.series.units import CELSIUS, is_amount
 
 _TRAINING_SHARE = 0.8
+_RESTING_SHARE = 0.01
 _LONGEST_STEP = pd.Timedelta(days=7)
 
 
@@ -36,6 +38,14 @@ class Grid:
     @property
     def step_hours(self) -> float:
         return self.step.total_seconds() / 3600
+
+    @property
+    def never_negative(self) -> bool:
+        """Whether the target is an amount, or rests at zero as a flow does, and is never less."""
+        values = self.training[self.target]
+        values, unit = values[np.isfinite(values)], self.units[self.target]
+        rests = unit != CELSIUS and np.mean(values == 0) >= _RESTING_SHARE
+        return bool(values.min() >= 0 and (rests or is_amount(unit)))
 
     @property
     def training(self) -> Channels:

@@ -77,6 +77,7 @@ class Chosen:
     alarms: list[tuple[int, int]]
     forecast_start: int | None
     assumed: list[str]
+    never_negative: bool
 
     def score(self, use: Use) -> Score | None:
         return next((score for score in self.scores if score.use == use), None)
@@ -113,6 +114,11 @@ class Outcome:
 
     def terms_of(self, tried: Tried) -> list[Term]:
         return [self.terms[place] for place in tried.terms]
+
+    def ends(self, values: Floats, half_range: Floats) -> tuple[Floats, Floats]:
+        """Of the range about some of the model's values."""
+        floor = 0 if self.chosen and self.chosen.never_negative else -np.inf
+        return np.maximum(values - half_range, floor), values + half_range
 
     def attachment(self) -> Attachment:
         members = {_INDEX: json.dumps(vars(self) | {"series": None}, default=vars).encode()}

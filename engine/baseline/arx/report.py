@@ -91,8 +91,7 @@ def _estimates(outcome: Outcome, part: slice, values: Floats, half: Floats) -> l
         Column("meter", [outcome.target] * len(values)),
         _column("measured", outcome.series["measured"][part]),
         _column("predicted", values),
-        _column("low", values - half),
-        _column("high", values + half),
+        *map(_column, ("low", "high"), outcome.ends(values, half)),
     ]
 
 
@@ -143,10 +142,10 @@ def pdf_sections(records: Named, system: UnitSystem) -> list[Section]:
     for name, record in records:
         if outcome := outcome_of(record):
             words = Words(outcome, system)
-            title, how = f"{name}: a model of {outcome.target}", blocks.selection(words)
+            title, how = f"{name}: a model of {words.target}", blocks.selection(words)
             sections += [
                 Section(title, blocks.answer(words), new_page=bool(sections), part="ARX model"),
-                Section(f"How the model of {outcome.target} was chosen", how, part="ARX selection"),
+                Section(f"How the model of {words.target} was chosen", how, part="ARX selection"),
             ]
         elif refusal := blocks.blocks(record, system):
             sections.append(Section(f"{name}: ARX model", refusal, part="ARX model"))
@@ -158,13 +157,12 @@ def gist(record: Record, system: UnitSystem) -> str:
     outcome = outcome_of(record)
     if not outcome or not outcome.chosen:
         return ""
-    text = (
-        f"{outcome.target} can be {'estimated' if outcome.virtual else 'predicted one step ahead'}"
-    )
+    words = Words(outcome, system)
+    text = f"{words.target} can be {'estimated' if outcome.virtual else 'predicted one step ahead'}"
     if not outcome.chosen.scores:
         return f"{text} from the building's readings, but the model is untested."
     score = outcome.chosen.scores[0]
     if score.r2 is not None and score.r2 < LEAST_R2:
-        return f"The model of {outcome.target} did not hold on later readings: do not rely on it."
-    error = Words(outcome, system).difference(score.rmse)
+        return f"The model of {words.target} did not hold on later readings: do not rely on it."
+    error = words.difference(score.rmse)
     return f"{text} with a typical error of {error}, on readings that the model had not seen."

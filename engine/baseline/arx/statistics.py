@@ -14,7 +14,7 @@ from engine.baseline.arx.terms import Floats, shifted
 
 _ADF_CRITICAL_5_PCT = (-2.86154, -2.8903, -4.234, -40.040)
 """MacKinnon (2010), with a constant: a polynomial in one over the count of rows."""
-_FEWEST_ADF_ROWS = 20
+_FEWEST_ADF_ROWS, _MOST_ADF_LAGS = 20, 48
 
 
 def ljung_box(residuals: Floats, count: int, lags: int) -> tuple[Floats, float]:
@@ -80,13 +80,13 @@ def adf(series: Floats) -> Adf | None:
         return None
     series = series[known[0] : known[-1] + 1]
     change = series - shifted(series, 1)
-    most = min(int(np.ceil(12 * (len(known) / 100) ** 0.25)), len(known) // 2 - 2)
+    most = min(int(np.ceil(12 * (len(known) / 100) ** 0.25)), len(known) // 2 - 2, _MOST_ADF_LAGS)
     columns = [shifted(series, 1), *(shifted(change, lag) for lag in range(1, most + 1))]
     whole = np.logical_and.accumulate(np.isfinite([change, *columns]))[1:]
     most = max(0, int((whole.sum(axis=1) >= len(known) / 2).sum()) - 1)  # gaps may afford fewer
 
     def triangle(lags: int) -> tuple[Floats, int]:
-        values = np.array([*columns[: lags + 1], change])[:, whole[lags]]
+        values = np.array([column[whole[lags]] for column in (*columns[: lags + 1], change)])
         values -= values.mean(axis=1, keepdims=True)
         return np.linalg.cholesky(values @ values.T), values.shape[1]
 

@@ -45,7 +45,7 @@ def equation_table(words: Words, chosen: Chosen) -> Table:
         figures = significant(slopes[i], 5), error, _p_text(chosen.p_values[i])
         rows.append((words.term(term), *figures, f"{chosen.vif[i]:.1f}"))
     return _table(
-        f"The equation for {words.target}",
+        f"The equation for {words.titled(words.target)}",
         ("Term", ">Times", ">Standard error", ">p", ">VIF"),
         rows,
         "Multiply each term by its figure and add the constant. The equation says what moves "
@@ -179,7 +179,7 @@ def stationarity_table(words: Words) -> Table:
         return f"{verdict} ({figures.replace('-', '−')}; {counted(test.lags, 'lag')})."
 
     outcome = words.outcome
-    pairs = [(outcome.target, said(outcome.adf))]
+    pairs = [(words.target, said(outcome.adf))]
     if outcome.chosen:
         pairs.append(("Residuals", said(outcome.chosen.residual_adf)))
     return facts("Augmented Dickey-Fuller test, on the training rows", pairs)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 from engine.baseline.arx.candidates import CLOCK
 from engine.baseline.arx.fields import METHOD
@@ -10,7 +11,7 @@ from engine.baseline.arx.terms import Floats, Term
 from engine.inputs.dates import in_words
 from engine.inputs.units import TEMPERATURE, Unit, UnitSystem
 from engine.inputs.words import counted
-from engine.meters.series.units import CELSIUS
+from engine.meters.series.units import CELSIUS, bare_name, unit_in
 
 
 def method_name(code: str) -> str:
@@ -44,16 +45,24 @@ class Words:
     def unit(self) -> Unit:
         return self.unit_of(self.outcome.target)
 
+    def name(self, channel: str) -> str:
+        """Without a unit that no longer holds, as `(°F)` or `(kW)` may not."""
+        bare, names = bare_name(channel), self.outcome.units
+        if channel not in names or unit_in(channel) in ("", self.unit_of(channel).symbol):
+            return channel.removeprefix(CLOCK)
+        return bare if sum(bare_name(name) == bare for name in names) == 1 else channel
+
     @property
     def target(self) -> str:
-        return self.titled(self.outcome.target)
+        return self.name(self.outcome.target)
 
     @property
     def ahead(self) -> str:
         return "day" if self.outcome.step_hours < 24 else "week"
 
-    def titled(self, label: str) -> str:
-        symbol = self.unit.symbol
+    def titled(self, label: str, channel: str = "") -> str:
+        """With the unit of the channel, or else of the target."""
+        symbol = self.unit_of(channel or self.outcome.target).symbol
         return f"{label} ({symbol})" if symbol and symbol not in label else label
 
     def levels(self, values: Floats) -> Floats:
@@ -74,12 +83,17 @@ class Words:
             parts += [counted(count, word) if word == "day" else f"{count} {word}"] * bool(count)
         return " ".join(parts)
 
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        channels = {term.channel for term in self.outcome.terms}
+        return {channel: self.titled(self.name(channel), channel) for channel in channels}
+
     def term(self, term: Term) -> str:
-        name = term.channel.removeprefix(CLOCK)
+        name = self._names[term.channel]
         earlier = f"{self.duration(term.lag)} earlier"
         if term.kind == "above":
             unit = self.unit_of(term.channel)
-            name = f"degrees of {name} above {unit.from_si(term.knot):g} {unit.symbol}"
+            name = f"degrees of {self.name(term.channel)} above {unit.from_si(term.knot):g} {unit.symbol}"
         elif term.kind == "change" and term.lag:
             return f"change in {name} from {self.duration(term.reach)} to {earlier}"
         elif term.kind in ("change", "mean"):
@@ -106,4 +120,4 @@ class Words:
                 self.outcome.terms_of(self.outcome.tried[0]), slopes, strict=True
             )
         )
-        return " ".join([f"{self.target} = {significant(intercept, 5)}", *parts])
+        return " ".join([f"{self.titled(self.target)} = {significant(intercept, 5)}", *parts])

@@ -32,8 +32,20 @@ def test_the_printed_equation_gives_the_printed_values(room, outcome, system):
     shown = room.assign(outdoor_c=words.levels(room.outdoor_c)).iloc[1000]
     constant, *parts = words.equation(found.chosen).replace("−", "-").split("= ")[1].split(" ", 1)
     terms = re.findall(r"([-+]) (\S+) × \[(.*?)\]", parts[0])
-    total = float(constant) + sum(float(sign + size) * shown[name] for sign, size, name in terms)
+    total = float(constant) + sum(
+        float(sign + size) * shown[name.split()[0]] for sign, size, name in terms
+    )
     assert total == pytest.approx(words.levels(found.series["predicted"])[1000], abs=0.01)
+
+
+def test_a_name_loses_a_unit_that_no_longer_holds(run, room, tmp_path):
+    room["Outdoor (°F)"] = 1.8 * room.pop("outdoor_c") + 32
+    room.to_csv(tmp_path / "us.csv")
+    _, rows, _ = run(
+        "arx", tmp_path / "us.csv", "--target", "supply_c", "--virtual-sensor", "--lags", "0"
+    )
+    slope = re.search(r"− (\S+) × \[Outdoor \(°C\)\]", rows[0]["equation"])[1]
+    assert float(slope) == pytest.approx(0.8, abs=0.01)
 
 
 def test_the_page_labels_one_step_and_free_running_apart(room, modelled):
@@ -120,4 +132,4 @@ def test_workbook_and_pdf(run, file, tmp_path):
     assert (book["ARX models"]["D2"].value, book["ARX series"].max_row) == ("yes", 1441)
     text = " ".join(page.extract_text() for page in pypdf.PdfReader(tmp_path / "a.pdf").pages)
     assert "reconstruct" in text
-    assert "room_c 1 h earlier" in text
+    assert "room_c (°C) 1 h earlier" in text

@@ -116,6 +116,14 @@ def test_inputs_that_leave_the_training_range_or_the_record_are_named(room, outc
     assert "seen in training: valve (17 % of readings)" in notes
 
 
+def test_a_flow_that_rests_at_zero_is_never_estimated_below_it(room, outcome):
+    found = outcome(
+        room.assign(flow=(room.valve - 30).clip(0)), target="flow", purpose="virtual_sensor"
+    )
+    low, _ = found.ends(found.series["predicted"], found.series["half_range"])
+    assert (np.nanmin(found.series["predicted"]), np.nanmin(low)) == (0, 0)
+
+
 def test_an_explosive_target_is_not_given_an_unstable_model(room, outcome):
     frame = room.assign(room_c=1.004 ** np.arange(len(room)) + room.decoy / 100)
     found = outcome(frame.drop(columns="decoy"), lags="1")
