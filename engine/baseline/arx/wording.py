@@ -93,7 +93,8 @@ class Words:
         earlier = f"{self.duration(term.lag)} earlier"
         if term.kind == "above":
             unit = self.unit_of(term.channel)
-            name = f"degrees of {self.name(term.channel)} above {unit.from_si(term.knot):g} {unit.symbol}"
+            level = f"{unit.from_si(term.knot):g} {unit.symbol}"
+            name = f"degrees of {self.name(term.channel)} above {level}"
         elif term.kind == "change" and term.lag:
             return f"change in {name} from {self.duration(term.reach)} to {earlier}"
         elif term.kind in ("change", "mean"):
