@@ -80,8 +80,7 @@ class Channel:
         ends = self.starts + step
         if self.times.tz and not step % DAY:  # a day has 23 to 25 hours
             ends = ticks(on_the_clock(self.times.tz_localize(None) + self.step, self.times.tz))
-        ends[:-1] = np.minimum(ends[:-1], self.starts[1:])
-        return ends
+        return np.minimum(ends, np.append(self.starts[1:], ends[-1:]))
 
     def keeping(self, kept: Mask) -> "Channel":
         return replace(self, values=self.values[kept], until=self.ends[kept])

@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -82,6 +83,19 @@ def stamped_by_start(wall: Ticks, step: int, zone: dt.tzinfo) -> bool:
         return int(skipped.sum() + (np.diff(np.sort(at)) != step).sum())
 
     return oddities(wall - step) <= oddities(wall)
+
+
+def by_number(track: Track, zone: dt.tzinfo) -> Track:
+    """Numbered intervals on the wall clock, on the days whose count fits a clock change."""
+    days, step = track.stamps // DAY * DAY, usual_step(track.stamps)
+    midnight, next_one = (ticks(on_the_clock(times_at(days + n), zone)) for n in (0, DAY))
+    stamps = track.stamps.copy()
+    for day in np.unique(days[next_one - midnight != DAY]):
+        rows = np.flatnonzero((days == day) & ~np.isnan(track.values))
+        if len(rows) and len(rows) * step == next_one[rows[0]] - midnight[rows[0]]:
+            elapsed = midnight[rows] + step * np.arange(len(rows))
+            stamps[rows] = ticks(times_at(elapsed, zone).tz_localize(None))
+    return replace(track, stamps=stamps)
 
 
 def ignores_daylight_saving(tracks: Iterable[Track], zone: dt.tzinfo) -> bool:

@@ -33,7 +33,9 @@ def join(sources: Sequence[Source], timezone: str, units: Mapping[str, str]) -> 
     notes: list[str] = []
     for source in sources:
         notes += source.notes
-        tracks = source.tracks
+        tracks = tuple(
+            clocks.by_number(t, zone) if zone and t.numbered else t for t in source.tracks
+        )
         if zone and clocks.ignores_daylight_saving(tracks, zone):
             tracks = tuple(replace(track, clock=Clock.STANDARD) for track in tracks)
             notes.append(

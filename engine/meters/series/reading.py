@@ -1,27 +1,84 @@
 """Opening files of readings."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-import pandas as pd
+import numpy as np
 
-from engine.meters.series.channel import ticks
+from engine.inputs.problems import InputError
+from engine.meters.green_button import is_green_button
+from engine.meters.series.channel import DAY
+from engine.meters.series.clocks import usual_step
+from engine.meters.series.formats.green_button import green_button_source
+from engine.meters.series.formats.opening import read_tables
+from engine.meters.series.formats.stacks import side_by_side, stacked
+from engine.meters.series.formats.table import Remarks, Table
+from engine.meters.series.formats.timing import read_timing
+from engine.meters.series.formats.weather import weather_parts
+from engine.meters.series.formats.wide import read_tracks
 from engine.meters.series.joining import join
 from engine.meters.series.questions import Answers
 from engine.meters.series.readings import Readings
-from engine.meters.series.tracks import Source, Track
-from engine.meters.series.units import unit_in
-
-
-def read_source(path: Path, answers: Answers | None = None) -> Source:
-    table = pd.read_csv(path)
-    stamps = ticks(pd.DatetimeIndex(table.iloc[:, 0]))
-    numbers = table.select_dtypes("number")
-    tracks = (Track(n, unit_in(n), stamps, numbers[n].to_numpy(float)) for n in numbers)
-    return Source(path.name, tuple(tracks))
+from engine.meters.series.tracks import Clock, Source, Track, check_count
 
 
 def read_series(
     paths: Sequence[Path], timezone: str | None = None, units: Mapping[str, str] | None = None
 ) -> Readings:
+    """With nobody to ask: whatever is ambiguous is refused by name."""
     return join([read_source(path) for path in paths], timezone or "", units or {})
+
+
+def read_source(path: Path, answers: Answers | None = None) -> Source:
+    """Raises a `Question` where the file is ambiguous and `answers` do not settle it."""
+    if is_green_button(path):
+        source = green_button_source(path)
+    else:
+        remarks, answers = Remarks(), answers or Answers()
+        tables = read_tables(path, answers, remarks)
+        tracks = _of_sheets({table.name: list(_tracks(table, answers)) for table in tables})
+        if tracks and _seems_to_end(tracks[0]):
+            remarks.notes.append(
+                f"{path.name} starts one interval after midnight and ends at midnight. Its times "
+                "were read as starts; if they are ends, tick that or give --interval-ending."
+            )
+        source = Source(path.name, tuple(tracks), remarks.all(path.name))
+    if not source.tracks:
+        why = "Expected a column of dates and times, and columns of numbers beside it."
+        raise InputError(" ".join([f"{path.name} holds no readings.", why, *source.notes]))
+    check_count(path.name, source.size)
+    return source
+
+
+def _tracks(whole: Table, answers: Answers) -> Iterator[Track]:
+    for table in side_by_side(whole):
+        if timing := read_timing(table, answers):
+            for part, its_timing, title in stacked(table, timing):
+                for readings in weather_parts(part, its_timing) or [(part, its_timing)]:
+                    tracks = read_tracks(*readings, title) if len(readings[0].rows) else []
+                    whole.remarks.unused += [title] * bool(title and not tracks)
+                    yield from tracks
+
+
+def _of_sheets(sheets: Mapping[str, list[Track]]) -> list[Track]:
+    """Sheets of the same times are meters, and are named so. Others carry on from one another."""
+    seen: dict[str, Track] = {}
+    rivals = set()
+    for track in (track for tracks in sheets.values() for track in tracks):
+        other = seen.setdefault(track.name, track)
+        if other is not track and np.isin(track.stamps, other.stamps).mean() > 0.5:
+            rivals.add(track.name)
+    return [
+        replace(track, name=f"{sheet.partition(', sheet ')[2]} {track.name}".strip())
+        if track.name in rivals
+        else track
+        for sheet, tracks in sheets.items()
+        for track in tracks
+    ]
+
+
+def _seems_to_end(track: Track) -> bool:
+    step, first, last = usual_step(track.stamps), track.stamps.min(), track.stamps.max()
+    unmarked = not track.ending and track.lengths is None and track.clock is Clock.LOCAL
+    return bool(unmarked and 0 < step == first % DAY and not last % DAY)

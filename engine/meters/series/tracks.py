@@ -33,6 +33,8 @@ class Track:
     """Each interval's seconds, where the file states them."""
     held: bool = False
     """Logged on a change of value, so that a reading stands until the next."""
+    numbered: bool = False
+    """Its intervals were counted from midnight, so a day of a clock change has fewer or more."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -36,6 +36,12 @@ class Measure:
         converted = {Kind.ENERGY: KWH, Kind.POWER: KWH, Kind.TEMPERATURE: CELSIUS}
         return converted.get(self.kind, self.symbol)
 
+    def to(self, other: "Measure", value: float) -> float:
+        """NaN if they do not measure the same thing."""
+        if self.kind is not other.kind or self.inside != other.inside:
+            return float("nan")
+        return (value - self.zero) * self.scale / other.scale + other.zero
+
 
 MEASURES = (
     Measure(KWH, Kind.ENERGY, 1, "kW h|kW hr|kWhr|kilowatt hours|kilowatt hour"),
@@ -96,8 +102,7 @@ _OF_TEMPERATURE = re.compile(
 
 def measure_of(text: str) -> Measure:
     """A unit that is not known is kept as it was written."""
-    text = text.strip()
-    return _SPELLED.get(key(text) or text) or Measure(text)
+    return _known(text) or Measure(text.strip())
 
 
 def is_amount(unit: str) -> bool:
@@ -105,7 +110,11 @@ def is_amount(unit: str) -> bool:
 
 
 def _known(text: str) -> Measure | None:
-    return found if (found := measure_of(text)) in MEASURES else None
+    return _SPELLED.get(key(text) or text.strip())
+
+
+def is_known_unit(text: str) -> bool:
+    return _known(text) is not None
 
 
 @lru_cache(maxsize=4096)

@@ -1,0 +1,1 @@
+"""From a file, however it is laid out, to its tracks."""

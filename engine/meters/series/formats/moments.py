@@ -1,0 +1,158 @@
+"""A column of dates, times of day, or both, in any spelling, as seconds."""
+
+import datetime as dt
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from engine.inputs.dates import ORDERS, Order, date_readings
+from engine.inputs.fields import as_text
+from engine.meters.series.channel import DAY, HOUR, Floats, ticks
+from engine.meters.series.formats.table import Cells
+
+_CLOCK = re.compile(
+    r"(?i)(?<![\d:+])T?(?P<h>\d{1,2})(?:(?::|\s?h\s?)(?P<m>\d\d)(?::(?P<s>\d\d(?:[.,]\d+)?))?"
+    r"|(?=\s?[ap]\.?m\b)|\s?h\b)\s*(?:(?P<half>[ap])\.?\s?m\b\.?)?\s*"
+    r"(?P<zone>(?:utc|gmt|z)?\s?[-+]\d\d(?::?\d\d)?$|[a-z]{1,2}[sd]t\b|utc|gmt|cet|z\b)?"
+)
+_UNTIL = re.compile(r"(?i)(?<=[\dm])\s+(?:to|à|[-–])\s+(?=\d).*|(?<=^\d\d:\d\d)[-–]\d\d:\d\d$")
+_PLAIN_ISO = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d(:\d\d)?")
+_MONTH = re.compile(r"\d{4}[-/]\d\d?|\d\d?/\d{4}|[^\W\d]{3,9}\.?[- ]\d{4}")
+_NAMED_OFFSETS = {"z": 0, "utc": 0, "gmt": 0, "bst": HOUR}
+_EPOCH = dt.date(1970, 1, 1).toordinal()
+_SPREADSHEET_EPOCH = 25_569
+_CHUNK = 200_000
+
+
+class Moment(NamedTuple):
+    dates: dict[Order, dt.date]
+    clock: float = np.nan
+    offset: float = np.nan
+
+
+@dataclass(frozen=True)
+class Moments:
+    """Seconds, and NaN where a cell does not say."""
+
+    days: dict[Order, Floats]
+    clock: Floats
+    offset: Floats
+
+
+def offset_in(text: str) -> float:
+    """Of `GMT+01:00`, `-0500` or `Z`. Names like EST are left to the building's zone."""
+    if found := re.search(r"([-+−])\s?(\d{1,2}):?(\d\d)?\b", text):
+        return (int(found[2]) * HOUR + int(found[3] or 0) * 60) * (1 if found[1] == "+" else -1)
+    return _NAMED_OFFSETS.get(text.strip().lower(), np.nan)
+
+
+@lru_cache(maxsize=16_384)
+def read_moment(text: str) -> Moment:
+    """Anything that is not wholly a date, a time or both gives neither."""
+    text = _UNTIL.sub("", text.strip().strip("[]'"))
+    text = re.sub(r"(?<=\s)(\d{1,2})\.(\d\d)(?:\.00)?$", r"\1:\2", text)
+    text = re.sub(r"^(\d{8})[T ]?(\d\d)(\d\d)(\d\d)?(?=Z?$)", r"\1 \2:\3", text)
+    clock = offset = np.nan
+    if found := _CLOCK.search(text):
+        hour, minute = int(found["h"]), int(found["m"] or 0)
+        second = round(float((found["s"] or "0").replace(",", ".")))
+        if found["half"] and hour <= 12:
+            hour = hour % 12 + 12 * (found["half"].lower() == "p")
+        clock, offset = hour * HOUR + minute * 60 + second, offset_in(found["zone"] or "")
+        if clock > DAY or minute > 59 or second > 60:
+            return Moment({})
+        text = f"{text[: found.start()]} {text[found.end() :]}"
+    if not (text := re.sub(r"\s(at|à)$", "", text.strip(" ,T_@-"))):
+        return Moment({}, clock, offset)
+    if _MONTH.fullmatch(text):
+        text = f"{text}-01" if text[:4].isdigit() else f"1 {text}"
+        dates = date_readings(text).get(ORDERS[0])
+        return Moment(dict.fromkeys(ORDERS, dates) if dates else {})
+    found_dates = {order: d for order, d in date_readings(text).items() if 1900 <= d.year < 2200}
+    return Moment(found_dates, clock, offset) if found_dates else Moment({})
+
+
+def _of_cell(cell: object) -> tuple[float, ...]:
+    """The day under each order, the time of day and the offset."""
+    if isinstance(cell, dt.timedelta):
+        return np.nan, np.nan, round(cell.total_seconds()), np.nan
+    if isinstance(cell, dt.date | dt.time):
+        day = (cell.toordinal() - _EPOCH) * DAY if isinstance(cell, dt.date) else np.nan
+        if not isinstance(cell, dt.datetime | dt.time):
+            return day, day, np.nan, np.nan
+        clock = cell.hour * HOUR + cell.minute * 60 + cell.second + round(cell.microsecond / 1e6)
+        return day, day, clock, np.nan
+    dates, clock_s, offset = read_moment(as_text(cell)[:80])
+    days = ((dates[o].toordinal() - _EPOCH) * DAY if o in dates else np.nan for o in ORDERS)
+    return *days, clock_s, offset
+
+
+def _each_once(cells: Cells | list[str]) -> Floats:
+    codes, distinct = pd.factorize(np.asarray(cells, object))
+    return np.array([*map(_of_cell, distinct), (np.nan,) * 4])[codes]
+
+
+def _of_texts(texts: list[str]) -> Floats:
+    """Cut before the hour, a year of times has few distinct days and few distinct times of day."""
+    cuts = [max(text.find(":") - 2, 0) for text in texts]
+    found = _each_once([text[cut:] for text, cut in zip(texts, cuts, strict=True)])
+    days = _each_once([text[:cut] for text, cut in zip(texts, cuts, strict=True)])
+    parted = np.array(cuts) > 0
+    found[parted, :2] = days[parted, :2]
+    other = np.flatnonzero(parted & (np.isnan(found[:, :2]).all(1) | np.isnan(found[:, 2])))
+    found[other] = _each_once([texts[at] for at in other])
+    return found
+
+
+def _of_numbers(values: Floats) -> Floats:
+    """Seconds or milliseconds since 1970, a spreadsheet's days, or digits like 202403011530."""
+    found = np.full((len(values), 4), np.nan)
+    size = np.nanmedian(values) if np.isfinite(values).any() else 0
+    digits = f"{size:.0f}"
+    if len(digits) in (8, 12, 14) or (len(digits) == 10 and size >= 1.99e9):
+        return _each_once([f"{v:.0f}" + "00" * (len(digits) == 10) for v in values.tolist()])
+    if 20_000 <= size <= 73_050:
+        seconds = np.round((values - _SPREADSHEET_EPOCH) * DAY / 6) * 6
+    elif len(digits) in (9, 10, 13):
+        seconds, found[:, 3] = np.round(values / (1_000 if len(digits) == 13 else 1)), 0
+    else:
+        return found
+    seconds = np.where(np.abs(seconds) < 7e9, seconds, np.nan)
+    found[:, 0] = found[:, 1] = seconds // DAY * DAY
+    found[:, 2] = seconds % DAY
+    return found
+
+
+def read_moments(cells: Cells) -> Moments:
+    first = as_text(next((cell for cell in cells[:100] if cell == cell), ""))
+    if cells.dtype == float or re.fullmatch(r"\d{5,14}([.,]\d+)?", first):
+        texts = (
+            cells if cells.dtype == float else pd.Series(cells).astype(str).str.replace(",", ".")
+        )
+        found = _of_numbers(np.asarray(pd.to_numeric(texts, errors="coerce"), float))
+    else:
+        chunks = range(0, len(cells) or 1, _CHUNK)
+        found = np.vstack([_of_chunk(cells[at : at + _CHUNK], first) for at in chunks])
+    days = {order: found[:, at] for at, order in enumerate(ORDERS)}
+    return Moments(days, found[:, 2], found[:, 3])
+
+
+def _of_chunk(cells: Cells, first: str) -> Floats:
+    found = np.full((len(cells), 4), np.nan)
+    left = np.asarray(cells == cells)
+    if _PLAIN_ISO.fullmatch(first):  # the commonest, and pandas is quicker
+        form = f"%Y-%m-%d{first[10]}%H:%M" + ":%S" * (len(first) > 16)
+        usual = [c if isinstance(c, str | dt.datetime) else None for c in cells]
+        times = pd.to_datetime(np.array(usual, object), format=form, errors="coerce", cache=False)
+        read = np.asarray((times.year >= 1900) & (times.year < 2200))
+        days, clock = np.divmod(ticks(times[read].round("s")), DAY)
+        found[read, :3] = np.column_stack([days * DAY, days * DAY, clock])
+        left &= ~read
+    texts = left & np.fromiter((type(cell) is str for cell in cells), bool, len(cells))
+    found[texts] = _of_texts(cells[texts].tolist())
+    found[left & ~texts] = _each_once(cells[left & ~texts])
+    return found

@@ -1,0 +1,169 @@
+"""A CSV file or a workbook as tables. Text is split by pandas, so it may be very long."""
+
+import csv
+import io
+import re
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from engine.inputs.fields import as_text
+from engine.inputs.problems import InputError
+from engine.inputs.words import listed
+from engine.meters.series.formats.header import Header, find_header, is_number
+from engine.meters.series.formats.numbers import NO_READING, settle_decimal, stated_decimal
+from engine.meters.series.formats.table import Cells, Column, Remarks, Rows, Table
+from engine.meters.series.formats.wide import is_bookkeeping, unguarded
+from engine.meters.series.questions import Answers
+from engine.meters.series.tracks import check_count
+from engine.sheets.delimited import decode, separator_of
+from engine.sheets.grid import MAX_CELLS, MAX_COLUMNS, check_size
+from engine.sheets.reading import is_workbook, read_content
+from engine.sheets.workbook import read_workbook
+
+_TOP_ROWS = MAX_COLUMNS + 200
+"""A legend over the header has a row for each column."""
+_ROWS_SAMPLED = 60
+_ROWS_OF_A_SHEET = 1_048_576
+_SHIFTED = "lies past the last column, so its row may have shifted"
+
+
+def read_tables(path: Path, answers: Answers, remarks: Remarks) -> list[Table]:
+    content, name = read_content(path), path.name
+    if not content.strip():
+        raise InputError(f"{name} is empty.")
+    if not is_workbook(content):
+        check_count(name, content.count(b"\n") - _TOP_ROWS)
+        return _from_text(decode(content, name), name, answers, remarks)
+    tables, skipped = [], []
+    for grid in read_workbook(content, name):
+        top = grid.rows[:_TOP_ROWS]
+        if header := find_header(top):
+            _check_size(name, top, header, len(grid.rows))
+            body = pd.DataFrame(grid.rows[header.first_row :], dtype=object)
+            cells = [_of_workbook(body[column]) for column in body]
+            table = _table(f"{name}, sheet {grid.name}", cells, top, header, remarks)
+            tables.append(replace(table, decimal=settle_decimal(table, answers.decimal, ".")))
+        elif any(as_text(cell) for row in top for cell in row):
+            skipped.append(grid.name)
+    if skipped:
+        remarks.notes.append(f"{name}: sheets without readings: {listed(skipped)}.")
+    return tables
+
+
+def _of_workbook(column: "pd.Series[float]") -> Cells:
+    if pd.api.types.infer_dtype(column) in ("floating", "integer", "mixed-integer-float", "empty"):
+        return column.to_numpy(float, na_value=np.nan)
+    return column.mask(column.isna() | (column == ""), np.nan).to_numpy(object)
+
+
+def _from_text(text: str, name: str, answers: Answers, remarks: Remarks) -> list[Table]:
+    if text.startswith("LOCATION,") and "DESIGN CONDITIONS" in text[:1_000]:
+        raise InputError(
+            f"{name} is a typical year. Readings need the weather that really occurred: "
+            "download it from Environment Canada or NOAA."
+        )
+    stream = io.StringIO(text, newline="")
+    try:
+        separator = separator_of(text)
+        reader = csv.reader(stream, delimiter=separator, skipinitialspace=True)
+        top: Rows = []
+        ends = [0]
+        for row in islice(reader, _TOP_ROWS):
+            top.append(list(row))
+            ends.append(stream.tell())
+        if not (header := find_header(top)):
+            return []
+        _check_size(name, top, header, text.count("\n") or text.count("\r"))
+        sample = top[header.first_row :][:_ROWS_SAMPLED]
+        decimal = stated_decimal([str(cell) for row in sample for cell in row], separator)
+        width = max(map(len, top[header.top :]))
+        cells = _split(text[ends[header.first_row] :], separator, width, decimal)
+    except (csv.Error, pd.errors.ParserError) as error:
+        row = re.search(r"row (\d+)", str(error))
+        where = f", row {int(row[1]) + header.first_row + 1}" if row and header else ""
+        raise InputError(f"{name}{where}: a quotation mark is not closed.") from error
+    table = _table(name, cells, top, header, remarks)
+    unmarked = "" if separator == ";" else "."
+    table = replace(table, decimal=decimal or settle_decimal(table, answers.decimal, unmarked))
+    return [_without_shifted(table, len(header.names))]
+
+
+def _split(text: str, separator: str, width: int, decimal: str | None) -> list[Cells]:
+    """Where the decimal mark is not known yet, numbers stay text."""
+
+    def read(width: int) -> pd.DataFrame:
+        check_size("The file", 1, width)
+        with pd.option_context("future.infer_string", False):
+            return pd.read_csv(
+                io.BytesIO(text.encode()),
+                sep=separator,
+                names=range(width),
+                index_col=False,
+                dtype=None if decimal else object,
+                decimal=decimal or ".",
+                na_values=NO_READING,
+                keep_default_na=False,
+                skipinitialspace=True,
+                skip_blank_lines=False,
+                low_memory=False,
+                float_precision="high",
+            )
+
+    try:
+        frame = read(width)
+    except pd.errors.ParserError:  # a longer row further down
+        frame = read(max(line.count(separator) for line in text.splitlines()) + 1)
+    return [c.to_numpy(object if c.dtype == object else float) for _, c in frame.items()]
+
+
+def _check_size(name: str, top: Rows, header: Header, rows: int) -> None:
+    """From the first rows alone, so that the refusal is quick."""
+    sample = top[header.first_row :][:_ROWS_SAMPLED]
+    width = max(map(len, sample))
+    numeric = {at for row in sample for at, cell in enumerate(row) if is_number(cell)}
+    numeric -= {at for at, title in enumerate(header.names) if is_bookkeeping(title)}
+    check_count(name, (rows - header.first_row - _ROWS_SAMPLED) * len(numeric))
+    check_size(name, 1, width)
+    if rows * width > 2 * MAX_CELLS:
+        raise InputError(f"{name} has more than {2 * MAX_CELLS:,} cells. Export fewer columns.")
+
+
+def _table(name: str, cells: list[Cells], top: Rows, header: Header, remarks: Remarks) -> Table:
+    above = top[: header.top]
+    legend = {
+        texts[0].rstrip(":"): ":".join(filter(None, texts[1:3] if len(texts) > 3 else texts[1:2]))
+        for row in above
+        if len(texts := [as_text(cell) for cell in row]) > 1
+        if re.fullmatch(r"(?i)point[ _]?\d+:?", texts[0])
+    }
+    blanks = [""] * len(cells)
+    names = (unguarded(" ".join((legend.get(n) or n).split())) for n in header.names + blanks)
+    columns = list(map(Column, range(len(cells)), names, cells, header.units + blanks))
+    rows = np.arange(len(cells[0])) + header.first_row + 1
+    return Table(name, columns, rows, top, remarks, above)
+
+
+def _without_shifted(table: Table, width: int) -> Table:
+    """A few rows that are longer than the header hold a stray separator."""
+    shifted = np.zeros(len(table.rows), bool)
+    for column in table.columns[width:] if width else ():
+        if (stray := column.filled & ~shifted).sum() * 2 > len(shifted):
+            numbers = column.cells.dtype == float
+            if numbers and column.index == width and table.decimal == "." and _whole(table, width):
+                raise InputError(
+                    f"{table.place(int(stray.argmax()), column)}: the rows are longer than the "
+                    "header. If commas are decimal marks, save the file with semicolons."
+                )
+            return table
+        table.remarks.bad_cells(table, column, stray, _SHIFTED)
+        shifted |= stray
+    return table.part(~shifted) if shifted.any() else table
+
+
+def _whole(table: Table, width: int) -> bool:
+    numbers = (c.cells for c in table.columns[: width + 1] if c.cells.dtype == float)
+    return not any(np.nan_to_num(cells % 1).any() for cells in numbers)
