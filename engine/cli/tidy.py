@@ -9,6 +9,7 @@ from engine.cli import common
 from engine.inputs.problems import InputError, Problem, Row, with_cells
 from engine.meters.series import fields
 from engine.meters.series.questions import Answers
+from engine.meters.series.units import INTERVAL, KWH, REGISTER, is_known_unit
 
 
 def add_commands(commands: common.Commands) -> None:
@@ -27,7 +28,7 @@ def add_series_options(command: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="CHANNEL=UNIT",
-        help="like TEMP=F, main=kW or 'main=kWh register'; may be repeated",
+        help="like TEMP=F, '*.RT=F', main=kW or 'main=kWh register'; may be repeated",
     )
     group.add_argument(
         "--exclude",
@@ -55,6 +56,7 @@ def add_series_options(command: argparse.ArgumentParser) -> None:
 
 def series_values(paths: Sequence[Path], options: common.Options) -> Row:
     """The cells of a record that holds these files, joined. Says how they were read."""
+    from engine.meters.series.joining import means
     from engine.meters.series.reading import read_source
     from engine.meters.series.stored import attach, readings_in
 
@@ -73,8 +75,11 @@ def series_values(paths: Sequence[Path], options: common.Options) -> Row:
     values[fields.READINGS.name] = attach([read_source(path, answers) for path in paths])
     values = with_cells(values, {fields.UNITS.name: fields.corrections_cell(units)})
     readings = readings_in(values)
-    for name in units:
-        readings[name]  # refuses a misspelt one
+    for given, unit in units.items():
+        if not any(means(given, name) for name in readings.names):
+            raise InputError(f"--unit: {readings.lacks(given)}")
+        if not is_known_unit(unit.removesuffix(REGISTER).removesuffix(INTERVAL).strip() or KWH):
+            common.say(f"--unit: “{unit}” is not a unit that is converted; it is only a label.")
     common.say(*readings.notes)
     return values
 

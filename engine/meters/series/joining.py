@@ -1,6 +1,7 @@
 """The files of one building as one set of channels."""
 
 import datetime as dt
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePath
@@ -66,8 +67,14 @@ def some_of(names: Sequence[str]) -> str:
 
 
 def _correction(units: Mapping[str, str], name: str) -> str:
-    spellings = (key(name), key(bare_name(name)))
-    return units.get(name) or next((u for n, u in units.items() if key(n) in spellings), "")
+    return units.get(name) or next((u for given, u in units.items() if means(given, name)), "")
+
+
+def means(given: str, name: str) -> bool:
+    """Whether a user's words name the channel: in any case, without its unit, or with `*`."""
+    pattern = re.escape(given).replace(r"\*", ".*")
+    same = key(given) in (key(name), key(bare_name(name)))
+    return same or bool(re.fullmatch(pattern, name, re.IGNORECASE))
 
 
 def _zone(sources: Sequence[Source], timezone: str) -> dt.tzinfo | None:

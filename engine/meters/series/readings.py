@@ -47,9 +47,12 @@ class Readings:
     def __getitem__(self, name: str) -> Channel:
         if channel := self.find(name):
             return channel
+        raise InputError(self.lacks(name))
+
+    def lacks(self, name: str) -> str:
         more = [f"{len(self.names) - _NAMES_LISTED} more"] * (len(self.names) > _NAMES_LISTED)
         there = listed(self.names[:_NAMES_LISTED] + more or ["none"])
-        raise InputError(f"The readings have no channel “{name}”. They have {there}.")
+        return f"The readings have no channel “{name}”. They have {there}."
 
     def find(self, name: str) -> Channel | None:
         """By its exact name, else in any letter case, else without its unit."""

@@ -114,6 +114,8 @@ class Settling:
         """One row for each time. `extra` rows come of a clock change, and their energy is kept."""
         if not extra.any() and (np.diff(rows["at"].to_numpy()) > 0).all():
             return rows
+        if self.track.held:  # of several changes within a second, the last one stands
+            return rows.drop_duplicates("at", keep="last").sort_values("at")
         changed, plain = rows[extra], rows[~extra].drop_duplicates(["at", "value"])
         if copies := len(rows) - len(changed) - len(plain):
             self.notes.append(f"{counted(copies, 'reading')} written twice, counted once")

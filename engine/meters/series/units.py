@@ -93,11 +93,12 @@ _SPELLED = {
 }
 _BRACKETS = re.compile(r"\s*[(\[]([^)\]]*)[)\]]")
 _AFTER_A_COMMA = re.compile(r",\s*([^,(\[]+)")
-_NOT_A_UNIT = re.compile(r"(?i).*(s/n|\d{4}|:).*|avg|average|mean|min|max|total|net|hourly|daily")
+_NOT_A_UNIT = re.compile(r"(?i).*(s/n|n/a|on/off|\d/\d|:).*")
 _OF_TEMPERATURE = re.compile(
-    r"temp|dew|bulb|outdoor|outside|indoor|inside|zone|room|supply|return|mixed|air|ambient|setp"
-    r"|exterieur|liquid|suction|discharge|water|\b(oat?|[smrd]at|sp|t|t(min|max|avg|mean|out|in))\b"
+    r"temp|dew|bulb|outdoor|outside|indoor|ambient|setp|exterieur"
+    r"|\b(oat?|[smrd]at|t|t(min|max|avg|mean|out|in))\b"
 )
+_OF_A_METER = re.compile(r"phase|build|bldg|block|wing|meter|panel|site|current|volt|power|energy|kw")
 
 
 def measure_of(text: str) -> Measure:
@@ -110,7 +111,7 @@ def is_amount(unit: str) -> bool:
 
 
 def _known(text: str) -> Measure | None:
-    return _SPELLED.get(key(text) or text.strip())
+    return None if text.startswith("$/") else _SPELLED.get(key(text) or text.strip())
 
 
 def is_known_unit(text: str) -> bool:
@@ -120,16 +121,22 @@ def is_known_unit(text: str) -> bool:
 @lru_cache(maxsize=4096)
 def unit_in(name: str) -> str:
     """The unit that a name holds: `Temp (°F)`, `Temp, °F`, `temp_f`, `kWh delivered`."""
+    measure, spoken = measure_of(_written_in(name)), " ".join(words(name))
+    if measure.kind is Kind.TEMPERATURE and re.search(r"delta|diff|δ|deg(ree)? days|[hc]dd", spoken):
+        return f"{measure.symbol} difference"
+    if measure.kind is Kind.POWER and re.search(r"\b(peak|max|maximum|min|limit)\b", spoken):
+        return f"{measure.symbol} at an instant"
+    return measure.symbol
+
+
+def _written_in(name: str) -> str:
     set_apart = [t.strip() for t in _BRACKETS.findall(name) + _AFTER_A_COMMA.findall(name)]
     for text in filter(None, set_apart):
         if (found := _known(text)) and (len(text) > 1 or _letter_fits(name, found)):
             return found.symbol
-    if rates := [text for text in set_apart if "/" in text and not _NOT_A_UNIT.fullmatch(text)]:
-        return rates[0]
-    if found := _in_words(name):
-        return found.symbol
-    others = (text for text in _BRACKETS.findall(name) if not _NOT_A_UNIT.fullmatch(text))
-    return next((t for t in others if 0 < len(t) <= 8 and not _known(t) and not t.isdigit()), "")
+    others = (text for text in set_apart if re.search("[/°µ²³]", text) and len(text) < 12)
+    other = next((text for text in others if not _NOT_A_UNIT.fullmatch(text)), "")
+    return other or (_in_words(name) or Measure("")).symbol
 
 
 def _in_words(name: str) -> Measure | None:
@@ -140,9 +147,9 @@ def _in_words(name: str) -> Measure | None:
         text = "".join(parts[-count:])
         if (found := _known(text)) and (len(text) > 1 or _letter_fits(name, found, bare=True)):
             spelled_out = count == 1 or len(parts[-count]) > 1 or found.kind is Kind.OTHER
-            if spelled_out and text != "oc":
+            if spelled_out and text not in ("oc", "cf", "pa", "mm"):
                 return found
-    anywhere = (_known(part) for part in parts if len(part) > 1 and part not in ("mw", "mj"))
+    anywhere = (_known(part) for part in parts if len(part) > 1 and part not in ("mw", "mj", "wh"))
     return next((m for m in anywhere if m and m.kind in (Kind.ENERGY, Kind.POWER)), None)
 
 
@@ -152,15 +159,12 @@ def _letter_fits(name: str, measure: Measure, bare: bool = False) -> bool:
     if measure.kind is Kind.TEMPERATURE:
         if measure.symbol == "K":
             return not bare and "temp" in spoken
-        snake_case = name.endswith(("_c", "_f", "_C", "_F")) and not re.search(
-            r"phase|build|bldg|block|wing|meter|panel|floor|current|volt|power|energy|kw", spoken
-        )
-        return not bare or "°" in name or snake_case or bool(_OF_TEMPERATURE.search(spoken))
+        set_apart = not bare or name.lower().endswith(("_c", "_f"))
+        clear = "°" in name or _OF_TEMPERATURE.search(spoken)
+        return bool(clear or (set_apart and not _OF_A_METER.search(spoken)))
     if measure.kind is Kind.POWER:
         return not bare or name.endswith("_w") or bool(re.search(r"power|demand|load", spoken))
-    return (not bare and measure.symbol != "L") or (
-        measure.symbol in name and measure.symbol in "%$"
-    )
+    return not bare
 
 
 def bare_name(name: str) -> str:

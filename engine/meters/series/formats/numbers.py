@@ -22,8 +22,8 @@ _BLANKS = {*map(key, NO_READING), "none", "missing", "nd", "m", "nil", "novalue"
 _STATES = {
     word: float(level)
     for level, names in enumerate(
-        ("off false no closed unoccupied unocc inactive stop stopped disabled non faux",
-         "on true yes open occupied occ active run running enabled oui vrai")
+        ("off false no closed unoccupied unocc inactive stop stopped disabled non faux cool",
+         "on true yes open occupied occ active run running enabled oui vrai heat")
     )
     for word in names.split()
 }  # fmt: skip

@@ -97,27 +97,26 @@ def _split(text: str, separator: str, width: int, decimal: str | None) -> list[C
 
     def read(width: int) -> pd.DataFrame:
         check_size("The file", 1, width)
-        with pd.option_context("future.infer_string", False):
-            return pd.read_csv(
-                io.BytesIO(text.encode()),
-                sep=separator,
-                names=range(width),
-                index_col=False,
-                dtype=None if decimal else object,
-                decimal=decimal or ".",
-                na_values=NO_READING,
-                keep_default_na=False,
-                skipinitialspace=True,
-                skip_blank_lines=False,
-                low_memory=False,
-                float_precision="high",
-            )
+        return pd.read_csv(
+            io.BytesIO(text.encode()),
+            sep=separator,
+            names=range(width),
+            index_col=False,
+            dtype=None if decimal else object,
+            decimal=decimal or ".",
+            na_values=NO_READING,
+            keep_default_na=False,
+            skipinitialspace=True,
+            skip_blank_lines=False,
+            low_memory=False,
+            float_precision="high",
+        )
 
     try:
         frame = read(width)
     except pd.errors.ParserError:  # a longer row further down
         frame = read(max(line.count(separator) for line in text.splitlines()) + 1)
-    return [c.to_numpy(object if c.dtype == object else float) for _, c in frame.items()]
+    return [c.to_numpy(float if c.dtype.kind in "fiub" else object) for _, c in frame.items()]
 
 
 def _check_size(name: str, top: Rows, header: Header, rows: int) -> None:
