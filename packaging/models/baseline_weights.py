@@ -13,9 +13,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from baseline_meters import TUNING_SITES, is_tuning, meters
 from scipy import linalg, optimize
 
-from baseline_meters import TUNING_SITES, is_tuning, meters
 from engine.baseline.days import place_of
 from engine.baseline.hourly import model, regression, seasons, trees
 from engine.baseline.hourly.hours import Hours
@@ -23,7 +23,7 @@ from engine.baseline.hourly.likeness import PASSING, WAYS, likeness
 from engine.inputs.frames import Floats
 
 _STARTS = {"2016-01-01": 1.0, "2016-04-01": 0.2, "2016-07-01": 0.2}
-_LEAN = 0.05  # pulls each log weight towards its start
+_LEAN = 0.03  # pulls each log weight towards its start
 _START = {"same day": 1, "weather": 3, "year end": 3, "spell": 3, "lasting": 3}
 
 
@@ -97,7 +97,7 @@ def tuned(cases: list[Case]) -> Floats:
         return sum(losses) + away @ away, np.sum(gradients, axis=0) + 2 * _LEAN * away
 
     bounds = [(-6, 5)] * (len(start) - 2) + [(0, 1)] * 2
-    found = optimize.minimize(total, start, jac=True, bounds=bounds, options={"maxfun": 40})
+    found = optimize.minimize(total, start, jac=True, bounds=bounds, options={"maxfun": 60})
     return np.asarray(found.x)
 
 

@@ -11,8 +11,8 @@ from engine.inputs.frames import Floats
 
 _SLOTS = 24 * (HOLIDAY + 1)
 _FINE, _COARSE = (0.005, 0.1, 0.3, 0.5, 0.7, 0.9, 0.995), (0.005, 0.3, 0.7, 0.995)
-_RIDGE = 25
-_SLOW_DAYS, _SLOW_DISCOUNT = 10, 0.7
+_RIDGE = 50
+_SLOW_DAYS, _SLOW_DISCOUNT = 15, 0.6
 _REACH_K = 5
 
 

@@ -1,0 +1,92 @@
+"""Measured and predicted use as data: by the day or the bill, and for every interval."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from engine.baseline.fields import METER
+from engine.baseline.outcome import Outcome, outcome_of
+from engine.inputs.fields import as_text
+from engine.inputs.frames import Floats
+from engine.inputs.problems import InputError, Value
+from engine.inputs.records import Record
+from engine.meters.series.channel import HOUR, ticks
+from engine.meters.series.stored import all_readings_in
+from engine.meters.series.tidy import iso_times
+from engine.results.blocks import Column, Report, Section, Table
+from engine.results.entry_tables import names
+from engine.results.to_csv import to_csv
+
+ROWS_OF_A_SHEET = 1_048_575
+_PERIODS = np.array(["", "baseline", "reporting"])
+
+
+def _cells(values: Floats) -> list[Value | None]:
+    return [value if value == value else None for value in values.round(6).tolist()]
+
+
+def _stacked(
+    title: str, decimals: dict[str, int | None], parts: list[list[list[Value | None]]]
+) -> Table:
+    columns = (
+        Column(header, [cell for part in parts for cell in part[i]], places)
+        for i, (header, places) in enumerate(decimals.items())
+    )
+    return Table(title, tuple(columns))
+
+
+def days_table(records: Sequence[Record]) -> Table:
+    """Each meter's days or bills, from which its saving can be added up again."""
+    numbers = {"days": 2, "outdoor_c": 1, "measured": 1, "predicted": 1}
+    parts = []
+    for name, record in zip(names(METER, records), records, strict=True):
+        if outcome := outcome_of(record):
+            table = outcome.periods
+            parts.append([
+                [name] * len(table),
+                table.index.to_numpy().astype("M8[D]").astype(str).tolist(),
+                _PERIODS[table["period"]].tolist(),
+                *(_cells(table[number].to_numpy(float)) for number in numbers),
+                [outcome.unit] * len(table),
+            ])  # fmt: skip
+    headers = {"meter": None, "start": None, "period": None, **numbers, "unit": None}
+    return _stacked("Days", headers, parts)
+
+
+def series_table(records: Sequence[Record]) -> Table:
+    """Every interval. `period` is blank for those that count in neither."""
+    parts = []
+    for name, record in zip(names(METER, records), records, strict=True):
+        if outcome := outcome_of(record):
+            times, measured, predicted, period = _intervals(record, outcome)
+            cells = _cells(measured), _cells(predicted), _PERIODS[period].tolist()
+            parts.append([iso_times(times), [name] * len(times), *cells])
+    headers = {"time": None, "meter": None, "measured": 3, "predicted": 3, "period": None}
+    return _stacked("Series", headers, parts)
+
+
+def _intervals(record: Record, outcome: Outcome) -> tuple[pd.Index, Floats, Floats, np.ndarray]:
+    """A meter that is read within the hour has each hour's prediction shared out evenly."""
+    hours = outcome.intervals
+    if outcome.kind == "hourly":
+        meter = all_readings_in(record.values)[as_text(record.values["target"])]
+        if meter.step.total_seconds() < HOUR:
+            at = np.maximum(np.searchsorted(ticks(outcome.times), meter.starts, "right") - 1, 0)
+            inside = np.abs(meter.starts - hours["start"][at] - HOUR / 2) <= HOUR / 2
+            shares = np.where(inside, (meter.ends - meter.starts) / HOUR, np.nan)
+            predicted = hours["predicted"][at] * shares
+            return meter.times, meter.values.to_numpy(), predicted, hours["period"][at] * inside
+    return outcome.times, hours["measured"], hours["predicted"], hours["period"]
+
+
+def render(records: Sequence[Record], ending: str) -> bytes:
+    """Every interval as a `.csv` or `.xlsx` file."""
+    table = series_table(records)
+    if ending == ".csv":
+        return to_csv(table).encode()
+    from engine.results.to_xlsx import to_xlsx
+
+    if len(table.columns[0].values) > ROWS_OF_A_SHEET:
+        raise InputError(f"A sheet holds {ROWS_OF_A_SHEET:,} intervals. Write a .csv file instead.")
+    return to_xlsx(Report("", [Section(table.title, [table])]))

@@ -1,0 +1,141 @@
+"""What a job stores of a baseline: enough to print the same figures without a new fit."""
+
+import io
+import json
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+import pandas as pd
+
+from engine.baseline.curves import Curve
+from engine.baseline.days import day_numbers
+from engine.baseline.guideline14 import Fit
+from engine.baseline.shifts import Shift
+from engine.baseline.use import Kind
+from engine.baseline.wording import day_in_words
+from engine.files import pack, unpack
+from engine.inputs.attachments import Attachment
+from engine.inputs.records import Record
+from engine.inputs.units import Unit
+from engine.meters.change_point import ChangePoint
+from engine.meters.series.channel import times_at
+from engine.meters.series.fields import zone_of
+
+OUTCOME = "baseline_outcome"
+NEITHER, BASELINE, REPORTING = range(3)
+_INDEX, _INTERVALS = "outcome.json", "intervals.npy"
+INTERVAL = np.dtype([
+    ("start", "<i8"), ("days", "<f8"), ("measured", "<f8"), ("predicted", "<f8"),
+    ("outdoor_c", "<f4"), ("period", "i1"),
+])  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Saving:
+    """Amounts are in the meter's unit."""
+
+    expected: float
+    """What would have been used without the measure: the adjusted baseline."""
+    measured: float
+    drift: float
+    """Half of the 90 % range of the logarithm of `expected`."""
+
+    @property
+    def avoided(self) -> tuple[float, float, float]:
+        """With the low and high ends of its range."""
+        middle, low, high = self.expected * np.exp([0, -self.drift, self.drift]) - self.measured
+        return float(middle), float(low), float(min(high, max(middle, self.expected)))
+
+    @property
+    def percent(self) -> tuple[float, float, float]:
+        middle, low, high = (100 * amount / self.expected for amount in self.avoided)
+        return middle, low, high
+
+
+@dataclass(frozen=True)
+class Reported:
+    saving: Saving
+    days: float
+    band_68: float
+    band_90: float
+    """Guideline 14's, as shares of the adjusted baseline."""
+    adjustment: float
+    price: float | None
+    """For the meter's unit."""
+    price_from_bills: bool
+    typical_name: str = ""
+    typical: Saving | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    kind: Kind
+    unit: str
+    shown_unit: str
+    shown_size: float
+    """Bills are shown in the unit that they were billed in."""
+    zone: str
+    place: str
+    fit: Fit
+    curves: list[Curve]
+    split: list[float]
+    """Base load, heating and cooling over the baseline period."""
+    shifts: list[Shift]
+    reported: Reported | None
+    notes: list[str]
+    intervals: np.ndarray
+    """Of `INTERVAL`."""
+
+    @property
+    def shown(self) -> Unit:
+        return Unit(self.shown_unit, self.shown_size)
+
+    @property
+    def times(self) -> pd.DatetimeIndex:
+        return times_at(self.intervals["start"].copy(), self.zone and zone_of(self.zone))
+
+    @cached_property
+    def periods(self) -> pd.DataFrame:
+        """Days or bills, by the number of their first day. `measured` and `predicted` are totals
+        over the same hours; a day that counts in a period leaves out the hours that do not."""
+        table = pd.DataFrame(self.intervals).set_axis(day_numbers(self.times)).drop(columns="start")
+        table = table.dropna()
+        table = table[table["period"] == table["period"].groupby(level=0).transform("max")]
+        ways = dict.fromkeys(table, "sum") | {"outdoor_c": "mean", "period": "max"}
+        table = table.groupby(level=0).agg(ways)
+        return table.assign(after=table.index + np.maximum(table["days"].round(), 1))
+
+    def of(self, period: int) -> pd.DataFrame:
+        return self.periods[self.periods["period"] == period]
+
+    def span(self, period: int) -> str:
+        """With its last day, as people name a period."""
+        table = self.of(period)
+        return f"{day_in_words(table.index[0])} to {day_in_words(table['after'].max() - 1)}"
+
+    def attachment(self) -> Attachment:
+        about = {name: getattr(self, name) for name in self.__dataclass_fields__}
+        np.save(buffer := io.BytesIO(), about.pop("intervals"), allow_pickle=False)
+        members = {_INDEX: json.dumps(about, default=vars).encode(), _INTERVALS: buffer.getvalue()}
+        return Attachment("Baseline", pack(members, 0))
+
+
+def outcome_of(record: Record) -> Outcome | None:
+    return _opened(stored) if (stored := record.attachment(OUTCOME)) else None
+
+
+@lru_cache(maxsize=8)
+def _opened(stored: Attachment) -> Outcome:
+    with unpack(stored.content, stored.name, "a baseline") as archive:
+        saved = json.loads(archive.read(_INDEX))
+        saved["intervals"] = np.load(io.BytesIO(archive.read(_INTERVALS)), allow_pickle=False)
+    saved["fit"] = Fit(**saved["fit"])
+    saved["curves"] = [Curve(tuple(c["kinds"]), ChangePoint(**c["model"])) for c in saved["curves"]]
+    saved["shifts"] = [Shift(**shift) for shift in saved["shifts"]]
+    if reported := saved["reported"]:
+        savings = {
+            name: reported[name] and Saving(**reported[name]) for name in ("saving", "typical")
+        }
+        saved["reported"] = Reported(**reported | savings)
+    return Outcome(**saved)

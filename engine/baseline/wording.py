@@ -1,0 +1,89 @@
+"""Baselines and savings in an auditor's words. The window imports this at its start."""
+
+from __future__ import annotations
+
+import datetime as dt
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from engine.inputs.dates import in_words
+from engine.inputs.units import Unit
+from engine.inputs.words import listed
+
+if TYPE_CHECKING:
+    from engine.baseline.shifts import Shift
+
+SAVING, RISE, CANNOT_TELL = "saving", "increase", "cannot tell"
+INTERVALS = {"hourly": "hour", "daily": "day", "bills": "bill"}
+_KINDS_OF_DAY = (
+    "Mondays", "Tuesdays", "Wednesdays", "Thursdays", "Fridays", "Saturdays", "Sundays", "holidays",
+)  # fmt: skip
+
+
+def verdict(low_pct: float, high_pct: float) -> str:
+    return SAVING if low_pct > 0 else RISE if high_pct < 0 else CANNOT_TELL
+
+
+def method_name(kind: str, shapes: Sequence[str]) -> str:
+    return "Hourly" if kind == "hourly" else f"{kind.capitalize()}, {' + '.join(shapes)}"
+
+
+def number(value: float, decimals: int = 0) -> str:
+    """With a true minus sign, which a rounded zero does not get."""
+    return f"{round(value, decimals) + 0.0:,.{decimals}f}".replace("-", "−")
+
+
+def rounded(value: float) -> str:
+    """To three digits: no baseline is better than that."""
+    kept = float(f"{value:.3g}")
+    return number(kept, sum(0 < abs(kept) < limit for limit in (10, 1, 0.1)))
+
+
+def money(value: float) -> str:
+    dollars = round(float(f"{value:.3g}"))
+    return f"{'−' * (dollars < 0)}${abs(dollars):,}"
+
+
+def percent_range(low: float | None, high: float | None) -> str:
+    return "" if low is None or high is None else f"{number(low, 1)} to {number(high, 1)} %"
+
+
+def amount(value: float, unit: Unit) -> str:
+    return f"{rounded(unit.from_si(value))} {unit.symbol or 'units'}"
+
+
+def day_in_words(day: float) -> str:
+    return in_words(dt.date(1970, 1, 1) + dt.timedelta(int(day)))
+
+
+def days_in_words(kinds: Sequence[int], *, holidays: bool) -> str:
+    """`Weekends and holidays`."""
+    left = {kind for kind in kinds if holidays or kind < 7}
+    if len(left) == 7 + holidays:
+        return "All days"
+    names = []
+    for name, group in (("weekdays", set(range(5))), ("weekends", {5, 6})):
+        if group <= left:
+            names.append((min(group), name))
+            left -= group
+    text = listed(name for _, name in sorted([*names, *((k, _KINDS_OF_DAY[k]) for k in left)]))
+    return text[0].upper() + text[1:]
+
+
+def _step(shift: Shift) -> str:
+    way = "rose" if shift.size > 0 else "fell"
+    return f"Around {day_in_words(shift.day)} use {way} by about {abs(100 * shift.size):.0f} %"
+
+
+def shift_in_baseline(shift: Shift) -> str:
+    return (
+        f"{_step(shift)}, inside the baseline. Unless that happens every year, find out why: "
+        "the baseline should describe the building as it was just before the measure."
+    )
+
+
+def shift_in_reporting(shift: Shift, unit: Unit) -> str:
+    return (
+        f"{_step(shift)} ({amount(abs(shift.per_day), unit)} a day) against the baseline. Unless "
+        "the measure caused it, the saving needs a non-routine adjustment."
+    )

@@ -1,0 +1,72 @@
+"""The example job's meters: a made-up school near Toronto, before and after two measures."""
+
+import numpy as np
+import pandas as pd
+
+from engine.baseline.days import day_numbers, describe
+from engine.inputs.problems import Row
+from engine.inputs.records import Record
+from engine.meters.bills.bill import Bill, bills_cell
+from engine.meters.series.readings import Readings
+from engine.meters.series.stored import to_attachment
+
+ZONE = "America/Toronto"
+ELECTRICITY, OUTDOOR = "Electricity", "Outdoor air"
+_BASELINE_END, _WORK_DONE = "2024-01-01", "2024-02-01"
+
+
+def school(seed: int = 0, start: str = "2023-01-01", end: str = "2025-02-01") -> pd.DataFrame:
+    """Hourly electricity and weather, with no measure."""
+    rng = np.random.default_rng(seed)
+    times = pd.date_range(start, end, freq="h", tz=ZONE, inclusive="left")
+    hour, date = times.hour.to_numpy(), times.day_of_year.to_numpy()
+
+    def spells(half_life_h: float) -> np.ndarray:
+        smooth = pd.Series(rng.normal(size=len(times) + 999)).ewm(halflife=half_life_h).mean()
+        return np.asarray(smooth[999:] / smooth[999:].std())
+
+    seasons = 8.5 - 13.5 * np.cos(2 * np.pi * (date - 22) / 365)
+    outdoor_c = seasons - 4 * np.cos(2 * np.pi * (hour - 3) / 24) + 4 * spells(30)
+    is_open = describe(day_numbers(times), "CA-ON").working & (hour >= 7) & (hour < 17)
+    busy = is_open * np.where(times.month.isin([7, 8]), 0.8, 1)
+    weather = 0.7 * np.maximum(9 - outdoor_c, 0) + (1 + 2 * busy) * np.maximum(outdoor_c - 18, 0)
+    use = (32 + 55 * busy + weather) * (1 + 0.04 * spells(60) + 0.05 * spells(1))
+    return pd.DataFrame({ELECTRICITY: use, OUTDOOR: outdoor_c}, times)
+
+
+def with_readings(table: pd.DataFrame) -> Row:
+    """The entries of a meter that reads such a table."""
+    readings = Readings.from_frame(table, {ELECTRICITY: "kWh", OUTDOOR: "°C"})
+    attachment = to_attachment(readings, "Made-up readings")
+    return {"readings": attachment, "timezone": ZONE, "target": ELECTRICITY, "temperature": OUTDOOR}
+
+
+def gas_bills(outdoor_c: "pd.Series[float]", saving: float = 0) -> list[Bill]:
+    """With their own mean temperatures, and a saving from the day that the work is done."""
+    rng = np.random.default_rng(1)
+    daily = outdoor_c.tz_localize(None).resample("D").mean()
+    bills = []
+    for _, days in daily.groupby(pd.DatetimeIndex(daily.index).to_period("M")):
+        first, last = (f"{days.index[at]:%Y-%m-%d}" for at in (0, -1))
+        m3 = (25 + 21 * np.maximum(15 - days, 0)).sum() * rng.normal(1, 0.06)
+        m3 = float(round(m3 * (1 - saving * (first >= _WORK_DONE))))
+        cost, mean_c = round(0.41 * m3 + 25, 2), round(float(days.mean()), 1)
+        bills.append(Bill("gas", first, last, m3, "m³", cost, None, mean_c))
+    return bills
+
+
+def records() -> list[Record]:
+    table = school()
+    table.loc[table.index >= _WORK_DONE, ELECTRICITY] *= 0.82
+    periods: Row = {"baseline_end": _BASELINE_END, "reporting_start": _WORK_DONE}
+    lighting: Row = {
+        "meter_name": "Made-up school, electricity: new lighting",
+        "energy_price": 0.14,
+        "typical_station": "Toronto",
+        "arx_target": ELECTRICITY,
+    }
+    controls: Row = {
+        "meter_name": "Made-up school, gas bills: new controls",
+        "bills": bills_cell(gas_bills(table[OUTDOOR], 0.06)),
+    }
+    return [Record(with_readings(table.round(1)) | periods | lighting), Record(periods | controls)]
