@@ -109,7 +109,6 @@ def _split(text: str, separator: str, width: int, decimal: str | None) -> list[C
             skipinitialspace=True,
             skip_blank_lines=False,
             low_memory=False,
-            float_precision="high",
         )
 
     try:
