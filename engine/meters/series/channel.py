@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from engine.meters.series.units import CELSIUS, KWH, is_amount
 
 Ticks = NDArray[np.int64]
 """Seconds since 1970: in UTC where the zone is known, else by the file's clock."""
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating[Any]]
 Mask = NDArray[np.bool_]
 
 HOUR, DAY = 3_600, 86_400

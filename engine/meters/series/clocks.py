@@ -28,6 +28,9 @@ def usual_step(stamps: Ticks) -> int:
 
 def lengths_after(starts: Ticks, step: int) -> Ticks:
     """How long each interval lasts. A long spacing is a gap, unless the meter keeps to it."""
+    monthly = 28 * DAY <= step <= 31 * DAY and starts[0] > 0
+    if monthly and (times := times_at(starts)).is_month_start.all():
+        return np.asarray(times.days_in_month, np.int64) * DAY
     gaps = np.diff(starts, append=starts[-1:] + 2 * step)
     run = np.cumsum(np.diff(gaps, prepend=0) != 0)
     whole = (2 * gaps <= 3 * step) | (np.bincount(run)[run] >= _RUN_THAT_SETS_A_STEP)
@@ -130,6 +133,6 @@ def repeated_hour(wall: Ticks) -> Mask:
     by_day = pd.Series(wall[twice]).groupby(wall[twice] // DAY)
     brief = (by_day.transform("max") - by_day.transform("min") < HOUR).to_numpy()
     found = np.zeros(len(wall), bool)
-    night = (times.dayofweek == 6) & (times.hour <= 3)
+    night = (times.day_of_week == 6) & (times.hour <= 3)
     found[twice] = brief & night & times.month.isin(_MONTHS_OF_CLOCK_CHANGES)
     return found

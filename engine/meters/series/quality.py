@@ -35,14 +35,13 @@ class Quality:
     """One value, other than zero, for a day or more."""
     dropouts: Stretches
     """Zeros from a meter that is otherwise never at zero, or amid other temperatures."""
-    missing_share: float
-    """Of the time from the first reading to the last."""
 
 
 def quality_of(channel: Channel) -> Quality:
     starts, ends, values = channel.starts, channel.ends, channel.values.to_numpy(float)
     if not len(values):
-        return Quality(*[Stretches(starts, ends)] * 3, 1.0)
+        none = Stretches(starts, ends)
+        return Quality(none, none, none)
     parted = starts[1:] > ends[:-1]
     if not channel.times.tz:
         parted &= ~_clock_goes_forward(ends[:-1], starts[1:])
@@ -58,13 +57,12 @@ def quality_of(channel: Channel) -> Quality:
         gaps,
         Stretches(starts[first[flat]], ends[last[flat]]),
         Stretches(starts[first[dropped]], ends[last[dropped]]),
-        gaps.seconds / max(int(ends[-1] - starts[0]), 1),
     )
 
 
 def _clock_goes_forward(starts: Ticks, ends: Ticks) -> Mask:
     """Without a zone, an hour that is missing early on a Sunday in March is no gap."""
-    found = (
+    found: Mask = (
         (ends - starts == HOUR) & (starts // DAY % 7 == 3) & np.isin(starts % DAY // HOUR, (1, 2))
     )
     found[found] = starts[found].view("datetime64[s]").astype("datetime64[M]").view(int) % 12 == 2

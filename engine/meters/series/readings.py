@@ -36,7 +36,8 @@ class Readings:
     def from_frame(cls, frame: pd.DataFrame, units: Mapping[str, str]) -> "Readings":
         """A table on a regular grid of times. A column not in `units` has none."""
         step = pd.Timedelta(frame.index.to_series().diff().median())
-        return cls(tuple(Channel(n, units.get(n, ""), frame[n].dropna(), step) for n in frame))
+        names = map(str, frame.columns)
+        return cls(tuple(Channel(n, units.get(n, ""), frame[n].dropna(), step) for n in names))
 
     def __iter__(self) -> Iterator[Channel]:
         return iter(self.channels)

@@ -57,7 +57,7 @@ def sources_of(attachment: Attachment) -> tuple[Source, ...]:
 
         def track(saved: dict[str, Any]) -> Track:
             loaded = {part: arrays[saved[part]] for part in _ARRAYS if saved[part]}
-            return Track(**saved | loaded | {"clock": Clock(saved["clock"])})
+            return replace(Track(**saved | loaded), clock=Clock(saved["clock"]))
 
         return tuple(
             Source(saved["name"], tuple(map(track, saved["tracks"])), tuple(saved["notes"]))

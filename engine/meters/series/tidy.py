@@ -1,9 +1,11 @@
 """Readings as they were understood: a long table, and a line on each channel."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
-from engine.inputs.problems import InputError
+from engine.inputs.problems import InputError, Value
 from engine.inputs.words import counted
 from engine.meters.series.channel import DAY, HOUR, Channel, spell_step, ticks, times_at
 from engine.meters.series.quality import Stretches, quality_of
@@ -78,7 +80,7 @@ def render(readings: Readings, ending: str) -> bytes:
 
     if sum(len(channel.values) for channel in readings) > _ROWS_OF_A_SHEET:
         raise InputError(f"A sheet holds {_ROWS_OF_A_SHEET:,} readings. Write a .csv file instead.")
-    cells = (
+    cells: tuple[Sequence[Value], ...] = (
         [time for channel in readings for time in iso_times(channel.times)],
         [channel.name for channel in readings for _ in channel.starts],
         [float(f"{value:.12g}") for channel in readings for value in channel.values.tolist()],

@@ -98,7 +98,9 @@ _OF_TEMPERATURE = re.compile(
     r"temp|dew|bulb|outdoor|outside|indoor|ambient|setp|exterieur"
     r"|\b(oat?|[smrd]at|t|t(min|max|avg|mean|out|in))\b"
 )
-_OF_A_METER = re.compile(r"phase|build|bldg|block|wing|meter|panel|site|current|volt|power|energy|kw")
+_OF_A_METER = re.compile(
+    r"phase|build|bldg|block|wing|meter|panel|site|current|volt|power|energy|kw"
+)
 
 
 def measure_of(text: str) -> Measure:
@@ -122,7 +124,9 @@ def is_known_unit(text: str) -> bool:
 def unit_in(name: str) -> str:
     """The unit that a name holds: `Temp (°F)`, `Temp, °F`, `temp_f`, `kWh delivered`."""
     measure, spoken = measure_of(_written_in(name)), " ".join(words(name))
-    if measure.kind is Kind.TEMPERATURE and re.search(r"delta|diff|δ|deg(ree)? days|[hc]dd", spoken):
+    if measure.kind is Kind.TEMPERATURE and re.search(
+        r"delta|diff|δ|deg(ree)? days|[hc]dd", spoken
+    ):
         return f"{measure.symbol} difference"
     if measure.kind is Kind.POWER and re.search(r"\b(peak|max|maximum|min|limit)\b", spoken):
         return f"{measure.symbol} at an instant"

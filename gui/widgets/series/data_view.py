@@ -50,6 +50,7 @@ class DataView(QWidget):
         self.channels, self.notes = QTreeWidget(), QPlainTextEdit(readOnly=True)
         self.channels.setRootIsDecorated(False)
         self.channels.setUniformRowHeights(True)
+        self.channels.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
         self.channels.header().setResizeContentsPrecision(40)
         self.channels.setItemDelegate(RoomyRows(self))
         self.channels.setAccessibleName("Channels")
@@ -98,7 +99,8 @@ class DataView(QWidget):
             self.panel.channel.setCurrentIndex(self.channels.indexOfTopLevelItem(item))
 
     def _follow_the_plot(self) -> None:
-        if item := self.channels.topLevelItem(self.panel.channel.currentIndex()):
+        item = self.channels.topLevelItem(self.panel.channel.currentIndex())
+        if item and item is not self.channels.currentItem():
             self.channels.setCurrentItem(item)
         self._show_correction()
 
@@ -107,6 +109,11 @@ class DataView(QWidget):
         self.read_as.setCurrentIndex(self.read_as.findData(correction))
 
     def _correct(self, at: int) -> None:
-        units = self._units | {self.panel.channel.currentText(): self.read_as.itemData(at)}
+        """It applies to every selected channel."""
+        names = [item.text(0) for item in self.channels.selectedItems()]
+        chosen = dict.fromkeys(
+            [self.panel.channel.currentText(), *names], self.read_as.itemData(at)
+        )
+        units = self._units | chosen
         kept = {name: unit for name, unit in units.items() if name and unit}
         self.panel.edited.emit(UNITS.name, corrections_cell(kept))

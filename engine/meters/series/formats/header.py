@@ -26,6 +26,8 @@ class Header:
     """Indexes of its first row, and of the first row under it."""
     names: list[str]
     units: list[str]
+    width: int = 0
+    """How many cells its longest row has."""
 
 
 def names_a_time(cell: object) -> bool:
@@ -103,7 +105,8 @@ def _header_over(rows: Rows, before: list[int], first: int, time: int) -> Header
             names[time] = units[time]
         elif len(set(own)) < len(own):
             names, top = _joined(upper, names), main - 1
-    return Header(top, last + 1, names, units + [""] * (len(names) - len(units)))
+    width = max(map(len, rows[top : last + 1]))
+    return Header(top, last + 1, names, units + [""] * (len(names) - len(units)), width)
 
 
 def _is_unit(text: str) -> bool:

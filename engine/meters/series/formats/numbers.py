@@ -51,6 +51,7 @@ def stated_decimal(texts: Sequence[str], separator: str) -> str | None:
     """The mark that a file's first rows show. None if the whole file must be searched."""
     marked = [text for text in texts if ("," in text or "." in text) and is_number(text)]
     plain = separator != ";" and not any("," in text for text in marked)
+    plain |= any(re.fullmatch(r"[-+]\d{4},\d", text) for text in marked)  # NOAA's value and quality
     return "." if plain and marked else numbers.decimal_mark(marked)
 
 
@@ -127,7 +128,7 @@ def _read_cell(text: str, decimal: str) -> tuple[float, str]:
         text = f"-{owed[1]}"
     digits, unit = numbers.split_unit(text[:60].lstrip("'")) or ("", "")
     if not digits or (
-        unit and not (is_known_unit(unit) and text.rstrip().endswith(unit) or "$" in text)
+        unit and not ((is_known_unit(unit) and text.rstrip().endswith(unit)) or "$" in text)
     ):
         return np.nan, ""
     return numbers.readings(digits).get(decimal, np.nan), measure_of(unit).symbol

@@ -14,12 +14,12 @@ from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError
 from engine.inputs.words import listed
 from engine.meters.series.formats.header import Header, find_header, is_number
+from engine.meters.series.formats.labels import is_bookkeeping
 from engine.meters.series.formats.numbers import NO_READING, settle_decimal, stated_decimal
 from engine.meters.series.formats.table import Cells, Column, Remarks, Rows, Table
-from engine.meters.series.formats.wide import is_bookkeeping, unguarded
 from engine.meters.series.questions import Answers
 from engine.meters.series.tracks import check_count
-from engine.sheets.delimited import decode, separator_of
+from engine.sheets.delimited import decode, separator_of, unguarded
 from engine.sheets.grid import MAX_CELLS, MAX_COLUMNS, check_size
 from engine.sheets.reading import is_workbook, read_content
 from engine.sheets.workbook import read_workbook
@@ -39,7 +39,7 @@ def read_tables(path: Path, answers: Answers, remarks: Remarks) -> list[Table]:
         check_count(name, content.count(b"\n") - _TOP_ROWS)
         return _from_text(decode(content, name), name, answers, remarks)
     tables, skipped = [], []
-    for grid in read_workbook(content, name):
+    for grid in read_workbook(content, name, _ROWS_OF_A_SHEET):
         top = grid.rows[:_TOP_ROWS]
         if header := find_header(top):
             _check_size(name, top, header, len(grid.rows))
@@ -83,13 +83,13 @@ def _from_text(text: str, name: str, answers: Answers, remarks: Remarks) -> list
         width = max(map(len, top[header.top :]))
         cells = _split(text[ends[header.first_row] :], separator, width, decimal)
     except (csv.Error, pd.errors.ParserError) as error:
-        row = re.search(r"row (\d+)", str(error))
-        where = f", row {int(row[1]) + header.first_row + 1}" if row and header else ""
+        found = re.search(r"row (\d+)", str(error))
+        where = f", row {int(found[1]) + header.first_row + 1}" if found and header else ""
         raise InputError(f"{name}{where}: a quotation mark is not closed.") from error
     table = _table(name, cells, top, header, remarks)
     unmarked = "" if separator == ";" else "."
     table = replace(table, decimal=decimal or settle_decimal(table, answers.decimal, unmarked))
-    return [_without_shifted(table, len(header.names))]
+    return [_without_shifted(table, header.width)]
 
 
 def _split(text: str, separator: str, width: int, decimal: str | None) -> list[Cells]:
@@ -150,8 +150,7 @@ def _without_shifted(table: Table, width: int) -> Table:
     shifted = np.zeros(len(table.rows), bool)
     for column in table.columns[width:] if width else ():
         if (stray := column.filled & ~shifted).sum() * 2 > len(shifted):
-            numbers = column.cells.dtype == float
-            if numbers and column.index == width and table.decimal == "." and _whole(table, width):
+            if all(as_text(c).lstrip("-").isdigit() for c in _last_two(table, width)):
                 raise InputError(
                     f"{table.place(int(stray.argmax()), column)}: the rows are longer than the "
                     "header. If commas are decimal marks, save the file with semicolons."
@@ -162,6 +161,6 @@ def _without_shifted(table: Table, width: int) -> Table:
     return table.part(~shifted) if shifted.any() else table
 
 
-def _whole(table: Table, width: int) -> bool:
-    numbers = (c.cells for c in table.columns[: width + 1] if c.cells.dtype == float)
-    return not any(np.nan_to_num(cells % 1).any() for cells in numbers)
+def _last_two(table: Table, width: int) -> list[object]:
+    """Some cells on either side of the header's end."""
+    return [cell for column in table.columns[width - 1 : width + 1] for cell in column.sample()]

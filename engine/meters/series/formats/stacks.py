@@ -1,4 +1,4 @@
-"""Files that hold several tables: points one under another, or side by side with their own times."""
+"""Files of several tables: points one under another, or side by side with their own times."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,8 @@ import numpy as np
 from engine.inputs.fields import as_text
 from engine.meters.series.formats.header import is_number, names_a_time
 from engine.meters.series.formats.table import Rows, Table
-from engine.meters.series.formats.timing import Timing, time_columns
+from engine.meters.series.formats.time_columns import time_columns
+from engine.meters.series.formats.timing import Timing
 from engine.meters.series.units import is_known_unit
 
 _POINT = re.compile(r"(?i)(point|object|trend|sensor|channel|tag|meter)( ?(name|id|number|no))?")

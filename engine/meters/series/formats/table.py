@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,8 +12,8 @@ from engine.inputs.problems import Place, column_letter
 from engine.inputs.words import key
 from engine.meters.series.channel import Mask, Ticks
 
-Cells = NDArray[np.object_] | NDArray[np.float64]
-"""A blank is NaN."""
+Cells = NDArray[Any]
+"""Floats where every cell is a plain number, else objects. A blank is NaN."""
 Rows = list[list[object]]
 _SAMPLED = 40
 _CELLS_NAMED = 10

@@ -1,37 +1,23 @@
-"""Which columns of a table tell the time, and the time of each row."""
+"""The time of each row of a table, its clock, and whether it starts or ends its interval."""
 
 import re
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pandas as pd
 
 from engine.inputs.fields import as_text
 from engine.inputs.words import words
-from engine.meters.series.channel import DAY, HOUR, Floats, Mask, Ticks, ticks
+from engine.meters.series.channel import DAY, Floats, Mask, Ticks
 from engine.meters.series.clocks import usual_step
-from engine.meters.series.formats.day_order import order_of
-from engine.meters.series.formats.day_rows import slot_times
-from engine.meters.series.formats.header import is_date, is_number, names_a_time
-from engine.meters.series.formats.moments import Moments, offset_in, read_moment, read_moments
 from engine.meters.series.formats.numbers import read_numbers
 from engine.meters.series.formats.table import Column, Table
+from engine.meters.series.formats.time_columns import TimeColumns, is_end, rounded_up, spoken
 from engine.meters.series.formats.zones import zone_with
 from engine.meters.series.questions import Answers
 from engine.meters.series.tracks import Clock, Track
 
-_ENDS = re.compile(r"\b(end(ing|ed|s)?|fin|to|until|he|end(date|time))\b")
-_IN_UTC = re.compile(r"(?i)(?<![a-z])(utc|gmt|zulu)\s*([-+−]\s?\d[\d:]*)?")
 _STANDARD = re.compile(r"\b(lst|hnl|standard time|heure normale)\b")
-_SLOT = re.compile(
-    r"(start|end)?(time|hour|hr|heure|he|hh|hhmm|halfhour|(settlement)?period|interval)"
-    r"(of(the)?day|ending|beginning|start(ing)?|end|no|number)?"
-)
-_PARTS = {
-    "year": ("year", "yr", "annee"),
-    "month": ("month", "mo", "mois"),
-    "day": ("day", "dy", "jour"),
-}
+_ENDING = re.compile(r"(hour|interval|period) ending")
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,188 +43,52 @@ class Timing:
         return Track(name, unit, self.stamps, values, *how)
 
 
-def _spoken(column: Column | None) -> str:
-    return " ".join(words(column.header)) if column else ""
-
-
-def _is_end(column: Column | None) -> bool:
-    return bool(_ENDS.search(_spoken(column)))
-
-
-def _holds(column: Column) -> str:
-    """`moments`, `dates`, `clocks`, or nothing, from a sample of its cells."""
-    sample = column.sample()
-    if not sample:
-        return ""
-    if column.cells.dtype == float or 2 * sum(map(is_number, sample)) > len(sample):
-        if not (names_a_time(column.header) and re.search("date|time|epoch|ts|utc", column.key)):
-            return ""
-        if min(read_numbers(column, ".").values[:5], default=0) < 20_000:
-            return ""
-    elif not any(is_date(c) or not isinstance(c, str) or read_moment(c).clock >= 0 for c in sample):
-        return ""
-    found = read_moments(np.array(sample, column.cells.dtype))
-    dated = 2 * (~np.isnan(np.fmin(*found.days.values()))).sum() >= len(sample) / 2
-    if dated:
-        return "moments" if np.nan_to_num(found.clock).any() else "dates"
-    return "clocks" if 2 * (found.clock >= 0).sum() >= len(sample) else ""
-
-
-def time_columns(table: Table) -> dict[Column, str]:
-    return {column: kind for column in table.columns if (kind := _holds(column))}
-
-
-class _Reader:
-    def __init__(self, table: Table, answers: Answers) -> None:
-        self.table, self.answers = table, answers
-        self.kinds = time_columns(table)
-        self.used = {column.index for column in self.kinds}
-        self.numbered = self.hour_ending = False
-
-    def pick(self, *kinds: str, end: bool | None = None) -> Column | None:
-        """The first of the first kind. A start comes before an end, and local time before UTC."""
-        found = [c for c, k in self.kinds.items() if k in kinds and end in (None, _is_end(c))]
-        ranks = {c: (kinds.index(self.kinds[c]), _is_end(c), "utc" in c.key) for c in found}
-        return min(found, key=ranks.__getitem__, default=None)
-
-    def wall(self, column: Column, clock: Column | None) -> tuple[Floats, Moments]:
-        moments = read_moments(column.cells)
-        if clock:
-            of_day = read_moments(clock.cells) if clock in self.kinds else None
-            days = np.fmin(*moments.days.values())
-            if not np.isnan(days[:1]).any() and np.isnan(days).mean() > 0.5:  # once for each day
-                moments = read_moments(pd.Series(column.cells).ffill().to_numpy(column.cells.dtype))
-            seconds = of_day.clock if of_day else self._slots(clock, days)
-            moments = replace(moments, clock=seconds, offset=(of_day or moments).offset)
-        days = moments.days[order_of(self.table, column, moments, self.answers.dates)]
-        return days + (moments.clock if clock else np.nan_to_num(moments.clock)), moments
-
-    def _slots(self, column: Column, days: Floats) -> Floats:
-        """A number for the time of day: an hour, 1530, a share of the day, or an interval's."""
-        self.used.add(column.index)
-        values = read_numbers(column, self.table.decimal).values
-        least, most = np.nanmin(values), np.nanmax(values)
-        if most <= 1 and np.nanmax(values % 1) > 0:
-            return np.round(values * DAY / 60) * 60
-        if most > 300 or column.key == "hhmm":
-            return values // 100 * HOUR + values % 100 * 60
-        minutes = self.table.named("minute", "min", "minutes")
-        if minutes or least == 0 or (most < 24 and not _is_end(column)):
-            past = read_numbers(minutes, ".").values if minutes else 0
-            return np.round(values * HOUR + past * 60) if most <= 24 else values * _slot(most + 1)
-        self.numbered = True
-        most_that_day = pd.Series(values).groupby(days).transform("max").to_numpy()
-        return slot_times(values - 1, most_that_day, _slot(most))
-
-    def without_dates(self) -> tuple[Column, Floats] | None:
-        """Year, month and day in columns of their own, or seconds since a start."""
-        table = self.table
-        parts = {part: column for part, keys in _PARTS.items() if (column := table.named(*keys))}
-        if len(parts) == len(_PARTS):
-            frame = pd.DataFrame({p: read_numbers(c, ".").values for p, c in parts.items()})
-            dates = pd.DatetimeIndex(pd.to_datetime(frame, errors="coerce"))
-            days = np.where(dates.isna(), np.nan, ticks(dates))
-            if clock := self.pick("clocks") or self.slot_column():
-                days += (
-                    read_moments(clock.cells).clock
-                    if clock in self.kinds
-                    else self._slots(clock, days)
-                )
-                self.hour_ending = _is_end(clock)
-            return parts["day"], days
-        counted = table.named("time", "times", "timesec", "seconds", "elapsedtimes")
-        if not counted or not (np.diff(values := read_numbers(counted, ".").values) >= 1).all():
-            return None
-        self.used.add(counted.index)
-        if not self.answers.start:
-            table.remarks.notes.append(
-                f"{table.name} has no dates: “{counted.header}” was read as seconds from "
-                "1970-01-01, so days of the week mean nothing. --start gives the true start."
-            )
-        start = pd.Timestamp(self.answers.start or 0).tz_localize(None)
-        return counted, values + start.timestamp()
-
-    def slot_column(self) -> Column | None:
-        slots = (c for c in self.table.columns if _SLOT.fullmatch(c.key) and c not in self.kinds)
-        return next((c for c in slots if any(map(is_number, c.sample()))), None)
-
-    def lengths(self, main: Column, clock: Column | None, starts: Floats) -> Floats | None:
-        end, end_clock = self.pick("moments", "dates", end=True), self.pick("clocks", end=True)
-        if (end is None or end is main) and (end_clock is None or end_clock is clock):
-            return None
-        timed = self.kinds[end or main] == "moments"
-        lengths = self.wall(end or main, None if timed and end else end_clock)[0] - starts
-        if self.kinds[main] == "dates" and not clock:  # the last day may be inside the period
-            apart = np.abs(np.diff(starts)) - np.where(
-                np.diff(starts) > 0, lengths[:-1], lengths[1:]
-            )
-            return lengths + DAY * (
-                np.nanmin(lengths) == 0 or (apart == DAY).sum() > (apart == 0).sum()
-            )
-        lengths = lengths if end else (lengths - 1) % DAY + 1
-        lengths = _rounded_up(lengths, np.nanmedian(lengths))
-        usual = np.nanmedian(lengths)
-        return np.where(((lengths - usual) % HOUR == 0) & (usual <= HOUR), usual, lengths)
-
-    def offsets(self, main: Column, clock: Column | None, wall: Floats, stated: Floats) -> Floats:
-        if not np.isnan(stated).all():
-            return pd.Series(stated).ffill().bfill().to_numpy()
-        headers = f"{main.header} {main.unit} {clock.header if clock else ''}"
-        if named := _IN_UTC.search(headers):
-            return np.full(len(wall), offset_in(named[2] or "z"))
-        utc = (c for c, k in self.kinds.items() if k == "moments" and _IN_UTC.search(c.header))
-        twin = next((c for c in utc if _is_end(c) == _is_end(main)), None)
-        return wall - self.wall(twin, None)[0] if twin else stated
-
-
-def _slot(count: float) -> int:
-    """The seconds in an interval, from how many a day has. One hour more is a clock change."""
-    return next((s for s in (HOUR, 1_800, 900, 600) if count <= (DAY + HOUR) / s), 300)
-
-
-def _rounded_up(seconds: Floats, step: float) -> Floats:
-    """An interval that ends at 00:14 or 00:14:59 ends at a quarter past."""
-    short = -seconds % 300
-    return np.where(np.isin(short, (1, 60)) & (step >= 240), seconds + short, seconds)
-
-
 def read_timing(table: Table, answers: Answers) -> Timing | None:
-    reader = _Reader(table, answers)
+    times = TimeColumns(table, answers)
     clock, lengths = None, None
-    if main := reader.pick("moments", "dates"):
-        if reader.kinds[main] == "dates":
-            clock = reader.pick("clocks") or reader.slot_column()
-        wall, moments = reader.wall(main, clock)
-        offsets = reader.offsets(main, clock, wall, moments.offset)
-        lengths = None if _is_end(clock or main) else reader.lengths(main, clock, wall)
+    if main := times.pick("moments", "dates"):
+        if times.kinds[main] == "dates":
+            clock = times.pick("clocks") or times.slot_column(main.cells)
+        wall, moments = times.wall(main, clock)
+        offsets = times.offsets(main, clock, wall, moments.offset)
+        lengths = None if is_end(clock or main) else times.lengths(main, clock, wall)
+        closes_the_day = moments.clock >= DAY - 60
         ending = (moments.clock == DAY).any() and not (moments.clock == 0).any()
-    elif found := reader.without_dates():
-        (main, wall), ending = found, reader.hour_ending
+        ending = ending or closes_the_day.all() or is_end(clock or main)
+    elif found := times.without_dates():
+        (main, wall), ending = found, times.hour_ending
         offsets = np.full(len(wall), np.nan)
     else:
         return None
     if not (known := ~np.isnan(wall)).any():
         return None
     titles = " ".join(" ".join(words(as_text(cell))) for row in table.above for cell in row)
+    ending = ending or bool(_ENDING.search(titles)) or answers.ending
     step = usual_step(wall[known][:5_000].astype(np.int64))
-    ending |= _is_end(clock or main) or bool(re.search(r"(hour|interval|period) ending", titles))
-    daily = not (wall[known] % DAY).any() and step >= DAY
-    if daily and _is_end(main) and (days := table.named("days", "noofdays", "billdays", "jours")):
-        reader.used.add(days.index)
+    dates_only = not clock and times.kinds.get(main) == "dates"
+    if (
+        dates_only
+        and is_end(main)
+        and (days := table.named("days", "noofdays", "billdays", "jours"))
+    ):
+        times.used.add(days.index)
         lengths = read_numbers(days, ".").values * DAY
-    ending = (ending and not (daily and step == DAY)) or answers.ending
-    ending = bool(ending and not reader.numbered and (lengths is None or _is_end(main)))
-    wall = _rounded_up(wall, step) if ending else wall
-    kept = Clock.STANDARD if _STANDARD.search(f"{_spoken(main)} {_spoken(clock)}") else Clock.LOCAL
+    elif (
+        (dates_only and step == DAY and not answers.ending) or times.numbered or lengths is not None
+    ):
+        ending = False  # a day that ends on a date is that date
+    wall = rounded_up(wall, step) if ending else wall
+    kept = Clock.STANDARD if _STANDARD.search(f"{spoken(main)} {spoken(clock)}") else Clock.LOCAL
     zone = ""
-    if not np.isnan(offsets[known]).all() and not (daily and not np.nan_to_num(offsets).any()):
+    if not np.isnan(offsets[known]).all() and not (
+        dates_only and step >= DAY and not offsets.any()
+    ):
         wall, kept = wall - offsets, Clock.UTC
         known = ~np.isnan(wall)
         zone = zone_with(wall[known].astype(np.int64), offsets[known].astype(np.int64))
     if lengths is not None:
         known &= lengths > 0
     whole = None if lengths is None else np.nan_to_num(lengths).astype(np.int64)
-    blamed = clock if clock and (~known & ~clock.filled).any() else main
-    stamps = np.nan_to_num(wall).astype(np.int64)
-    used = frozenset(reader.used)
-    return Timing(used, blamed, known, stamps, kept, zone, ending, whole, reader.numbered)
+    blamed = clock if clock and np.isnan(moments.clock[~known]).any() else main
+    stamps, used = np.nan_to_num(wall).astype(np.int64), frozenset(times.used)
+    return Timing(used, blamed, known, stamps, kept, zone, bool(ending), whole, times.numbered)

@@ -1,58 +1,33 @@
 """A table's readings as tracks: a column for each, or rows told apart by a label, or both."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
 from engine.inputs.fields import as_text
 from engine.inputs.words import key
-from engine.meters.series.channel import DAY, Floats, Ticks
+from engine.meters.series.channel import DAY, Floats
 from engine.meters.series.formats.day_rows import Slots, find_slots, slot_times
-from engine.meters.series.formats.header import is_number
+from engine.meters.series.formats.labels import (
+    could_be_readings,
+    counts_rows,
+    find_labels,
+    groups_of,
+    is_bookkeeping,
+    names_rows,
+)
 from engine.meters.series.formats.numbers import read_numbers
 from engine.meters.series.formats.table import Column, Table
+from engine.meters.series.formats.timing import Timing
 from engine.meters.series.tracks import Track
 from engine.meters.series.units import bare_name, is_known_unit, measure_of, unit_in
-from engine.sheets.delimited import _GUARDED_FORMULA
 from engine.sheets.grid import check_size
 
-if TYPE_CHECKING:
-    from engine.meters.series.formats.timing import Timing
-
-_NAMES = r"(meter|channel|point|sensor|tag|variable|parameter|series|compteur|canal|trend|entity)"
-_LABELS = tuple(
-    map(
-        re.compile,
-        (
-            rf"{_NAMES}(name)?|name|(station|site|building|device|object)name|location|description",
-            rf"({_NAMES}|station|site|building|device|account|service|register|climate)"
-            r"(id|no|number|code|serial)?|id|mpan|mprn|nmi|esiid|serial(no|number)?",
-        ),
-    )
-)
-_BOOKKEEPING = re.compile(
-    r"no|row(no)?|record(no)?|line(no)?|unnamed\d*|year|month|day|hour|minute|annee|mois|jour|"
-    r"latitude.?|longitude.?|elevation|post(al)?code|zip(code)?|status|quality|flags?|"
-    r"(interval)?(duration|length)\w*|m\dcode\d"
-)
 _UNITS = ("units", "unit", "uom", "unitofmeasure", "unitofmeasurement", "unite", "engineeringunits")
 _ANY_VALUE = re.compile(r"|val(ue|eur)?s?|(present|data)value|reading|amount|quantity|state|data")
 _A_USE = re.compile(r"usage|consumption|consommation|energy|use|import|export|demand|power|total")
-
-
-def unguarded(text: str) -> str:
-    return text[1:] if _GUARDED_FORMULA.match(text) else text
-
-
-def is_bookkeeping(header: str) -> bool:
-    """A column of numbers that are no readings."""
-    return bool(_BOOKKEEPING.fullmatch(key(header)) or _LABELS[1].fullmatch(key(header)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,19 +43,22 @@ def read_tracks(table: Table, timing: Timing, title: str = "") -> list[Track]:
     """`title` names the readings of a table that is one of several in its file."""
     units = table.named(*_UNITS)
     quantities, others = _quantities(table, timing, units)
-    labels = _labels(others, timing, len(quantities))
-    lone_label = next((c for c in others if _LABELS[0].fullmatch(c.key)), None)
+    labels = find_labels(
+        [c for c in others if c is not units or len(quantities) > 1], timing.stamps
+    )
     takers = [q for q in quantities if _is_generic(q.name)] or quantities[: len(quantities) == 1]
     takers = [q for q in takers if not q.unit or _ANY_VALUE.fullmatch(key(q.name))]
     if units and not (takers and any(is_known_unit(as_text(c)) for c in units.sample())):
         units = units if takers and labels else None
-    naming = labels or [lone_label] * any(_ANY_VALUE.fullmatch(key(q.name)) for q in quantities)
-    named_by = [column for column in naming if column]
+    nameless = any(_ANY_VALUE.fullmatch(key(q.name)) for q in quantities)
+    named_by = labels or [column for column in others if names_rows(column)][:nameless]
     table.remarks.unused += [
-        c.title for c in others if c not in (*named_by, units) and (c.header or c.filled.any())
+        c.title
+        for c in others
+        if c not in (*named_by, units) and (c.header or (c.filled.any() and not title))
     ]
     tracks = []
-    groups = _groups([*named_by, *[units] * bool(units)] if units else named_by, len(table.rows))
+    groups = groups_of([*named_by, units] if units else named_by, len(table.rows))
     check_size(table.name, 1, len(groups) * len(quantities) // 10)
     for texts, rows in groups.items():
         label = " ".join(filter(None, texts[: len(named_by)])) or title
@@ -122,65 +100,18 @@ def _quantities(
             quantities.append(_Quantity(group.name, unit, values, group))
     taken = timing.columns | {column.index for group in groups for column in group.columns}
     for column in (c for c in table.columns if c.index not in taken):
-        label = _LABELS[0].fullmatch(column.key) or is_bookkeeping(column.header)
+        label = names_rows(column) or is_bookkeeping(column.header)
         found = (
-            None if label or groups or column is units or _counts_rows(column) else numbers(column)
+            None if label or groups or column is units or counts_rows(column) else numbers(column)
         )
         if found and not np.isnan(found[0]).all():
             quantities.append(_Quantity(column.title, found[1], found[0]))
         else:
             others.append(column)
-    if not quantities:  # a lone column headed Meter holds readings after all
-        last = (c for c in others[::-1] if re.fullmatch(_NAMES + "|register", c.key))
-        for column in (c for c in last if all(map(is_number, c.sample()))):
-            if found := numbers(column):
-                others.remove(column)
-                return [_Quantity(column.title, found[1], found[0])], others
+    last = next(filter(could_be_readings, others[::-1]), None)
+    if last and not quantities and (found := numbers(last)):
+        return [_Quantity(last.title, found[1], found[0])], [c for c in others if c is not last]
     return quantities, others
-
-
-def _counts_rows(column: Column) -> bool:
-    numbered = column.key in ("", "index") and column.cells.dtype == float
-    return numbered and column.index == 0 and bool((np.diff(column.cells) == 1).all())
-
-
-def _labels(columns: list[Column], timing: Timing, quantities: int) -> list[Column]:
-    """The columns that tell the rows of one time apart, or that name several meters."""
-
-    def rank(column: Column) -> int:
-        return next((at for at, kind in enumerate(_LABELS) if kind.fullmatch(column.key)), 2)
-
-    def repeats(chosen: list[Column]) -> int:
-        keys = pd.DataFrame({-1: timing.stamps, **{c.index: codes[c] for c in chosen}})
-        return int(keys.duplicated().sum())
-
-    codes = {c: pd.factorize(c.cells)[0] for c in columns if c.key not in _UNITS or quantities > 1}
-    varied = sorted((c for c in codes if codes[c].max(initial=0) > 0), key=rank)
-    chosen: list[Column] = []
-    left = repeats(chosen) if varied else 0
-    while varied and left > len(timing.stamps) / 10:
-        counts = {column: repeats([*chosen, column]) for column in varied}
-        best = min(varied, key=lambda c: (rank(c) > 1 or counts[c] > 0.9 * left, counts[c]))
-        if counts[best] > 0.9 * left:
-            break
-        chosen, left = [*chosen, best], counts[best]
-    named = (c for c in varied if re.match(_NAMES + "|mpan|mprn", c.key) and rank(c) < 2)
-    return chosen or [c for c in named if codes[c].max() <= len(timing.stamps) / 2][:1]
-
-
-def _groups(columns: list[Column], count: int) -> dict[tuple[str, ...], Ticks | slice]:
-    """The rows under each set of labels, whatever their letter case, in the file's order."""
-    if not columns:
-        return {(): slice(None)}
-    joint, spelled = np.zeros(count, np.int64), []
-    for column in columns:
-        codes, cells = pd.factorize(column.cells)
-        texts = [*(unguarded(as_text(cell)) for cell in cells), ""]
-        alike = pd.factorize(np.array([text.casefold() for text in texts], object))[0]
-        joint = pd.factorize(joint * len(texts) + alike[codes])[0]
-        spelled.append((texts, codes))
-    rows = np.split(np.argsort(joint, kind="stable"), np.cumsum(np.bincount(joint))[:-1])
-    return {tuple(texts[codes[its[0]]] for texts, codes in spelled): its for its in rows}
 
 
 def _is_generic(name: str) -> bool:

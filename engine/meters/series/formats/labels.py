@@ -1,0 +1,90 @@
+"""Columns that are no readings: those that say whose reading a row holds, and bookkeeping."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from engine.inputs.fields import as_text
+from engine.inputs.words import key
+from engine.meters.series.channel import Ticks
+from engine.meters.series.formats.header import is_number
+from engine.meters.series.formats.table import Column
+from engine.sheets.delimited import unguarded
+
+_NAMES = r"(meter|channel|point|sensor|tag|variable|parameter|series|compteur|canal|trend|entity)"
+_LABELS = tuple(
+    map(
+        re.compile,
+        (
+            rf"{_NAMES}(name)?|name|(station|site|building|device|object)name|location|description",
+            rf"({_NAMES}|station|site|building|device|account|service|register|climate)"
+            r"(id|no|number|code|serial)?|id|mpan|mprn|nmi|esiid|serial(no|number)?",
+        ),
+    )
+)
+_BOOKKEEPING = re.compile(
+    r"no|row(no)?|record(no)?|line(no)?|unnamed\d*|year|month|day|hour|minute|annee|mois|jour|"
+    r"latitude.?|longitude.?|elevation|post(al)?code|zip(code)?|status|quality|flags?|"
+    r"(interval)?(duration|length)\w*|m\dcode\d"
+)
+
+
+def is_bookkeeping(header: str) -> bool:
+    """A column of numbers that are no readings."""
+    return bool(_BOOKKEEPING.fullmatch(key(header)) or _LABELS[1].fullmatch(key(header)))
+
+
+def names_rows(column: Column) -> bool:
+    return bool(_LABELS[0].fullmatch(column.key))
+
+
+def could_be_readings(column: Column) -> bool:
+    """A column headed Meter may hold a meter's readings rather than its number."""
+    return bool(re.fullmatch(f"{_NAMES}|register", column.key)) and all(
+        map(is_number, column.sample())
+    )
+
+
+def counts_rows(column: Column) -> bool:
+    numbered = column.key in ("", "index") and column.cells.dtype == float
+    return numbered and column.index == 0 and bool((np.diff(column.cells) == 1).all())
+
+
+def find_labels(columns: list[Column], stamps: Ticks) -> list[Column]:
+    """The columns that tell the rows of one time apart, or that name several meters."""
+
+    def rank(column: Column) -> int:
+        return next((at for at, kind in enumerate(_LABELS) if kind.fullmatch(column.key)), 2)
+
+    def repeats(chosen: list[Column]) -> int:
+        keys = pd.DataFrame({-1: stamps, **{c.index: codes[c] for c in chosen}})
+        return int(keys.duplicated().sum())
+
+    codes = {c: pd.factorize(c.cells)[0] for c in columns}
+    varied = sorted((c for c in codes if codes[c].max(initial=0) > 0), key=rank)
+    chosen: list[Column] = []
+    left = repeats(chosen) if varied else 0
+    while varied and left > len(stamps) / 10:
+        counts = {column: repeats([*chosen, column]) for column in varied}
+        best = min(varied, key=lambda c: (rank(c) > 1 or counts[c] > 0.9 * left, counts[c]))
+        if counts[best] > 0.9 * left:
+            break
+        chosen, left = [*chosen, best], counts[best]
+    named = (c for c in varied if re.match(_NAMES + "|mpan|mprn", c.key) and rank(c) < 2)
+    return chosen or [c for c in named if codes[c].max() <= len(stamps) / 2][:1]
+
+
+def groups_of(columns: list[Column], count: int) -> dict[tuple[str, ...], Ticks | slice]:
+    """The rows under each set of labels, whatever their letter case, in the file's order."""
+    if not columns:
+        return {(): slice(None)}
+    joint, spelled = np.zeros(count, np.int64), []
+    for column in columns:
+        codes, cells = pd.factorize(column.cells)
+        texts = [*(unguarded(as_text(cell)) for cell in cells), ""]
+        alike = pd.factorize(np.array([text.casefold() for text in texts], object))[0]
+        joint = pd.factorize(joint * len(texts) + alike[codes])[0]
+        spelled.append((texts, codes))
+    rows = np.split(np.argsort(joint, kind="stable"), np.cumsum(np.bincount(joint))[:-1])
+    return {tuple(texts[codes[its[0]]] for texts, codes in spelled): its for its in rows}

@@ -1,0 +1,181 @@
+"""Which columns of a table tell the time, and what they say."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from engine.inputs.words import words
+from engine.meters.series.channel import DAY, HOUR, Floats, ticks
+from engine.meters.series.formats.day_order import order_of
+from engine.meters.series.formats.day_rows import slot_times
+from engine.meters.series.formats.header import is_date, is_number, names_a_time
+from engine.meters.series.formats.moments import Moments, offset_in, read_moment, read_moments
+from engine.meters.series.formats.numbers import read_numbers
+from engine.meters.series.formats.table import Cells, Column, Table
+from engine.meters.series.questions import Answers
+
+_ENDS = re.compile(r"\b(end(ing|ed|s)?|fin|to|until|he|end(date|time))\b")
+_IN_UTC = re.compile(r"(?i)(?<![a-z])(utc|gmt|zulu)\s*([-+−]\s?\d[\d:]*)?")
+_SLOT = re.compile(
+    r"(start|end)?(time|hour|hr|heure|he|hh|hhmm|halfhour|(settlement)?period|interval)"
+    r"(of(the)?day|ending|beginning|start(ing)?|end|no|number)?"
+)
+_PARTS = {
+    "year": ("year", "yr", "annee"),
+    "month": ("month", "mo", "mois"),
+    "day": ("day", "dy", "jour"),
+}
+
+
+def spoken(column: Column | None) -> str:
+    return " ".join(words(column.header)) if column else ""
+
+
+def is_end(column: Column | None) -> bool:
+    return bool(_ENDS.search(spoken(column)))
+
+
+def _holds(column: Column) -> str:
+    """`moments`, `dates`, `clocks`, or nothing, from a sample of its cells."""
+    sample = column.sample()
+    if not sample:
+        return ""
+    if column.cells.dtype == float or 2 * sum(map(is_number, sample)) > len(sample):
+        if not (names_a_time(column.header) and re.search("date|time|epoch|ts|utc", column.key)):
+            return ""
+        if min(read_numbers(column, ".").values[:5], default=0) < 20_000:
+            return ""
+    elif not any(is_date(c) or not isinstance(c, str) or read_moment(c).clock >= 0 for c in sample):
+        return ""
+    found = read_moments(np.array(sample, column.cells.dtype))
+    dated = 2 * (~np.isnan(np.fmin(*found.days.values()))).sum() >= len(sample) / 2
+    if dated:
+        return "moments" if np.nan_to_num(found.clock).any() else "dates"
+    return "clocks" if 2 * (found.clock >= 0).sum() >= len(sample) else ""
+
+
+def time_columns(table: Table) -> dict[Column, str]:
+    return {column: kind for column in table.columns if (kind := _holds(column))}
+
+
+class TimeColumns:
+    """Reads the times of a table, and remembers which columns that took."""
+
+    def __init__(self, table: Table, answers: Answers) -> None:
+        self.table, self.answers = table, answers
+        self.kinds = time_columns(table)
+        self.used = {column.index for column in self.kinds}
+        self.numbered = self.hour_ending = False
+
+    def pick(self, *kinds: str, end: bool | None = None) -> Column | None:
+        """The first of the first kind. A start comes before an end, and local time before UTC."""
+        found = [c for c, k in self.kinds.items() if k in kinds and end in (None, is_end(c))]
+        ranks = {c: (kinds.index(self.kinds[c]), is_end(c), "utc" in c.key) for c in found}
+        return min(found, key=ranks.__getitem__, default=None)
+
+    def wall(self, column: Column, clock: Column | None) -> tuple[Floats, Moments]:
+        moments = read_moments(column.cells)
+        if clock:
+            of_day = read_moments(clock.cells) if clock in self.kinds else None
+            days = np.fmin(*moments.days.values())
+            if not np.isnan(days[:1]).any() and np.isnan(days).mean() > 0.5:  # once for each day
+                moments = read_moments(pd.Series(column.cells).ffill().to_numpy(column.cells.dtype))
+            seconds = of_day.clock if of_day else self._slots(clock, days)
+            moments = replace(moments, clock=seconds, offset=(of_day or moments).offset)
+        days = moments.days[order_of(self.table, column, moments, self.answers.dates)]
+        moments = replace(moments, clock=_with_closing_midnights(days, moments.clock))
+        return days + (moments.clock if clock else np.nan_to_num(moments.clock)), moments
+
+    def _slots(self, column: Column, days: Floats) -> Floats:
+        """A number for the time of day: an hour, 1530, a share of the day, or an interval's."""
+        self.used.add(column.index)
+        values = read_numbers(column, self.table.decimal).values
+        least, most = np.nanmin(values), np.nanmax(values)
+        if most <= 1 and np.nanmax(values % 1) > 0:
+            return np.round(values * DAY / 60) * 60
+        if most > 300 or column.key == "hhmm":
+            return values // 100 * HOUR + values % 100 * 60
+        minutes = self.table.named("minute", "min", "minutes")
+        if minutes or least == 0 or (most < 24 and not is_end(column)):
+            past = read_numbers(minutes, ".").values if minutes else 0
+            return np.round(values * HOUR + past * 60) if most <= 24 else values * _slot(most + 1)
+        self.numbered = True
+        most_that_day = pd.Series(values).groupby(days).transform("max").to_numpy()
+        return slot_times(values - 1, most_that_day, _slot(most))
+
+    def without_dates(self) -> tuple[Column, Floats] | None:
+        """Year, month and day in columns of their own, or seconds since a start."""
+        table = self.table
+        parts = {part: column for part, keys in _PARTS.items() if (column := table.named(*keys))}
+        if len(parts) == len(_PARTS):
+            frame = pd.DataFrame({p: read_numbers(c, ".").values for p, c in parts.items()})
+            dates = pd.DatetimeIndex(pd.to_datetime(frame, errors="coerce"))
+            days = np.where(dates.isna(), np.nan, ticks(dates))
+            if clock := self.pick("clocks") or self.slot_column(days):
+                written = clock in self.kinds
+                days += read_moments(clock.cells).clock if written else self._slots(clock, days)
+                self.hour_ending = is_end(clock)
+            return parts["day"], days
+        counted = table.named("time", "times", "timesec", "seconds", "elapsedtimes")
+        if not counted or not (np.diff(values := read_numbers(counted, ".").values) >= 1).all():
+            return None
+        self.used.add(counted.index)
+        if not self.answers.start:
+            table.remarks.notes.append(
+                f"{table.name} has no dates: “{counted.header}” was read as seconds from "
+                "1970-01-01, so days of the week mean nothing. --start gives the true start."
+            )
+        start = pd.Timestamp(self.answers.start or 0).tz_localize(None)
+        return counted, values + start.timestamp()
+
+    def slot_column(self, days: Cells) -> Column | None:
+        """Only a table with several rows to a day has one."""
+        if len(pd.unique(days)) == len(days):
+            return None
+        slots = (c for c in self.table.columns if _SLOT.fullmatch(c.key) and c not in self.kinds)
+        return next((c for c in slots if any(map(is_number, c.sample()))), None)
+
+    def lengths(self, main: Column, clock: Column | None, starts: Floats) -> Floats | None:
+        end, end_clock = self.pick("moments", "dates", end=True), self.pick("clocks", end=True)
+        if (end is None or end is main) and (end_clock is None or end_clock is clock):
+            return None
+        timed = self.kinds[end or main] == "moments"
+        lengths = self.wall(end or main, None if timed and end else end_clock)[0] - starts
+        if self.kinds[main] == "dates" and not clock:  # the last day may be inside the period
+            leaps = np.diff(starts)
+            apart = np.abs(leaps) - np.where(leaps > 0, lengths[:-1], lengths[1:])
+            inside = (lengths == 0).any() or (apart == DAY).sum() > (apart == 0).sum()
+            return np.asarray(lengths + DAY * inside)
+        lengths = lengths if end else (lengths - 1) % DAY + 1
+        lengths = rounded_up(lengths, np.nanmedian(lengths))
+        usual = np.nanmedian(lengths)
+        return np.where(((lengths - usual) % HOUR == 0) & (usual <= HOUR), usual, lengths)
+
+    def offsets(self, main: Column, clock: Column | None, wall: Floats, stated: Floats) -> Floats:
+        if not np.isnan(stated).all():
+            return pd.Series(stated).ffill().bfill().to_numpy()
+        headers = f"{main.header} {main.unit} {clock.header if clock else ''}"
+        if named := _IN_UTC.search(headers):
+            return np.full(len(wall), offset_in(named[2] or "z"))
+        utc = (c for c, k in self.kinds.items() if k == "moments" and _IN_UTC.search(c.header))
+        twin = next((c for c in utc if is_end(c) == is_end(main)), None)
+        return wall - self.wall(twin, None)[0] if twin else stated
+
+
+def _with_closing_midnights(days: Floats, clock: Floats) -> Floats:
+    """00:00 after 23:45 under the same date is 24:00."""
+    closes = (clock[1:] == 0) & (clock[:-1] >= DAY - HOUR) & (days[1:] == days[:-1])
+    return np.where(np.append(False, closes), DAY, clock)
+
+
+def _slot(count: float) -> int:
+    """The seconds in an interval, from how many a day has. One hour more is a clock change."""
+    return next((s for s in (HOUR, 1_800, 900, 600) if count <= (DAY + HOUR) / s), 300)
+
+
+def rounded_up(seconds: Floats, step: float) -> Floats:
+    """An interval that ends at 00:14 or 00:14:59 ends at a quarter past."""
+    short = -seconds % 300
+    return np.where(np.isin(short, (1, 60)) & (step >= 240), seconds + short, seconds)
