@@ -135,7 +135,7 @@ def _date_ticks(axis: Axis, room: int) -> tuple[list[float], list[str]]:
     found = locator.tick_values(dates.num2date(axis.low), dates.num2date(axis.high))
     ticks = [float(tick) for tick in found if axis.low <= tick <= axis.high]
     step = min((b - a for a, b in pairwise(ticks)), default=1)
-    pattern = "%H:%M" if step < 1 else "%d %b" if step < 28 else "%b %y" if step < 365 else "%Y"
+    pattern = "%H:%M" if step < 1 else "%d %b" if step < 28 else "%b %Y" if step < 365 else "%Y"
     moments = map(dates.num2date, ticks)
     return ticks, [m.strftime("%d %b" if step < 1 and not m.hour else pattern) for m in moments]
 
