@@ -13,7 +13,7 @@ _PROVINCES = {
     key(name): option.code
     for option in PROVINCES
     for name in (option.code, option.label, *option.spellings.split("|"))
-    if name
+    if key(name) not in ("", "ne")  # Nebraska, rather than Nouvelle-Écosse
 }
 CANADIAN_SPANS = {"latitude": (41, 84), "longitude": (-142, -52), "hdd18": (2_000, 14_000)}
 

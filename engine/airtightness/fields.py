@@ -49,7 +49,7 @@ DESCRIPTION = (
     Choice(
         "province", "Province", "Province or territory. A postal code can stand in for it.",
         "prov|province or territory|province/territory|province/state|territory|region"
-        "|state/province|state or province|state|province ou territoire",
+        "|province ou territoire",
         BASICS, needed=True, options=choices.PROVINCES,
     ),
     Choice(

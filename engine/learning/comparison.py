@@ -39,6 +39,9 @@ class Candidate:
     """Why it could not be tried, or what to keep in mind, such as that the bundled model may
     have been trained on these rows. The bundled model's is said with the recommendation."""
 
+    passed_over: bool = False
+    """Its lead may be luck, so it is not chosen. Its note says why."""
+
     def score(self, measure: Measure) -> float | None:
         value = self.scores.get(measure.name, math.nan)
         return float(value) if math.isfinite(value) else None
@@ -59,7 +62,8 @@ class Comparison:
 
     def _best(self, *kinds: Kind) -> Candidate | None:
         ranking = self.measures[0]
-        scored = [c for c in self.candidates if c.kind in kinds and c.score(ranking) is not None]
+        among = (one for one in self.candidates if one.kind in kinds and not one.passed_over)
+        scored = [one for one in among if one.score(ranking) is not None]
         pick = max if ranking.higher_is_better else min
         return pick(scored, key=lambda one: one.scores[ranking.name], default=None)
 

@@ -25,7 +25,10 @@ class Screened:
         by_reason: dict[str, list[str]] = {}
         for name, reason in self.left_out.items():
             by_reason.setdefault(reason, []).append(header(name))
-        return [f"Left out as {reason}: {some_of(names)}." for reason, names in by_reason.items()]
+        return [
+            f"Left out of the training as {reason}: {some_of(names)}."
+            for reason, names in by_reason.items()
+        ]
 
 
 def some_of(names: list[str]) -> str:

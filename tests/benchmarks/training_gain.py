@@ -24,7 +24,7 @@ from engine.learning.validation import score
 from engine.progress import silent
 
 JUDGED_ON = 2_000
-DRAWS = {30: 10, 300: 4, 3_000: 2}
+DRAWS = {30: 20, 300: 4, 3_000: 2}
 
 
 def firms():
@@ -68,11 +68,11 @@ def trained(houses):
 def main():
     rows = []
     for firm, (houses, as_canadian) in firms().items():
-        judged = houses.sample(JUDGED_ON, random_state=0)
+        judged = houses.sample(JUDGED_ON, random_state=100)
         pool = houses[~houses["group_id"].isin(judged["group_id"])]
         rows.append([firm, "bundled", *figures(None, judged.assign(**as_canadian)), "", ""])
         for size, draws in DRAWS.items():
-            models = [trained(pool.sample(size, random_state=draw)) for draw in range(draws)]
+            models = [trained(pool.sample(size, random_state=100 + draw)) for draw in range(draws)]
             each = np.array([figures(model, judged) for model, _ in models])
             span = f"{each[:, 0].min():.1f} to {each[:, 0].max():.1f}"
             advised = f"{sum(recommended for _, recommended in models)} of {draws}"

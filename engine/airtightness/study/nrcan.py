@@ -4,7 +4,7 @@ A year's download has over 400 columns and can pass the size limit of other tabl
 columns that matter are read, and put in the words of a survey.
 """
 
-import lzma
+import re
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -18,7 +18,7 @@ from engine.airtightness.hot2000.envelope import WINDOW_LAYERS
 from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError
 from engine.learning.own_records import read_any_table
-from engine.sheets.grid import MAX_ROWS, Grid, check_size
+from engine.sheets.grid import Grid
 
 _AS_THEY_ARE = {
     "HOUSEID": "house_id",
@@ -49,8 +49,8 @@ _SYSTEMS = {
     "fireplace": "stove_or_other", "heater": "combo", "system": "combo",
 }  # fmt: skip
 _WINDOW_DIGITS = {"window_glazing": 0, "window_low_e": 1, "window_type": 4, "window_frame": 5}
-_ROWS_SEARCHED = 20
-_UNREADABLE = (OSError, ValueError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+_ROWS_SEARCHED, _LONGEST_HEADER, _MOST_ROWS = 20, 100_000, 1_000_000
+_UNREADABLE = (OSError, ValueError, EOFError, zlib.error, zipfile.BadZipFile)
 
 
 def read_tests(path: Path) -> list[Grid]:
@@ -71,12 +71,17 @@ def _is_nrcan(headers: list[str]) -> bool:
 def _download(path: Path) -> pd.DataFrame | None:
     """The file as NRCan publishes it. None for any other, which the usual reader then judges."""
     try:
+        if path.suffix.lower() not in (".gz", ".zip"):
+            with path.open("rb") as file:
+                if b"AIR50P" not in file.readline(_LONGEST_HEADER).upper():
+                    return None
         table = pd.read_csv(path, nrows=0, encoding_errors="replace")
         if not _is_nrcan(list(map(_named, table.columns))):
             return None
         return pd.read_csv(
             path, usecols=lambda header: _named(header) in _READ, dtype=object, na_filter=False,
-            index_col=False, skip_blank_lines=False, encoding_errors="replace", nrows=2 * MAX_ROWS,
+            index_col=False, skip_blank_lines=False, encoding_errors="replace",
+            nrows=_MOST_ROWS + 1,
         ).rename(columns=_named).fillna("")  # fmt: skip
     except _UNREADABLE:
         return None
@@ -96,7 +101,8 @@ def _as_survey(table: pd.DataFrame, name: str, rows_above: int) -> Grid:
     """Rows keep their numbers, so that a message about one finds it in the user's file."""
     if table.empty:
         raise InputError(f"{name} has no rows under its header.")
-    check_size(name, len(table), table.shape[1])
+    if len(table) > _MOST_ROWS:
+        raise InputError(f"{name} has more than {_MOST_ROWS:,} rows. Split it.")
     blank = pd.Series("", table.index, object)
 
     def column(*headers: str, turn: Callable[[str], str] = str) -> pd.Series:
@@ -166,5 +172,5 @@ def _heat_pump(source: str) -> str:
 
 def _window(code: str, field: str) -> str:
     """Six digits: glazing, coating, fill, spacer, type and frame."""
-    code = code.removesuffix(".0")
+    code = "".join(filter(str.isalnum, re.sub(r"[.,]0$", "", code)))
     return WINDOW_LAYERS[field][1].get(code[_WINDOW_DIGITS[field]], "") if len(code) == 6 else ""

@@ -55,7 +55,8 @@ def model_file(
         "aging": "" if curve is aging.PUBLISHED else str(curve),
     }
     years = houses["test_year"][houses["dated"]]
-    when = f", made from {years.min():.0f} to {years.max():.0f}" if len(years) else ""
+    span = dict.fromkeys(f"{year:.0f}" for year in (years.min(), years.max()))
+    when = f" of {' to '.join(span)}" if len(years) else ""
     start = f" It corrects “{base.card.name}”, version {base.id}." * fitted.adapts
     card = Card(
         SUBJECT,

@@ -56,10 +56,11 @@ def plan(records: OwnRecords, choices: Choices) -> Plan:
         summary += f" Outside Canada: {abroad:,}."
     if not no_aging:
         summary += f" The aging study will compare {later:,} later tests with {new:,} as built."
-    extra = Extra(FULL_FOREST, "Check the forest on all rows, at full size", 4 + count * 1.6e-3)
+    seconds = 1 + 0.4 * (count / 1_000) ** 1.25
+    extra = Extra(FULL_FOREST, "Check the forest on all rows, at full size", seconds)
     return Plan(
         summary,
-        6 + min(count, QUICK_ROWS) * 1.2e-3 + count * 7e-4,
+        3 + min(count, QUICK_ROWS) * 4e-4 + count * 5e-4,
         sample.notes,
         [split_pick(records, sample), *([] if no_aging else [AGING])],
         [extra],

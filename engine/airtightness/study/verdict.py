@@ -7,7 +7,7 @@ from engine.airtightness.houses import is_blank
 from engine.airtightness.model import AirtightnessModel
 from engine.airtightness.study import contest as names
 from engine.airtightness.study.aging_study import Z_95
-from engine.airtightness.study.contest import BOOSTED, BUNDLED, MEASURES, Contest
+from engine.airtightness.study.contest import ADAPTED, BOOSTED, BUNDLED, MEASURES, Contest
 from engine.airtightness.study.fitting import FEWEST_FOR_TREES, Rows
 from engine.learning.comparison import Candidate, Comparison
 
@@ -36,7 +36,7 @@ def compare(contest: Contest, houses: pd.DataFrame, groups: Rows, split_by: str)
                 "missing type as detached and missing storeys as two.",
             ),
         ]
-    candidates += [Candidate(name, "own", contest.scores(name, rows)) for name in own]
+    candidates += [_own(contest, name, rows, groups) for name in own]
     if BOOSTED not in own:
         candidates.append(Candidate(BOOSTED, "own", {}, f"They need {FEWEST_FOR_TREES} houses."))
     candidates += [
@@ -57,6 +57,22 @@ def compare(contest: Contest, houses: pd.DataFrame, groups: Rows, split_by: str)
     return Comparison(MEASURES, candidates, len(rows), method, doubt)
 
 
+def _own(contest: Contest, name: str, rows: Rows, groups: Rows) -> Candidate:
+    """A model that stands alone on a few dozen tests is usually far worse than the adapted one, so
+    there it must win by more than chance."""
+    lead = _lead(contest, name, ADAPTED, rows, groups)
+    lucky = len(contest.ach50) < _FEW_TO_JUDGE_BY and 0 < lead < Z_95
+    note = "Passed over: with so few tests, its lead on the adapted model may be chance." * lucky
+    return Candidate(name, "own", contest.scores(name, rows), note, lucky)
+
+
+def _lead(contest: Contest, name: str, rival: str, rows: Rows, groups: Rows) -> float:
+    """How much smaller its error is than the rival's, in standard errors."""
+    gains = pd.Series(contest.errors(rival, rows) - contest.errors(name, rows))
+    by_group = (gains - gains.mean()).groupby(groups[rows]).sum()
+    return float(gains.sum() / (np.sqrt((by_group**2).sum()) or 1))
+
+
 def _seen(houses: pd.DataFrame) -> str:
     early = ~houses["dated"] | (houses["test_year"] <= _LAST_YEAR_OF_BUNDLED_TESTS)
     if not (early & (houses["abroad_in"] == "")).any():
@@ -72,11 +88,8 @@ def _doubt(
     contest: Contest, best: Candidate, rows: Rows, groups: Rows, *, against_bundled: bool
 ) -> str:
     said = []
-    if against_bundled:
-        gains = pd.Series(contest.errors(BUNDLED, rows) - contest.errors(best.name, rows))
-        by_group = (gains - gains.mean()).groupby(groups[rows]).sum()
-        if abs(gains.sum()) < Z_95 * np.sqrt((by_group**2).sum()):
-            said.append("A difference this small may be chance.")
+    if against_bundled and abs(_lead(contest, best.name, BUNDLED, rows, groups)) < Z_95:
+        said.append("A difference this small may be chance.")
     logs = np.log(contest.ach50[rows])
     if contest.errors(best.name, rows).mean() > 0.97 * np.abs(logs - np.median(logs)).mean():
         said.append("Your best model does little better than one figure for every house.")

@@ -47,6 +47,13 @@ def test_the_best_that_a_file_can_hold_is_recommended_and_the_best_own_saved(
     assert "“Forest” reached 1.0 %" in found.verdict()
 
 
+def test_a_lucky_lead_is_shown_but_not_chosen():
+    lucky = Candidate("Lucky", "own", {"error_pct": 5.0}, "May be chance.", passed_over=True)
+    found = Comparison([ERROR], [*comparison(20, 18).candidates, lucky], 30, "")
+    assert (found.recommended.name, found.best_own.name) == ("Own 0", "Own 0")
+    assert found.evidence().rows[-1][2] == 5
+
+
 def test_a_higher_figure_can_be_the_better():
     accuracy = Measure("error_pct", "Accuracy", 0, "%", higher_is_better=True)
     assert comparison(60, 70, 80, measure=accuracy).recommended.name == "Own 1"

@@ -76,7 +76,7 @@ def test_an_outlier_stays_until_it_is_confirmed(read):
 @pytest.mark.parametrize(
     ("place", "abroad_in", "province"),
     [
-        ({"province": ["Ontaro", "ON", "Ont.", "QC"]}, {""}, {"ON", "QC"}),
+        ({"province": ["Ontaro", "ON", "Ont.", "QC"]}, {""}, {"", "ON", "QC"}),
         (
             {"State": ["NSW", "VIC", "NT", "WA"], "Country": ["Australia"] * 4},
             {"NSW", "VIC", "NT", "WA"},
@@ -84,9 +84,10 @@ def test_an_outlier_stays_until_it_is_confirmed(read):
         ),
         ({"city": ["London", "Leeds", "York", "Bath"]}, {""}, {""}),
         ({"city": ["London", "Barrie", "Airdrie", "Guelph"]}, {""}, {"ON", "AB"}),
+        ({"state": ["ON", "NE", "Maine", "Quebec"]}, {"", "NE", "Maine"}, {"", "ON", "QC"}),
         ({}, {""}, {""}),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_where_the_houses_are(read, place, abroad_in, province):
     table = made_up_tests(80).drop(columns="province")
