@@ -46,9 +46,14 @@ def read_delimited(content: bytes, name: str) -> Grid:
             f"{name}, row {len(rows) + 1}: a quotation mark is not closed, or text follows it."
         ) from error
     check_size(name, len(rows), max(map(len, rows), default=0))
-    if _GUARDED_FORMULA.search(text):  # the apostrophe that keeps such text from being a formula
-        rows = [[c[1:] if _GUARDED_FORMULA.match(c) else c for c in row] for row in rows]
+    if _GUARDED_FORMULA.search(text):
+        rows = [list(map(unguarded, row)) for row in rows]
     return Grid(name, cast("list[list[object]]", rows), separator)
+
+
+def unguarded(cell: str) -> str:
+    """Without the apostrophe that keeps text from being run as a formula."""
+    return cell[1:] if _GUARDED_FORMULA.match(cell) else cell
 
 
 def _regularity(sample: str, separator: str) -> int:

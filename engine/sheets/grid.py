@@ -28,14 +28,14 @@ class Grid:
         return Grid(self.name, [*self.rows[:row], cells, *self.rows[row + 1 :]], self.separator)
 
 
-def check_size(name: str, rows: int, columns: int) -> None:
+def check_size(name: str, rows: int, columns: int, max_rows: int = MAX_ROWS) -> None:
     if (
-        rows > MAX_ROWS + _ROWS_ABOVE_THE_DATA
+        rows > max_rows + _ROWS_ABOVE_THE_DATA
         or columns > MAX_COLUMNS
         or rows * columns > MAX_CELLS
     ):
         raise InputError(
             f"{name} reaches row {rows:,} and column {columns:,}. The limits are "
-            f"{MAX_ROWS:,} rows, {MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells: split it, "
+            f"{max_rows:,} rows, {MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells: split it, "
             "or delete stray cells."
         )

@@ -1,5 +1,6 @@
 """Finding a grid's header and matching its columns to fields and units."""
 
+import re
 import statistics
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -18,6 +19,7 @@ from engine.sheets.headers import Meaning, meanings, unit_of
 
 _ROWS_SEARCHED = 100
 _ROWS_SAMPLED = 300
+_is_yes_or_no = re.compile(r"(?i)y|n|yes|no|true|false").fullmatch
 
 
 @dataclass(frozen=True)
@@ -213,6 +215,8 @@ def _match(header: str, meaning: Meaning | None, sample: list[object]) -> Match:
     if meaning is None:
         return Match(header)
     field = meaning.field
+    if isinstance(field, Number) and sample and all(map(_is_yes_or_no, map(as_text, sample))):
+        return Match(header, note="yes or no, not a number")
     if isinstance(field, Share) and not meaning.remark:
         return Match(
             header, field, FRACTION if _are_fractions(sample) else field.unit(UnitSystem.SI)
@@ -230,7 +234,7 @@ def _match(header: str, meaning: Meaning | None, sample: list[object]) -> Match:
     if not bare:
         written = (numbers.split_unit(as_text(raw)) for raw in sample)
         return Match(header, field, next((unit_of(field, p[1]) for p in written if p), None))
-    likely = _likely_units(field, bare, units[:2])
+    likely = _likely_units(field, bare, tuple(dict.fromkeys(units[:2])))
     if len(likely) == 1:
         note = f"names no unit; its values fit only {likely[0].symbol}"
         return Match(header, field, likely[0], note=note)

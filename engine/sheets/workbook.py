@@ -9,7 +9,7 @@ from python_calamine import SheetVisibleEnum as Visibility
 
 from engine.files import unpack
 from engine.inputs.problems import InputError, Problem, column_index
-from engine.sheets.grid import Grid, check_size
+from engine.sheets.grid import MAX_ROWS, Grid, check_size
 
 _FILLED_CELL_PAST_Z = re.compile(rb'<c r="([A-Z]{2,3})\d+"[^>/]*>')
 _ROW_OF_CELL = re.compile(rb'<c r="[A-Z]+(\d+)"')
@@ -18,15 +18,15 @@ _FORMULA_WITHOUT_VALUE = re.compile(
 )
 
 
-def read_workbook(content: bytes, name: str) -> list[Grid]:
-    uncalculated = content.startswith(b"PK") and _inspect(content, name)
+def read_workbook(content: bytes, name: str, max_rows: int = MAX_ROWS) -> list[Grid]:
+    uncalculated = content.startswith(b"PK") and _inspect(content, name, max_rows)
     grids = []
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
             for about in book.sheets_metadata:
                 if about.typ == SheetType.WorkSheet and about.visible == Visibility.Visible:
                     sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
-                    check_size(f"{name}, sheet {about.name},", sheet.height, sheet.width)
+                    check_size(f"{name}, sheet {about.name},", sheet.height, sheet.width, max_rows)
                     rows = sheet.to_python(False, preserve_errors=True, empty_as_none=True)
                     cells: list[list[object]] = [
                         [c.value if type(c) is CellError else c for c in row] for row in rows
@@ -41,7 +41,7 @@ def read_workbook(content: bytes, name: str) -> list[Grid]:
     return grids
 
 
-def _inspect(content: bytes, name: str) -> bool:
+def _inspect(content: bytes, name: str, max_rows: int) -> bool:
     """Refuse a sheet too large to lay out in memory; tell whether a formula lacks its value."""
     uncalculated = False
     with unpack(content, name, "a workbook") as archive:
@@ -52,7 +52,7 @@ def _inspect(content: bytes, name: str) -> bool:
                 last_row = _ROW_OF_CELL.match(xml, max(last_cell, 0))
                 far = set(_FILLED_CELL_PAST_Z.findall(xml))
                 widest = max((column_index(letters.decode()) + 1 for letters in far), default=26)
-                check_size(name, int(last_row[1]) if last_row else 0, widest)
+                check_size(name, int(last_row[1]) if last_row else 0, widest, max_rows)
                 uncalculated |= b"<f" in xml and bool(_FORMULA_WITHOUT_VALUE.search(xml))
     return uncalculated
 

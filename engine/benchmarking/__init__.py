@@ -1,0 +1,3 @@
+"""How much energy a commercial building uses, how much it should, and what the gap is worth."""
+
+SUBJECT = "benchmarking"

@@ -1,0 +1,81 @@
+"""From entered buildings to their figures. One path serves a form and a portfolio."""
+
+from collections.abc import Sequence
+
+from engine.benchmarking.climate import climate_of, place_of
+from engine.benchmarking.energy import assess_energy
+from engine.benchmarking.epa import assess_epa
+from engine.benchmarking.expectation import Described, expectations
+from engine.benchmarking.mixes import mix_of
+from engine.benchmarking.model import BenchmarkModel, Estimates, bundled_model
+from engine.benchmarking.regression import HIGH, LOW, ESTIMATE
+from engine.benchmarking.shanghai import assess_shanghai
+from engine.benchmarking.standing import curve_cell, is_believable, standing
+from engine.benchmarking.uses import USES
+from engine.inputs.problems import Problem, Row
+from engine.inputs.records import Record
+from engine.progress import Progress, silent
+
+_ROWS_AT_ONCE = 1_000
+
+
+def calculated(
+    records: Sequence[Record], progress: Progress = silent, model: BenchmarkModel | None = None
+) -> tuple[Record, ...]:
+    """The records, each with a result. One that has a result keeps it."""
+    model = model or bundled_model()
+    pending, results = [record.values for record in records if record.result is None], []
+    for start in range(0, len(pending), _ROWS_AT_ONCE):
+        progress(start / len(pending), "Benchmarking")
+        buildings = [describe(values, model) for values in pending[start : start + _ROWS_AT_ONCE]]
+        found = expectations(buildings, model)
+        results += [_result(one, found, row, model) for row, one in enumerate(buildings)]
+    done = iter(results)
+    return tuple(Record(r.values, next(done)) if r.result is None else r for r in records)
+
+
+def describe(values: Row, model: BenchmarkModel) -> Described:
+    """All that needs no estimate."""
+    entered, remarks, of_climate = Record(values), list[str](), list[str]()
+    place, mix = place_of(entered), mix_of(entered, remarks)
+    result = climate_of(entered, place, model.survey.tables["zones"], of_climate)
+    result |= assess_energy(values, place, remarks)
+    if entered.number("floor_area_m2") is None:
+        if result.get("site_eui_kwh_m2") and type(values.get("floor_area_m2")) is not Problem:
+            remarks.append("No floor area is given, so a usual size stands in.")
+        else:
+            remarks.append("No EUI and no benchmark without the floor area.")
+            result |= assess_shanghai(Record(values, result), mix)
+            mix = []
+    return Described(Record(values, result), mix, remarks + of_climate * bool(mix))
+
+
+def _result(building: Described, found: Estimates, row: int, model: BenchmarkModel) -> Row:
+    record, mix, remarks = building.record, building.mix, building.remarks
+    site, predicted = found.site[row].tolist(), found.predicted[row].tolist()
+    ranked = is_believable(record, site[ESTIMATE], remarks)
+    result = (record.result or {}) | {
+        "uses": ", ".join(USES[u].label + f" {share:.0%}" * (share < 1) for u, share in mix)
+        or None,
+        "expected_site_eui_kwh_m2": site[ESTIMATE],
+        "expected_low": site[LOW],
+        "expected_high": site[HIGH],
+        "predicted_site_eui_kwh_m2": predicted[ESTIMATE],
+        "predicted_low": predicted[LOW],
+        "predicted_high": predicted[HIGH],
+        "heating_share": float(found.shares[row, 0]),
+        "cooling_share": float(found.shares[row, 1]),
+        "model": model.id,
+        "survey_model": model.survey.id,
+    }
+    if site[ESTIMATE] == site[ESTIMATE]:
+        result |= {"peers": found.peers[row], "peer_curve": curve_cell(found.site[row])}
+    if ranked:
+        result |= standing(record, found.site[row], found.source[row])
+    result |= assess_epa(record, mix, ranked=ranked) | assess_shanghai(record, mix)
+    result["remarks"] = "\n".join(remarks) or None
+    return {
+        name: round(cell, 4) if type(cell) is float else cell
+        for name, cell in result.items()
+        if cell is not None and cell == cell
+    }

@@ -1,0 +1,143 @@
+"""The energy that an auditor can enter for a building, and the factors that weigh it."""
+
+from dataclasses import replace
+
+from engine.inputs import units
+from engine.inputs.fields import Choice, Field, Option
+from engine.inputs.numeric_fields import Amount, Number
+from engine.inputs.units import FOOT_M, Quantity, Unit
+from engine.meters.bills.bill import BillList
+from engine.meters.bills.fields import MONEY, cost_spellings, use_spellings
+from engine.meters.bills.fuels import ENERGY, FUELS, KWH_PER_KBTU, Fuel
+
+YEARLY, OTHER_FUELS, COSTS = "A year's energy", "Other fuels, a year", "Cost, a year"
+REPORTED, SOURCE_FACTORS, EMISSION_FACTORS = "As reported", "Source factors", "Emission factors"
+FAMILIES = {
+    "electricity": "Electricity", "gas": "Natural gas", "oil": "Oil", "propane": "Propane",
+    "district_heat": "District heat", "district_cooling": "District cooling", "wood": "Wood",
+    "coal": "Coal", "solar": "On-site solar",
+}  # fmt: skip
+EUI = Quantity((
+    Unit("kWh/m²", 1, "kWh/m²/yr|kWh/m²/year|kWh/m²a|ekWh/m²|kWh per m²|kWh/sq m"),
+    Unit("kBtu/ft²", KWH_PER_KBTU / FOOT_M**2, "kBtu/sf|kBtu/sq ft|kBtu/ft²/yr|kBtu per sq ft"),
+    Unit("GJ/m²", 1000 / 3.6),
+    Unit("MJ/m²", 1 / 3.6),
+    Unit("kWh/ft²", 1 / FOOT_M**2, "kWh/sf|kWh/sq ft|ekWh/ft²"),
+))  # fmt: skip
+GRID_REGIONS = (
+    "AKGD AKMS AZNM CAMX ERCT FRCC HIMS HIOA MROE MROW NEWE NWPP NYCW NYLI NYUP PRMS RFCE RFCM "
+    "RFCW RMPA SPNO SPSO SRMV SRMW SRSO SRTV SRVC"
+)
+_COMMON = ("electricity", "gas", "fuel_oil", "propane", "district_heat", "chilled_water", "wood")
+_US_UNITS = {"electricity": "kWh", "solar": "kWh", "export": "kWh", "gas": "therms"}
+_HELP = {
+    "electricity": "Bought from the grid in a year. Bills take its place.",
+    "solar": "Generated on site in a year. What was exported is taken off it.",
+    "export": "Sent to the grid in a year. It does not reduce what was bought.",
+}
+
+
+def _total(fuel: Fuel) -> Amount:
+    known = fuel.quantity.units
+    in_the_us = fuel.quantity.find(_US_UNITS.get(fuel.code, "kBtu")) or known[1]
+    example = "1200 " + next(iter(fuel.contents or ["GJ"]))
+    return Amount(
+        f"{fuel.code}_kwh",
+        fuel.label,
+        _HELP.get(fuel.code, f"A year's use. Any unit may be typed, such as {example}."),
+        use_spellings(fuel),
+        YEARLY if fuel.code in _COMMON[:2] else OTHER_FUELS,
+        in_template=fuel.code in (*_COMMON, "solar"),
+        quantity=Quantity((known[0], in_the_us, *(u for u in known[1:] if u is not in_the_us))),
+        low=0,
+        high=1e13,
+        decimals=0,
+        too_low="A year's use cannot be negative. Enter exports as solar exported.",
+    )
+
+
+_TOTAL_COST = Amount(
+    "energy_cost", "All energy", "The year's cost of all fuels together, if not known by fuel.",
+    "total energy cost|annual energy cost|total cost|annual cost|cost", COSTS, in_template=False,
+    quantity=MONEY, low=0, high=1e11, decimals=0,
+)  # fmt: skip
+
+
+def _cost(fuel: Fuel) -> Amount:
+    return replace(
+        _TOTAL_COST,
+        name=f"{fuel.code}_cost",
+        label=f"{fuel.label} cost",
+        help="For the same year. It prices the savings.",
+        spellings=cost_spellings(fuel),
+        in_template=fuel.code in _COMMON[:2],
+    )
+
+
+def _reported(kind: str) -> tuple[Amount, Amount]:
+    about = "As Portfolio Manager or a city reports it. It counts when there are no bills."
+    return (
+        Amount(
+            f"reported_{kind}_eui_kwh_m2", f"{kind.capitalize()} EUI", about,
+            f"reported {kind} eui|{kind} energy use intensity"
+            + "|eui|energy use intensity" * (kind == "site"),
+            REPORTED, in_template=False, quantity=EUI, low=0, high=1e9, decimals=1,
+        ),
+        Amount(
+            f"reported_{kind}_kwh", f"{kind.capitalize()} energy", about,
+            f"{kind} energy use|total {kind} energy|total {kind} energy use"
+            + "|total energy|annual energy|total energy use" * (kind == "site"),
+            REPORTED, in_template=False, quantity=ENERGY, low=0, high=1e13, decimals=0,
+        ),
+    )  # fmt: skip
+
+
+def _alert(name: str, label: str, header: str) -> Choice:
+    return Choice(
+        name, label, "Portfolio Manager's alert. With it, the totals by fuel are not a year's.",
+        header, REPORTED, in_template=False,
+        options=(Option("no", "No", "ok"), Option("yes", "Yes", "possible issue|unable to check"
+                                                  "|unable to check (not enough data)")),
+    )  # fmt: skip
+
+
+BILLS = BillList(
+    "bills", "Bills", "Type, paste or import them. They take the place of a fuel's yearly total.",
+    group=YEARLY,
+)  # fmt: skip
+FACTOR_FIELDS: tuple[Field, ...] = (
+    *(
+        Number(
+            f"{family}_source_factor", f"{label}, source",
+            "Source energy for each unit used on site. EPA's for the country if blank.",
+            group=SOURCE_FACTORS, hint="EPA's", in_template=False, low=0, high=6,
+        )
+        for family, label in FAMILIES.items()
+    ),
+    Choice(
+        "grid_region", "US grid region", "EPA's eGRID subregion. If blank, the state's where it "
+        "lies mainly in one, or else the national average.", "egrid subregion|egrid",
+        EMISSION_FACTORS, hint="By state", in_template=False,
+        options=tuple(Option(code, code) for code in GRID_REGIONS.split()),
+    ),
+    *(
+        Number(
+            f"{family}_g_kwh", f"{label}, CO₂e", "EPA's 2024 figure for the place if blank.",
+            f"{family} emission factor", EMISSION_FACTORS, hint="EPA's", in_template=False,
+            low=0, high=2000, quantity=units.EMISSION_FACTOR, decimals=1,
+        )
+        for family, label in FAMILIES.items() if family != "solar"
+    ),
+)  # fmt: skip
+FIELDS = (
+    BILLS,
+    *map(_total, FUELS.values()),
+    *(_cost(FUELS[code]) for code in _COMMON),
+    _TOTAL_COST,
+    *_reported("site"),
+    *_reported("source"),
+    _alert("short_year", "Under 12 months", "Alert - Energy Meter has less than 12 full calendar "
+           "months of data|Alert - Energy Meter has gaps"),
+    _alert("overlapping_bills", "Bills overlap", "Alert - Energy Meter has overlaps"),
+    *FACTOR_FIELDS,
+)  # fmt: skip

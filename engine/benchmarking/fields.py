@@ -1,0 +1,204 @@
+"""What an auditor can say about a commercial building."""
+
+from dataclasses import dataclass
+
+from engine.benchmarking import energy_fields, epa_fields, uses, walk_through_fields
+from engine.benchmarking.epa_fields import count
+from engine.inputs import units
+from engine.inputs.dates import date_readings
+from engine.inputs.fields import Choice, Field, Name, Option
+from engine.inputs.numeric_fields import Amount, Number, Share, Year
+from engine.inputs.problems import Value
+from engine.inputs.schema import Schema, Topic
+from engine.inputs.units import Quantity, Unit
+from engine.meters.bills.fields import BUILDING_IDS, BUILDING_NAMES
+
+BASICS, USE, MIXED_USE, PLACE = "Building", "Use", "Mixed use", "Place and peers"
+SHANGHAI_GROUP, WHEN = "Shanghai model", "Year"
+PAPER_MJ_PER_KWH = 10.052
+"""What the Shanghai paper's Table 4 implies. Its text says 11.5."""
+CLIMATE_ZONES = (
+    Option("cold", "Cold or very cold", "6|6A|6B|7|7A|7B|8"),
+    Option("cool", "Cool", "5|5A|5B|5C"),
+    Option("mixed", "Mixed mild", "4|4A|4B|4C"),
+    Option("warm", "Warm", "3|3A|3B|3C"),
+    Option("hot", "Hot or very hot", "0A|0B|1|1A|1B|2|2A|2B"),
+)
+PEER_TABLES = (
+    Option("ontario", "Ontario"),
+    Option("singapore", "Singapore"),
+    Option("washington", "Washington DC", "DC"),
+    Option("san_francisco", "San Francisco"),
+)
+_CAPACITY = Quantity((
+    Unit("kW"), Unit("tons", 3.516853, "ton|RT|TR"), Unit("MW", 1000), Unit("kBtu/h", 0.293071),
+))  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _YearEnding(Year):
+    """Portfolio Manager's reports, saved as CSV, hold the date as a serial number."""
+
+    def _convert(self, raw: object, text: str, unit: Unit | None, decimal: str | None) -> Value:
+        dates = {date.year for date in date_readings(raw).values()}
+        return super()._convert(raw, str(dates.pop()) if len(dates) == 1 else text, unit, decimal)
+
+
+def _degree_days(kind: str, base: str, name: str, most: float, spellings: str) -> Number:
+    short = f"{kind[0]}dd"
+    names = (short, f"{kind} degree days")
+    spelled = "|".join(f"{one} {ending}" for one in names for ending in spellings.split("|"))
+    return Number(
+        name, f"{short.upper()}, base {base}",
+        f"{kind.capitalize()} degree-days of a year. They take the place of the city's.",
+        spelled, PLACE, in_template="65" in base, low=0, high=most, decimals=0,
+    )  # fmt: skip
+
+
+def _share(use: str, label: str) -> Share:
+    return Share(
+        f"{use}_pct", f"{label} share", "Of the floor area. The rest goes to the building's type.",
+        f"{use} ratio|{use} fraction|{use} area ratio|{use} area share", MIXED_USE,
+        too_high="A share cannot pass 100 %: is it an area?",
+    )  # fmt: skip
+
+
+def _further_use(which: str) -> tuple[Choice, Share]:
+    return (
+        Choice(f"{which}_use", f"{which.capitalize()} use", "Any other use, with its share.", "",
+               MIXED_USE, hint="None", in_template=which == "second", options=uses.OPTIONS),
+        Share(f"{which}_use_pct", f"{which.capitalize()} use share", "Of the floor area.", "",
+              MIXED_USE, in_template=which == "second",
+              too_high="A share cannot pass 100 %: is it an area?"),
+    )  # fmt: skip
+
+
+_IN_F, _IN_C = "|65|65f|base 65|base 65f|f", "18|18c|base 18|base 18c|c"
+_DESCRIPTION = (
+    Field("building_id", "Building ID", "Your name or number for it. Bills are matched by it.",
+          BUILDING_IDS, BASICS),
+    Field("building_name", "Building name", "Printed on the report.", BUILDING_NAMES, BASICS),
+    Choice(
+        "building_type", "Building type", "Its main use. CBECS and Portfolio Manager names import.",
+        "type|use|property type|primary property type|principal building activity|main use"
+        "|primary property type - self selected|property type - self-selected|building use"
+        "|primary property type - portfolio manager-calculated|primary building space type"
+        "|primary property type - epa calculated|primary use|type of building|space type",
+        BASICS, needed=True, options=uses.OPTIONS, filler="(?<=.)buildings?$",
+    ),
+    Amount(
+        "floor_area_m2", "Floor area", "Gross, without parking.",
+        "area|gross floor area|gfa|property gfa|property gfa - self-reported|building area"
+        "|total area|gross area|size|floor space|superficie|total floor area",
+        BASICS, needed=True, quantity=units.AREA, low=1, high=5_000_000, decimals=0,
+        too_low="An EUI divides by the area, so it cannot be zero: was it left unfilled?",
+        too_high="Is it in ft², or an amount of energy?",
+    ),
+    Name("city", "City", "It gives the climate and the factors. Like Austin, or Austin, TX.",
+         "city/municipality|municipality|town|location|ville", BASICS),
+    *energy_fields.FIELDS[:3],
+    Number("weekly_hours", "Hours a week", "When it is open or most of its people are there.",
+           "hours|hours per week|operating hours|weekly operating hours|opening hours", USE,
+           low=0, high=168, decimals=1, too_high="A week has 168 hours: is it a year's?"),
+    count("workers", "Workers", "On the main shift.",
+          "employees|staff|number of employees|number of workers on main shift", USE),
+    count("computers", "Computers", "Desktops, laptops and servers.", "pcs", USE),
+    Share("cooled_pct", "Cooled", "Of the floor area.", "percent cooled|cooled area|cooled share"
+          "|air conditioned|percent that can be cooled", USE),
+    Share("heated_pct", "Heated", "Of the floor area.",
+          "percent heated|heated area|heated share|percent that can be heated", USE),
+    Number("floors", "Floors", "Above ground.", "storeys|stories|number of floors|levels"
+           "|number of storeys|number of stories", USE, low=1, high=170, decimals=0),
+    Year("year_built", "Year built", "It moves the prediction, never the expectation.",
+         "built|year completed|construction year|year of construction", USE, low=1500, high=2100),
+    Choice("building_subtype", "Subtype", "A narrower use within the type.", "", USE,
+           in_template=False, options=uses.SUBTYPES),
+    _share("office", "Office"), _share("hotel", "Hotel"), _share("retail", "Retail"),
+    *_further_use("second"), *_further_use("third"),
+    Field("address", "Address", "Printed on the report.", "street address|address 1|street", PLACE),
+    Name("state", "State or province", "It tells cities of one name apart, and gives the grid.",
+         "province|state/province|province/state|prov", PLACE),
+    Name("postal_code", "Postal code", "A Canadian one gives the province.",
+         "zip|zip code|postcode", PLACE, in_template=False),
+    Name("country", "Country", "The city's if blank, or else the US.", "pays", PLACE),
+    _degree_days("heating", "65 °F", "hdd_base65f", 25_000, _IN_F),
+    _degree_days("cooling", "65 °F", "cdd_base65f", 12_000, _IN_F),
+    _degree_days("heating", "18 °C", "hdd18", 14_000, _IN_C),
+    _degree_days("cooling", "18 °C", "cdd18", 6_500, _IN_C),
+    Choice("climate_zone", "Climate zone", "Stands in for a city. ASHRAE's zones import too.",
+           "ashrae climate zone", PLACE, in_template=False, options=CLIMATE_ZONES),
+    Choice("peer_table", "Peers", "A table of disclosed buildings to rank against instead.",
+           "peer group", PLACE, hint="US survey", in_template=False, options=PEER_TABLES),
+    _YearEnding("year", "Year of the energy", "With bills, the calendar year to use. If blank, "
+                "their latest twelve months.", "year ending|reporting year|data year|calendar year",
+                WHEN, hint="latest", in_template=False, low=1950, high=2100),
+)  # fmt: skip
+_SHANGHAI = (
+    Number("hvac_hours_per_day", "HVAC hours a day", "How long the plant runs on a working day.",
+           "hvac hours|actime", SHANGHAI_GROUP, low=0, high=24, decimals=1,
+           too_high="Is it a week's?"),
+    Amount("cooling_capacity_kw", "Cooling capacity", "Of all the chillers together.",
+           "ccapacity|chiller capacity", SHANGHAI_GROUP, quantity=_CAPACITY, low=0, high=300_000,
+           decimals=0, too_high="Is it in watts?"),
+    Number("window_u_w_m2k", "Window U-value", "For the heating capacity. If blank, 6.4 for single "
+           "glazing and 3.2 for double.", "winu", SHANGHAI_GROUP, in_template=False, low=0.3,
+           high=8, quantity=Quantity((Unit("W/m²K"), Unit("Btu/h·ft²·°F", 5.678263)))),
+    Number("primary_mj_per_kwh", "Primary energy", "For each kWh of electricity. The paper says "
+           "11.5, but its own table needs 10.052.", "primary energy factor", SHANGHAI_GROUP,
+           hint=f"{PAPER_MJ_PER_KWH}", in_template=False, low=3.6, high=20, decimals=3,
+           quantity=Quantity((Unit("MJ/kWh"),))),
+)  # fmt: skip
+BUILDING = Schema(
+    "building",
+    (
+        *_DESCRIPTION,
+        *energy_fields.FIELDS[3:],
+        *walk_through_fields.FIELDS,
+        *epa_fields.FIELDS,
+        *_SHANGHAI,
+    ),
+    stand_ins={
+        "building_type": ("building_subtype", "office_pct", "hotel_pct", "retail_pct"),
+        "floor_area_m2": ("reported_site_eui_kwh_m2", "cooling_capacity_kw"),
+    },
+    enough=("floor_area_m2",),
+)
+
+BENCHMARK = Topic(
+    "Benchmark",
+    (BASICS, energy_fields.YEARLY, USE, MIXED_USE, PLACE),
+    "Describe a building on the left. Its type, floor area and city are enough to see what it "
+    "should use; with a year's energy or its bills you see where it stands. For many buildings, "
+    "import a table or a Portfolio Manager download, or drop one on this window.",
+)
+ENERGY = Topic(
+    "Energy",
+    (
+        WHEN,
+        energy_fields.COSTS,
+        energy_fields.OTHER_FUELS,
+        energy_fields.REPORTED,
+        energy_fields.SOURCE_FACTORS,
+        energy_fields.EMISSION_FACTORS,
+    ),
+    "Enter a year's energy or the bills to see the use, cost and emissions by fuel and by month.",
+)
+PREDICTED = Topic(
+    "Predicted",
+    (walk_through_fields.EQUIPMENT, walk_through_fields.LIGHTING, walk_through_fields.ENVELOPE),
+    "For a building with no bills: give its type and floor area on the Benchmark page, then what "
+    "you saw on the walk-through.",
+)
+EPA = Topic(
+    "EPA",
+    epa_fields.GROUPS,
+    "EPA's 2018 equations cover offices, schools, hotels, stores, warehouses, places of worship, "
+    "multifamily housing, hospitals and senior care. Give the type and floor area first.",
+)
+SHANGHAI = Topic(
+    "Shanghai",
+    (SHANGHAI_GROUP,),
+    "For an office or hotel in Shanghai: give the HVAC hours and the cooling capacity here, and "
+    "the type or the area shares on the Benchmark page.",
+)
+TOPICS = (BENCHMARK, ENERGY, PREDICTED, EPA, SHANGHAI)

@@ -1,0 +1,116 @@
+"""The benchmarking model: the bundled one, or a user's with the bundled one behind it.
+
+A file's tables hold the survey's regressions as `expected` and `predicted` (see `training`), or
+a user's fits as `own_expected` and `own_predicted` (see `own_fit`), each with a booster of its
+name if it is made of trees. Whatever a file lacks or cannot answer falls to the bundled model.
+"""
+
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+import numpy as np
+import pandas as pd
+
+import resources
+from engine.benchmarking import SUBJECT, terms
+from engine.benchmarking.fields import BUILDING
+from engine.benchmarking.own_fit import OwnFit
+from engine.benchmarking.regression import ESTIMATE, Regression
+from engine.benchmarking.uses import USES
+from engine.inputs.frames import Floats, to_frame
+from engine.inputs.problems import InputError
+from engine.learning.card import Card
+from engine.learning.model_file import ModelFile, load_model, read_model
+from engine.subject import Model
+
+BUNDLED = resources.ROOT / "models" / "benchmarking.wwmodel"
+SURVEY_NAME = "US survey CBECS 2018"
+
+
+@dataclass(frozen=True)
+class Estimates:
+    """For each row, curves in kWh/m², or NaN."""
+
+    site: Floats
+    source: Floats
+    predicted: Floats
+    shares: Floats
+    """Of site energy: heating, then cooling."""
+    peers: list[str]
+
+
+@dataclass(frozen=True)
+class BenchmarkModel:
+    file: ModelFile
+
+    @property
+    def id(self) -> str:
+        return self.file.id
+
+    @property
+    def card(self) -> Card:
+        return self.file.card
+
+    @property
+    def survey(self) -> ModelFile:
+        """The file with the survey's regressions."""
+        return self.file if "expected" in self.file.tables else bundled_model().file
+
+    def own(self, role: str) -> OwnFit | None:
+        table = self.file.tables.get(f"own_{role}")
+        return OwnFit(table, self.file.boosters.get(f"own_{role}")) if table else None
+
+    def estimate(self, buildings: pd.DataFrame) -> Estimates:
+        """`buildings` holds a column for each field, and each row's `use`."""
+        count, tables = len(buildings), self.survey.tables
+        site, source, predicted = np.full((3, count, ESTIMATE + 1), np.nan)
+        shares, peers = np.full((count, 2), np.nan), np.full(count, "", object)
+        covered = buildings["use"].isin(tables["expected"]["means"]).to_numpy()
+        if covered.any():
+            part = buildings[covered]
+            uses, basic = part["use"].tolist(), terms.use_terms(part)
+            fair, walked = Regression(tables["expected"]), Regression(tables["predicted"])
+            seen = terms.walk_through_terms(part)
+            site[covered] = fair.curves("site", uses, basic)
+            source[covered] = fair.curves("source", uses, basic)
+            predicted[covered] = walked.curves("site", uses, seen)
+            ends = [walked.centre(end, uses, seen)[0] for end in ("heating", "cooling")]
+            served = np.column_stack([seen["heated"] != 0, seen["cooled"] != 0])
+            shares[covered] = np.clip(np.column_stack(ends), 0.01, [0.8, 0.5]) * served
+            peers[covered] = list(map(cache(self._peers), uses))
+        if own := self.own("expected"):
+            curves = own.curves(buildings)
+            rows = ~np.isnan(curves[:, 0])
+            site[rows], source[rows], peers[rows] = curves[rows], np.nan, own.table["peers"]
+        if own := self.own("predicted"):
+            curves = own.curves(buildings)
+            predicted = np.where(np.isnan(curves), predicted, curves)
+        return Estimates(site, source, predicted, shares, peers.tolist())
+
+    def _peers(self, use: str) -> str:
+        kind = USES[USES[use].survey_type]
+        return (
+            f"{self.survey.tables['peers'][kind.code]:,} buildings of type “{kind.label}” in the "
+            f"{SURVEY_NAME}, adjusted to this one's use, size and climate"
+        )
+
+
+@cache
+def bundled_model() -> BenchmarkModel:
+    return BenchmarkModel(load_model(BUNDLED, SUBJECT))
+
+
+@lru_cache(maxsize=4)
+def model_of(model: Model) -> BenchmarkModel:
+    """A user's file is tried on one building, so that a damaged one is refused before any work."""
+    if model is None:
+        return bundled_model()
+    opened = BenchmarkModel(read_model(model, SUBJECT))
+    trial = to_frame(BUILDING, {"floor_area_m2": [1000.0]}).assign(use="office")
+    try:
+        if not {"expected", "own_expected", "own_predicted"} & set(opened.file.tables):
+            raise LookupError
+        opened.estimate(trial)
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
+        raise InputError(f"{model.name} is damaged: it cannot estimate an EUI.") from error
+    return opened

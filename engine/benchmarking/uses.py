@@ -1,0 +1,173 @@
+"""What a building is used for: CBECS's types and subtypes, under Portfolio Manager's names too."""
+
+from dataclasses import dataclass
+
+from engine.inputs.fields import Option
+
+MULTIFAMILY, MIXED, OTHER, PARKING = "multifamily", "mixed", "other", "parking"
+
+
+@dataclass(frozen=True)
+class Use:
+    code: str
+    label: str
+    spellings: str
+    survey_type: str
+    """The code of its CBECS type. Empty for what the survey does not cover."""
+    parts: tuple[str, ...] = ()
+    """The narrower uses that it stands for, if any."""
+
+
+def _type(code: str, label: str, spellings: str, *subtypes: tuple[str, str, str]) -> list[Use]:
+    parts = tuple(subtype[0] for subtype in subtypes)
+    return [Use(code, label, spellings, code, parts), *(Use(*one, code) for one in subtypes)]
+
+
+_SCHOOLS = ("elementary_school", "middle_school", "high_school", "multi_grade_school")
+USES = {use.code: use for use in (
+    *_type(
+        "office", "Office", "offices|commercial office|financial office|bureau|bureaux",
+        ("professional_office", "Office, professional", "administrative/professional office"),
+        ("government_office", "Office, government", ""),
+        ("mixed_office", "Office, mixed", "mixed-use office"),
+        ("bank", "Office, bank", "bank branch|bank/other financial|bank/financial institution"),
+        ("medical_office", "Office, medical", "medical office (non-diagnostic)"),
+        ("other_office", "Office, other", ""),
+    ),
+    Use("school", "K-12 school", "schools|k12|k12school|école|elementary/middle school",
+        "education", _SCHOOLS),
+    *_type(
+        "education", "Education", "",
+        ("elementary_school", "Elementary school", "primary school"),
+        ("middle_school", "Middle school", "middle/junior high school"),
+        ("high_school", "High school", "secondary school"),
+        ("multi_grade_school", "Multi-grade school", "multi-grade school (any K-12)"),
+        ("college", "College or university", "college/university|university|university campus"
+         "|college/university (campus-level)"),
+        ("preschool", "Preschool or daycare", "preschool/daycare|daycare"),
+        ("other_education", "Education, other",
+         "other classroom education|adult education|vocational school"),
+    ),
+    *_type(
+        "lodging", "Lodging", "",
+        ("hotel", "Hotel", "hotels|hotel/resort|resort"),
+        ("motel", "Motel or inn", "inn|motel/inn/bed and breakfast"),
+        ("dormitory", "Dormitory", "dormitory/fraternity/sorority|residence hall/dormitory"
+         "|residence hall|barracks"),
+        ("other_lodging", "Lodging, other", "other - lodging/residential"
+         "|autre - hébergement/résidence"),
+    ),
+    Use(MULTIFAMILY, "Multifamily housing", "apartment|apartments|condominium|condo|murb"
+        "|multi-unit residential|multifamily residential|low-rise multifamily"
+        "|mid-rise multifamily|high-rise multifamily|immeuble à logements multiples", ""),
+    *_type("nursing", "Senior care", "nursing home|nursing home/assisted living|assisted living"
+           "|senior care community|senior living community|residential care facility"),
+    *_type(
+        "retail", "Retail", "retail other than mall|mercantile",
+        ("retail_store", "Retail store", "store|shop|wholesale club/supercenter|magasin"),
+        ("other_retail", "Retail, other", "automobile dealership|vehicle dealership"),
+    ),
+    *_type("strip_mall", "Strip mall", "strip shopping center|strip shopping mall"
+           "|lifestyle center|other - mall"),
+    *_type("enclosed_mall", "Enclosed mall", "mall|shopping mall|shopping centre|shopping center"),
+    *_type(
+        "food_sales", "Food sales", "",
+        ("supermarket", "Supermarket", "supermarket/grocery store|supermarket/grocery|grocery"
+         "|grocery store|grocery store/food market"),
+        ("convenience_store", "Convenience store", "convenience store (w/ or w/out gas station)"
+         "|convenience store with gas station|convenience store without gas station"),
+        ("other_food_sales", "Food sales, other", ""),
+    ),
+    *_type(
+        "food_service", "Food service", "",
+        ("restaurant", "Restaurant", "restaurant/cafeteria|cafeteria|café"),
+        ("fast_food", "Fast food", "fast food restaurant"),
+        ("other_food_service", "Bar or other food service",
+         "bar|bar/nightclub|other - restaurant/bar"),
+    ),
+    *_type(
+        "warehouse", "Warehouse", "nonrefrigerated warehouse|warehouse (unrefrigerated)"
+        "|entrepôt|entrepôt non réfrigéré",
+        ("storage_warehouse", "Warehouse, storage", ""),
+        ("distribution_center", "Distribution center",
+         "distribution centre|distribution/shipping center"),
+        ("self_storage", "Self-storage", "self-storage facility|public rental storage units"),
+    ),
+    *_type("refrigerated_warehouse", "Refrigerated warehouse", "cold storage|entrepôt réfrigéré"),
+    *_type("hospital", "Hospital", "inpatient health care|hospital/inpatient health"
+           "|hospital (general medical & surgical)|other - specialty hospital|hôpital"),
+    *_type(
+        "outpatient", "Outpatient health care", "",
+        ("diagnostic_office", "Medical office, diagnostic", ""),
+        ("clinic", "Clinic", "clinic/other outpatient health|urgent care/clinic/other outpatient"
+         "|outpatient rehabilitation/physical therapy|veterinary office"
+         "|ambulatory surgical center"),
+    ),
+    *_type("laboratory", "Laboratory", "lab"),
+    *_type(
+        "assembly", "Public assembly", "",
+        ("library", "Library", "bibliothèque"),
+        ("recreation", "Recreation", "fitness center/health club/gym|gym|other - recreation"
+         "|ice/curling rink|roller rink|bowling alley|recreation centre|recreation center"),
+        ("entertainment", "Museum, theatre or arena", "entertainment/culture|museum|movie theater"
+         "|performing arts|preforming arts|arts & culture|indoor arena|stadium (closed)|casino"
+         "|theatre|theater|arena|aquarium"),
+        ("meeting_hall", "Meeting hall", "social/meeting|social/meeting hall|convention center"
+         "|community center|community centre|community center and social meeting hall"),
+        ("other_assembly", "Public assembly, other", "other public assembly"
+         "|other - entertainment/public assembly|transportation terminal/station"),
+    ),
+    *_type("worship", "Place of worship", "religious worship|worship facility|house of worship"
+           "|church|mosque|synagogue|temple"),
+    *_type(
+        "public_order", "Public order and safety", "",
+        ("fire_or_police", "Fire or police station",
+         "fire station/police station|fire station|police station|fire hall"),
+        ("courthouse", "Courthouse", "courthouse/probation office"),
+        ("other_public_order", "Prison or other public order",
+         "other public order and safety|prison/incarceration|prison"),
+    ),
+    *_type(
+        "service", "Service", "service (vehicle repair/service, postal service)",
+        ("vehicle_repair", "Repair shop", "vehicle service/repair shop|vehicle repair services"
+         "|repair services (vehicle, shoe, locksmith, etc.)"),
+        ("vehicle_storage", "Vehicle storage", "vehicle storage/maintenance"),
+        ("post_office", "Post office", "post office/postal center|mailing center/post office"),
+        ("other_service", "Service, other", "other - services"
+         "|personal services (health/beauty, dry cleaning, etc.)"),
+    ),
+    *_type("vacant", "Vacant", ""),
+    Use(MIXED, "Mixed use", "mixed use property|mixed development", OTHER, (OTHER,)),
+    *_type(OTHER, "Other", "autre|other - public services|other - technology/science"),
+    Use("industrial", "Industrial plant", "manufacturing/industrial plant|manufacturing|factory",
+        ""),
+    Use("data_center", "Data center", "data centre", ""),
+    Use(PARKING, "Parking", "parking garage", ""),
+    Use("pool", "Swimming pool", "heated swimming pool", ""),
+    Use("utility", "Utility or open-air site", "other - utility|wastewater treatment plant"
+        "|drinking water treatment & distribution|energy/power station|stadium (open)"
+        "|other - stadium|race track|zoo", ""),
+)}  # fmt: skip
+
+
+def _misread(spelling: str) -> str:
+    """As Ontario's published table has its French names: UTF-8 taken for Latin-1."""
+    return spelling.encode().decode("latin-1")
+
+
+OPTIONS = tuple(
+    Option(use.code, use.label, f"{use.spellings}|{_misread(use.spellings)}")
+    for use in USES.values()
+)
+SUBTYPES = tuple(
+    # CBECS tells this subtype from the type of the same name by a hyphen.
+    Option(o.code, o.label, "non-refrigerated warehouse") if o.code == "storage_warehouse"
+    else Option(o.code, o.label) if o.code == "warehouse" else o
+    for o in OPTIONS
+)  # fmt: skip
+
+
+def narrowest(kind: str, subtype: str) -> str:
+    """A subtype counts when it belongs to the type, or stands alone."""
+    fits = subtype and (not kind or subtype in USES[kind].parts)
+    return subtype if fits else kind
