@@ -1,5 +1,6 @@
 """From a record's readings to the diagnosis's channels."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -18,6 +19,7 @@ from engine.meters.series.units import CELSIUS, bare_name
 
 MOST_DAYS = 3_700
 _HOUR = pd.Timedelta("1h")
+_UNIT_WORDS = re.compile(r"(?i)([\s_-]+(k?wh?|energy|power|(deg)?\s?°?[cf]))+$")
 _STUCK_DAYS = 5
 _WARMEST_ROOM_C = 45
 
@@ -28,20 +30,22 @@ def guess_channels(readings: Readings) -> Row:
     for field in CHANNEL_FIELDS:
         spellings = {key(word) for word in (field.label, *field.spellings.split("|"))}
         named = [c for c in readings if key(c.name) == key(field.name)] or [
-            c
-            for c in readings
-            if key(bare_name(c.name)) in spellings and _suits(c, field.name in METERS)
+            c for c in readings if _bare(c) in spellings and _suits(c, field.name in METERS)
         ]
         if len(named) == 1:
             found[field.name] = named[0].name
     spare = [channel for channel in readings if channel.name not in found.values()]
-    airs = [c for c in spare if key(bare_name(c.name)) in ("temp", "temperature")]
+    airs = [c for c in spare if _bare(c) in ("temp", "temperature")]
     airs = airs or [channel for channel in spare if channel.is_temperature]
     meters = [c for c in spare if c.is_energy] or [c for c in spare if not c.unit and c not in airs]
     for name, candidates in ((TOTAL, meters), (OUTDOOR, airs)):
         if len(candidates) == 1:
             found.setdefault(name, candidates[0].name)
     return dict(found)
+
+
+def _bare(channel: Channel) -> str:
+    return key(_UNIT_WORDS.sub("", bare_name(channel.name)))
 
 
 def _suits(channel: Channel, as_meter: bool) -> bool:

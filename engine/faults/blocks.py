@@ -36,13 +36,14 @@ def _headline(diagnosis: Diagnosis, price: float | None) -> Headline:
     checked = sum(finding.status != "not_checked" for finding in diagnosis.findings)
     reach = f"{checked} of {counted(len(diagnosis.findings), 'check')} could be made."
     if not found:
-        verdict = "Nothing found" if checked else "Cannot tell"
-        figure = Figure("Diagnosis", verdict, "", "estimated", wording.period(diagnosis.checked))
+        verdict = "None" if checked else "Unknown"
+        figure = Figure("Faults found", verdict, "", "estimated", wording.period(diagnosis.checked))
         return Headline((figure,), reach)
     first = found[0]
-    grade = f", {first.severity} severity" if first.severity else ""
-    label = wording.STATUS_WORDS[first.status] + grade
-    figures = [Figure(label, wording.title(first), "", "estimated", wording.when(first, diagnosis))]
+    grade = f"{first.severity} severity" if first.severity else ""
+    label = ", ".join(filter(None, [wording.title(first), grade]))
+    status = wording.STATUS_WORDS[first.status]
+    figures = [Figure(label, status, "", "estimated", wording.when(first, diagnosis))]
     if excess := first.excess:
         days, energy = counted(excess.days, "day"), wording.rounded(excess.kwh)
         label, spread = f"Excess in {days}", f"Range {wording.energy_range(excess)}"
@@ -75,11 +76,10 @@ def _finding(
 ) -> list[Block]:
     pairs = [("When", wording.when(finding, diagnosis))]
     if finding.probability is not None:
-        pairs.append(
-            ("Probability", f"{wording.percent(finding.probability)}, in simulated buildings")
-        )
+        where = "on the model's held-out days" if diagnosis.own_model else "in simulated buildings"
+        pairs.append(("Probability", f"{wording.percent(finding.probability)}, {where}"))
     if finding.severity:
-        pairs.append(("Severity", _severity(finding)))
+        pairs.append(("Severity", _severity(finding, diagnosis)))
     pairs += _worth(finding, price, compared=bool(diagnosis.healthy))
     if step := wording.next_step(finding):
         pairs.append(("Next check", step))
@@ -94,9 +94,9 @@ def _finding(
     return blocks
 
 
-def _severity(finding: Finding) -> str:
+def _severity(finding: Finding, diagnosis: Diagnosis) -> str:
     text, scale = (finding.severity or "").capitalize(), SCALES.get(finding.check)
-    if scale and finding.severity:
+    if scale and finding.severity and not diagnosis.own_model:
         low, medium = f"{scale.low_up_to:g}", f"{scale.medium_up_to:g}"
         bounds = (f"up to {low}", f"over {low} and up to {medium}", f"over {medium}")
         text += f": {bounds[SEVERITIES.index(finding.severity)]} {scale.unit}"
@@ -125,14 +125,12 @@ def _worth(finding: Finding, price: float | None, *, compared: bool) -> list[tup
 
 
 def _basis(diagnosis: Diagnosis) -> Table:
-    healthy = wording.period(diagnosis.healthy) if diagnosis.healthy else "None"
+    healthy = wording.period(diagnosis.healthy) if diagnosis.healthy else ""
     channels = (f"{LABELS.get(role, role)}: {name}" for role, name in diagnosis.channels.items())
-    return facts(
-        "What this rests on",
-        [
-            ("Healthy period", healthy + " (suggested, not confirmed)" * diagnosis.suggested),
-            ("Checked", wording.period(diagnosis.checked)),
-            ("Channels", "; ".join(channels)),
-            ("Holds for", EQUIPMENT),
-        ],
-    )
+    pairs = [
+        ("Healthy period", healthy + " (suggested, not confirmed)" * diagnosis.suggested),
+        ("Checked", wording.period(diagnosis.checked)),
+        ("Channels", "; ".join(channels)),
+        ("Holds for", diagnosis.own_model or EQUIPMENT),
+    ]
+    return facts("What this rests on", [pair for pair in pairs if pair[1]])

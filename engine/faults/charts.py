@@ -25,7 +25,7 @@ _HOURS = Axis("Hour of the day", 0, 24, ticks=tuple((h, f"{h:02}:00") for h in r
 
 def timeline(diagnosis: Diagnosis) -> Chart | None:
     found = [f for f in diagnosis.found if f.span and f.check != OUTSIDE_HOURS]
-    if not found or not diagnosis.healthy:
+    if not found or not (diagnosis.healthy or diagnosis.own_model):
         return None
     rows = {finding.check: len(found) - 1 - place for place, finding in enumerate(found)}
     layers: list[Layer] = [*_healthy(diagnosis)]

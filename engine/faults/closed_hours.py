@@ -91,7 +91,7 @@ class ClosedHours:
         return self._finding(NIGHT, status, note, self._night, None)
 
     def _base_load(self) -> Finding:
-        """The quietest nights of the last four weeks against those of the first, in like weather."""
+        """The nights of the last four weeks against those of the first, in like weather."""
         dark = self._on_days(self._night)
         nights = np.flatnonzero(dark.any(axis=1))
         if len(nights) < 56:

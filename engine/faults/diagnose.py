@@ -5,7 +5,7 @@ import numpy as np
 from engine.faults import excess, visibility
 from engine.faults.channels import FAN, LIGHTS, SUB_METERS, TOTAL
 from engine.faults.days import Days, Mask
-from engine.faults.equipment import OWN_METERS, equipment_finding, without_double_counting
+from engine.faults.equipment import OWN_METERS, equipment_finding, reconciled
 from engine.faults.features import Case, Evidence
 from engine.faults.finding import Diagnosis, Finding
 from engine.faults.levels import CONDENSER, EXHAUST, FAULTS, UNDERCHARGE
@@ -29,20 +29,17 @@ def diagnose(days: Days, healthy: Mask, checked: Mask, model: FaultModel) -> Dia
         faults = [Finding(fault, "not_checked", short) for fault in FAULTS]
     else:
         cases = {fault: evidence.case(fault) for fault in FAULTS}
-        faults = without_double_counting(
+        faults = reconciled(
             [equipment_finding(evidence, f, case, model, doubt) for f, case in cases.items()]
         )
     likely = [finding for finding in faults if finding.status == "likely"]
-    departures, rest = _without(reference, likely, cases)
-    schedules = schedule_findings(reference, departures)
-    explained = rest + [finding for finding in schedules if finding.found]
-    suspects = _suspects(evidence, cases, model)
+    departures = _without(reference, likely, cases)
+    schedules, explained_kwh = schedule_findings(reference, departures)
+    left_kwh = departures[TOTAL].sum(axis=1) - explained_kwh
+    others = bool(likely or explained_kwh.any())
+    rest = unexplained_finding(reference, left_kwh, _suspects(evidence, cases, model), others)
     return Diagnosis(
-        [
-            *faults,
-            *schedules,
-            unexplained_finding(reference, departures[TOTAL], explained, suspects),
-        ],
+        [*faults, *schedules, rest],
         excess.span_of(days, checked & days.usable),
         excess.span_of(days, healthy & days.usable),
         first_day=int(days.numbers[0]),
@@ -53,25 +50,25 @@ def diagnose(days: Days, healthy: Mask, checked: Mask, model: FaultModel) -> Dia
 
 def _without(
     reference: Reference, likely: list[Finding], cases: dict[str, Case]
-) -> tuple[dict[str, Floats], list[Finding]]:
-    """The departures less the likely faults' own meters, and the faults that have none."""
+) -> dict[str, Floats]:
+    """The departures, less the likely faults' own meters. A fault with none takes all its days'."""
     departures = {c: reference.departure(c) for c in (TOTAL, LIGHTS, FAN) if c in reference.days}
     taken = {channel: np.zeros(len(reference.healthy), bool) for channel in SUB_METERS}
-    unmetered = []
+
     for finding in likely:
         meters = OWN_METERS[finding.check]
         if meters[0] in reference.days:
             for meter in meters:
                 taken[meter] |= cases[finding.check].stretch
         else:
-            unmetered.append(finding)
+            departures[TOTAL] = departures[TOTAL] * ~cases[finding.check].stretch[:, None]
     for meter, days in taken.items():
         if meter in reference.days and days.any():
             own = np.nan_to_num(reference.departure(meter)) * days[:, None]
             departures[TOTAL] = departures[TOTAL] - own
             if meter in departures:
                 departures[meter] = np.where(days[:, None], np.nan, departures[meter])
-    return departures, unmetered
+    return departures
 
 
 def _suspects(evidence: Evidence, cases: dict[str, Case], model: FaultModel) -> Suspects:

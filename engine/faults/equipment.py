@@ -21,7 +21,9 @@ from engine.faults.levels import (
 )
 from engine.faults.model import FaultModel
 
-LIKELY, POSSIBLE, CLEAR = 0.6, 0.25, 0.1
+CLEAR = 0.08
+LIKELY = dict.fromkeys(SCALES, 0.5) | {UNDERCHARGE: 0.75}  # its sign is as small as a drift
+POSSIBLE = dict.fromkeys(SCALES, 0.25) | {UNDERCHARGE: 0.15}  # twice its share of the training
 OWN_METERS = {
     THERMOSTAT: (COOLING, HEATING, FAN),
     UNDERCHARGE: (COOLING, FAN),
@@ -32,7 +34,7 @@ OWN_METERS = {
 }
 _CLEAR = {
     THERMOSTAT: "The room is held where it was.",
-    UNDERCHARGE: "The compressor draws what it did while it runs.",
+    UNDERCHARGE: "The compressor draws no less while it runs.",
     FILTER: "The supply fan shows no sign of more resistance.",
     CONDENSER: "Cooling shows no sign of it.",
     EXHAUST: "The exhaust fan draws what it did.",
@@ -47,20 +49,21 @@ def equipment_finding(
     if why := visibility.hidden(evidence, fault, case):
         return Finding(fault, "not_checked", why)
     chance = float(model.probability(fault, [case.features])[0])
-    if chance < POSSIBLE:
-        why = visibility.faint(evidence, fault, case) or doubt
+    doubt = doubt or visibility.wrong_season(fault, case)
+    if chance < POSSIBLE[fault]:
+        why = visibility.faint(fault, case) or doubt
         if not why and model.unlike_training(fault, case.features):
             why = "The readings are unlike any that the model was trained on."
         if why or chance >= CLEAR:
             return Finding(fault, "not_checked", why or "A mild case cannot be ruled out.")
-        return Finding(fault, "clear", _CLEAR[fault], probability=chance)
+        return Finding(fault, "clear", _CLEAR[fault] + _limit(fault, case), probability=chance)
     if not doubt and model.unlike_training(fault, case.features):
         doubt = "The change is unlike the simulated cases of this fault, so it may be another."
     grades = model.severity(fault, [case.features])[0]
     typical_day, daily = _traces(evidence, fault, case)
     return Finding(
         fault,
-        "likely" if chance >= LIKELY and not doubt else "possible",
+        "likely" if chance >= LIKELY[fault] and not doubt else "possible",
         f"{_seen(fault, case)} {doubt}".strip(),
         SEVERITIES[grades.argmax()],
         chance,
@@ -70,6 +73,12 @@ def equipment_finding(
         typical_day,
         daily,
     )
+
+
+def _limit(fault: str, case: Case) -> str:
+    """The mildest fan wear is as small as a logger's drift."""
+    smallest = 200 * case.features[f"{case.lead} scatter"]
+    return f" A rise under {smallest:.0f} % might not show." * (fault == EXHAUST and smallest > 2)
 
 
 def _excess(evidence: Evidence, fault: str, case: Case) -> Excess:
@@ -124,8 +133,9 @@ def _more(share: float) -> str:
     return f"{100 * abs(share):.0f} % {'more' if share >= 0 else 'less'}"
 
 
-def without_double_counting(findings: list[Finding]) -> list[Finding]:
-    """Two faults on one meter cannot be priced apart: the likelier one carries the energy."""
+def reconciled(findings: list[Finding]) -> list[Finding]:
+    """Of two faults on one meter the likelier carries the energy, and a large one hides a small."""
+    masked = any(f.found and f.check in (FILTER, CONDENSER) for f in findings)
     taken: set[str] = set()
     priced = {}
     for finding in sorted(findings, key=lambda f: -(f.probability or 0)):
@@ -133,6 +143,8 @@ def without_double_counting(findings: list[Finding]) -> list[Finding]:
         if finding.found and OWN_METERS[finding.check][0] in taken:
             note = f"{finding.note} Its energy is counted under the other fault on this meter."
             finding = replace(finding, excess=None, note=note)
+        elif masked and finding.check == UNDERCHARGE and not finding.found:
+            finding = Finding(UNDERCHARGE, "not_checked", "The unit's other fault would hide it.")
         elif finding.status == "likely":
             taken |= meters
         priced[finding.check] = finding

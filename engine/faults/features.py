@@ -8,6 +8,7 @@ import numpy as np
 from engine.faults.channels import COOLING, EXHAUST_FAN, FAN, HEATING, LIGHTS, TOTAL, ZONE
 from engine.faults.days import Mask
 from engine.faults.decomposition import decompose
+from engine.faults.fan_signs import CYCLING
 from engine.faults.levels import CONDENSER, EXHAUST, FILTER, LIGHTING, THERMOSTAT, UNDERCHARGE
 from engine.faults.reference import Reference
 from engine.faults.signals import Signal
@@ -60,6 +61,9 @@ class Evidence:
         leads = LEADS[fault]
         if fault == LIGHTING and self._healthy.get("lights steady hours", 0) < _FEWEST_STEADY_HOURS:
             leads = leads[1:]  # short spells, such as prayers, move with the season
+
+        if fault == FILTER and self._healthy.get(f"fan follows {COOLING}", 1) < CYCLING:
+            leads = leads[-1:]
         lead, sign = next(
             (
                 (name, sign)

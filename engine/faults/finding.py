@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field
 from functools import lru_cache
 from typing import Any, Literal
 
+from engine.faults.checks import OUTSIDE_HOURS
 from engine.inputs.attachments import Attachment
 from engine.inputs.records import Record
 
@@ -80,13 +81,19 @@ class Diagnosis:
     channels: dict[str, str] = field(default_factory=dict)
     """The file's name for each channel that was used."""
     remarks: list[str] = field(default_factory=list)
+    own_model: str = ""
+    """What a user's own model holds for, when one made the findings."""
 
     @property
     def found(self) -> list[Finding]:
         """The likely before the possible, and the dearest first."""
         return sorted(
             (finding for finding in self.findings if finding.found),
-            key=lambda f: (f.status != "likely", -(f.excess.kwh if f.excess else 0)),
+            key=lambda f: (
+                f.status != "likely",
+                f.check == OUTSIDE_HOURS,
+                -(f.excess.kwh if f.excess else 0),
+            ),
         )
 
     def cells(self) -> dict[str, Attachment]:

@@ -45,13 +45,14 @@ def actions(records: Sequence[Record]) -> list[Action]:
 
 
 def _action(where: str, finding: Finding, price: float | None) -> Action:
-    """Use outside opening hours overlaps the other findings and is not all waste: it has no worth."""
+    """Use outside opening hours is not all waste, so it is given no yearly worth."""
     what, excess = f"{wording.title(finding)}. {wording.next_step(finding)}".strip(), finding.excess
     if not excess or excess.kwh <= 0:
         return Action(where, what, note="No saving claimed")
     year = wording.yearly(finding) if finding.check != OUTSIDE_HOURS else None
     if year and price:
-        return Action(where, what, year[0] * price, (max(year[1], 0) * price, year[2] * price))
+        worth, low, high = (wording.roughly(max(kwh, 0) * price) for kwh in year)
+        return Action(where, what, worth, (low, high))
     if year:
         return Action(where, what, note=f"About {wording.rounded(year[0])} kWh a year")
     amount = wording.money(excess.kwh * price) if price else f"{wording.rounded(excess.kwh)} kWh"

@@ -50,4 +50,5 @@ _METHOD = (
 
 def method_blocks(cards: Mapping[str, Card], *, brief: bool) -> list[Block]:
     about = [block for model, card in cards.items() for block in card.blocks(model, brief=brief)]
-    return [facts("", _METHOD), *about]
+    own = cards and all("".join(card.sources).startswith("Own records") for card in cards.values())
+    return about if own else [facts("", _METHOD), *about]

@@ -24,6 +24,7 @@ from engine.inputs.frames import Floats
 FEWEST_HEALTHY_DAYS = 3
 _POWER_PER_K = 0.022  # a packaged unit's power for the same load, as the outdoor air warms
 _NEAR_K, _FAR_K = 3.0, 10.0
+_HEATING_C, _COOLING_C = 10.0, 18.0  # daily means past which a slope is surely one or the other
 _WEATHER_SHARE_PER_K = 0.015
 
 
@@ -46,6 +47,11 @@ class Reference:
     def profiles(self, channel: str) -> Floats:
         return self.types.profiles(self.days[channel], self.healthy)
 
+    def at_full(self, channel: str) -> Mask:
+        """The hours in which the channel is usually near its highest."""
+        profiles = self.profiles(channel)
+        return np.asarray(profiles >= 0.75 * profiles.max())[self.types.of_day]
+
     @cached_property
     def beyond_k(self) -> Floats:
         """How much warmer (or colder, negative) each day was than nearly all the healthy ones."""
@@ -55,8 +61,15 @@ class Reference:
     @cached_property
     def comparable(self) -> Mask:
         """Days whose weather the healthy period can speak for."""
-        cold, warm = (_FAR_K if responds else _NEAR_K for responds in self.responds)
-        return (self.beyond_k >= -cold) & (self.beyond_k <= warm)
+        lowest, highest = np.quantile(self.days.mean_outdoor_c[self.healthy], [0.2, 0.8])
+        heated, cooled = (
+            self.responds[0] and lowest < _HEATING_C,
+            self.responds[1] and highest > _COOLING_C,
+        )
+        cold = _FAR_K if heated else np.clip(lowest - _COOLING_C, _NEAR_K, _FAR_K)
+        return np.asarray(
+            (self.beyond_k >= -cold) & (self.beyond_k <= (_FAR_K if cooled else _NEAR_K))
+        )
 
 
 def fit_reference(days: Days, healthy: Mask, checked: Mask) -> Reference:

@@ -1,10 +1,6 @@
-"""Schedule checks: where in the day the load has risen above the healthy pattern.
+"""Schedule checks against the healthy period: from the measures to findings."""
 
-Each day's rise by night and by day is taken out first, so that weather and drift, which lift
-whole days, do not look like longer hours.
-"""
-
-from collections.abc import Iterator
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,27 +11,20 @@ from engine.faults.checks import BASE_LOAD, EARLY, LATE, NIGHT, SCHEDULES, WEEKE
 from engine.faults.days import Mask
 from engine.faults.finding import STATUSES, Finding, Status
 from engine.faults.reference import Reference
-from engine.faults.shapes import SHIFT_HOURS, Shape, shape_of
-from engine.faults.signals import Signal
+from engine.faults.schedule_measures import Measure, measures
 from engine.inputs.frames import Floats
 
-
-@dataclass(frozen=True)
-class Limits:
-    """The size from which a change is possible and likely, and how many times its scatter."""
-
-    possible: float
-    likely: float
-    times: float = 3.0
-
-
-LIMITS = {  # set on the training buildings and the real meters of the tuning sites
-    LATE: Limits(0.34, 0.45),  # 1 is three hours at the day's level
-    EARLY: Limits(0.4, 0.55),
-    NIGHT: Limits(0.4, 0.6),  # 1 is the day's level
-    WEEKEND: Limits(0.4, 0.6),
-    BASE_LOAD: Limits(0.12, 0.2, 3.5),  # a share of the night's load
+# The least size that is likely, and the least it must be in the healthy days' scatter. Set on the
+# training buildings and the real meters of the tuning sites. Three quarters is possible.
+LIMITS = {
+    LATE: (0.18, 1.3),
+    EARLY: (0.3, 1.7),
+    NIGHT: (0.55, 2.0),
+    WEEKEND: (0.55, 2.0),
+    BASE_LOAD: (0.2, 2.0),
 }
+_POSSIBLE = 0.75
+_AN_HOUR_AND_MORE = 0.45  # up to an hour is a sensor's delay, or a clock that changed
 _CLEAR = {
     LATE: "The load falls when it did.",
     EARLY: "The load rises when it did.",
@@ -43,154 +32,139 @@ _CLEAR = {
     WEEKEND: "The load still stays down on closed days.",
     BASE_LOAD: "The night's load has not risen beyond its scatter.",
 }
-_NO_PATTERN = {
-    WEEKEND: "The healthy period has no closed day to compare.",
-    BASE_LOAD: "The healthy period has no quiet hours to compare.",
-}
 
 
 @dataclass(frozen=True, eq=False)
-class Measure:
-    check: str
-    channel: str
-    size: Signal
-    """In the unit of the check's limits."""
-    kwh: Signal
-    hours: Signal | None = None
-    """How long the load stayed at the day's level."""
+class _Reading:
+    measure: Measure
+    days: Mask
+    size: float
+    needed: float
+    """The size from which it is likely, for this building and these days."""
+
+    @property
+    def status(self) -> Status:
+        if self.size >= _POSSIBLE * self.needed:
+            return "likely" if self.size >= self.needed and not self.only_moved else "possible"
+        return "clear" if self.needed < 1 else "not_checked"
+
+    @property
+    def only_moved(self) -> bool:
+        moved = self.measure.moved
+        small = self.size < _AN_HOUR_AND_MORE
+        return bool(moved and small and moved.over(self.days) > 0.4 * self.size)
+
+    @property
+    def rank(self) -> tuple[int, bool, float]:
+        """A sub-meter's evidence is the sharper, but only the main meter can clear a check."""
+        main, found = self.measure.channel == TOTAL, self.status in ("likely", "possible")
+        return STATUSES.index(self.status) if found else 2, main == found, -self.size / self.needed
 
 
-def measures(reference: Reference, channel: str, departure: Floats) -> Iterator[Measure]:
-    shape = shape_of(reference.profiles(channel), reference.types)
-    if shape is None:
-        return
-    of_day, expected = reference.types.of_day, reference.expected[channel]
-    night, day = (_mean(departure, hours[of_day]) for hours in (shape.night, shape.core))
-    if channel == TOTAL:
-        base = _mean(expected, shape.night[of_day])
-        rise = np.minimum(night, np.where(np.isnan(day), night, day + 0.25 * night))
-        yield Measure(BASE_LOAD, channel, Signal.of(rise, base), Signal.of(24 * rise, 24 * base))
-    if not shape.open.any():
-        return
-    swing = _mean(expected, shape.core[of_day]) - _mean(expected, shape.night[of_day])
-    swing = np.maximum(swing, 0.6 * shape.swing[of_day])
-    lift = night[:, None] + (day - night)[:, None] * shape.on[of_day]
-    gain = np.clip(1 + (day - night) / swing, 1, 3)
-    for check, would_add in ((LATE, shape.if_late), (EARLY, shape.if_early)):
-        weights, extra = would_add[of_day], departure - lift
-        full = (swing * gain)[:, None] * weights
-        kwh = np.where(weights > 0, extra, 0)
-        yield Measure(
-            check,
-            channel,
-            Signal.of(extra * weights, full * weights),
-            Signal.of(kwh, full),
-            Signal.of(kwh, np.where(weights.any(axis=1), swing * gain, 0)),
-        )
-    off = 1 - shape.on[of_day]
-    closing = night - np.maximum(day, 0)
-    yield Measure(
-        NIGHT,
-        channel,
-        Signal.of(closing, swing),
-        Signal.of((departure - np.maximum(day, 0)[:, None]) * off, swing[:, None] * off),
-    )
-    if shape.closed.any():
-        yield _closed_days(reference, shape, channel, departure - night[:, None])
+def schedule_findings(
+    reference: Reference, departures: dict[str, Floats]
+) -> tuple[list[Finding], Floats]:
+    """With the kWh of each day that they account for.
 
-
-def _closed_days(reference: Reference, shape: Shape, channel: str, extra: Floats) -> Measure:
-    working = int(shape.swing.argmax())
-    hours = shape.closed[reference.types.of_day][:, None] * shape.on[working]
-    full = hours * shape.swing[working]
-    size = Signal.of(extra * hours, full * hours)
-    return Measure(WEEKEND, channel, size, Signal.of(extra * (hours > 0.2), full))
-
-
-def _mean(values: Floats, hours: Mask) -> Floats:
-    counts = hours.sum(axis=1)
-    return np.asarray((values * hours).sum(axis=1) / np.where(counts, counts, np.nan))
-
-
-def schedule_findings(reference: Reference, departures: dict[str, Floats]) -> list[Finding]:
-    """`departures` are those of the main meter, the lights and the fan, less the named faults."""
-    best: dict[str, Finding] = {}
-    for channel in (c for c in (LIGHTS, FAN, TOTAL) if c in departures):
-        for measure in measures(reference, channel, departures[channel]):
-            finding = _judge(reference, measure)
-            if _rank(finding, channel) < _rank(best.get(finding.check), ""):
-                best[finding.check] = finding
-    flat = "The healthy days have no clear opening and closing to compare."
-    findings = {
-        c: best.get(c) or Finding(c, "not_checked", _NO_PATTERN.get(c, flat)) for c in SCHEDULES
-    }
-    if (night := findings[NIGHT]).status == "likely":
+    `departures` are those of the main meter, the lights and the fan, less the named faults.
+    """
+    every = [
+        m
+        for c in (LIGHTS, FAN, TOTAL)
+        if c in departures
+        for m in measures(reference, c, departures[c])
+    ]
+    readings = [reading for measure in every if (reading := _read(reference, measure))]
+    findings = {check: _finding(reference, check, every, readings) for check in SCHEDULES}
+    explained = np.zeros((len(SCHEDULES), len(reference.healthy)))
+    for reading in (one for one in readings if one.size >= _POSSIBLE * one.needed):
+        row = explained[SCHEDULES.index(reading.measure.check)]
+        np.maximum(row, reading.measure.kwh.amount * reading.days, out=row)
+    if (night := findings[NIGHT]).status == "likely" and night.span:
         for check in (LATE, EARLY, BASE_LOAD):
-            if not findings[check].found or _overlap(findings[check], night):
+            first, end = findings[check].span or night.span
+            if first < night.span[1] and end > night.span[0]:
                 findings[check] = Finding(check, "not_checked", "The load runs all night.")
-    return list(findings.values())
+    return list(findings.values()), explained.sum(axis=0)
 
 
-def _overlap(one: Finding, other: Finding) -> bool:
-    return bool(
-        one.span and other.span and one.span[0] < other.span[1] > other.span[0] < one.span[1]
-    )
-
-
-def _rank(finding: Finding | None, channel: str) -> float:
-    """Of two that agree, a sub-meter's evidence is kept. Only the main meter can clear them all."""
-    if finding is None:
-        return np.inf
-    if not finding.found and channel == TOTAL:
-        return 1.5
-    return STATUSES.index(finding.status)
-
-
-def _judge(reference: Reference, measure: Measure) -> Finding:
-    check, size, limits = measure.check, measure.size, LIMITS[measure.check]
-    checked = reference.checked & (True if measure.channel == LIGHTS else reference.comparable)
-    count = int(size.counts(checked).sum())
-    if not count:
-        unlike = size.counts(reference.checked).any()
-        why = "The weather is unlike the healthy period's." if unlike else "No such day follows."
-        return Finding(check, "not_checked", why)
-    healthy = reference.healthy
-    steady = size.scatter(healthy, 1) < limits.likely / 10
-    shortest = 1 if steady else min(count // 3 + 1, 4 if check == WEEKEND else 14)
-    days = size.stretch(healthy, checked, 1, shortest)
-    value, stray = size.over(days), excess.uncertainty(size, healthy, days)
-    if check == BASE_LOAD:
-        stray = float(np.hypot(stray, 2 * excess.weather_error(reference, days)))
-    status: Status | None = None
-    if value >= max(limits.likely, limits.times * stray):
-        status = "likely"
-    elif value >= max(limits.possible, 0.7 * limits.times * stray):
-        status = "possible"
-    if status is None:
-        if 0.7 * limits.times * stray > 1 or np.isnan(size.scatter(healthy)):
-            return Finding(check, "not_checked", "The healthy days are too few or too uneven.")
+def _finding(
+    reference: Reference, check: str, every: list[Measure], read: list[_Reading]
+) -> Finding:
+    own = [measure for measure in every if measure.check == check]
+    readings = [reading for reading in read if reading.measure.check == check]
+    if not readings:
+        return Finding(check, "not_checked", _why_not(reference, check, own))
+    best = min(readings, key=lambda reading: reading.rank)
+    if best.status == "clear":
         return Finding(check, "clear", _CLEAR[check])
-    amount = excess.excess_of(measure.kwh, healthy, days, 0.1 * value)
-    typical_day, daily = excess.meter_traces(reference, measure.channel, size.counts(days))
+    if best.status == "not_checked":
+        return Finding(check, "not_checked", "The healthy days are too few or too uneven.")
+    measure, days = best.measure, best.days
+    kwh = excess.excess_of(measure.kwh, reference.healthy, days, 0.1 * measure.kwh.over(days))
+    shown = measure.size.counts(days)
+    typical_day, daily = excess.meter_traces(reference, measure.channel, shown)
     return Finding(
         check,
-        status,
-        f"{LABELS[measure.channel]}: {_seen(measure, days)}",
-        excess.graded(amount, reference.days, days),
-        span=excess.span_of(reference.days, size.counts(days)),
-        excess=amount,
+        best.status,
+        f"{LABELS[measure.channel]}: {_seen(best)}",
+        excess.graded(kwh, reference.days, days),
+        span=excess.span_of(reference.days, shown),
+        excess=None if best.only_moved else kwh,
         typical_day=typical_day,
         daily=daily,
     )
 
 
-def _seen(measure: Measure, days: Mask) -> str:
-    value = measure.size.over(days)
-    if measure.hours:
-        hours = max(measure.hours.over(days), SHIFT_HOURS * value / 2)
-        when = "falls about {} later" if measure.check == LATE else "rises about {} earlier"
-        return f"the load {when.format(f'{hours:.1f} h')} than in the healthy period."
+def _why_not(reference: Reference, check: str, own: list[Measure]) -> str:
+    if not own:
+        lacks = "closed day" if check == WEEKEND else "clear opening and closing"
+        return f"The healthy period has no {lacks} to compare."
+    if any(m.size.counts(reference.checked & ~reference.comparable).any() for m in own):
+        return "The weather is unlike the healthy period's."
+    return "There are too few days of this kind."
+
+
+def _read(reference: Reference, measure: Measure) -> _Reading | None:
+    """Medians, so that one late event in either period decides nothing."""
+    size, check, checked = measure.size, measure.check, reference.checked
+    if measure.channel != LIGHTS and check != LATE:
+        checked = checked & reference.comparable
+    healthy, count = size.counts(reference.healthy), int(size.counts(checked).sum())
+    if not count or healthy.sum() < 3:
+        return None
+    daily = size.amount / np.maximum(size.weight, 1e-9)
+    usual = np.median(daily[healthy])
+    scatter = 1.48 * float(np.median(np.abs(daily[healthy] - usual)))
+    least, times = LIMITS[check]
+    steady = measure.channel != TOTAL and daily[healthy].std() < 0.06
+    shortest = 1 if steady else min(count // 2 + 1, 6 if check == WEEKEND else 25)
+    days = size.shifted(float(usual)).stretch(healthy, checked, 1, shortest)
+    few = 1 + 2 / size.counts(days).sum() + 2 / healthy.sum()
+    floor = float(np.hypot(0.1, 0.02 * measure.shape.profile.mean() / measure.shape.swing))
+    if check == BASE_LOAD:
+        weather = size.weight[healthy].std() / size.weight[healthy].mean()  # faults scale with it
+        floor = math.hypot(
+            size.scatter(healthy), weather, 3 * excess.weather_error(reference, days)
+        )
+    if measure.channel != TOTAL:
+        least = max(least, _AN_HOUR_AND_MORE / (1 if steady else _POSSIBLE))
+    needed = max(least, times * float(np.hypot(few * scatter, floor)))
+    return _Reading(measure, days, float(np.median(daily[size.counts(days)]) - usual), needed)
+
+
+def _seen(reading: _Reading) -> str:
+    measure, percent = reading.measure, 100 * reading.size
     if measure.check == BASE_LOAD:
-        return f"the load at night is {100 * value:.0f} % higher, and it stays up by day."
-    when = "at night" if measure.check == NIGHT else "on closed days"
-    return f"{100 * min(value, 1):.0f} % of the load that used to be off {when} is now on."
+        return f"the load at night is {percent:.0f} % higher, and it stays up by day."
+    if measure.check in (NIGHT, WEEKEND):
+        when = "at night" if measure.check == NIGHT else "on closed days"
+        return f"{min(percent, 100):.0f} % of the load that used to be off {when} is now on."
+    late = measure.check == LATE
+    if reading.only_moved:
+        return f"the whole day has moved {'later' if late else 'earlier'}. Check the time zone."
+    if not measure.shape.distinct:
+        return f"the load has risen in the {'evening' if late else 'early morning'} alone."
+    hours = max(measure.kwh.over(reading.days), 3 * reading.size)
+    when = "after closing" if late else "before opening"
+    return f"the extra load {when} equals about {hours:.1f} busy hours a day."

@@ -1,4 +1,4 @@
-"""A daily measure of change, its scatter on healthy days, and the stretch in which it stands out."""
+"""A daily measure of change, its healthy scatter, and the stretch in which it stands out."""
 
 from dataclasses import dataclass
 
@@ -31,6 +31,9 @@ class Signal:
     def over(self, days: Mask) -> float:
         weight = self.weight[days].sum()
         return float(self.amount[days].sum() / weight) if weight > 1e-9 else np.nan
+
+    def shifted(self, zero: float) -> "Signal":
+        return Signal(self.amount - zero * self.weight, self.weight)
 
     def counts(self, days: Mask) -> Mask:
         return days & (self.weight > 1e-9)

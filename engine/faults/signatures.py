@@ -11,20 +11,14 @@ from engine.faults.channels import (
     FAN,
     HEATING,
     LIGHTS,
-    OUTDOOR,
     TOTAL,
     ZONE,
 )
 from engine.faults.day_types import on_share
 from engine.faults.days import Mask
+from engine.faults.fan_signs import FEWEST_HOURS, fan_signs
 from engine.faults.reference import Reference
 from engine.faults.signals import Signal
-from engine.inputs.frames import Floats
-
-_DRAW_PER_K = 0.011  # a running compressor's power, as the outdoor air warms
-_FEWEST_HOURS = 30
-CYCLING = 0.6
-"""A fan that follows the compressor at least this closely runs only when the compressor does."""
 
 
 @dataclass
@@ -42,14 +36,15 @@ def signatures(reference: Reference) -> Signatures:
         departure = reference.departure(channel)
         found.signals[channel] = Signal.of(departure, expected)
         if channel in (TOTAL, COOLING, FAN, EXHAUST_FAN, LIGHTS):
-            profiles = reference.profiles(channel)
-            full = (profiles >= 0.75 * profiles.max())[reference.types.of_day]
+            full = reference.at_full(channel)
             found.signals[f"{channel} at full"] = Signal.of(departure * full, expected * full)
     outdoor_c = days.mean_outdoor_c[:, None]
     for channel, guess in ((COOLING, outdoor_c > 19), (HEATING, outdoor_c < 8)):
         found.running[channel] = _running(reference, channel, guess & reference.busy)
     if FAN in days:
-        _fan(reference, found)
+        signals, traits = fan_signs(reference, found.running)
+        found.signals |= signals
+        found.traits |= traits
     if ZONE in days:
         _room(reference, found)
     for channel in {TOTAL, LIGHTS} & set(days.hourly):
@@ -67,45 +62,6 @@ def _running(reference: Reference, channel: str, guess: Mask) -> Mask:
     return np.asarray(days[channel] > max(0.12 * top, 0.03 * days[TOTAL][reference.healthy].mean()))
 
 
-def _fan(reference: Reference, found: Signatures) -> None:
-    """While a unit runs, its compressor and its fan draw power in a fixed ratio."""
-    days, healthy = reference.days, reference.healthy[:, None]
-    fan = days[FAN]
-    profiles = reference.profiles(FAN)
-    top = (profiles >= 0.75 * profiles.max())[reference.types.of_day] & healthy & np.isfinite(fan)
-    found.traits["fan unsteady"] = float(fan[top].std() / max(fan[top].mean(), 1e-9))
-    for channel, other in ((COOLING, HEATING), (HEATING, COOLING)):
-        if channel not in days:
-            continue
-        hours = found.running[channel] & (fan > 0)
-        if other in days:
-            hours &= ~(days[other] > 0.05 * days[channel])
-        if (fitted := hours & healthy).sum() < _FEWEST_HOURS:
-            continue
-        warmth = np.clip(days[OUTDOOR], 18, 46) * (channel == COOLING)
-        power = days[channel] * np.exp(-_DRAW_PER_K * warmth)
-        follows = _follows(fan[fitted], power[fitted])
-        found.traits[f"fan follows {channel}"] = follows
-        if follows > CYCLING:
-            logs, weights = np.log(power[fitted] / fan[fitted]), fan[fitted] / fan[fitted].mean()
-            spread = warmth[fitted] - np.average(warmth[fitted], weights=weights)
-            slope = (weights * spread) @ logs / ((weights * spread) @ spread + 3 * len(logs))
-            power = power * np.exp(-np.clip(slope, -0.008, 0.008) * warmth)
-            implied = power * fan[fitted].sum() / power[fitted].sum()
-            found.signals[f"fan per {channel}"] = Signal.of(
-                np.where(hours, fan - implied, 0), np.where(hours, implied, 0)
-            )
-
-
-def _follows(fan: Floats, power: Floats) -> float:
-    """1 when the fan's energy is in proportion to the compressor's, 0 when it stays the same."""
-    high = power > np.median(power)
-    if not high.any():
-        return 0.0
-    rise = np.log(power[high].mean() / power[~high].mean())
-    return float(np.log(fan[high].mean() / fan[~high].mean()) / max(rise, 1e-3))
-
-
 def _room(reference: Reference, found: Signatures) -> None:
     """A thermostat shows only while it is in control, so like hours are set against like."""
     room, cells = reference.days[ZONE], reference.types.cells
@@ -113,7 +69,7 @@ def _room(reference: Reference, found: Signatures) -> None:
     both = np.zeros((2, *room.shape))
     for channel, hours in {**found.running, "busy": reference.busy}.items():
         fitted = hours & known & reference.healthy[:, None]
-        if fitted.sum() < _FEWEST_HOURS:
+        if fitted.sum() < FEWEST_HOURS:
             continue
         usual = regression.cell_means(room[fitted][:, None], cells[fitted], count)[:, 0]
         seen = np.bincount(cells[fitted], minlength=count) >= 3
@@ -135,7 +91,8 @@ def _after_departures(reference: Reference, found: Signatures, channel: str) -> 
     tail = fall > 0.06 * np.ptp(profiles)
     later = (np.roll(tail, 1, axis=1) | np.roll(tail, 2, axis=1)) & ~tail
     later &= on_share(profiles) < 0.3
-    steady = (on_share(profiles) > 0.6) & ~tail
+    on = on_share(profiles)
+    steady = (on > 0.7) & (np.roll(on, -1, axis=1) > 0.6) & ~tail  # a delay cannot add to these
     values, expected = reference.days[channel], reference.expected[channel]
     plain = values - expected
     level = (expected * steady[of_day]).sum(axis=1)

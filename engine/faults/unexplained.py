@@ -14,7 +14,7 @@ from engine.faults.signals import Signal
 from engine.inputs.frames import Floats
 from engine.inputs.words import listed
 
-LIKELY_TIMES, POSSIBLE_TIMES = 3.5, 2.5
+LIKELY_TIMES, POSSIBLE_TIMES = 4.0, 2.8
 _LEAST_SHARE = 0.03
 _CANDIDATE = 0.1
 
@@ -23,18 +23,13 @@ Suspects = Mapping[str, tuple[float, Sequence[str]]]
 
 
 def unexplained_finding(
-    reference: Reference, departure: Floats, explained: Sequence[Finding], suspects: Suspects
+    reference: Reference, left_kwh: Floats, suspects: Suspects, other_findings: bool
 ) -> Finding:
-    """`departure` is the main meter's, less the likely faults. `explained` are further findings."""
+    """`left_kwh` is each day's departure on the main meter, less the other findings."""
     checked, healthy = reference.checked & reference.comparable, reference.healthy
     if not checked.any():
         return Finding(UNEXPLAINED, "not_checked", "The weather is unlike the healthy period's.")
-    amount = departure.sum(axis=1)
-    for finding in explained:
-        if finding.span and finding.excess:
-            inside = checked & np.isin(reference.days.numbers, range(*finding.span))
-            amount = amount - inside * finding.excess.high / max(inside.sum(), 1)
-    signal = Signal.of(amount, reference.expected[TOTAL])
+    signal = Signal.of(left_kwh, reference.expected[TOTAL])
     days = signal.stretch(healthy, checked, 1, max(SHORTEST_DAYS, min(checked.sum() // 4, 21)))
     error = excess.weather_error(reference, days)
     share, stray = signal.over(days), np.hypot(excess.uncertainty(signal, healthy, days), error)
@@ -42,7 +37,7 @@ def unexplained_finding(
     if not share >= smallest:
         if smallest > 0.5:
             return Finding(UNEXPLAINED, "not_checked", "The healthy days scatter too much.")
-        other = "other " * bool(explained)
+        other = "other " * other_findings
         note = f"No {other}rise on the main meter. One of {100 * smallest:.0f} % would show."
         return Finding(UNEXPLAINED, "clear", note)
     kwh = excess.excess_of(signal, healthy, days, error)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from engine.faults.channels import COOLING, EXHAUST_FAN, FAN, HEATING, LABELS, LIGHTS, LOGGERS, ZONE
+from engine.faults.channels import COOLING, LABELS, LOGGERS
 from engine.faults.checks import CHECKS
 from engine.faults.features import FAN_PER_COOLING, SHORTEST_DAYS, Case, Evidence
 from engine.faults.levels import CONDENSER, EXHAUST, FILTER, LIGHTING, THERMOSTAT, UNDERCHARGE
@@ -12,6 +12,7 @@ from engine.inputs.words import listed
 
 FEWEST_HEALTHY_DAYS = 14
 _LEAST_COOLING_HOURS, _LEAST_COOLING_SHARE = 0.04, 0.03
+_FEWEST_DAYS, _NEAR_K, _STEADY_FAN = 5, 2.5, 0.15
 _MILDEST = {  # what the lowest of the paper's medium levels does to each fault's first sign
     THERMOSTAT: 2.0,
     UNDERCHARGE: 0.08,
@@ -48,13 +49,9 @@ def hidden(evidence: Evidence, fault: str, case: Case) -> str:
     reference = evidence.reference
     for channel in CHECKS[fault].needs:
         values = reference.days[channel]
-        stuck = channel == ZONE and np.nanstd(values[reference.checked]) == 0 < np.nanstd(values)
-        if channel != ZONE and not np.nanmax(values[reference.healthy]) > 0:
-            return f"{LABELS[channel]} reads nothing in the healthy period."
-        if channel != ZONE and not np.nanmax(values[reference.checked]) > 0:
-            return f"{LABELS[channel]} reads nothing in the checked period."
-        if stuck and np.nanmean(values[reference.checked]) == 0:
-            return "The room temperature logger reads nothing."
+        for period, days in (("healthy", reference.healthy), ("checked", reference.checked)):
+            if not np.nanmax(values[days]) > 0:
+                return f"{LABELS[channel]} reads nothing in the {period} period."
     if fault in (CONDENSER, UNDERCHARGE) and (idle := out_of_season(case.features)):
         return idle
     if fault == UNDERCHARGE and case.lead != FAN_PER_COOLING:
@@ -76,17 +73,23 @@ def out_of_season(features: Mapping[str, float]) -> str:
     return ""
 
 
-def faint(evidence: Evidence, fault: str, case: Case) -> str:
-    """Why the fault's absence proves nothing, though it could have been seen. Empty if it does."""
+def wrong_season(fault: str, case: Case) -> str:
+    """Why the weather may mimic the fault, or hide it. Empty if the sign is free of the weather."""
     features = case.features
-    if fault == THERMOSTAT and case.lead != "room":
-        return "The two periods share too few hours of cooling, or of heating, to compare the room."
-    if fault == FILTER and features["fan unsteady"] > 0.3 and abs(features["beyond"]) > 5:
-        steady = {FAN_PER_COOLING, f"fan per {HEATING}"}
-        if case.lead not in steady:
-            return "The fan follows the weather, which is unlike the healthy period's."
-    if not 2 * features[f"{case.lead} scatter"] < _MILDEST[fault]:
-        channel = {FILTER: FAN, EXHAUST: EXHAUST_FAN, LIGHTING: LIGHTS}.get(fault)
-        what = f"{LABELS[channel]} scatters" if channel else "The readings scatter"
-        return f"{what} too much in the healthy period to show it."
+    if fault == THERMOSTAT and (case.lead != "room" or features["lead days"] < _FEWEST_DAYS):
+        return "The two periods share too few hours of cooling, or of heating, to be sure."
+    ratio = case.lead.startswith("fan per") and features["lead days"] >= _FEWEST_DAYS
+    if fault == FILTER and not ratio and features["fan unsteady"] > _STEADY_FAN:
+        unlike = abs(features["beyond"]) > _NEAR_K or case.lead.startswith("fan per")
+        return "The fan follows the weather, which is unlike the healthy period's." * unlike
+    if fault == CONDENSER and not ratio and features["beyond"] > _NEAR_K:
+        mild = features[f"healthy {COOLING} hours"] < 0.6 * features[f"{COOLING} hours"]
+        return "The healthy period had much less cooling to compare with." * mild
     return ""
+
+
+def faint(fault: str, case: Case) -> str:
+    """Why the fault's absence proves nothing, though it could have been seen. Empty if it does."""
+    if 2 * case.features[f"{case.lead} scatter"] < _MILDEST[fault]:
+        return ""
+    return "The readings scatter too much in the healthy period to show it."

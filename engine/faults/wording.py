@@ -1,7 +1,5 @@
 """How a finding's figures are put into words."""
 
-import math
-
 from engine.faults.checks import OUTSIDE_HOURS, check_named
 from engine.faults.fields import PRICE
 from engine.faults.finding import Diagnosis, Excess, Finding, date_of
@@ -28,12 +26,13 @@ def price_of(record: Record) -> float | None:
     return record.number(PRICE.name)
 
 
-def rounded(value: float) -> str:
+def roughly(value: float) -> float:
     """Two significant figures: no estimate here is better than that."""
-    digits = 1 - math.floor(math.log10(abs(value))) if value else 0
-    return f"{round(value, min(digits, 1)) + 0.0:,.{1 if abs(value) < 10 else 0}f}".replace(
-        "-", "−"
-    )
+    return float(f"{value:.2g}")
+
+
+def rounded(value: float) -> str:
+    return f"{round(roughly(value), 1) + 0.0:,.{1 if abs(value) < 10 else 0}f}".replace("-", "−")
 
 
 def money(value: float) -> str:
@@ -63,6 +62,8 @@ def period(span: tuple[int, int]) -> str:
 
 def when(finding: Finding, diagnosis: Diagnosis) -> str:
     """A change that is there on the first checked day may be older."""
+    if finding.span and diagnosis.own_model:
+        return period(finding.span)
     if not finding.span or not diagnosis.healthy or finding.check == OUTSIDE_HOURS:
         return period(diagnosis.checked)
     first, end = finding.span

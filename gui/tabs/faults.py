@@ -17,7 +17,7 @@ from engine.results.blocks import Block, Message
 from engine.subject import Model
 from gui.tabs.binding import Binding, Workspace
 from gui.tabs.series_tab import SeriesTab
-from gui.widgets.parts import action
+from gui.widgets.parts import action, button_row
 from gui.widgets.record_model import TableColumn
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ FAULTS = Binding(
     schema=BUILDING,
     columns=(
         TableColumn(SOURCE.name, 240),
-        _column("", 270, "Checked", lambda diagnosis: wording.period(diagnosis.checked)),
+        _column("checked", 270, "Checked", lambda diagnosis: wording.period(diagnosis.checked)),
         _column("likely", 330, "Likely", _titles("likely")),
         _column("possible", 220, "Possible", _titles("possible")),
     ),
@@ -77,9 +77,10 @@ class FaultsTab(SeriesTab):
     def __init__(self, space: Workspace) -> None:
         super().__init__(FAULTS, space)
         self.accept = action(self, "Accept the suggested healthy period", self._accept)
-        self.form.add_buttons(DIAGNOSIS, [self.accept])
-        self.shown.connect(lambda: self.accept.setEnabled(self._suggestion() is not None))
-        self.accept.setEnabled(False)
+        self.offer = button_row([self.accept])
+        self.form.forms[-1].add_footer(self.offer)
+        self.offer.hide()
+        self.shown.connect(lambda: self.offer.setVisible(self._suggestion() is not None))
 
     def first_cells(self, readings: Readings) -> Row:
         from engine.faults.assignment import guess_channels

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from fault_noise import REAL, TUNING_SITES, Noise, real_meters
+from fault_noise import REAL, TEST_SITES, Noise, real_meters
 from fault_trials import STATED, rates, trials, unseen
 
 from engine.faults import SUBJECT
@@ -17,7 +17,7 @@ _HEADERS = ["Right fault (%)", "Wrong fault (%)", "Right severity (%)", "False a
 
 
 def describe(model: FaultModel, trained_on: int, corpus: Path, meters: Path) -> Card:
-    noise = Noise(real_meters(meters, TUNING_SITES))
+    noise = Noise(real_meters(meters, TEST_SITES))
 
     stated = trials(model, unseen(corpus), noise, STATED)
     cases = {
@@ -50,7 +50,7 @@ def describe(model: FaultModel, trained_on: int, corpus: Path, meters: Path) -> 
         f"XGBoost, trained on EnergyPlus simulations of {trained_on} small buildings.",
         [
             "EnergyPlus 25.2; coil fault models of Cheung and Braun, as NREL publishes them.",
-            "Noise from Building Data Genome 2 meters (Miller et al., Scientific Data 7:368, 2020).",
+            "Noise from Building Data Genome 2 meters (Miller et al., Sci. Data 7:368, 2020).",
         ],
         "Building Data Genome 2 is under CC BY-SA 4.0. No readings are in the model.",
         [

@@ -2,8 +2,8 @@
 
     python packaging/models/fault_corpus.py WEATHER_FOLDER CORPUS_FOLDER [--workers N]
 
-Each building has a healthy year, and its faults in three eight-week windows; the mosque and the last
-buildings have longer ones. A building is one file, so a stopped run resumes where it was.
+Each building has a healthy year, and its faults in three eight-week windows; the mosque and the
+last buildings have longer ones. A building is one file, so a stopped run resumes where it was.
 """
 
 import argparse

@@ -131,12 +131,12 @@ def any_errors(noise: Noise, rng: np.random.Generator) -> Callable[[str], Errors
 
     def level() -> Level:
         hourly = float(np.exp(rng.uniform(np.log(0.02), np.log(0.12))))
-        small = rng.uniform(0.001, 0.02)
+        small = max(rng.uniform(-0.008, 0.02), 0)
         return (
             Level(small, small * rng.uniform(0.05, 0.6)),
             Level(hourly, hourly * rng.uniform(0.15, 0.6)),
             REAL,
-        )[rng.choice(3, p=[0.17, 0.65, 0.18])]
+        )[rng.choice(3, p=[0.22, 0.63, 0.15])]
 
     site, source = level(), plain if rng.random() < 0.4 else noise.draw
 

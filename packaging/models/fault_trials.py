@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 from fault_corpus import Run
 from fault_noise import Level, Noise
-from fault_samples import OPTIONAL, Layout, Simulated, audit_layout, buildings, errors_at
+from fault_samples import OPTIONAL, Layout, Sample, Simulated, audit_layout, buildings, errors_at
 
-from engine.faults.channels import COOLING, TOTAL
+from engine.faults.channels import TOTAL
 from engine.faults.checks import LATE, SCHEDULES, UNEXPLAINED
 from engine.faults.days import Days
 from engine.faults.diagnose import diagnose
@@ -56,6 +56,12 @@ def outcome(diagnosis: Diagnosis, run: Run, excess_kwh: dict[str, float], onset:
     return row
 
 
+def _in_season(sample: Sample) -> bool:
+    """Whether it was warm enough, in both periods, for a cooling fault to show."""
+    outdoor_c = sample.days.mean_outdoor_c
+    return bool(min(outdoor_c[days].mean() for days in (sample.healthy, sample.changed)) >= 18)
+
+
 def trials(
     model: FaultModel,
     buildings: Iterable[Simulated],
@@ -83,7 +89,7 @@ def trials(
                 "use": building.about["use"],
                 "fan": building.about["fan"],
                 "added": added / (sample.days[TOTAL][sample.changed].sum() - added),
-                "cooling_added": sample.excess_kwh[COOLING],
+                "in_season": _in_season(sample),
             }
             rows.append(outcome(diagnosis, run, sample.excess_kwh, onset) | about)
     return pd.DataFrame(rows)
@@ -94,7 +100,7 @@ def unseen(corpus: Path) -> Iterator[Simulated]:
 
 
 def rates(table: pd.DataFrame) -> dict[str, float]:
-    """In per cent. A false alarm is anything likely on a healthy record. An empty rate is left out."""
+    """In per cent. A false alarm is anything likely on a healthy record."""
     one = table[table["kind"] == "one"].reindex(
         columns=["right", "wrong", "graded", "covered", "dated"]
     )
@@ -107,6 +113,12 @@ def late_start(run: Run, rng: np.random.Generator) -> Layout:
     layout, lead = audit_layout(run, rng), int(rng.integers(14, 29))
     healthy = range(layout.healthy.start - lead, layout.healthy.stop - lead)
     return Layout(healthy, range(healthy.stop, layout.checked.stop), layout.changed)
+
+
+def long_record(run: Run, rng: np.random.Generator) -> Layout:
+    """For a run of a whole year: a healthy year or half-year, and the change to the year's end."""
+    start = int(rng.choice([0, 182]))
+    return Layout(range(start - (182 if start else 364), start), *[range(start, 364)] * 2)
 
 
 def run_late(days: Days, chosen: np.ndarray[Any, Any], hours: int) -> Days:

@@ -36,7 +36,8 @@ def add_unit(
     objects.add("OutdoorAir:Node", f"{name} outdoor")
     objects.add(
         "OutdoorAir:Mixer", f"{name} mixer", mixed_air_node_name=f"{name} mixed",
-        outdoor_air_stream_node_name=f"{name} outdoor", return_air_stream_node_name=f"{name} return",
+        outdoor_air_stream_node_name=f"{name} outdoor",
+        return_air_stream_node_name=f"{name} return",
         relief_air_stream_node_name=f"{name} relief",
     )  # fmt: skip
     capacity, energy = (

@@ -1,0 +1,34 @@
+from PySide6.QtWidgets import QPushButton
+
+from tests.made_up_office import HEALTHY, office
+
+
+def test_from_a_dropped_file_to_a_priced_finding(auditor, tmp_path):
+    office(fan=1.9).to_csv(path := tmp_path / "shop.csv")
+    auditor.go("faults")
+    tab = auditor.tab
+    tab.open_paths([path])
+    auditor.wait()
+    tab.form.turn_to("healthy")
+    auditor.wait()
+    assert (auditor.figures[0].label, auditor.figures[0].value) == (
+        "Dirty filter, high severity", "Likely",
+    )  # fmt: skip
+
+    assert tab.offer.isVisible()
+    auditor.click(tab.offer.findChild(QPushButton))
+    assert tab.values["healthy"] == "2024-04-29/2024-06-10"
+    assert not tab.offer.isVisible()
+
+    auditor.type(healthy=HEALTHY, price_per_kwh="0.2")
+    assert auditor.figures[2].value.startswith("$")
+    assert auditor.column(2) == ["Dirty filter"]
+
+    auditor.pick(tab.form.editors["supply_fan_kwh"].box, "Not logged")
+    assert "Dirty filter" not in auditor.column(2)[0]
+
+
+def test_a_building_without_readings_says_what_to_do(auditor):
+    auditor.go("faults")
+    auditor.type(source="Shop", price_per_kwh="0.2")
+    assert "Add a file of readings" in auditor.tab.result.blocks[-1].text
