@@ -75,7 +75,8 @@ def outcome_for(values: Row) -> tuple[Outcome, list[str]]:
     baseline = fitting.fit(use, given.baseline, {"": None, "none": ""}.get(place, place))
     added = savings.adjustment(values, use, given.reporting)
     baseline = replace(baseline, predicted=baseline.predicted + added)
-    reported, remarks = None, []
+    reported = None
+    remarks: list[str] = []
     if fields.BASELINE_END.name in values:
         try:
             reported, remarks = savings.report(

@@ -58,18 +58,18 @@ class Charts:
         seen = outcome.of(BASELINE)
         seen = seen[seen["days"] >= min(0.9, seen["days"].median())]
         kind = describe(seen.index.to_numpy(), outcome.place).kind
-        points, lines = [], []
+        points: list[Points] = []
+        lines: list[Line] = []
         for curve, role, marker in zip(outcome.curves, KINDS, _MARKERS, strict=False):
             its, model = seen[np.isin(kind, curve.kinds)], curve.model
             label = days_in_words(curve.kinds, holidays=bool(outcome.place))
             label = "Bills" if outcome.kind == "bills" else label
             per_day = self._shown(its["measured"] / its["days"])
             points.append(Points(_in(degrees, its["outdoor_c"]), per_day, role, label, marker))
-            corners = np.array([model.coldest_c, *model.balance_points_c, model.warmest_c])
             curve_label = "" if lines else "Change-point curve"
-            use = self._shown(model.predict(corners))
-            lines.append(Line(_in(degrees, corners), use, "estimated", curve_label))
-        layers = (*points, *lines)
+            use = self._shown(model.predict(model.corners_c))
+            lines.append(Line(_in(degrees, model.corners_c), use, "estimated", curve_label))
+        layers: tuple[Points | Line, ...] = (*points, *lines)
         across = _axis(
             f"Mean outdoor temperature, {degrees.symbol}", (n.x for n in layers), from_zero=False
         )

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.baseline import fields
 from engine.baseline.billed_use import from_bills
-from engine.baseline.suspects import suspect
+from engine.baseline.suspects import sound_weather, suspect
 from engine.baseline.use import Use, from_readings
 from engine.baseline.wording import INTERVALS
 from engine.inputs.fields import Field, as_text
@@ -75,8 +75,12 @@ def period_days(values: Row) -> tuple[float, float, float, float]:
 
 
 def _weather(values: Row) -> tuple[Readings, str] | None:
-    name = as_text(values.get(fields.TEMPERATURE.name))
-    return (readings_in(values).with_outdoor(name), name) if name else None
+    if not (name := as_text(values.get(fields.TEMPERATURE.name))):
+        return None
+    readings = readings_in(values).with_outdoor(name)
+    outdoor = readings[name]
+    channels = tuple(sound_weather(c) if c is outdoor else c for c in readings)
+    return Readings(channels), name
 
 
 def _use(values: Row, end: float) -> tuple[Use, Flags, list[str], list[str]]:
@@ -90,7 +94,7 @@ def _use(values: Row, end: float) -> tuple[Use, Flags, list[str], list[str]]:
             use.first_day < end, suspect(use, meter, end), suspect(use, meter, np.inf)
         )
         doubted &= values.get(fields.SUSPECT.name) != "keep"
-        why = "as dropouts or flat runs"
+        why = "as dropouts, flat runs or spikes"
     elif target:
         raise InputError("Choose the outdoor temperature. A weather file can be added as data.")
     elif bills := bills_in(values.get(fields.BILLS.name)):
@@ -110,6 +114,7 @@ def _use(values: Row, end: float) -> tuple[Use, Flags, list[str], list[str]]:
 
 def _excluded(use: Use, values: Row) -> Flags:
     touched = np.zeros(len(use.days), bool)
+    first, after = use.first_day.astype("M8[D]"), use.after_day.astype("M8[D]")
     for start, end in periods_in(values.get(EXCLUDED.name)):
-        touched |= (use.starts < end) & (use.after_day.astype("M8[D]") > np.datetime64(start))
+        touched |= (first < np.datetime64(end)) & (after > np.datetime64(start))
     return touched

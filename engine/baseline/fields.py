@@ -52,9 +52,9 @@ HOLIDAYS = Choice(
     ),
 )  # fmt: skip
 SUSPECT = Choice(
-    "suspect_readings", "Dropouts and flat runs",
-    "Zeros from a meter that is never off, and one value for five days or more, are left out "
-    "unless the weather explains them. Keep them if they are real.",
+    "suspect_readings", "Suspect readings",
+    "Zeros from a meter that is never off, one value for five days or more, and huge spikes. "
+    "Keep them if they are real.",
     group=_METER, hint="Leave out",
     options=(Option("leave_out", "Leave out"), Option("keep", "Keep as measured")),
 )  # fmt: skip

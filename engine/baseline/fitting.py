@@ -42,7 +42,8 @@ def rates_of(use: Use, amounts: Floats, kept: Flags, place: str) -> tuple[Ints, 
         )
     numbers, day = np.unique(use.first_day[kept], return_inverse=True)
     days, total, degrees = (
-        np.bincount(day, values[kept]) for values in (use.days, amounts, use.outdoor_c * use.days)
+        np.bincount(day, values[kept]).astype(float)
+        for values in (use.days, amounts, use.outdoor_c * use.days)
     )
     return numbers, Rates(
         total / days, (degrees / days)[:, None], days, describe(numbers, place).kind
@@ -100,7 +101,7 @@ def _hourly(use: Use, seen: Floats, place: str) -> tuple[Floats, int]:
     first, last = np.flatnonzero(np.isfinite(seen))[[0, -1]]
     outdoor_c, span = pd.Series(use.outdoor_c, use.starts), slice(first, last + 1)
     fitted = model.fit(pd.Series(seen, use.starts).iloc[span], outdoor_c.iloc[span], place)
-    return fitted.predict(outdoor_c).to_numpy(), fitted.parameters
+    return np.asarray(fitted.predict(outdoor_c)), fitted.parameters
 
 
 def _wander(kind: Kind, numbers: Ints, rates: Rates, fitted: list[Curve]) -> float:

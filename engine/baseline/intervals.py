@@ -19,6 +19,8 @@ from engine.results.entry_tables import names
 from engine.results.to_csv import to_csv
 
 ROWS_OF_A_SHEET = 1_048_575
+_Part = list[Sequence[Value | None]]
+"""One meter's cells in each column."""
 _PERIODS = np.array(["", "baseline", "reporting"])
 
 
@@ -26,9 +28,7 @@ def _cells(values: Floats) -> list[Value | None]:
     return [value if value == value else None for value in values.round(6).tolist()]
 
 
-def _stacked(
-    title: str, decimals: dict[str, int | None], parts: list[list[list[Value | None]]]
-) -> Table:
+def _stacked(title: str, decimals: dict[str, int | None], parts: list[_Part]) -> Table:
     columns = (
         Column(header, [cell for part in parts for cell in part[i]], places)
         for i, (header, places) in enumerate(decimals.items())
@@ -39,7 +39,7 @@ def _stacked(
 def days_table(records: Sequence[Record]) -> Table:
     """Each meter's days or bills, from which its saving can be added up again."""
     numbers = {"days": 2, "outdoor_c": 1, "measured": 1, "predicted": 1}
-    parts = []
+    parts: list[_Part] = []
     for name, record in zip(names(METER, records), records, strict=True):
         if outcome := outcome_of(record):
             table = outcome.periods
@@ -56,7 +56,7 @@ def days_table(records: Sequence[Record]) -> Table:
 
 def series_table(records: Sequence[Record]) -> Table:
     """Every interval. `period` is blank for those that count in neither."""
-    parts = []
+    parts: list[_Part] = []
     for name, record in zip(names(METER, records), records, strict=True):
         if outcome := outcome_of(record):
             times, measured, predicted, period = _intervals(record, outcome)
@@ -76,7 +76,7 @@ def _intervals(record: Record, outcome: Outcome) -> tuple[pd.Index, Floats, Floa
             inside = np.abs(meter.starts - hours["start"][at] - HOUR / 2) <= HOUR / 2
             shares = np.where(inside, (meter.ends - meter.starts) / HOUR, np.nan)
             predicted = hours["predicted"][at] * shares
-            return meter.times, meter.values.to_numpy(), predicted, hours["period"][at] * inside
+            return meter.times, np.asarray(meter.values), predicted, hours["period"][at] * inside
     return outcome.times, hours["measured"], hours["predicted"], hours["period"]
 
 

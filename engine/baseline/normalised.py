@@ -1,7 +1,5 @@
 """The saving in a typical year's weather, rather than in the weather that happened to occur."""
 
-import calendar
-
 import numpy as np
 import pandas as pd
 
@@ -17,7 +15,7 @@ from engine.meters.typical_year.stations import stations
 
 _FEWEST_DAYS = 270
 _FARTHEST_K = 4
-_DAYS_IN_MONTH = np.array(calendar.mdays[1:])
+_DAYS_IN_MONTH = np.array([31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31])
 
 
 def typical_months(values: Row) -> tuple[str, Floats] | None:

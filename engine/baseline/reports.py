@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from engine.baseline import describe, intervals, savings_page, summary, wording
+from engine.baseline import describe, intervals, summary, wording
 from engine.baseline.arx import report as arx
 from engine.baseline.fields import BASELINE, METER, SAVINGS
 from engine.baseline.method import method_blocks
@@ -53,8 +53,8 @@ def pdf(found: Findings) -> list[Section]:
         (name, r) for name, r in _named(found.records) if outcome_of(r) or describe.problems(r)
     ]
     sections = []
-    if len(found.records) > 1 and named:
-        overview: list[Block] = [summary.page_table(found.records)]
+    if len(named) > 1:
+        overview: list[Block] = [summary.page_table(named)]
         rows = [(name, " ".join(said)) for name, r in named if (said := describe.problems(r))]
         if rows and len(named) > MOST_METERS_WITH_A_PAGE:
             columns = map(Column, ("Meter", "Remarks"), zip(*rows, strict=True))
@@ -80,9 +80,10 @@ def gist(found: Findings) -> list[str]:
     reported = [(name, one.reported.saving) for name, one in outcomes if one.reported]
     if len(reported) <= 2:
         sentences = [
-            f"{name}: {savings_page.sentence(saving)} The 90 % range of the saving is "
-            f"{wording.percent_range(*saving.percent[1:])}."
-            for name, saving in reported
+            f"{name}: use was {wording.change(middle)}, which "
+            f"{'is beyond' if low * high > 0 else 'cannot be told from'} normal drift (90 % range "
+            f"of the saving: {wording.percent_range(low, high)})."
+            for name, (middle, low, high) in ((name, saving.percent) for name, saving in reported)
         ]
     else:
         verdicts = Counter(wording.verdict(*saving.percent[1:]) for _, saving in reported)

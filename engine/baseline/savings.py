@@ -23,7 +23,7 @@ def adjustment(values: Row, use: Use, reporting: Flags) -> Floats:
         return np.zeros(len(reporting))
     since = use.after_day - day_of(values, fields.ADJUSTMENT_START, -np.inf)
     share = np.clip(since / (use.after_day - use.first_day), 0, 1)
-    return per_day * use.shown.in_si * use.days * share * reporting
+    return np.asarray(per_day * use.shown.in_si * use.days * share * reporting)
 
 
 def report(
@@ -32,12 +32,12 @@ def report(
     """With remarks. `baseline` predicts with the adjustment, whose total is `added`."""
     remarks = coverage.reporting_remarks(use, baseline, reporting)
     days, points = float(use.days[reporting].sum()), int(reporting.sum())
-    bands = [
+    band_68, band_90 = [
         guideline14.uncertainty(baseline.fit, use.kind, points, days / MONTH_DAYS, confidence)
         for confidence in (0.68, 0.9)
     ]
     expected, measured = (float(one[reporting].sum()) for one in (baseline.predicted, use.measured))
-    half = max(drift.half_width(use, baseline, reporting), float(np.log1p(bands[1])))
+    half = max(drift.half_width(use, baseline, reporting), float(np.log1p(band_90)))
     quiet = np.sqrt(max(baseline.per_day * days / expected, 1))  # a gas meter in summer
     saving = Saving(expected, measured, float(half * quiet))
     if abs(saving.percent[0]) > 100 * _BEYOND_A_MEASURE:
@@ -50,7 +50,7 @@ def report(
             "The reporting period reaches over 18 months past the baseline. The range was "
             "calibrated on shorter waits, so the building may have drifted further."
         )
-    reported = Reported(saving, days, *bands, added, *_price(values, use, reporting))
+    reported = Reported(saving, days, band_68, band_90, added, *_price(values, use, reporting))
     try:
         return _with_typical_year(reported, values, use, baseline, reporting), remarks
     except InputError as reason:

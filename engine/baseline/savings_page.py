@@ -32,12 +32,12 @@ def blocks(outcome: Outcome, system: UnitSystem) -> list[Block]:
     ]
 
 
-def sentence(saving: Saving) -> str:
+def _sentence(saving: Saving) -> str:
     """Whether the saving can be told from nothing."""
     middle, low, high = saving.percent
-    found = f"Use was {abs(middle):.1f} % {'below' if middle >= 0 else 'above'} the baseline"
+    found = f"Use was {wording.change(middle)}"
     return {
-        wording.SAVING: f"{found}: a saving that can be told from nothing, being more than "
+        wording.SAVING: f"{found}: the saving can be told from nothing, since it is more than "
         "buildings drift with no measure.",
         wording.RISE: f"{found}: no saving, and a larger rise than buildings show by drift alone.",
         wording.CANNOT_TELL: f"{found}, but that cannot be told from nothing: buildings drift as "
@@ -56,7 +56,7 @@ def _headline(outcome: Outcome, reported: Reported) -> Headline:
     if reported.price:
         cost, low, high = (money(reported.price * value) for value in saving.avoided)
         figures.append(Figure("Avoided cost", cost, "", "estimated", f"{low} to {high}"))
-    return Headline(tuple(figures), sentence(saving))
+    return Headline(tuple(figures), _sentence(saving))
 
 
 def _account(outcome: Outcome, reported: Reported) -> Table:

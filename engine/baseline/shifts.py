@@ -96,4 +96,4 @@ def _stands_out(before: Totals, after: Totals, size: float) -> bool:
     if min(edge.predicted.sum() for edge in edges) <= 0:
         return False
     sudden = (edges[1].level - edges[0].level) * np.sign(size) >= _SUDDEN_SHARE * abs(size)
-    return bool(abs(size) >= max(SMALLEST, _STANDARD_ERRORS * error) and sudden)
+    return bool(abs(size) >= max(SMALLEST, _STANDARD_ERRORS * float(error)) and sudden)

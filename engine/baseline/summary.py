@@ -43,10 +43,11 @@ def summary_table(records: Sequence[Record]) -> Table:
     return Table("Savings", columns)
 
 
-def page_table(records: Sequence[Record]) -> Table:
+def page_table(named: Sequence[tuple[str, Record]]) -> Table:
+    meters, records = zip(*named, strict=True)
     ranges = [percent_range(*(r.number(f"savings{end}_pct") for end in _ENDS[1:])) for r in records]
     columns = (
-        Column("Meter", names(METER, records)),
+        Column("Meter", meters),
         Column("Model", [record.text("method") for record in records]),
         Column("CV(RMSE), %", [record.number("cvrmse_pct") for record in records], 1),
         Column("Saving, %", [record.number("savings_pct") for record in records], 1),

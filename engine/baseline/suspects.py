@@ -1,4 +1,4 @@
-"""Readings that a meter gave while it was not measuring: dropouts and flat runs."""
+"""Readings that a meter gave while it was not measuring: dropouts, flat runs and spikes."""
 
 import numpy as np
 
@@ -6,10 +6,13 @@ from engine.baseline.use import Use
 from engine.inputs.frames import Flags
 from engine.meters import change_point
 from engine.meters.series.channel import DAY, Channel, ticks
-from engine.meters.series.quality import quality_of
+from engine.meters.series.quality import Stretches, quality_of
 
 _STUCK_DAYS = 5
 _SEASON_DAYS = 2
+_SPIKE = 20
+"""Times the reading that one in a hundred exceeds."""
+_IMPOSSIBLE_C = 60
 _FLOOR, _EXPLAINED = 0.1, 0.4
 
 
@@ -21,23 +24,41 @@ def suspect(use: Use, meter: Channel, before: float) -> Flags:
         return found
     starts = ticks(use.starts)
     ends = starts + np.round(use.days * DAY)
-    quality = quality_of(meter.keeping(meter.starts < ends[among][-1]))
-    flat = quality.flat_runs
-    stuck = flat.ends - flat.starts >= _STUCK_DAYS * DAY
-    first = np.searchsorted(ends, np.append(quality.dropouts.starts, flat.starts[stuck]), "right")
-    after = np.searchsorted(starts, np.append(quality.dropouts.ends, flat.ends[stuck]))
+    doubts = _doubts(meter.keeping(meter.starts < ends[among][-1]))
+    first, after = (
+        np.searchsorted(ends, doubts.starts, "right"),
+        np.searchsorted(starts, doubts.ends),
+    )
     runs = list(map(slice, first, after))
     for run in runs:
         found[run] = True
     known = np.isfinite(use.measured + use.outdoor_c)
     sound = among & known & ~found
-    if sound.sum() < _FLOOR * (among & known).sum():  # a steady load is flat by nature
+    if sound.sum() <= _FLOOR * (among & known).sum():  # a steady load is flat by nature
         return found & False
     for run in _seasons_off(
         use, sound, [r for r in runs if (known * use.days)[r].sum() >= _SEASON_DAYS]
     ):
         found[run] = False
+    size = np.abs(use.measured)
+    if usual := np.quantile(size[sound], 0.99):
+        found |= size > _SPIKE * usual
     return found & among & np.isfinite(use.measured)
+
+
+def _doubts(channel: Channel) -> Stretches:
+    quality = quality_of(channel)
+    stuck = quality.flat_runs.ends - quality.flat_runs.starts >= _STUCK_DAYS * DAY
+    pairs = zip(quality.dropouts, quality.flat_runs, strict=True)
+    return Stretches(*(np.append(dropped, flat[stuck]) for dropped, flat in pairs))
+
+
+def sound_weather(weather: Channel) -> Channel:
+    """Without false zeros, a stuck sensor, and codes for a missing value such as -99."""
+    kept = np.abs(weather.values.to_numpy()) < _IMPOSSIBLE_C
+    for span in zip(*_doubts(weather), strict=True):
+        kept[slice(*np.searchsorted(weather.starts, span))] = False
+    return weather.keeping(kept)
 
 
 def _seasons_off(use: Use, sound: Flags, runs: list[slice]) -> list[slice]:

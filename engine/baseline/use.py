@@ -69,9 +69,10 @@ def from_readings(readings: Readings, target: str, temperature: str) -> Use:
     if meter.values.empty:
         raise InputError(f"“{meter.name}” has no readings.")
     if meter.step.total_seconds() > DAY:
-        starts, days = meter.times, np.round((meter.ends - meter.starts) / DAY)
+        starts = meter.times
+        days: Floats = np.round((meter.ends - meter.starts) / DAY).astype(float)
         temperatures_c = of_bills(readings, temperature, starts, days)
-        return Use("bills", meter.unit, starts, days, meter.values.to_numpy(), temperatures_c)
+        return Use("bills", meter.unit, starts, days, np.asarray(meter.values), temperatures_c)
     if weather.step.total_seconds() > DAY:
         raise InputError(
             f"“{weather.name}” has a reading every {spell_step(weather.step)}. "
@@ -90,7 +91,7 @@ def from_readings(readings: Readings, target: str, temperature: str) -> Use:
 def _span(times: pd.Index, meter: Channel, step: str) -> Flags:
     """A weather file may reach years beyond the meter."""
     after_start = ticks(times) > meter.starts[0] - pd.Timedelta(step).total_seconds() / 2
-    return after_start & (ticks(times) < meter.ends[-1])
+    return np.asarray(after_start & (ticks(times) < meter.ends[-1]))
 
 
 def _bridged(outdoor_c: "pd.Series[float]", longest: int) -> "pd.Series[float]":
@@ -111,6 +112,8 @@ def of_bills(
     """Each bill's own days. A bill with too few of them has no weather."""
     daily = daily_weather(readings, temperature)
     spans = zip(day_numbers(starts), days.astype(int), strict=True)
-    rows = padded([daily.reindex(range(first, first + count)).to_numpy() for first, count in spans])
+    rows = padded(
+        [np.asarray(daily.reindex(range(first, first + count))) for first, count in spans]
+    )
     rows[np.isfinite(rows).sum(axis=1) < _KNOWN_DAYS_OF_A_BILL * days] = np.nan
     return rows

@@ -24,6 +24,10 @@ def verdict(low_pct: float, high_pct: float) -> str:
     return SAVING if low_pct > 0 else RISE if high_pct < 0 else CANNOT_TELL
 
 
+def change(saving_pct: float) -> str:
+    return f"{abs(saving_pct):.1f} % {'below' if saving_pct >= 0 else 'above'} the baseline"
+
+
 def method_name(kind: str, shapes: Sequence[str]) -> str:
     return "Hourly" if kind == "hourly" else f"{kind.capitalize()}, {' + '.join(shapes)}"
 

@@ -38,7 +38,7 @@ def add_commands(commands: Commands) -> None:
     for flag, (field, metavar, words) in _ENTRIES.items():
         add(flag, dest=field.name, metavar=metavar, help=words, required=field.needed)
     add("--typical-year", metavar="STATION|EPW", help="also give the saving in that typical year")
-    add("--keep-suspect", action="store_true", help="count dropouts and flat runs as measured")
+    add("--keep-suspect", action="store_true", help="keep dropouts, flat runs and spikes")
     add("--series", type=Path, metavar="OUT", help="measured and predicted, as .csv or .xlsx")
     tidy.add_series_options(command)
     common.add_each(command)

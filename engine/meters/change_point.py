@@ -61,20 +61,25 @@ class ChangePoint:
         return tuple(sorted(points)) if self.parameters > 2 else ()
 
     def predict(self, temperatures_c: Floats) -> Floats:
-        return _mean(self._curve(_rows(temperatures_c)))
+        """Beyond the temperatures seen, a slope rises on but falls no further."""
+        return _mean(np.maximum(self._curve(_rows(temperatures_c)), self._curve(self._lowest_c)))
 
     def split(self, temperatures_c: Floats) -> Split:
         """The base load is the lowest use within the temperatures seen. What colder weather adds
         is heating, and what warmer weather adds is cooling. The three sum to the prediction."""
-        corners = np.array([self.coldest_c, *self.balance_points_c, self.warmest_c])
-        lowest_c = corners[self._curve(corners).argmin()]
-        days = _rows(temperatures_c)
-        use = self._curve(days)
-        base = np.minimum(use, self._curve(lowest_c))
-        extra = use - base
-        return Split(
-            _mean(base), _mean(extra * (days < lowest_c)), _mean(extra * (days > lowest_c))
-        )
+        days, lowest_c = _rows(temperatures_c), self._lowest_c
+        base = self._curve(lowest_c)
+        extra = np.maximum(self._curve(days) - base, 0)
+        parts = base + 0 * days, extra * (days < lowest_c), extra * (days > lowest_c)
+        return Split(*map(_mean, parts))
+
+    @property
+    def corners_c(self) -> Floats:
+        return np.array([self.coldest_c, *self.balance_points_c, self.warmest_c])
+
+    @property
+    def _lowest_c(self) -> Floats:
+        return np.asarray(self.corners_c[self._curve(self.corners_c).argmin()])
 
     def _curve(self, temperatures_c: Floats) -> Floats:
         heating = self.heating_slope * np.maximum(self.heating_below_c - temperatures_c, 0)
@@ -107,7 +112,8 @@ def fit(
 
     def criterion(candidate: tuple[float, ChangePoint]) -> float:
         variance, model = candidate
-        penalty = model.parameters * np.log(max(count, np.e**2))
+        few = len(rows) / max(len(rows) - model.parameters - 1, 1)  # as in the corrected AIC
+        penalty = few * model.parameters * np.log(max(count, np.e**2))
         return float(count * np.log(max(variance, floor)) + penalty)
 
     most = max(1, len(rows) / _PERIODS_FOR_A_PARAMETER)

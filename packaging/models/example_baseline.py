@@ -1,10 +1,10 @@
-"""The example job's meters: a made-up school near Toronto, before and after two measures."""
+"""The example job's meters: a made-up school near Toronto, with two measures and a logger."""
 
 import numpy as np
 import pandas as pd
 
 from engine.baseline.days import day_numbers, describe
-from engine.inputs.problems import Row
+from engine.inputs.problems import Row, with_cells
 from engine.inputs.records import Record
 from engine.meters.bills.bill import Bill, bills_cell
 from engine.meters.series.readings import Readings
@@ -55,18 +55,44 @@ def gas_bills(outdoor_c: "pd.Series[float]", saving: float = 0) -> list[Bill]:
     return bills
 
 
+def _classroom(table: pd.DataFrame) -> Record:
+    """A logger that stayed for three weeks of two months, beside two fixed sensors."""
+    rng, part = np.random.default_rng(2), table.loc["2024-10-01":"2024-11-30"]
+    outdoor_c, noise = part[OUTDOOR], rng.normal(0, 0.08, (3, len(part)))
+    busy = (part[ELECTRICITY] > 50).ewm(halflife=2).mean()
+    supply_c = 26 - 0.4 * outdoor_c - 4 * busy + 10 * noise[0]
+    corridor_c = 18.5 + 2 * busy + 0.12 * outdoor_c.ewm(halflife=12).mean() + noise[1]
+    room_c = 1.2 * corridor_c + 0.15 * supply_c.shift(1) + 0.1 * outdoor_c - 7 + noise[2]
+    logged_c = room_c.loc[:"2024-10-21"]
+    sensors = {"Classroom": logged_c, "Corridor": corridor_c, "Supply air": supply_c}
+    frame = pd.DataFrame(sensors | {OUTDOOR: outdoor_c}).round(2)
+    readings = Readings.from_frame(frame, dict.fromkeys(frame.columns, "°C"))
+    return Record({
+        "meter_name": "Made-up school, classroom logger",
+        "readings": to_attachment(readings, "Made-up sensors"),
+        "timezone": ZONE,
+        "arx_target": "Classroom",
+        "arx_purpose": "virtual_sensor",
+    })  # fmt: skip
+
+
 def records() -> list[Record]:
     table = school()
     table.loc[table.index >= _WORK_DONE, ELECTRICITY] *= 0.82
     periods: Row = {"baseline_end": _BASELINE_END, "reporting_start": _WORK_DONE}
+    shared = with_readings(table.round(1)) | periods
     lighting: Row = {
         "meter_name": "Made-up school, electricity: new lighting",
         "energy_price": 0.14,
         "typical_station": "Toronto",
-        "arx_target": ELECTRICITY,
     }
     controls: Row = {
         "meter_name": "Made-up school, gas bills: new controls",
+        "target": None,
         "bills": bills_cell(gas_bills(table[OUTDOOR], 0.06)),
     }
-    return [Record(with_readings(table.round(1)) | periods | lighting), Record(periods | controls)]
+    return [
+        Record(shared | lighting),
+        Record(with_cells(shared, controls)),
+        _classroom(table),
+    ]

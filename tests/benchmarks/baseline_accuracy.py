@@ -8,8 +8,10 @@ without that site. It takes about three minutes.
 
 import sys
 
-import baseline_drift
 import harness
+
+# isort: split
+import baseline_drift
 import numpy as np
 import pandas as pd
 from baseline_meters import SECOND_YEAR, is_tuning, meters

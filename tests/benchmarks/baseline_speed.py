@@ -13,6 +13,8 @@ import time
 from pathlib import Path
 
 import harness
+
+# isort: split
 import numpy as np
 import pandas as pd
 from baseline_meters import SECOND_YEAR, meters

@@ -11,6 +11,8 @@ import time
 import warnings
 
 import harness
+
+# isort: split
 import numpy as np
 from baseline_meters import SECOND_YEAR, meters
 from opendsm import eemeter

@@ -24,7 +24,7 @@ def likeness(hours: Hours, rows: Ints, others: Hours, columns: Ints) -> NDArray[
     def apart(column: int, scale_k: float) -> NDArray[np.float32]:
         here = hours.daily(hours.outdoor_c[:, column])[rows].astype("f4")
         there = others.daily(others.outdoor_c[:, column])[columns].astype("f4")
-        return np.square((here[:, None] - there) / scale_k)
+        return np.asarray(((here[:, None] - there) / scale_k) ** 2)
 
     lag = np.abs(these.numbers[rows, None] - those.numbers[columns])
     lags = np.arange(lag.max() + 1)

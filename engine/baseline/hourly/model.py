@@ -74,7 +74,7 @@ def fit(
     `place` names the public holidays (see `days.describe`); without it they are looked for.
     """
     place = place_of(use) if place is None else place
-    hours, known = Hours.of(outdoor_c, place), use.where(outdoor_c.notna()).to_numpy(float)
+    hours, known = Hours.of(outdoor_c, place), np.asarray(use.where(outdoor_c.notna()), float)
     size = float(np.nanmean(np.abs(known))) or 1
     relative = known / size
     fitted = regression.fit(hours, relative)

@@ -125,8 +125,18 @@ def test_a_dropout_or_a_stuck_meter_is_not_a_saving():
     result = assess(meter(table))
     assert abs(result["savings_pct"]) < 3
     assert result["reporting_days"] == pytest.approx(366 - 41 - 20)
-    assert "dropouts or flat runs" in result["remarks"]
+    assert "dropouts, flat runs" in result["remarks"]
     assert assess(meter(table, suspect_readings="keep"))["savings_pct"] > 8
+
+
+def test_a_spike_and_false_temperatures_change_nothing():
+    table = SCHOOL.copy()
+    table.loc[table.index[[3_000, 12_000]], ELECTRICITY] = 999_999
+    table.loc["2024-07-10 02:00":"2024-07-10 20:00", OUTDOOR] = 0
+    table.loc["2024-08-10 02:00":"2024-08-10 20:00", OUTDOOR] = -99
+    result = assess(meter(table))
+    assert result["savings_pct"] == pytest.approx(assess(meter(SCHOOL))["savings_pct"], abs=0.1)
+    assert predicted(meter(table)).max() < 200
 
 
 def test_a_boiler_that_is_off_all_summer_keeps_its_zeros():

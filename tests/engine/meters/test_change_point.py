@@ -43,6 +43,11 @@ def test_the_split_gives_back_base_heating_and_cooling():
     assert split.cooling == pytest.approx(7 * above(19), abs=1e-6)
 
 
+def test_a_heating_line_does_not_fall_below_its_warmest_bill():
+    model = change_point.fit(OUTDOOR, 65 - 2 * OUTDOOR)
+    assert model.predict(np.array([-20.0, 30, 40])) == pytest.approx([105, 5, 5])
+
+
 def test_a_bill_counts_the_cold_days_of_a_mild_month():
     rng = np.random.default_rng(2)
     months = [rng.normal(mean, 5, 28 + i % 4) for i, mean in enumerate(np.linspace(-8, 26, 12))]
