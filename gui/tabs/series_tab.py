@@ -8,13 +8,13 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QSizePolicy
 
 from engine.inputs.dates import Date
 from engine.inputs.fields import Field, as_text
-from engine.inputs.problems import Cell, Row, with_cells
+from engine.inputs.problems import Cell, Problem, Row, with_cells
 from engine.inputs.records import Record
 from engine.inputs.schema import Topic
 from engine.inputs.units import UnitSystem
@@ -27,6 +27,7 @@ from engine.subject import Model
 from gui.tabs.binding import Binding, Workspace
 from gui.tabs.records_tab import RecordsTab
 from gui.widgets.form import Editors
+from gui.widgets.labels import Text
 from gui.widgets.series.data_view import DataView
 from gui.widgets.series.drawing import plot_icon
 from gui.widgets.series.editors import ChannelEditor, CorrectionsEditor
@@ -36,6 +37,8 @@ from gui.widgets.series.files_editor import FilesEditor
 if TYPE_CHECKING:
     from engine.meters.series.readings import Readings
     from engine.meters.series.survey import Survey
+
+_NOTES_SHOWN = 40
 
 
 class SeriesTab(RecordsTab):
@@ -54,6 +57,13 @@ class SeriesTab(RecordsTab):
         picked = [f for f in subject.schema if isinstance(f, Date | fields.Periods)]
         self.data = DataView(space.worker, [field for field in picked if field is not EXCLUDED])
         self.add_above_result(self.data)
+        self.notes = Text(colour="muted")
+        self.notes.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.notes.setWordWrap(True)
+        self.notes.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        next(form for form in self.form.forms if TIMEZONE.name in form.editors).add_footer(
+            self.notes
+        )
         self._pickers = {}
         for field in picked:
             if field is not EXCLUDED and isinstance(
@@ -120,6 +130,8 @@ class SeriesTab(RecordsTab):
             return
         if asked[0] is not self._surveyed[0]:
             self.files.remove.setEnabled(False)  # the list is still that of other readings
+        elif isinstance(asked[1], Problem):
+            return  # a zone that is half typed
         self._surveyed = asked
 
         def survey(_: Progress) -> Survey:
@@ -142,6 +154,7 @@ class SeriesTab(RecordsTab):
         chosen = (as_text(self.values.get(name)) for name in choosers)
         self.files.show_files(survey.files if survey else ())
         self.data.show_survey(survey, next(filter(units.__contains__, chosen), ""))
+        self.notes.setText("\n\n".join(readings.notes[:_NOTES_SHOWN] if readings else ()))
         self.surveyed.emit(readings)
 
 

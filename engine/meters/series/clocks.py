@@ -1,14 +1,13 @@
 """From a file's stamps to the start and end of each interval, across clock changes."""
 
 import datetime as dt
-from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from engine.meters.series.channel import DAY, HOUR, Mask, Ticks, on_the_clock, ticks, times_at
-from engine.meters.series.tracks import Clock, Track
+from engine.meters.series.tracks import Track
 
 _RUN_THAT_SETS_A_STEP = 12
 _MONTHS_OF_CLOCK_CHANGES = (3, 4, 9, 10, 11)
@@ -99,29 +98,6 @@ def by_number(track: Track, zone: dt.tzinfo) -> Track:
             elapsed = midnight[rows] + step * np.arange(len(rows))
             stamps[rows] = ticks(times_at(elapsed, zone).tz_localize(None))
     return replace(track, stamps=stamps)
-
-
-def ignores_daylight_saving(tracks: Iterable[Track], zone: dt.tzinfo) -> bool:
-    """Whether a file's channels all read on through the hour that the clock skipped."""
-    skipped_in: dict[int, Mask] = {}
-    reads, live = [], False
-    for track in tracks:
-        if track.clock is not Clock.LOCAL:
-            continue
-        if id(track.stamps) not in skipped_in:
-            step = usual_step(track.stamps)
-            skipped = moments(track.stamps, zone)[1] & (0 < step <= HOUR)
-            if track.ending and not moments(track.stamps - step, zone)[1].any():
-                skipped[:] = False
-            skipped_in[id(track.stamps)] = skipped
-        rows = np.flatnonzero(skipped_in[id(track.stamps)])
-        rows = rows[rows > 0]
-        if len(rows) and not np.isnan(track.values[rows[0] - 1]):
-            reads.append(not np.isnan(track.values[rows]).all())
-            live |= bool(np.nan_to_num(track.values[rows]).any())
-            if track.values[rows[0] - 1] and not track.values[rows].any():
-                reads[-1] = False  # a zero that only fills the place
-    return live and bool(reads) and all(reads)
 
 
 def repeated_hour(wall: Ticks) -> Mask:

@@ -100,7 +100,8 @@ class Periods(Field):
             periods = periods_in(re.sub(r"\s+to\s+|\.\.", "/", text).strip("; "))
         except ValueError:
             periods = []
-        if not periods or any(moment.tzinfo for period in periods for moment in period):
+        moments = [moment for period in periods for moment in period]
+        if not moments or any(m.tzinfo or not 1900 <= m.year < 2200 for m in moments):
             raise Unusable(f"write “{text}” like 2024-03-01/2024-03-08.")
         if any(start >= end for start, end in periods):
             raise Unusable(

@@ -16,6 +16,7 @@ from engine.meters.series.channel import DAY, Channel, times_at
 from engine.meters.series.fields import zone_of
 from engine.meters.series.readings import Readings
 from engine.meters.series.settling import Settling
+from engine.meters.series.standard_time import keeps_standard_time
 from engine.meters.series.tracks import Clock, Source, check_count
 from engine.meters.series.units import bare_name
 
@@ -37,8 +38,10 @@ def join(sources: Sequence[Source], timezone: str, units: Mapping[str, str]) -> 
         tracks = tuple(
             clocks.by_number(t, zone) if zone and t.numbered else t for t in source.tracks
         )
-        if zone and clocks.ignores_daylight_saving(tracks, zone):
-            tracks = tuple(replace(track, clock=Clock.STANDARD) for track in tracks)
+        if zone and keeps_standard_time(tracks, zone):
+            tracks = tuple(
+                replace(t, clock=Clock.STANDARD) if t.clock is Clock.LOCAL else t for t in tracks
+            )
             notes.append(
                 f"{source.name} reads on through the hour that the clock skips in spring, "
                 "so its times were taken as standard time all year."
@@ -49,12 +52,12 @@ def join(sources: Sequence[Source], timezone: str, units: Mapping[str, str]) -> 
             correction = units.get(own_name) or _correction(units, track.name)
             work = Settling(track, source.name, zone, correction)
             channel = work.channel()
-            earlier = channels.get(key(track.name))
+            earlier = channels.get(track.name.casefold())
             merged = _merged(earlier, channel, work.notes) if earlier else channel
             if merged is None:
                 merged = replace(channel, name=own_name)
                 work.notes.append(f"not the same as that of another file, so named “{own_name}”")
-            channels[key(merged.name)] = merged
+            channels[merged.name.casefold()] = merged
             for remark in work.notes:
                 remarks.setdefault(remark, []).append(f"“{track.name}”")
         notes += [f"{source.name}, {some_of(names)}: {text}." for text, names in remarks.items()]

@@ -6,7 +6,7 @@ from enum import StrEnum
 from engine.inputs.problems import InputError
 from engine.meters.series.channel import Floats, Ticks
 
-MAX_READINGS = 5_000_000
+MAX_READINGS = 10_000_000
 
 
 class Clock(StrEnum):

@@ -56,7 +56,8 @@ MEASURES = (
     Measure("MMBtu", Kind.ENERGY, _KBTU * 1000, "Dth|dekatherms"),
     Measure("therms", Kind.ENERGY, _KBTU * 100, "therm|thm"),
     Measure("ton-hours", Kind.ENERGY, _KBTU * 12, "ton h|ton hr|ton hrs|ton hour"),
-    Measure("kW", Kind.POWER, 1, "kilowatts|kilowatt"),
+    Measure("kW", Kind.POWER, 1, "kilowatts|kilowatt|kWh/h|kWh/hr"),
+    Measure("kWh/day", Kind.POWER, 1 / 24, "kWh/d|kWh per day"),
     Measure("W", Kind.POWER, 0.001, "watts|watt"),
     Measure("MW", Kind.POWER, 1000),
     Measure("Btu/h", Kind.POWER, _KBTU / 1000, "Btu/hr"),
@@ -144,7 +145,9 @@ def _written_in(name: str) -> str:
 
 
 def _in_words(name: str) -> Measure | None:
-    parts = words(re.sub(r"(?i)(?<=[a-z])(?=k(wh?|btu)\b)", " ", _BRACKETS.sub("", name)))
+    parts = words(
+        re.sub(r"(?i)(?<=[a-z])(?=k(wh?|btu)\b)|(?<=temp)(?=[cf]\b)", " ", _BRACKETS.sub("", name))
+    )
     if "per" in parts or re.search(r"\$\s*/|/\s*(kwh?|m2|m²|ft2|ft²|ton)\b", name, re.IGNORECASE):
         return _known(name.split()[-1])
     for count in range(min(3, len(parts)), 0, -1):

@@ -1,4 +1,4 @@
-"""The right side of the Data page: the plot, each channel's quality, and notes on the files."""
+"""The right side of the Data page: the plot, and each channel's unit and quality."""
 
 from __future__ import annotations
 
@@ -8,9 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QLabel,
-    QPlainTextEdit,
     QSplitter,
-    QTabWidget,
     QTreeWidget,
     QTreeWidgetItem,
     QVBoxLayout,
@@ -47,22 +45,18 @@ class DataView(QWidget):
             self.read_as.addItem(words, correction)
         self.panel.bar.addWidget(QLabel("Read as"))
         self.panel.bar.addWidget(self.read_as)
-        self.channels, self.notes = QTreeWidget(), QPlainTextEdit(readOnly=True)
+        self.channels = QTreeWidget()
         self.channels.setRootIsDecorated(False)
         self.channels.setUniformRowHeights(True)
         self.channels.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
         self.channels.header().setResizeContentsPrecision(40)
         self.channels.setItemDelegate(RoomyRows(self))
         self.channels.setAccessibleName("Channels")
-        self.notes.setTabChangesFocus(True)
-        self.details = QTabWidget(documentMode=True)
-        self.details.addTab(self.channels, "Channels")
-        self.details.addTab(self.notes, "Notes")
         halves, layout = QSplitter(Qt.Orientation.Vertical), QVBoxLayout(self)
         halves.addWidget(self.panel)
-        halves.addWidget(self.details)
+        halves.addWidget(self.channels)
         halves.setChildrenCollapsible(False)
-        halves.setSizes([340, 150])
+        halves.setSizes([360, 130])
         layout.setContentsMargins(4, 2, 4, 0)
         layout.addWidget(self.refusal)
         layout.addWidget(halves, 1)
@@ -83,9 +77,6 @@ class DataView(QWidget):
                 self.channels.resizeColumnToContents(column)
                 width = min(self.channels.columnWidth(column) + 16, _WIDEST_NAME)
                 self.channels.setColumnWidth(column, width)
-        notes = readings.notes if readings else ()
-        self.notes.setPlainText("\n".join(notes) or "Nothing was unusual about the files.")
-        self.details.setTabText(1, f"Notes on the files ({len(notes)})")
         self.panel.show_readings(readings, first)
         self._follow_the_plot()
 

@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 _KINDS = "Readings (*.csv *.txt *.tsv *.psv *.xlsx *.xls *.ods *.xml *.gz *.zip);;All files (*)"
 _Change = Callable[[Row, Progress], Row]
 """From a record's values to the cells that change."""
+_REPLACED = {field.name for field in SERIES_FIELDS}
+"""Other cells are only filled where they are blank."""
 
 
 class FileWork(QObject):
@@ -44,23 +46,19 @@ class FileWork(QObject):
             self._tab.open_paths(paths)
 
     def add(self, paths: Sequence[Path], answers: Answers) -> None:
-        tab, identity = self._tab, self._tab.subject.schema.identity.name
+        tab = self._tab
 
         def read(values: Row, progress: Progress) -> Row:
             from engine.meters.series.reading import read_source
             from engine.meters.series.stored import with_sources
-            from engine.meters.series.survey import survey_of
 
             sources = []
             for done, path in enumerate(paths):
                 progress(done / len(paths), path.name)
                 sources.append(read_source(path, answers))
-            cells: Row = {READINGS.name: with_sources(values.get(READINGS.name), sources)}
-            readings = survey_of(values | cells).readings
-            first = {identity: paths[0].name.partition(".")[0]} | (
-                tab.first_cells(readings) if readings else {}
-            )
-            return {name: cell for name, cell in first.items() if name not in values} | cells
+            progress(0.9, "")
+            attachment = with_sources(values.get(READINGS.name), sources)
+            return self._with_first_cells(values, {READINGS.name: attachment})
 
         def failed(error: BaseException) -> None:
             if not isinstance(error, Question):
@@ -103,7 +101,7 @@ class FileWork(QObject):
     def _change(
         self, change: _Change, text: str, failed: Callable[[BaseException], None] | None = None
     ) -> None:
-        """The change goes to the record that was in the form, whatever was done meanwhile."""
+        """The change goes to the record that was in the form, or to a new one if that is gone."""
         tab, document = self._tab, self._tab.space.document
         values, row, job, count = tab.values, tab.current, document.opened, len(tab.records)
 
@@ -111,18 +109,16 @@ class FileWork(QObject):
             if document.opened != job:
                 return
             records = list(tab.records)
-            unmoved = len(records) == count or not count
             same = (at for at, record in enumerate(records) if record.values is values)
-            at = next(same, row if unmoved else len(records))
-            now = records[at].values if at < len(records) else {}
-            if at == tab.current and now.get(READINGS.name) is not values.get(READINGS.name):
-                self._change(change, text, failed)  # other files arrived first
-            elif cells:
-                if at < len(records) and now.get(READINGS.name) is not values.get(READINGS.name):
-                    at, now = len(records), values
-                typed = {n for n in cells if n != READINGS.name and n in now}
-                changed = with_cells(now, {n: c for n, c in cells.items() if n not in typed})
-                records[at : at + 1] = [Record(changed)]
+            at = next(same, row if len(records) == count or not count else len(records))
+            now = records[at].values if at < len(records) else values
+            if now.get(READINGS.name) is not values.get(READINGS.name):
+                if at == tab.current:  # other files arrived first
+                    self._change(change, text, failed)
+                    return
+                at, now = len(records), values
+            if new := {n: cell for n, cell in cells.items() if n in _REPLACED or n not in now}:
+                records[at : at + 1] = [Record(with_cells(now, new))]
                 tab.replace(records, text, at)
 
         self._count += 1
@@ -145,14 +141,13 @@ class FileWork(QObject):
             menu.addAction("This job holds no other readings").setEnabled(False)
 
     def _reuse(self, other: Row) -> None:
-        tab, shared = self._tab, {field.name: other.get(field.name) for field in SERIES_FIELDS}
-        tab.edit(READINGS.name, with_cells(tab.values, shared))
+        shared = {field.name: other.get(field.name) for field in SERIES_FIELDS}
+        self._change(lambda values, _: self._with_first_cells(values, shared), "shared readings")
 
-        def fill(values: Row, _: Progress) -> Row:
-            from engine.meters.series.survey import survey_of
+    def _with_first_cells(self, values: Row, cells: Row) -> Row:
+        from engine.meters.series.survey import survey_of
 
-            readings = survey_of(values).readings
-            first = tab.first_cells(readings) if readings else {}
-            return {name: cell for name, cell in first.items() if name not in values}
-
-        self._change(fill, "choice of channels")
+        readings = survey_of(with_cells(values, cells)).readings
+        name = as_text(cells[READINGS.name]).partition(".")[0]
+        first = self._tab.first_cells(readings) if readings else {}
+        return {self._tab.subject.schema.identity.name: name, **first, **cells}

@@ -56,6 +56,8 @@ def find_slots(table: Table, taken: frozenset[int]) -> list[Slots]:
 
 
 def _timed(name: str, members: list[tuple[Column, float]]) -> Slots | None:
+    closing = members[-1][1] == 0 and members[0][1] < HOUR * 2  # a last 00:00 is 24:00
+    members = sorted(members[: len(members) - closing], key=lambda m: m[1]) + members[-1:] * closing
     clocks = np.array([clock for _, clock in members])
     if len(members) < _LEAST_COLUMNS or np.isnan(clocks).any():
         return None
@@ -69,6 +71,7 @@ def _timed(name: str, members: list[tuple[Column, float]]) -> Slots | None:
 
 def _numbered(name: str, members: list[tuple[Column, int]]) -> Slots | None:
     """`Meter 1` to `Meter 24` are meters, not hours."""
+    members = sorted(members, key=lambda member: member[1])
     numbers = [number for _, number in members]
     step = next((s for s in _STEPS if len(members) * s in (DAY, DAY + HOUR)), 0)
     in_order = numbers[0] <= 1 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))

@@ -93,7 +93,7 @@ def _header_over(rows: Rows, before: list[int], first: int, time: int) -> Header
     for at in (at for at in worded if at > main and not any(map(is_number, rows[at]))):
         last = at
         if _is_units(texts[at], time):
-            units = [cell.strip("()[] ") for cell in texts[at]]
+            units = [cell.strip("()[] -–") for cell in texts[at]]
         elif not {key(cell) for cell in texts[at]} <= _PROCESSING | {""}:
             names = _joined(names, texts[at])
     upper = texts.get(main - 1)

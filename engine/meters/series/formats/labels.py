@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from engine.inputs.fields import as_text
-from engine.inputs.words import key
+from engine.inputs.words import key, words
 from engine.meters.series.channel import Ticks
 from engine.meters.series.formats.header import is_number
 from engine.meters.series.formats.table import Column
@@ -26,7 +26,7 @@ _LABELS = tuple(
 _BOOKKEEPING = re.compile(
     r"no|row(no)?|record(no)?|line(no)?|unnamed\d*|year|month|day|hour|minute|annee|mois|jour|"
     r"latitude.?|longitude.?|elevation|post(al)?code|zip(code)?|status|quality|flags?|"
-    r"(interval)?(duration|length)\w*|m\dcode\d"
+    r"epoch|unix(time)?|timestamp|(interval)?(duration|length)\w*|m\dcode\d"
 )
 
 
@@ -39,20 +39,24 @@ def names_rows(column: Column) -> bool:
     return bool(_LABELS[0].fullmatch(column.key))
 
 
-def could_be_readings(column: Column) -> bool:
+def is_no_reading(column: Column) -> bool:
     """A column headed Meter may hold a meter's readings rather than its number."""
-    return bool(re.fullmatch(f"{_NAMES}|register", column.key)) and all(
-        map(is_number, column.sample())
-    )
+    if re.fullmatch(f"{_NAMES}|register|building|site", column.key):
+        if not all(map(is_number, sample := column.sample())):
+            return True
+        fractions = any(re.search(r"[.,]", as_text(cell)) for cell in sample)
+        return not fractions and len(pd.unique(column.cells)) <= len(column.cells) ** 0.5
+    return names_rows(column) or is_bookkeeping(column.header) or _counts_rows(column)
 
 
-def counts_rows(column: Column) -> bool:
+def _counts_rows(column: Column) -> bool:
     numbered = column.key in ("", "index") and column.cells.dtype == float
     return numbered and column.index == 0 and bool((np.diff(column.cells) == 1).all())
 
 
-def find_labels(columns: list[Column], stamps: Ticks) -> list[Column]:
-    """The columns that tell the rows of one time apart, or that name several meters."""
+def find_labels(columns: list[Column], stamps: Ticks, nameless: bool) -> list[Column]:
+    """The columns that tell the rows of one time apart, or that name several meters. Beside a
+    `nameless` column of values, so does one that changes from row to row."""
 
     def rank(column: Column) -> int:
         return next((at for at, kind in enumerate(_LABELS) if kind.fullmatch(column.key)), 2)
@@ -71,7 +75,8 @@ def find_labels(columns: list[Column], stamps: Ticks) -> list[Column]:
         if counts[best] > 0.9 * left:
             break
         chosen, left = [*chosen, best], counts[best]
-    named = (c for c in varied if re.match(_NAMES + "|mpan|mprn", c.key) and rank(c) < 2)
+    named = [c for c in varied if re.match(_NAMES + "|mpan|mprn", c.key) and rank(c) < 2]
+    named += [c for c in varied if nameless and np.mean(np.diff(codes[c]) != 0) > 0.6]
     return chosen or [c for c in named if codes[c].max() <= len(stamps) / 2][:1]
 
 
@@ -82,8 +87,8 @@ def groups_of(columns: list[Column], count: int) -> dict[tuple[str, ...], Ticks 
     joint, spelled = np.zeros(count, np.int64), []
     for column in columns:
         codes, cells = pd.factorize(column.cells)
-        texts = [*(unguarded(as_text(cell)) for cell in cells), ""]
-        alike = pd.factorize(np.array([text.casefold() for text in texts], object))[0]
+        texts = [*(unguarded(" ".join(as_text(cell).split())) for cell in cells), ""]
+        alike = pd.factorize(np.array([" ".join(words(text)) for text in texts], object))[0]
         joint = pd.factorize(joint * len(texts) + alike[codes])[0]
         spelled.append((texts, codes))
     rows = np.split(np.argsort(joint, kind="stable"), np.cumsum(np.bincount(joint))[:-1])

@@ -1,6 +1,7 @@
 """A column of readings as numbers: decimal marks, units in the cell, states, and bad cells."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -122,6 +123,7 @@ def read_numbers(column: Column, decimal: str) -> Numbers:
 def _read_cell(text: str, decimal: str) -> tuple[float, str]:
     if (state := _STATES.get(key(text))) is not None:
         return state, ""
+    text = re.sub(r"^([\d.,]+)-$", r"-\1", unicodedata.normalize("NFKC", text))
     if money := re.fullmatch(r"(-?)[$£€]\s*(.*)", text):
         text = f"{money[1]}{money[2]} {'$' * ('$' in text)}"
     if owed := re.fullmatch(r"\((.*)\)", text):

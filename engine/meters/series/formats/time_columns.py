@@ -57,7 +57,10 @@ def _holds(column: Column) -> str:
 
 
 def time_columns(table: Table) -> dict[Column, str]:
-    return {column: kind for column in table.columns if (kind := _holds(column))}
+    """Numbers are times only where no column spells a date: `Run time` may be 30000 hours."""
+    kinds = {column: kind for column in table.columns if (kind := _holds(column))}
+    spelled = {c: kind for c, kind in kinds.items() if not all(map(is_number, c.sample()))}
+    return spelled if set(spelled.values()) - {"clocks"} else kinds
 
 
 class TimeColumns:

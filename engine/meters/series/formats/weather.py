@@ -138,7 +138,7 @@ def _daily_summaries(table: Table, timing: Timing) -> tuple[str, Parts] | None:
             found[name] = replace(column, cells=np.where(failed, np.nan, column.cells))
     every = np.concatenate([column.cells for column in found.values()]).astype(float)
     both = "tmax" in found and "tmin" in found
-    swing = np.nanmedian(found["tmax"].cells - found["tmin"].cells) if both else np.nan
+    swing = pd.Series(found["tmax"].cells - found["tmin"].cells).dropna().median() if both else 0
     if any(_has_decimals(table, column) for column in found.values()):
         unit, scale, words = CELSIUS, 1, CELSIUS
     elif np.nanmax(every) > 135 or np.nanmin(every) < -80 or swing > 45:

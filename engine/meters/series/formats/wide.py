@@ -11,11 +11,9 @@ from engine.inputs.words import key
 from engine.meters.series.channel import DAY, Floats
 from engine.meters.series.formats.day_rows import Slots, find_slots, slot_times
 from engine.meters.series.formats.labels import (
-    could_be_readings,
-    counts_rows,
     find_labels,
     groups_of,
-    is_bookkeeping,
+    is_no_reading,
     names_rows,
 )
 from engine.meters.series.formats.numbers import read_numbers
@@ -43,14 +41,13 @@ def read_tracks(table: Table, timing: Timing, title: str = "") -> list[Track]:
     """`title` names the readings of a table that is one of several in its file."""
     units = table.named(*_UNITS)
     quantities, others = _quantities(table, timing, units)
-    labels = find_labels(
-        [c for c in others if c is not units or len(quantities) > 1], timing.stamps
-    )
+    nameless = any(_ANY_VALUE.fullmatch(key(q.name)) for q in quantities)
+    could_label = [c for c in others if c is not units or len(quantities) > 1]
+    labels = find_labels(could_label, timing.stamps, nameless)
     takers = [q for q in quantities if _is_generic(q.name)] or quantities[: len(quantities) == 1]
     takers = [q for q in takers if not q.unit or _ANY_VALUE.fullmatch(key(q.name))]
     if units and not (takers and any(is_known_unit(as_text(c)) for c in units.sample())):
         units = units if takers and labels else None
-    nameless = any(_ANY_VALUE.fullmatch(key(q.name)) for q in quantities)
     named_by = labels or [column for column in others if names_rows(column)][:nameless]
     table.remarks.unused += [
         c.title
@@ -100,17 +97,11 @@ def _quantities(
             quantities.append(_Quantity(group.name, unit, values, group))
     taken = timing.columns | {column.index for group in groups for column in group.columns}
     for column in (c for c in table.columns if c.index not in taken):
-        label = names_rows(column) or is_bookkeeping(column.header)
-        found = (
-            None if label or groups or column is units or counts_rows(column) else numbers(column)
-        )
+        found = None if groups or column is units or is_no_reading(column) else numbers(column)
         if found and not np.isnan(found[0]).all():
             quantities.append(_Quantity(column.title, found[1], found[0]))
         else:
             others.append(column)
-    last = next(filter(could_be_readings, others[::-1]), None)
-    if last and not quantities and (found := numbers(last)):
-        return [_Quantity(last.title, found[1], found[0])], [c for c in others if c is not last]
     return quantities, others
 
 
@@ -154,12 +145,12 @@ def _track(timing: Timing, name: str, unit: str, quantity: _Quantity, values: Fl
 
 def _distinct(tracks: list[Track]) -> list[Track]:
     """Namesakes are told apart by their units, or else counted."""
-    names = Counter(key(track.name) for track in tracks)
-    pairs = Counter((key(track.name), track.unit) for track in tracks)
+    names = Counter(track.name.casefold() for track in tracks)
+    pairs = Counter((track.name.casefold(), track.unit) for track in tracks)
     seen: Counter[str] = Counter()
     renamed = []
     for track in tracks:
-        seen[name := key(track.name)] += 1
+        seen[name := track.name.casefold()] += 1
         by_unit = pairs[name, track.unit] == 1 and track.unit
         suffix = f" ({track.unit if by_unit else seen[name]})" * (names[name] > 1)
         renamed.append(replace(track, name=track.name + suffix))

@@ -80,6 +80,16 @@ def test_a_meter_that_ignores_daylight_saving_is_on_standard_time(read):
     assert "standard time" in readings.notes[0]
 
 
+@pytest.mark.parametrize("standard", [True, False])
+def test_the_buildings_routine_tells_a_fixed_clock_from_a_filled_hour(read, standard):
+    wall = pd.date_range("2024-02-15", "2024-04-15", freq="h")
+    local = wall.tz_localize("Etc/GMT+5").tz_convert(TORONTO) if standard else wall
+    use = 1 + 4 * (local.hour // 8 == 1)
+    found = read(text_of("time,kwh", wall, use), zone=TORONTO)["kwh"]
+    assert set(found.times[found.values == 5].hour) == set(range(8, 16))
+    assert found.values.sum() == sum(use)
+
+
 @pytest.mark.parametrize("filler", ["", "0"])
 def test_a_row_that_only_fills_the_skipped_hour_is_dropped(read, filler):
     use = three_days(TORONTO, "2024-03-09")

@@ -4,12 +4,16 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from engine.inputs.problems import InputError
 from engine.meters.series.questions import Question
 from engine.meters.series.reading import read_series
+from engine.meters.series.tidy import overview
 
 TIMES = pd.date_range("2024-01-13", periods=48, freq="h")
+SLIPS = ["", ",", "\n", ";", '"', "9", "99999", "-", ":", " ", "x", "1e400", "\n,,,\n", "/"]
 HOUR = pd.Timedelta("1h")
 USE = [round(1000.5 + 37 * (n * 7 % 11) + n % 3 / 4, 2) for n in range(48)]
 
@@ -79,6 +83,10 @@ LAYOUTS = {
     "repeated header": lines("Time,kWh", lambda t, v: f"{t},{v}" + "\nTime,kWh" * (t.hour == 9)),
     "days by start": days(f"Date,Unit,{hours('{}:00', 0)}", lambda t: f"{t.date()},kWh"),
     "days by end": days(f"Date,Unit,{hours('[{:02}:00]')}", lambda t: f"{t:%b %d %Y} 12:00AM,kWh"),
+    "days, last hour first": "\n".join(
+        ",".join(line.split(",")[::-1])
+        for line in days(f"Date,Unit,{hours('{}:00', 0)}", lambda t: f"{t.date()},kWh").split("\n")
+    ),
     "days by number": days(f"MPAN,Day,{hours('kWh_{}')}", lambda t: f"123,{t:%d/%m/%Y}"),
     "days by hour ending": "kWh\n" + days(f"Date,{hours('HE{}')}", lambda t: t.date()),
 }
@@ -149,6 +157,16 @@ def test_a_workbook_with_times_across_and_an_error(tmp_path):
     assert "sheet Use, row 4, column B: “#DIV/0!”" in readings.notes[0]
 
 
+def test_a_header_that_sounds_like_a_label_or_a_time_may_hold_readings(read):
+    text = lines("time,meter,Run time,Site ID", lambda t, v: f"{t},{v},{30_000 + t.hour},7")
+    assert read(text).names == ["meter", "Run time"]
+
+
+def test_points_logged_at_their_own_times_stay_apart(read):
+    text = lines("Time,Item,Value", lambda t, v: f"{t},Main,{v}\n{t + HOUR / 60},Fan,1")
+    assert read(text)["Main"].values.tolist() == USE
+
+
 def test_numbered_meters_are_not_hours(read):
     assert len(read(days(f"Date,{hours('Meter {}')}", lambda t: t.date())).names) == 24
 
@@ -193,6 +211,28 @@ def test_a_mark_that_could_be_either_is_asked_about(read):
         read(text)
     assert read(text, decimal=",")["kwh"].values.tolist() == [1.25, 1.1]
     assert read(text + "2024-01-03;0,9")["kwh"].values.tolist() == [1.25, 1.1, 0.9]
+
+
+@settings(max_examples=250)
+@given(
+    st.sampled_from([*LAYOUTS.values(), *TWO.values()]),
+    st.lists(st.tuples(st.floats(0, 1), st.integers(0, 400), st.sampled_from(SLIPS)), max_size=4),
+    st.sampled_from(["", "America/Toronto"]),
+)
+def test_a_damaged_file_is_read_or_refused_in_words(tmp_path_factory, text, slips, zone):
+    for where, length, slip in slips:
+        at = int(where**2 * len(text))
+        text = text[:at] + slip + text[at + length**3 // 8_000 :]
+    (path := tmp_path_factory.getbasetemp() / "damaged.csv").write_text(text, encoding="utf-8")
+    try:
+        readings = read_series([path], zone)
+    except InputError:
+        return
+    for channel in readings:
+        assert np.isfinite(channel.values).all()
+        assert (channel.starts < channel.ends).all()
+        assert (channel.ends[:-1] <= channel.starts[1:]).all()
+    assert overview(readings)
 
 
 def test_months_and_bills_keep_their_own_lengths(read):

@@ -98,7 +98,7 @@ def test_loggers_and_trends(shared):
     points, name = {}, ""
     for row in filter(None, raw(path)):
         name = row[1] if row[0] == "Point Name:" else name
-        if row[0][:1].isdigit() and "." in row[2]:
+        if row[0][:1].isdigit() and row[2].strip()[:1] in set("-0123456789"):
             points.setdefault(name, []).append(float(row[2]))
     stacked = read_series([path])
     assert {name: stacked[name].values.tolist() for name in points} == points
