@@ -8,10 +8,10 @@ from engine.benchmarking.epa import assess_epa
 from engine.benchmarking.expectation import Described, expectations
 from engine.benchmarking.mixes import mix_of
 from engine.benchmarking.model import BenchmarkModel, Estimates, bundled_model
-from engine.benchmarking.regression import HIGH, LOW, ESTIMATE
+from engine.benchmarking.regression import ESTIMATE, HIGH, LOW
 from engine.benchmarking.shanghai import assess_shanghai
 from engine.benchmarking.standing import curve_cell, is_believable, standing
-from engine.benchmarking.uses import USES
+from engine.benchmarking.uses import OTHER, USES
 from engine.inputs.problems import Problem, Row
 from engine.inputs.records import Record
 from engine.progress import Progress, silent
@@ -38,6 +38,8 @@ def describe(values: Row, model: BenchmarkModel) -> Described:
     """All that needs no estimate."""
     entered, remarks, of_climate = Record(values), list[str](), list[str]()
     place, mix = place_of(entered), mix_of(entered, remarks)
+    if not mix and model.takes_any_type:
+        mix, remarks = [(OTHER, 1.0)], []
     result = climate_of(entered, place, model.survey.tables["zones"], of_climate)
     result |= assess_energy(values, place, remarks)
     if entered.number("floor_area_m2") is None:

@@ -39,7 +39,12 @@ def expectations(buildings: Sequence[Described], model: BenchmarkModel) -> Estim
     rows = np.array([row for row, one in enumerate(buildings) for _ in one.mix], int)
     uses = [use for one in buildings for use, _ in one.mix]
     shares = np.array([share for one in buildings for _, share in one.mix])
-    parts = frame_of([one.record for one in buildings]).iloc[rows].reset_index(drop=True)
+    frame = frame_of([one.record for one in buildings])
+    frame["mix"] = pd.Series([one.mix for one in buildings], dtype=object)
+    if own := model.own("predicted"):
+        for building, remarks in zip(buildings, own.remarks(frame), strict=True):
+            building.remarks.extend(remarks)
+    parts = frame.iloc[rows].reset_index(drop=True)
     found = model.estimate(parts.assign(use=pd.Series(uses, dtype=object)))
     peers: list[list[str]] = [[] for _ in buildings]
     for part, (row, use) in enumerate(zip(rows.tolist(), uses, strict=True)):

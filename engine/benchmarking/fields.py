@@ -128,7 +128,7 @@ _DESCRIPTION = (
     Choice("climate_zone", "Climate zone", "Stands in for a city. ASHRAE's zones import too.",
            "ashrae climate zone", PLACE, in_template=False, options=CLIMATE_ZONES),
     Choice("peer_table", "Peers", "A table of disclosed buildings to rank against instead.",
-           "peer group", PLACE, hint="US survey", in_template=False, options=PEER_TABLES),
+           "", PLACE, hint="US survey", in_template=False, options=PEER_TABLES),
     _YearEnding("year", "Year of the energy", "With bills, the calendar year to use. If blank, "
                 "their latest twelve months.", "year ending|reporting year|data year|calendar year",
                 WHEN, hint="latest", in_template=False, low=1950, high=2100),

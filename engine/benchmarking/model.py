@@ -1,7 +1,7 @@
 """The benchmarking model: the bundled one, or a user's with the bundled one behind it.
 
 A file's tables hold the survey's regressions as `expected` and `predicted` (see `training`), or
-a user's fits as `own_expected` and `own_predicted` (see `own_fit`), each with a booster of its
+a user's fits as `own_expected` and `own_predicted` (see `own.fit`), each with a booster of its
 name if it is made of trees. Whatever a file lacks or cannot answer falls to the bundled model.
 """
 
@@ -14,7 +14,8 @@ import pandas as pd
 import resources
 from engine.benchmarking import SUBJECT, terms
 from engine.benchmarking.fields import BUILDING
-from engine.benchmarking.own_fit import OwnFit
+from engine.benchmarking.own.columns import OwnColumns
+from engine.benchmarking.own.fit import OwnFit
 from engine.benchmarking.regression import ESTIMATE, Regression
 from engine.benchmarking.uses import USES
 from engine.inputs.frames import Floats, to_frame
@@ -60,8 +61,17 @@ class BenchmarkModel:
         table = self.file.tables.get(f"own_{role}")
         return OwnFit(table, self.file.boosters.get(f"own_{role}")) if table else None
 
+    @property
+    def own_columns(self) -> OwnColumns:
+        """The user's columns that it reads."""
+        return own.columns if (own := self.own("predicted")) else {}
+
+    @property
+    def takes_any_type(self) -> bool:
+        return bool((own := self.own("expected")) and own.takes_any_type)
+
     def estimate(self, buildings: pd.DataFrame) -> Estimates:
-        """`buildings` holds a column for each field, and each row's `use`."""
+        """`buildings` holds a column for each field, each row's `use` and its building's `mix`."""
         count, tables = len(buildings), self.survey.tables
         site, source, predicted = np.full((3, count, ESTIMATE + 1), np.nan)
         shares, peers = np.full((count, 2), np.nan), np.full(count, "", object)
@@ -73,7 +83,7 @@ class BenchmarkModel:
             seen = terms.walk_through_terms(part)
             site[covered] = fair.curves("site", uses, basic)
             source[covered] = fair.curves("source", uses, basic)
-            predicted[covered] = walked.curves("site", uses, seen)
+            predicted[covered] = walked.curves("site", uses, seen, fair.scale("site", uses, basic))
             ends = [walked.centre(end, uses, seen)[0] for end in ("heating", "cooling")]
             served = np.column_stack([seen["heated"] != 0, seen["cooled"] != 0])
             shares[covered] = np.clip(np.column_stack(ends), 0.01, [0.8, 0.5]) * served
@@ -106,11 +116,14 @@ def model_of(model: Model) -> BenchmarkModel:
     if model is None:
         return bundled_model()
     opened = BenchmarkModel(read_model(model, SUBJECT))
-    trial = to_frame(BUILDING, {"floor_area_m2": [1000.0]}).assign(use="office")
+    trial = to_frame(BUILDING, {"floor_area_m2": [1000.0]})
+    trial = trial.assign(use="office", mix=[[("office", 1.0)]])
     try:
         if not {"expected", "own_expected", "own_predicted"} & set(opened.file.tables):
             raise LookupError
         opened.estimate(trial)
+        for own in filter(None, map(opened.own, ("expected", "predicted"))):
+            own.remarks(trial)
     except (LookupError, TypeError, ValueError, AttributeError) as error:
         raise InputError(f"{model.name} is damaged: it cannot estimate an EUI.") from error
     return opened

@@ -66,9 +66,18 @@ class Regression:
         area = np.where(np.isnan(area), by_key(self.table["means"], uses)[:, 0], area)
         return np.asarray(np.exp(by_key(fitted["scatter"], types) - fitted["narrows"] * area))
 
-    def curves(self, outcome: str, uses: Sequence[str], terms: Terms) -> Floats:
-        """For each building, its curve in kWh/m². The estimate is its peers' geometric mean."""
+    def scale(self, outcome: str, uses: Sequence[str], terms: Terms) -> Floats:
+        """The scatter, with the doubt about unknown inputs."""
+        variance = self.centre(outcome, uses, terms)[1]
+        return np.asarray(np.sqrt(self.scatter(outcome, uses, terms) ** 2 + variance))
+
+    def curves(
+        self, outcome: str, uses: Sequence[str], terms: Terms, widest: Floats | float = np.inf
+    ) -> Floats:
+        """For each building, its curve in kWh/m². The estimate is its peers' geometric mean.
+        Unknown inputs widen it no further than the scale `widest`."""
         centre, variance = self.centre(outcome, uses, terms)
-        scale = np.sqrt(self.scatter(outcome, uses, terms) ** 2 + variance)
+        scatter = self.scatter(outcome, uses, terms)
+        scale = np.minimum(np.sqrt(scatter**2 + variance), np.maximum(scatter, widest))
         shapes = by_key(self.table["outcomes"][outcome]["shape"], types_of(uses))
         return np.exp(np.column_stack([centre[:, None] + scale[:, None] * shapes, centre]))

@@ -49,9 +49,13 @@ def import_file(path: Path, schema: Schema) -> Imported:
     return import_unasked(find_layouts(read_grids(path), schema), schema, path)
 
 
-def import_unasked(layouts: Sequence[Layout], schema: Schema, path: Path) -> Imported:
+def require_answers(layouts: Sequence[Layout]) -> None:
     if questions := [q for layout in layouts if layout.wanted for q in layout.questions]:
         raise InputError(" ".join(questions))
+
+
+def import_unasked(layouts: Sequence[Layout], schema: Schema, path: Path) -> Imported:
+    require_answers(layouts)
     imported = import_layouts(layouts, schema)
     if not imported.count:
         raise InputError(_nothing_found(path, layouts, schema))

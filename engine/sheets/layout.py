@@ -106,9 +106,13 @@ class Layout:
 _RIVAL = "another column"
 
 
+def has_cells(grid: Grid) -> bool:
+    return any(as_text(cell) for row in grid.rows for cell in row)
+
+
 def find_layouts(grids: list[Grid], schema: Schema) -> list[Layout]:
     """One layout for each sheet with cells. Those as complete as the best one are wanted."""
-    layouts = [find_layout(g, schema) for g in grids if any(as_text(c) for r in g.rows for c in r)]
+    layouts = [find_layout(g, schema) for g in grids if has_cells(g)]
 
     def worth(layout: Layout) -> tuple[bool, int]:
         has_rows = any(as_text(c) for row in layout.grid.rows[layout.first_row :] for c in row)

@@ -16,7 +16,7 @@ from engine.meters.bills.fields import BILL, FUEL_COLUMNS, amount_and_unit, unit
 from engine.meters.bills.fuels import is_not_energy
 from engine.sheets.grid import Grid
 from engine.sheets.importing import Imported, import_layouts, import_unasked
-from engine.sheets.layout import Layout, Match, find_layout
+from engine.sheets.layout import Layout, Match, find_layout, has_cells
 
 Owner = tuple[str, str]
 """A building's ID and name, either of which may be empty."""
@@ -60,7 +60,7 @@ def bill_layouts(grids: Sequence[Grid], order: Order | None = None) -> list[Layo
     """One for each sheet with cells. Those with dates and amounts are wanted."""
     layouts = []
     for grid in grids:
-        if any(as_text(cell) for row in grid.rows for cell in row):
+        if has_cells(grid):
             layout = find_layout(grid, BILL)
             layout = replace(layout, matches=tuple(map(_with_unit, layout.matches)))
             if layout.unclear_date:
@@ -151,13 +151,13 @@ def _gathered(imported: Imported) -> BillsRead:
             if type(bill.fuel) is Problem and is_not_energy(bill.fuel.text):
                 skipped += 1
             elif bill.amount is not None or "amount" in columns:
-                read.bills.setdefault(owner, []).append(_with_its_unit(bill))
+                read.bills.setdefault(owner, []).append(with_its_unit(bill))
     if skipped:
         read.notes.append(f"Left out as water or waste: {counted(skipped, 'bill')}.")
     return read
 
 
-def _with_its_unit(bill: Bill) -> Bill:
+def with_its_unit(bill: Bill) -> Bill:
     if type(bill.amount) is not str:
         return bill
     amount, unit = amount_and_unit(bill.amount)

@@ -1,0 +1,142 @@
+"""What Portfolio Manager's files keep outside the plain columns of a building's row."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from engine.benchmarking.fields import BUILDING
+from engine.benchmarking.uses import MIXED, PARKING
+from engine.inputs.fields import as_text
+from engine.inputs.problems import Row
+from engine.inputs.units import AREA
+from engine.inputs.words import key
+from engine.sheets.grid import Grid
+from engine.sheets.headers import meanings
+from engine.sheets.layout import Layout
+
+_ID = "portfoliomanagerid"
+_ROWS_SEARCHED = 12
+_USE_WITH_AREA = re.compile(r"\s*(.+?) \((\d+(?:\.\d+)?)\)(?:,|$)")
+_SUMMED = frozenset(("workers", "computers"))
+Areas = list[tuple[str, float]]
+
+
+def _header(grid: Grid, *names: str) -> tuple[int, list[str]] | None:
+    """The first row that has all these headers, and its headers as keys."""
+    for index, row in enumerate(grid.rows[:_ROWS_SEARCHED]):
+        keys = [key(as_text(cell)) for cell in row]
+        if set(names) <= set(keys):
+            return index, keys
+    return None
+
+
+def _entries(grids: Sequence[Grid], *names: str) -> Iterator[dict[str, str]]:
+    """The rows of the sheets with these headers. Design sheets are of what is not yet built."""
+    for grid in grids:
+        if not grid.name.startswith("Design") and (found := _header(grid, *names)):
+            for row in grid.rows[found[0] + 1 :]:
+                cells = dict(zip(found[1], map(as_text, row), strict=False))
+                yield dict.fromkeys(found[1], "") | cells
+
+
+def with_area_units(grid: Grid) -> Grid:
+    """A download names the area's unit in the next column: put it in the area's own cell."""
+    if not (found := _header(grid, "grossfloorarea", "gfaunits")):
+        return grid
+    area, unit = found[1].index("grossfloorarea"), found[1].index("gfaunits")
+    rows = [list(row) for row in grid.rows]
+    for row in rows[found[0] + 1 :]:
+        if len(row) > max(area, unit) and as_text(row[area])[:1].isdigit():
+            row[area] = f"{as_text(row[area])} {as_text(row[unit])}"
+    return replace(grid, rows=rows)
+
+
+def meters_left_out(grids: Sequence[Grid]) -> set[str]:
+    """Submeters, whose use another meter already holds."""
+    meter, included = "portfoliomanagermeterid", "includedinpropertymetrics"
+    return {one[meter] for one in _entries(grids, meter, included) if one[included] == "No"}
+
+
+def _with_uses(building: Row, areas: Areas) -> Row:
+    """The two largest uses beside the type, or the three largest of a mixed-use property."""
+    by_use: dict[str, float] = {}
+    for name, area in areas:
+        use = BUILDING["building_type"].parse(name)
+        if area and use != PARKING:
+            code = use if isinstance(use, str) else "other"
+            by_use[code] = by_use.get(code, 0) + area
+    ranked = sorted(by_use, key=lambda code: -by_use[code])
+    if len(ranked) < 2 or "second_use" in building:
+        return {}
+    main = building.get("building_type")
+    main = ranked[0] if main == MIXED or main not in ranked else main
+    cells: Row = {"building_type": main}
+    for which, use in zip(("second", "third"), (u for u in ranked if u != main), strict=False):
+        cells[f"{which}_use"] = use
+        cells[f"{which}_use_pct"] = round(100 * by_use[use] / sum(by_use.values()), 2)
+    return cells
+
+
+def _detail(name: str, text: str) -> Row:
+    """A use detail, if a field takes it. `All of it - 100%` is a share."""
+    fields = [meaning.field for meaning in meanings(BUILDING, name)]
+    if len(fields) != 1 or fields[0].needed:
+        return {}
+    cell = fields[0].parse(text.rpartition(" - ")[2], decimal=".")
+    return {fields[0].name: cell} if isinstance(cell, float | int | str) else {}
+
+
+def from_other_sheets(buildings: list[Row], grids: Sequence[Grid]) -> list[str]:
+    """Add a download's uses and use details to its buildings. Returns notes."""
+    areas: dict[str, Areas] = {}
+    largest: dict[str, tuple[float, str]] = {}
+    for one in _entries(grids, _ID, "propertyusename", "usetype", "grossfloorareaforuse"):
+        unit = AREA.find(one.get("grossfloorareaunits", ""))
+        if isinstance(
+            m2 := BUILDING["floor_area_m2"].parse(one["grossfloorareaforuse"], unit), float
+        ):
+            areas.setdefault(one[_ID], []).append((one["usetype"], m2))
+            if one["usetype"] != "Parking":
+                largest[one[_ID]] = max(
+                    largest.get(one[_ID], (0, "")), (m2, one["propertyusename"])
+                )
+    details: dict[str, dict[tuple[str, str], tuple[str, Row, bool]]] = {}
+    for one in _entries(grids, _ID, "propertyusename", "detailname", "detailvalue"):
+        if cells := _detail(one["detailname"], one["detailvalue"]):
+            known, at = details.setdefault(one[_ID], {}), (one["propertyusename"], *cells)
+            since = one.get("detailcurrentasofdate", "")
+            if since >= known.get((at[0], at[1]), ("",))[0]:
+                known[at[0], at[1]] = since, cells, one.get("defaultvalue") == "Yes"
+    defaults = False
+    for building in buildings:
+        name = as_text(building.get("building_id"))
+        building |= _with_uses(building, areas.get(name, []))
+        for (use, field), (_, cells, is_default) in details.get(name, {}).items():
+            so_far, cell = building.get(field, 0.0), cells[field]
+            if field in _SUMMED and isinstance(so_far, float) and isinstance(cell, float):
+                building[field] = so_far + cell
+            elif use == largest.get(name, (0, use))[1]:
+                building[field] = cell
+            defaults |= is_default
+    return ["Some use details are Portfolio Manager's defaults, not observations."] * defaults
+
+
+def from_report_columns(buildings: list[Row], layout: Layout, rows: list[int]) -> list[str]:
+    """Add a report's list of uses, and its `Office - Weekly Operating Hours` and the like.
+    `rows` are the buildings' own, from 1. Returns the headers that were read."""
+    read = []
+    for column, match in enumerate(layout.matches):
+        use, _, detail = match.header.rpartition(" - ")
+        listing = match.header.lower().startswith("list of all property use types (gfa)")
+        kind = BUILDING["building_type"].parse(use)
+        if match.field or not (listing or (isinstance(kind, str) and meanings(BUILDING, detail))):
+            continue
+        read.append(match.header)
+        for building, row in zip(buildings, rows, strict=True):
+            text = as_text(layout.grid.cell(row - 1, column))
+            if listing:
+                areas = [(name, float(area)) for name, area in _USE_WITH_AREA.findall(text)]
+                building |= _with_uses(building, areas)
+            elif building.get("building_type") == kind:
+                building |= _detail(detail, text) | building
+    return read

@@ -1,0 +1,32 @@
+"""Benchmarking as the job, the reports and the command line see it."""
+
+from engine import benchmarking
+from engine.benchmarking import portfolio, reports
+from engine.benchmarking.assess import calculated
+from engine.benchmarking.fields import BUILDING
+from engine.benchmarking.model import model_of
+from engine.benchmarking.summary import summary_table
+from engine.benchmarking.wording import Units
+from engine.learning.card import Card
+from engine.subject import Model, Subject
+
+
+def _cards(model: Model) -> dict[str, Card]:
+    opened = model_of(model)
+    return {file.id: file.card for file in (opened.file, opened.survey)}
+
+
+SUBJECT = Subject(
+    name=benchmarking.SUBJECT,
+    title="Benchmarking",
+    report_title="Energy benchmark",
+    schema=BUILDING,
+    calculate=lambda records, progress, model: calculated(records, progress, model_of(model)),
+    cards=_cards,
+    summary=lambda found: summary_table(found.records),
+    workbook=reports.workbook_sections,
+    pdf=reports.pdf_sections,
+    gist=lambda found: portfolio.gist(found.records, Units(found.system)),
+    actions=lambda found: portfolio.actions(found.records, Units(found.system)),
+    model_results=("model", "survey_model"),
+)

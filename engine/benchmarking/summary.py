@@ -1,0 +1,88 @@
+"""Tables with one row for each building or bill. Users' scripts rely on the column names."""
+
+from collections.abc import Sequence
+
+from engine.benchmarking.fields import BUILDING
+from engine.inputs.fields import as_text
+from engine.inputs.problems import Value
+from engine.inputs.records import Record
+from engine.inputs.units import UnitSystem
+from engine.meters.bills.bill import Bill, bills_in
+from engine.meters.bills.fields import BILL
+from engine.results.blocks import Column, Table
+
+_RESULTS = {
+    "site_eui_kwh_m2": (1, "A year's energy on site over the floor area."),
+    "source_eui_kwh_m2": (1, "The same with the losses upstream."),
+    "expected_site_eui_kwh_m2": (1, "Of buildings of this use, size and climate."),
+    "expected_low": (1, "Lower end of its 80 % range."),
+    "expected_high": (1, "Upper end of its 80 % range."),
+    "predicted_site_eui_kwh_m2": (1, "From the walk-through too. It never sees the energy."),
+    "percentile": (0, "Share of peers that use more, in %. Higher is better."),
+    "epa_2018_score": (0, "Unofficial estimate by EPA's 2018 method."),
+    "shanghai_eui_mj_m2": (1, "Primary EUI by the Shanghai model."),
+    "predicted_low": (1, "Lower end of the prediction's 80 % range."),
+    "predicted_high": (1, "Upper end of the prediction's 80 % range."),
+    "primary_eui_mj_m2": (1, "The building's own, to set beside the Shanghai model."),
+    "cost_per_m2": (2, "A year's cost, of the fuels that have one."),
+    "emissions_kg_m2": (1, "A year's CO2e."),
+    "median_saves_kwh": (0, "Site energy saved in a year by reaching the peers' median."),
+    "median_saves_cost": (0, "Its cost."),
+    "median_saves_t": (1, "Its emissions, in tonnes of CO2e."),
+    "best_quarter_saves_kwh": (0, "Site energy saved in a year by reaching their best quarter."),
+    "best_quarter_saves_cost": (0, "Its cost."),
+    "best_quarter_saves_t": (1, "Its emissions, in tonnes of CO2e."),
+}
+
+
+def ids(records: Sequence[Record]) -> list[str]:
+    """One with no ID goes by its name, or else its position."""
+    return [
+        as_text(record.values.get("building_id") or record.values.get("building_name")) or str(at)
+        for at, record in enumerate(records, 1)
+    ]
+
+
+def names(records: Sequence[Record]) -> list[str]:
+    """As a reader knows them."""
+    return [
+        record.text("building_name") or (f"Building {name}" if name[0].isdigit() else name)
+        for record, name in zip(records, ids(records), strict=True)
+    ]
+
+
+def summary_table(records: Sequence[Record]) -> Table:
+    results = [record.result or {} for record in records]
+
+    def figures(name: str) -> list[Value | None]:
+        return [
+            c if isinstance(c := result.get(name), float | int | str) else None
+            for result in results
+        ]
+
+    problems = [" ".join(BUILDING.problems(record)) or None for record in records]
+    return Table(
+        "Results",
+        (
+            Column("building_id", ids(records), help="Its ID, or else its name or position."),
+            *(Column(n, figures(n), places, help=text) for n, (places, text) in _RESULTS.items()),
+            Column("peers", figures("peers"), help="Whom it was set against."),
+            Column("problems", problems, help="What was left out, or why to trust it less."),
+        ),
+    )
+
+
+def bills_table(records: Sequence[Record], owners: Sequence[str], system: UnitSystem) -> Table:
+    """As they were entered, in a form that imports again unchanged."""
+    each = [bills_in(record.values.get("bills")) for record in records]
+    named: list[Value | None] = [
+        name for name, bills in zip(owners, each, strict=True) for _ in bills
+    ]
+    columns = [Column(BILL.identity.label, named)]
+    cells_of = zip(*(bill for bills in each for bill in bills), strict=True)
+    for name, cells in zip(Bill._fields, cells_of, strict=False):
+        field, distinct = BILL[name], set(cells)
+        if distinct != {None} or field.needed:
+            exported = {cell: field.export(cell, system) for cell in distinct}
+            columns.append(Column(field.header(system), [exported[cell] for cell in cells]))
+    return Table("Bills", tuple(columns))

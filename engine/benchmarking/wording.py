@@ -1,0 +1,62 @@
+"""Figures in words, in the job's units."""
+
+from dataclasses import dataclass
+
+from engine.benchmarking.energy_fields import EUI
+from engine.inputs.records import Record
+from engine.inputs.units import AREA, Unit, UnitSystem
+from engine.meters.bills.fuels import ENERGY
+
+
+def rounded(value: float, digits: int = 3) -> str:
+    """To so many significant digits: an estimate must not look exact."""
+    short = float(f"{value:.{digits}g}")
+    return f"{short:,.0f}" if abs(short) >= 10 ** (digits - 1) else f"{short:,g}"
+
+
+def money(value: float) -> str:
+    return f"${rounded(value)}"
+
+
+@dataclass(frozen=True)
+class Units:
+    system: UnitSystem
+
+    @property
+    def eui_unit(self) -> Unit:
+        return EUI.shown_in(self.system)
+
+    @property
+    def area_unit(self) -> Unit:
+        return AREA.shown_in(self.system)
+
+    @property
+    def energy_unit(self) -> Unit:
+        """A large one, for a building's year."""
+        return ENERGY.find("MMBtu" if self.system is UnitSystem.US else "MWh") or ENERGY.si
+
+    def eui(self, kwh_m2: float) -> str:
+        value = self.eui_unit.from_si(kwh_m2)
+        return f"{value:,.{int((value < 100 and self.system is UnitSystem.US) or value < 10)}f}"
+
+    def eui_with_unit(self, kwh_m2: float) -> str:
+        return f"{self.eui(kwh_m2)} {self.eui_unit.symbol}"
+
+    def span(self, record: Record, name: str) -> str:
+        """`name` is `expected` or `predicted`."""
+        low, high = record.number(f"{name}_low"), record.number(f"{name}_high")
+        if low is None or high is None:
+            return ""
+        return " to ".join(rounded(self.eui_unit.from_si(end), 2) for end in (low, high))
+
+    def energy(self, kwh: float) -> str:
+        return f"{rounded(self.energy_unit.from_si(kwh))} {self.energy_unit.symbol}"
+
+    def per_area(self, per_m2: float) -> float:
+        return per_m2 * self.area_unit.in_si
+
+
+def rank(percentile: float) -> str:
+    """How a percentile reads in a sentence about peers."""
+    side, share = ("less", percentile) if percentile >= 50 else ("more", 100 - percentile)
+    return f"uses {side} energy than {'about ' * (share < 99)}{share:.0f} % of its peers"
