@@ -16,8 +16,8 @@ _METHOD = {
     "expected_site_eui_kwh_m2": (
         "Expected EUI",
         "The typical EUI of buildings of the same use, size and climate. It knows nothing of the "
-        "equipment or envelope. Eight peers in ten lie inside its range. Multifamily housing is set "
-        "against the disclosures of Washington DC, San Francisco or Ontario, by climate.",
+        "equipment or envelope. Eight peers in ten lie inside its range. Multifamily housing is "
+        "set against the disclosures of Washington DC, San Francisco or Ontario, by climate.",
     ),
     "percentile": (
         "Percentile",

@@ -43,8 +43,8 @@ def predicted_blocks(record: Record, units: Units) -> list[Block]:
     return [
         *blocks,
         Message(
-            f"It rests on {seen} of {asked} walk-through observations; the rest are taken as usual. "
-            "It knows the equipment and so excuses bad equipment: rank by the expected EUI."
+            f"It rests on {seen} of {asked} walk-through observations; the rest are taken as "
+            "usual. It knows the equipment and so excuses bad equipment: rank by the expected EUI."
         ),
     ]
 
@@ -117,8 +117,8 @@ def shanghai_blocks(record: Record) -> list[Block]:
         ("Area shares", f"Office {office:.0f} %, hotel {hotel:.0f} %"),
         (
             "Primary energy",
-            f"{record.number('shanghai_factor'):g} MJ for each kWh of electricity. The paper states "
-            f"11.5, but only {PAPER_MJ_PER_KWH} gives its own Table 4.",
+            f"{record.number('shanghai_factor'):g} MJ for each kWh of electricity. The paper "
+            f"states 11.5, but only {PAPER_MJ_PER_KWH} gives its own Table 4.",
         ),
     ]
     if capacity := record.number("heating_capacity_kw"):

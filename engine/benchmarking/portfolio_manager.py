@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.uses import MIXED, PARKING
 from engine.inputs.fields import as_text
-from engine.inputs.problems import Row
+from engine.inputs.problems import Cell, Row
 from engine.inputs.units import AREA
 from engine.inputs.words import key
 from engine.sheets.grid import Grid
@@ -86,38 +87,54 @@ def _detail(name: str, text: str) -> Row:
     return {fields[0].name: cell} if isinstance(cell, float | int | str) else {}
 
 
-def from_other_sheets(buildings: list[Row], grids: Sequence[Grid]) -> list[str]:
-    """Add a download's uses and use details to its buildings. Returns notes."""
-    areas: dict[str, Areas] = {}
-    largest: dict[str, tuple[float, str]] = {}
+class _Use(NamedTuple):
+    area_m2: float
+    name: str
+    kind: str
+
+
+class _Detail(NamedTuple):
+    since: str
+    cell: Cell
+    is_default: bool
+
+
+def _uses(grids: Sequence[Grid]) -> dict[str, list[_Use]]:
+    uses: dict[str, list[_Use]] = {}
     for one in _entries(grids, _ID, "propertyusename", "usetype", "grossfloorareaforuse"):
         unit = AREA.find(one.get("grossfloorareaunits", ""))
-        if isinstance(
-            m2 := BUILDING["floor_area_m2"].parse(one["grossfloorareaforuse"], unit), float
-        ):
-            areas.setdefault(one[_ID], []).append((one["usetype"], m2))
-            if one["usetype"] != "Parking":
-                largest[one[_ID]] = max(
-                    largest.get(one[_ID], (0, "")), (m2, one["propertyusename"])
-                )
-    details: dict[str, dict[tuple[str, str], tuple[str, Row, bool]]] = {}
+        area = BUILDING["floor_area_m2"].parse(one["grossfloorareaforuse"], unit)
+        if isinstance(area, float) and one["usetype"] != "Parking":
+            uses.setdefault(one[_ID], []).append(_Use(area, one["propertyusename"], one["usetype"]))
+    return uses
+
+
+def _details(grids: Sequence[Grid]) -> dict[str, dict[tuple[str, str], _Detail]]:
+    """For each property, the latest value by use and field."""
+    details: dict[str, dict[tuple[str, str], _Detail]] = {}
     for one in _entries(grids, _ID, "propertyusename", "detailname", "detailvalue"):
-        if cells := _detail(one["detailname"], one["detailvalue"]):
-            known, at = details.setdefault(one[_ID], {}), (one["propertyusename"], *cells)
+        for field, cell in _detail(one["detailname"], one["detailvalue"]).items():
+            known, at = details.setdefault(one[_ID], {}), (one["propertyusename"], field)
             since = one.get("detailcurrentasofdate", "")
-            if since >= known.get((at[0], at[1]), ("",))[0]:
-                known[at[0], at[1]] = since, cells, one.get("defaultvalue") == "Yes"
-    defaults = False
-    for building in buildings:
-        name = as_text(building.get("building_id"))
-        building |= _with_uses(building, areas.get(name, []))
-        for (use, field), (_, cells, is_default) in details.get(name, {}).items():
-            so_far, cell = building.get(field, 0.0), cells[field]
-            if field in _SUMMED and isinstance(so_far, float) and isinstance(cell, float):
-                building[field] = so_far + cell
-            elif use == largest.get(name, (0, use))[1]:
-                building[field] = cell
-            defaults |= is_default
+            if at not in known or since >= known[at].since:
+                known[at] = _Detail(since, cell, one.get("defaultvalue") == "Yes")
+    return details
+
+
+def from_other_sheets(buildings: list[Row], grids: Sequence[Grid]) -> list[str]:
+    """Add a download's uses to its buildings, and the details of the largest. Returns notes."""
+    uses, details, defaults = _uses(grids), _details(grids), False
+    for building in buildings if uses or details else ():
+        number = as_text(building.get("building_id"))
+        own = uses.get(number, [])
+        building |= _with_uses(building, [(use.kind, use.area_m2) for use in own])
+        for (use, field), detail in details.get(number, {}).items():
+            so_far = building.get(field, 0.0)
+            if field in _SUMMED and isinstance(so_far, float) and isinstance(detail.cell, float):
+                building[field] = so_far + detail.cell
+            elif not own or use == max(own).name:
+                building[field] = detail.cell
+            defaults |= detail.is_default
     return ["Some use details are Portfolio Manager's defaults, not observations."] * defaults
 
 

@@ -1,6 +1,6 @@
 """The Benchmarking tab. The engine's heavy modules load in the background, on first use."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from PySide6.QtWidgets import QPushButton
@@ -14,7 +14,7 @@ from engine.inputs.records import Record
 from engine.inputs.schema import Topic
 from engine.inputs.units import UnitSystem
 from engine.inputs.words import counted
-from engine.results.blocks import Block
+from engine.results.blocks import Block, show
 from engine.subject import Model
 from gui.tabs.benchmarking_files import BuildingFiles
 from gui.tabs.benchmarking_portfolio import PortfolioDialog
@@ -51,6 +51,10 @@ def _method(model: Model) -> Sequence[Block]:
     return method_blocks(BUILDINGS.cards(model))
 
 
+def _whole(name: str) -> Callable[[Record], str]:
+    return lambda record: show(record.number(name), 0)
+
+
 BENCHMARKING = Binding(
     name=SUBJECT,
     title="Benchmarking",
@@ -63,8 +67,10 @@ BENCHMARKING = Binding(
         TableColumn("city", 105),
         TableColumn("site_eui_kwh_m2", 135, "Site EUI", quantity=EUI),
         TableColumn("expected_site_eui_kwh_m2", 140, "Expected", estimated=True, quantity=EUI),
-        TableColumn("percentile", 85, "Percentile", estimated=True),
-        TableColumn("median_saves_cost", 115, "To median ($)", estimated=True),
+        TableColumn("percentile", 85, "Percentile", _whole("percentile"), estimated=True),
+        TableColumn(
+            "median_saves_cost", 115, "To median ($)", _whole("median_saves_cost"), estimated=True
+        ),
     ),
     topics=TOPICS,
     warm_up=_warm_up,

@@ -23,7 +23,9 @@ _FARTHEST = 10
 """An EUI this many times above or below its group's median is taken for a reporting error."""
 _TABLES = {
     "ontario": ("ontario_ewrb", "Ontario's disclosure", "about 2020", "site_eui_gj_m2", 2),
-    "singapore": ("singapore_bca_2017_2020", "Singapore's disclosure", "2019", "eui_2019_kwh_m2", 0),
+    "singapore": (
+        "singapore_bca_2017_2020", "Singapore's disclosure", "2019", "eui_2019_kwh_m2", 0,
+    ),
     "washington": (
         "washington_dc_2012_2024", "Washington DC's disclosure", "2019", "site_eui_kbtu_ft2", 1,
     ),

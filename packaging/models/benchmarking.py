@@ -88,9 +88,7 @@ def main(folder: Path) -> None:
         SUBJECT,
         "Commercial EUI, CBECS 2018",
         f"Survey-weighted regressions of the log EUI on {len(raw):,} US buildings of 20 types.",
-        [
-            "US Energy Information Administration, Commercial Buildings Energy Consumption Survey 2018"
-        ],
+        ["US EIA, Commercial Buildings Energy Consumption Survey (CBECS) 2018"],
         "Public domain (a work of the US government)",
         [
             "The survey is of US buildings in 2018, from 93 m² (1,001 ft²) up. Use has fallen "
