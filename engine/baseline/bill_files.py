@@ -7,12 +7,12 @@ from pathlib import Path
 from statistics import median
 
 from engine.baseline import fields
-from engine.inputs.dates import Date, Order, date_readings
+from engine.inputs.dates import ORDERS, Date, Order, date_readings
 from engine.inputs.fields import as_text
-from engine.inputs.problems import InputError, Row
+from engine.inputs.problems import Cell, InputError, Row
 from engine.inputs.words import key, listed
 from engine.meters import green_button
-from engine.meters.bills.bill import Bill, bills_cell
+from engine.meters.bills.bill import Bill, bills_cell, bills_in, merged
 from engine.meters.bills.fields import BILL, FUEL_COLUMNS, unit_named
 from engine.meters.bills.fuels import FUEL_OF_UNIT, FUELS
 from engine.meters.bills.reading import BillsRead, bill_layouts, bills_unasked, read_bills
@@ -25,6 +25,7 @@ from engine.sheets.reading import is_workbook, read_content, read_grids
 _HEAD_BYTES, _ROWS_JUDGED = 60_000, 200
 _SHORTEST_DAYS = 7
 _USES = (BILL["amount"], *(use for use, _ in FUEL_COLUMNS.values()))
+_MONTH = BILL["month"]
 _SIGNS = ("start", "days", "month", "delivered", "fuel")
 
 
@@ -50,18 +51,21 @@ def _is_bills(layout: Layout) -> bool:
     named = {match.field.name: match.header for match in layout.matches if match.field}
     if not named.keys() & set(_SIGNS) and key(named.get("end", "date")) == "date":
         return False
-    if layout.wanted and named.keys() & {"month", "delivered"} and "end" not in named:
-        return "month" not in named or len(layout.grid.rows) < _ROWS_JUDGED or "fuel" in named
+    if not layout.wanted and not {"end"} < named.keys() & {"start", "end", "days"}:
+        return False
     rows = layout.grid.rows[layout.first_row :][:_ROWS_JUDGED]
-    columns = [i for i, match in enumerate(layout.matches) if isinstance(match.field, Date)]
-    cells = [row[columns[-1]] for row in rows if columns and columns[-1] < len(row)]
-    for order in ("day first", "month first"):
+    dated = [at for at, match in enumerate(layout.matches) if isinstance(match.field, Date)]
+    monthly = [at for at, match in enumerate(layout.matches) if match.field is _MONTH]
+    columns = ([row[at] for row in rows if at < len(row)] for at in dated or monthly)
+    return any(_far_apart(cells if dated else list(map(_MONTH.parse, cells))) for cells in columns)
+
+
+def _far_apart(cells: Sequence[object]) -> bool:
+    for order in ORDERS:
         dates = [ways[order] for ways in map(date_readings, cells) if order in ways]
-        steps = [
-            abs((later - earlier).days) for earlier, later in pairwise(dates) if later != earlier
-        ]
-        if steps and len(dates) > 0.8 * len(cells) and median(steps) >= _SHORTEST_DAYS:
-            return "start" in named or layout.wanted or "days" in named
+        steps = [abs((b - a).days) for a, b in pairwise(dates) if a != b]
+        if steps and 2 * len(dates) > len(cells) and median(steps) >= _SHORTEST_DAYS:
+            return True
     return False
 
 
@@ -69,25 +73,44 @@ def meters_of(read: BillsRead, name: str = "", only: str = "") -> list[Row]:
     """One for each building, fuel and meter. `only` names a fuel, a building or a meter."""
     groups: dict[tuple[str, str, str], list[Bill]] = {}
     wanted_fuel = BILL["fuel"].parse(only)
+    unknown: dict[str, list[Bill]] = {}
     for owner, bills in read.bills.items():
+        building = owner[0] or owner[1]
         for bill in bills:
-            fuel = as_text(bill.fuel or FUEL_OF_UNIT.get(as_text(bill.unit)))
-            names = map(key, (*owner, as_text(bill.meter)))
-            if not only or fuel == wanted_fuel or key(only) in names:
-                groups.setdefault((owner[0] or owner[1], fuel, as_text(bill.meter)), []).append(
-                    bill
-                )
+            fuel, meter = _fuel(bill), as_text(bill.meter)
+            if not isinstance(fuel, str):  # each of the building's meters then names the fault
+                unknown.setdefault(building, []).append(bill)
+            elif not only or fuel == wanted_fuel or key(only) in map(key, (*owner, meter)):
+                groups.setdefault((building, fuel, meter), []).append(bill)
+    for building in () if only else sorted(unknown.keys() - {group[0] for group in groups}):
+        groups[building, "", ""] = []
     varying = [len(set(part)) > 1 for part in zip(*groups, strict=True)]
     meters: list[Row] = []
     for (building, fuel, meter), bills in groups.items():
-        label = FUELS[fuel].label if fuel in FUELS else fuel
+        label = FUELS[fuel].label if fuel else ""
+        cell = bills_cell(bills + unknown.get(building, []))
         if name:
             parts = [building * varying[0], label if varying[1] else name, meter * varying[2]]
         else:
             parts = [building, label, meter * varying[2]]
         title = ", ".join(dict.fromkeys(filter(None, parts))) or "Bills"
-        meters.append({fields.NAME.name: title, fields.BILLS.name: bills_cell(bills)})
+        meters.append({fields.NAME.name: title, fields.BILLS.name: cell})
     return meters
+
+
+def with_more(values: Row, meters: Sequence[Row]) -> Row | None:
+    """A meter with the later bills of its fuel, if just one of `meters` has that fuel. Where two
+    bills disagree both stay, and the baseline asks which is right."""
+    old = bills_in(values.get(fields.BILLS.name))
+    offered = (bills_in(meter[fields.BILLS.name]) for meter in meters)
+    same = [new for new in offered if _fuel(new[0]) in map(_fuel, old)]
+    if len(same) != 1:
+        return None
+    return values | {fields.BILLS.name: bills_cell(merged(old, same[0], replace=False))}
+
+
+def _fuel(bill: Bill) -> Cell:
+    return bill.fuel or FUEL_OF_UNIT.get(as_text(bill.unit))
 
 
 def asked_meters(
@@ -112,7 +135,7 @@ def asked_meters(
 def _required(read: BillsRead, target: str, only: str, path: Path) -> list[Row]:
     if meters := meters_of(read, target, only):
         return meters
-    there = [as_text(meter[fields.NAME.name]) for meter in meters_of(read)][:12] or ["nothing"]
+    there = [f"“{meter[fields.NAME.name]}”" for meter in meters_of(read)][:12] or ["nothing"]
     raise InputError(
         f"{path.name} has no column, fuel or building “{target}”. It has bills for {listed(there)}."
     )

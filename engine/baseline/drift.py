@@ -45,7 +45,7 @@ def _scatter(use: Use, baseline: Baseline, reporting: Flags) -> float:
         return np.inf
     left = measured / measured.sum() - predicted / predicted.sum()
     days = use.days[reporting]
-    return float(monthly_rms(use.kind, use.first_day[reporting], days, left) * days.sum())
+    return float(monthly_rms(use.first_day[reporting], days, left) * days.sum())
 
 
 @cache

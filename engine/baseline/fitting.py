@@ -8,7 +8,7 @@ import pandas as pd
 from engine.baseline import curves, guideline14
 from engine.baseline.curves import Curve, Rates
 from engine.baseline.days import Ints, describe, place_of
-from engine.baseline.use import Kind, Use
+from engine.baseline.use import Use
 from engine.inputs.frames import Flags, Floats
 from engine.inputs.problems import InputError
 from engine.inputs.words import counted
@@ -73,7 +73,7 @@ def fit(use: Use, baseline: Flags, place: str | None = None) -> Baseline:
         float(use.days[baseline].sum()),
         float(seen[baseline].sum() / use.days[baseline].sum()),
         int(use.after_day[baseline].max()),
-        _wander(use.kind, numbers[whole], rates.only(whole), fitted),
+        _wander(numbers[whole], rates.only(whole), fitted),
     )
 
 
@@ -104,16 +104,16 @@ def _hourly(use: Use, seen: Floats, place: str) -> tuple[Floats, int]:
     return np.asarray(fitted.predict(outdoor_c)), fitted.parameters
 
 
-def _wander(kind: Kind, numbers: Ints, rates: Rates, fitted: list[Curve]) -> float:
+def _wander(numbers: Ints, rates: Rates, fitted: list[Curve]) -> float:
     left = (rates.per_day - curves.predict(fitted, rates)) * rates.days
     freedom = 1 - curves.parameters(fitted) / len(left)
     mean = np.average(np.abs(rates.per_day), weights=rates.days)
-    return float(monthly_rms(kind, numbers, rates.days, left) / np.sqrt(freedom) / mean)
+    return float(monthly_rms(numbers, rates.days, left) / np.sqrt(freedom) / mean)
 
 
-def monthly_rms(kind: Kind, numbers: Ints, days: Floats, amounts: Floats) -> float:
+def monthly_rms(numbers: Ints, days: Floats, amounts: Floats) -> float:
     """Of the amount a day in each month or bill."""
     since = (numbers - numbers[0]) / MONTH_DAYS
-    month = np.arange(len(days)) if kind == "bills" else since.astype(int)
+    month = np.arange(len(days)) if np.median(days) > MONTH_DAYS / 2 else since.astype(int)
     lengths, totals = np.bincount(month, days), np.bincount(month, amounts)
     return float(np.sqrt(np.sum(totals[lengths > 0] ** 2 / lengths[lengths > 0]) / days.sum()))

@@ -24,7 +24,8 @@ def meters_in(readings: Readings) -> list[str]:
 def guess_channels(readings: Readings) -> Row:
     """Only where there is no rival."""
     airs = [c.name for c in readings if (c.is_temperature or not c.unit) and _is_outdoor(c.name)]
-    guesses = ((fields.TARGET, meters_in(readings)), (fields.TEMPERATURE, airs))
+    meters = [name for name in meters_in(readings) if readings[name].unit]
+    guesses = ((fields.TARGET, meters), (fields.TEMPERATURE, airs))
     return {field.name: names[0] for field, names in guesses if len(names) == 1}
 
 

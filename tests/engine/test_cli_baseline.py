@@ -88,6 +88,21 @@ def test_bills_give_one_answer_in_any_layout(baseline, days, tmp_path):
     assert with_weather["savings_pct"]["gas"] == pytest.approx(savings[0], abs=3)
 
 
+def test_a_bill_with_a_misspelt_fuel_is_named(baseline, tmp_path):
+    bills = pd.DataFrame(gas_bills(SCHOOL[OUTDOOR])).dropna(axis=1)
+    bills.loc[3, "fuel"] = "gsa"
+    bills.to_csv(tmp_path / "bills.csv", index=False)
+    asked = ("--target", "gas", "--temperature", "temperature_c", *END)
+    assert "row 5, column A" in baseline(tmp_path / "bills.csv", *asked)["problems"]["gas"]
+
+
+def test_days_with_a_column_for_their_month_are_not_taken_for_bills(baseline, days):
+    table = pd.read_csv(days).rename(columns={"date": "time", "same": "kwh"})
+    table.assign(month=table["time"].str[5:7])[270:460].to_csv(days, index=False)
+    result = baseline(days, "--target", "kwh", "--temperature", "temp_f", *END)
+    assert result["method"]["kwh"].startswith("Daily")
+
+
 @pytest.mark.parametrize(
     ("arguments", "reason"),
     [

@@ -1,0 +1,92 @@
+import pandas as pd
+import pytest
+from example_baseline import ELECTRICITY, OUTDOOR, gas_bills, records, school
+from PySide6.QtWidgets import QApplication
+
+from engine.results.blocks import Message
+from gui.widgets.import_dialog import ImportDialog
+
+DAYS = school().tz_localize(None).resample("D").agg({ELECTRICITY: "sum", OUTDOOR: "mean"})
+
+
+@pytest.fixture
+def tab(auditor):
+    auditor.go("baseline")
+    return auditor.tab
+
+
+def drop(auditor, path, table, **options):
+    table.round(2).to_csv(path, **options)
+    auditor.window.open_paths([path])
+    auditor.wait()
+
+
+def accept_import(auditor):
+    shown = (one for one in QApplication.topLevelWidgets() if one.isVisible())
+    next(one for one in shown if isinstance(one, ImportDialog)).accept()
+    auditor.wait()
+
+
+def test_a_meter_and_a_weather_file_give_a_saving_that_follows_the_form(auditor, tab, tmp_path):
+    use = DAYS[ELECTRICITY].where(DAYS.index < "2024-01-01", 0.75 * DAYS[ELECTRICITY])
+    drop(auditor, tmp_path / "main.csv", use.rename("kwh"), index_label="date")
+    assert "Choose the outdoor temperature" in tab.records[0].remarks[0]
+    drop(auditor, tmp_path / "weather.csv", DAYS[OUTDOOR].rename("temp_c"), index_label="date")
+    auditor.type(baseline_end="2024-01-01")
+    assert auditor.figures[0].basis == "measured"
+    auditor.type(energy_price="0.1")
+    saving, energy, cost = auditor.figures
+    assert (float(saving.value), saving.basis) == (pytest.approx(25, abs=2), "estimated")
+    assert cost.value.replace(",", "") == f"${int(energy.value.replace(',', '')) // 10}"
+    assert auditor.column(6) == ["Saving"]
+    auditor.do("series", tmp_path / "out.csv")
+    assert pd.read_csv(tmp_path / "out.csv")["measured"].sum() == pytest.approx(use.sum())
+    auditor.type(reporting_start="2023-01-01")
+    assert "cannot start before" in tab.result.blocks[0].text
+    assert auditor.column(4) == [""]
+
+
+def test_the_other_meters_get_the_same_weather_and_periods(auditor, tab, tmp_path):
+    table = DAYS.set_axis(["east_kwh", "temp_c"], axis=1).assign(west_kwh=DAYS[ELECTRICITY] / 2)
+    drop(auditor, tmp_path / "site.csv", table, index_label="date")
+    assert not tab.others.isEnabled()
+    tab.form.turn_to("target")
+    auditor.pick(tab.form.editors["target"].box, "east_kwh")
+    auditor.type(baseline_end="2024-01-01")
+    tab.others.trigger()
+    auditor.wait()
+    assert (auditor.column(0), auditor.column(6)) == (["site", "west_kwh"], ["Cannot tell"] * 2)
+    assert not tab.others.isEnabled()
+
+
+def test_dropped_bills_make_a_meter_and_later_ones_continue_it(auditor, tab, tmp_path, epw):
+    bills = pd.DataFrame(gas_bills(school()[OUTDOOR], 0.4)).dropna(axis=1)
+    drop(auditor, tmp_path / "first.csv", bills[:12], index=False)
+    accept_import(auditor)
+    assert (auditor.column(0), auditor.figures[0].unit) == (["Natural gas"], "m³ a day")
+    bills[11:].to_csv(tmp_path / "later.csv", index=False)
+    auditor.path = str(tmp_path / "later.csv")
+    auditor.click(tab.form.editors["bills"].fetch)
+    accept_import(auditor)
+    auditor.type(baseline_end="2024-01-01", reporting_start="2024-02-01")
+    assert (auditor.column(6), tab.records[0].remarks) == (["Saving"], [])
+    auditor.do("typical", epw)
+    assert "probably of another place" in tab.records[0].remarks[0]
+
+
+def test_the_example_answers_on_every_page_and_reopens_as_it_was(auditor, tab, tmp_path):
+    tab.append(records(), "example")
+    auditor.wait()
+    assert auditor.column(1) == ["Hourly", "Bills, 3PH", "ARX"]
+    assert not any(record.remarks for record in tab.records)
+    for row, name in ((2, "arx_target"), (1, "bills"), (0, "target"), (0, "energy_price")):
+        tab.table.picked.emit(row)
+        tab.form.turn_to(name)
+        auditor.wait()
+        assert not isinstance(tab.result.blocks[0], Message)
+    before = auditor.figures
+    auditor.do("save", tmp_path / "job.wattwalk")
+    auditor.do("new")
+    auditor.do("open", tmp_path / "job.wattwalk")
+    auditor.go("baseline")
+    assert auditor.figures == before
