@@ -7,6 +7,7 @@ from pathlib import Path
 from engine.cli import common, tidy
 from engine.faults import SUBJECT, fields
 from engine.faults.channels import LABELS
+from engine.files import read_attachment
 from engine.inputs.dates import Date
 from engine.inputs.fields import Field, as_text
 from engine.inputs.problems import Cell, InputError, Problem, Row, with_cells
@@ -80,8 +81,11 @@ def _stem(path: Path) -> str:
 
 def _values(path: Path, options: argparse.Namespace, start: str, end: str) -> Row:
     from engine.faults.assignment import assigned, guess_channels
+    from engine.faults.model import model_of
+    from engine.faults.study.matching import matched
     from engine.meters.series.stored import readings_in
 
+    own = model_of(read_attachment(options.model)).own if options.model else None
     values = tidy.series_values([path], options)
     readings = readings_in(values)
     chosen: Row = {}
@@ -92,9 +96,13 @@ def _values(path: Path, options: argparse.Namespace, start: str, end: str) -> Ro
     guessed = {r: n for r, n in guess_channels(readings).items() if n not in chosen.values()}
     values = with_cells(values, guessed | chosen)
     try:
-        used = assigned(values).values()
+        if own:
+            used = [channel.name for channel in matched(readings, values, own.reach)[0].values()]
+        else:
+            used = list(assigned(values).values())
     except InputError as refusal:
-        raise InputError(f"{path.name}: {refusal} Name it with --channel ROLE=NAME.") from None
+        advice = " Name it with --channel ROLE=NAME." * (not own)
+        raise InputError(f"{path.name}: {refusal}{advice}") from None
     if unused := [name for name in readings.names if name not in used]:
         common.say(f"{path.name}: unused channels: {', '.join(unused)}.")
     if end:

@@ -18,6 +18,7 @@ from engine.faults.levels import FAULTS
 from engine.faults.model import FaultModel
 from engine.faults.opening_hours import openings
 from engine.faults.periods import chosen_periods, suggested_periods
+from engine.faults.study.serving import own_diagnosis
 from engine.inputs.problems import InputError, Row
 from engine.inputs.records import Record
 from engine.inputs.words import counted
@@ -60,6 +61,8 @@ def _result(record: Record, model: FaultModel) -> Row:
 
 def diagnosis_for(values: Row, model: FaultModel) -> Diagnosis:
     """Raises `InputError` when the record cannot be answered."""
+    if model.own:
+        return own_diagnosis(values, model.own)
     readings = readings_in(values)
     names = assigned(values)
     days = days_of(readings, names)

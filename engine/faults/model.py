@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import expit, softmax
 
 from engine.faults import SUBJECT
+from engine.faults.study.model import OwnModel, own_model
 from engine.inputs.frames import Floats
 from engine.learning.model_file import ModelFile, load_model, read_model
 from engine.subject import Model
@@ -20,12 +21,14 @@ Features = Mapping[str, float]
 def matrix(rows: Sequence[Features], names: Sequence[str]) -> Floats:
     """A sign that a record lacks is missing, never zero."""
     values = np.array([[row.get(name, np.nan) for name in names] for row in rows], float)
-    return np.clip(values, -100, 1000)
+    return np.asarray(np.clip(values, -100, 1000))
 
 
 @dataclass(frozen=True)
 class FaultModel:
     file: ModelFile
+    own: OwnModel | None = None
+    """A model from the user's records, which answers in place of everything below."""
 
     def _margins(self, booster: str, rows: Sequence[Features]) -> Floats:
         inputs = matrix(rows, self.file.tables[booster]["inputs"])
@@ -57,4 +60,6 @@ def bundled_model() -> FaultModel:
 @lru_cache(maxsize=2)
 def model_of(file: Model) -> FaultModel:
     """A user's model file, or the bundled model."""
-    return FaultModel(read_model(file, SUBJECT)) if file else bundled_model()
+    if not file:
+        return bundled_model()
+    return FaultModel(read := read_model(file, SUBJECT), own_model(read))

@@ -1,0 +1,108 @@
+"""What the accuracy rests on: which channels, how many features, how clean the readings."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from engine.faults.days import Whole
+from engine.faults.study.classifiers import Fitted, Tick, fit, fit_predictor, settings_of
+from engine.faults.study.contest import Arena, Contest, Entry
+from engine.faults.study.features import features_of
+from engine.faults.study.kinds import KINDS, TREE, XGBOOST
+from engine.faults.study.sample import SEED, Sample
+from engine.faults.study.scores import balanced_accuracy
+from engine.inputs.frames import Floats
+from engine.inputs.words import words
+
+NOISE_PCT = (0, 10, 25, 50)
+QUICK_TREES = settings_of(next(kind for kind in KINDS if kind.name == XGBOOST).quick)[0]
+_FEATURE_COUNTS = (1, 2, 4, 8, 17, 35)
+_WEATHER = {"outdoor", "outside", "ambient", "oat", "solar", "wind", "weather"}
+_OF_EQUIPMENT = {"damper", "flow", "cmd", "fan", "coil", "unit", "position"}
+
+
+def channel_importance(sample: Sample, contest: Contest, tick: Tick) -> dict[str, float]:
+    """The points of balanced accuracy lost when a channel is shuffled among the held-out hours."""
+    (features, table), arena = sample.features, contest.arena
+    order, rng = np.arange(len(table)), np.random.default_rng(SEED)
+    for fold in arena.turns:
+        order[arena.folds == fold] = rng.permutation(order[arena.folds == fold])
+    whole, lost, mixed = balanced_accuracy(sample.codes, contest.saved.named), {}, table[order]
+    for name in sample.units:
+        tick()
+        shuffled = np.where([name in feature.channels for feature in features], mixed, table)
+        named = arena.held_out(contest.saved.model, shuffled)
+        lost[name] = whole - balanced_accuracy(sample.codes, named)
+    return lost
+
+
+def by_feature_count(contest: Contest, tick: Tick) -> dict[str, dict[int, float]]:
+    """Each fold ranks the features by its own training rows."""
+    arena, width = contest.arena, contest.arena.lesson.table.shape[1]
+    ranked = {
+        fold: np.argsort(
+            -fit_predictor(XGBOOST, QUICK_TREES, arena.without(fold), tick).importance()
+        )
+        for fold in arena.turns
+    }
+    curves: dict[str, dict[int, float]] = {}
+    for name in (TREE, XGBOOST):
+        entry, codes = contest.entries[name], arena.lesson.codes
+        for count in (count for count in _FEATURE_COUNTS if count < width):
+            named = np.zeros_like(codes)
+            for fold in arena.turns:
+                few, asked = (
+                    _with(arena, arena.lesson.table[:, ranked[fold][:count]]),
+                    arena.folds == fold,
+                )
+                named[asked] = _refitted(entry, few, tick, fold).predict(few.lesson.table[asked])
+            curves.setdefault(name, {})[count] = balanced_accuracy(codes, named)
+        curves.setdefault(name, {})[width] = balanced_accuracy(codes, entry.named)
+    return curves
+
+
+def by_noise(
+    sample: Sample, contest: Contest, tick: Tick, *, in_training: bool
+) -> dict[str, dict[int, float]]:
+    """Normal noise on each hourly reading, as a share of its channel's standard deviation: on the
+    held-out hours, or as in the paper on the training hours."""
+    noise = (
+        np.random.default_rng(SEED).normal(size=sample.frame.shape) * sample.frame.std().to_numpy()
+    )
+    curves = {n: {0: balanced_accuracy(sample.codes, e.named)} for n, e in contest.entries.items()}
+    for level in NOISE_PCT[1:]:
+        table = features_of(sample.frame + noise * level / 100, sample.units, timed=sample.timed)[1]
+        for name, entry in contest.entries.items():
+            tick()
+            if in_training:
+                named = contest.arena.held_out(
+                    partial(_refitted, entry, _with(contest.arena, table), tick)
+                )
+            else:
+                named = contest.arena.held_out(entry.model, table)
+            curves[name][level] = balanced_accuracy(sample.codes, named)
+    return curves
+
+
+def by_weather(sample: Sample, arena: Arena, tick: Tick) -> Whole | None:
+    """The classes named from the weather and the clock alone. None if the table has no weather.
+
+    Where this does well, the faults were logged in different seasons, and a model can seem to
+    know them without knowing the equipment.
+    """
+    spoken = {name: set(words(name)) for name in sample.units}
+    weather = {n for n, its in spoken.items() if its & _WEATHER and not its & _OF_EQUIPMENT}
+    if not weather:
+        return None
+    columns = [weather.issuperset(one.channels) for one in sample.features[0]]
+    alone = _with(arena, arena.lesson.table[:, columns])
+    return alone.held_out(lambda fold: fit(XGBOOST, QUICK_TREES, alone.without(fold), tick))
+
+
+def _with(arena: Arena, table: Floats) -> Arena:
+    return replace(arena, lesson=replace(arena.lesson, table=table))
+
+
+def _refitted(entry: Entry, arena: Arena, tick: Tick, fold: int) -> Fitted:
+    return fit(entry.chosen[fold].name, entry.chosen[fold].setting, arena.without(fold), tick)

@@ -1,0 +1,75 @@
+"""Grading a fault as low, medium or high, when the records say which each was."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from engine.faults.days import Whole
+from engine.faults.levels import SEVERITIES
+from engine.faults.study.classifiers import Lesson, Tick, fit_predictor
+from engine.faults.study.contest import Arena
+from engine.faults.study.features import shares_by_day
+from engine.faults.study.kinds import XGBOOST
+from engine.faults.study.labels import UNKNOWN
+from engine.faults.study.model import Predictor, with_fault
+from engine.faults.study.probes import QUICK_TREES
+from engine.faults.study.sample import Sample
+from engine.faults.study.scores import accuracy
+from engine.faults.study.splits import Split
+
+_FEWEST_DAYS, _LEAST_ACCURACY_PCT, _LEAST_GAIN = 10, 60, 10
+
+
+@dataclass(frozen=True)
+class Grading:
+    """Held-out days of graded faults, with the fault itself given."""
+
+    truth: Whole
+    named: Whole
+    commonest_pct: float
+    """The accuracy of each fault's commonest severity."""
+    both_pct: float
+    """Hours with the fault and its severity both right, healthy hours included."""
+
+    @property
+    def accuracy_pct(self) -> float:
+        return accuracy(self.truth, self.named)
+
+    @property
+    def is_sound(self) -> bool:
+        bar = max(_LEAST_ACCURACY_PCT, self.commonest_pct + _LEAST_GAIN)
+        return len(self.truth) >= _FEWEST_DAYS and self.accuracy_pct >= bar
+
+
+def _graded(sample: Sample, groups: Whole) -> tuple[Whole, Lesson]:
+    grades = sample.about["grade"].to_numpy()
+    table = with_fault(sample.features[1], sample.codes, len(sample.classes))
+    rows = np.flatnonzero(grades != UNKNOWN)
+    return rows, Lesson(table, grades, groups).rows(rows)
+
+
+def grading(
+    sample: Sample, split: Split, faults: Whole, most_rows: int, tick: Tick
+) -> Grading | None:
+    """`faults` are the classes that were named for the held-out hours."""
+    rows, lesson = _graded(sample, split.groups)
+    arena = Arena(lesson, split.folds[rows], most_rows)
+    if len(arena.turns) < 2 or not np.ptp(lesson.codes):
+        return None
+    named = arena.held_out(
+        lambda fold: fit_predictor(XGBOOST, QUICK_TREES, arena.without(fold), tick)
+    )
+    days = sample.days[rows] * len(sample.classes) + sample.codes[rows]
+    truth, said = (
+        shares_by_day(days, c, len(SEVERITIES)).argmax(axis=1) for c in (lesson.codes, named)
+    )
+    commonest = pd.crosstab(np.unique(days) % len(sample.classes), truth).max(axis=1).sum()
+    right = faults == sample.codes
+    right[rows] &= named == lesson.codes
+    return Grading(truth, said, 100 * commonest / len(truth), 100 * float(right.mean()))
+
+
+def fit_severity(sample: Sample, most_rows: int, tick: Tick) -> Predictor:
+    lesson = _graded(sample, sample.days)[1]
+    return fit_predictor(XGBOOST, QUICK_TREES, lesson.at_most(most_rows), tick)
