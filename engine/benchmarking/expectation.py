@@ -68,7 +68,7 @@ def expectations(buildings: Sequence[Described], model: BenchmarkModel) -> Estim
 
 
 def _from_a_table(building: Described, use: str, found: Estimates, part: int) -> str:
-    """Put a table's peers in place of the model's where they are chosen or needed, and name them."""
+    """Put a table's peers in place of the model's if they are chosen or needed, and name them."""
     record = building.record
     group = peer_group(chosen, use) if (chosen := record.text("peer_table")) else None
     if chosen and not group:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from engine.benchmarking import energy_fields, epa_fields, uses, walk_through_fields
 from engine.benchmarking.epa_fields import count
+from engine.benchmarking.own.columns import ENTRY
 from engine.inputs import units
 from engine.inputs.dates import date_readings
 from engine.inputs.fields import Choice, Field, Name, Option
@@ -14,7 +15,7 @@ from engine.inputs.units import Quantity, Unit
 from engine.meters.bills.fields import BUILDING_IDS, BUILDING_NAMES
 
 BASICS, USE, MIXED_USE, PLACE = "Building", "Use", "Mixed use", "Place and peers"
-SHANGHAI_GROUP, WHEN = "Shanghai model", "Year"
+SHANGHAI_GROUP, WHEN, OWN_MODEL = "Shanghai model", "Year", "Your own model"
 PAPER_MJ_PER_KWH = 10.052
 """What the Shanghai paper's Table 4 implies. Its text says 11.5."""
 CLIMATE_ZONES = (
@@ -148,6 +149,10 @@ _SHANGHAI = (
            hint=f"{PAPER_MJ_PER_KWH}", in_template=False, low=3.6, high=20, decimals=3,
            quantity=Quantity((Unit("MJ/kWh"),))),
 )  # fmt: skip
+_OWN_COLUMNS = Field(
+    ENTRY, "Own columns", "For a model trained on your records, like: occupancy = 90; chiller age "
+    "= 12. An import fills it in while that model is in use.", "", OWN_MODEL, in_template=False,
+)  # fmt: skip
 BUILDING = Schema(
     "building",
     (
@@ -156,6 +161,7 @@ BUILDING = Schema(
         *walk_through_fields.FIELDS,
         *epa_fields.FIELDS,
         *_SHANGHAI,
+        _OWN_COLUMNS,
     ),
     stand_ins={
         "building_type": ("building_subtype", "office_pct", "hotel_pct", "retail_pct"),
@@ -185,7 +191,12 @@ ENERGY = Topic(
 )
 PREDICTED = Topic(
     "Predicted",
-    (walk_through_fields.EQUIPMENT, walk_through_fields.LIGHTING, walk_through_fields.ENVELOPE),
+    (
+        walk_through_fields.EQUIPMENT,
+        walk_through_fields.LIGHTING,
+        walk_through_fields.ENVELOPE,
+        OWN_MODEL,
+    ),
     "For a building with no bills: give its type and floor area on the Benchmark page, then what "
     "you saw on the walk-through.",
 )

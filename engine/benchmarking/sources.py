@@ -7,10 +7,11 @@ from pathlib import Path
 
 from engine.benchmarking import billing, portfolio_manager
 from engine.benchmarking.fields import BUILDING
+from engine.benchmarking.own.columns import folded, widened
 from engine.inputs.dates import Order
 from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError, Row
-from engine.inputs.schema import to_rows
+from engine.inputs.schema import Schema, to_rows
 from engine.inputs.words import counted, key, listed, words
 from engine.meters.bills import fuels
 from engine.meters.bills.reading import (
@@ -25,6 +26,7 @@ from engine.sheets.grid import Grid
 from engine.sheets.headers import meanings
 from engine.sheets.importing import import_layouts, require_answers
 from engine.sheets.layout import Layout, Match, find_layout, has_cells
+from engine.subject import Model
 
 _TOTALS = frozenset(f"{code}_kwh" for code in fuels.FUELS)
 _REPEATED = replace(BUILDING, unique_names=False)
@@ -39,6 +41,8 @@ class Sheets:
     grids: list[Grid]
     buildings: list[Layout]
     bills: list[Layout]
+    schema: Schema
+    """Of the buildings."""
 
     @property
     def has_buildings(self) -> bool:
@@ -58,7 +62,16 @@ class Portfolio:
     """What the preview of an import could not have shown."""
 
 
-def sheets_of(path: Path, order: Order | None = None) -> Sheets:
+def _schema_for(model: Model) -> Schema:
+    """With the columns of the user's own that the model in use reads."""
+    if model is None:
+        return BUILDING
+    from engine.benchmarking.model import model_of  # the window starts without XGBoost
+
+    return widened(BUILDING, model_of(model).own_columns)
+
+
+def sheets_of(path: Path, order: Order | None = None, model: Model = None) -> Sheets:
     from engine.sheets.reading import read_grids  # the window starts without the file readers
 
     grids = [portfolio_manager.with_area_units(g) for g in read_grids(path) if has_cells(g)]
@@ -66,7 +79,8 @@ def sheets_of(path: Path, order: Order | None = None) -> Sheets:
         raise InputError(f"{path.name} is empty.")
     if {"Inputs", "Results"} <= {grid.name for grid in grids}:  # a workbook of our own
         grids = [grid for grid in grids if grid.name in ("Inputs", "Bills")]
-    bills, layouts = bill_layouts(grids, order), [_checked(find_layout(g, BUILDING)) for g in grids]
+    schema = _schema_for(model)
+    bills, layouts = bill_layouts(grids, order), [_checked(find_layout(g, schema)) for g in grids]
     for at, (as_bills, layout) in enumerate(zip(bills, layouts, strict=True)):
         if as_bills.wanted and _needed(layout) and not _repeats_buildings(layout):
             bills[at] = replace(as_bills, wanted=False)
@@ -78,9 +92,8 @@ def sheets_of(path: Path, order: Order | None = None) -> Sheets:
     wanted = [ok and _needed(one) == most for one, ok in zip(layouts, usable, strict=True)]
     if not most:  # only names: one list of them is enough
         wanted = [ok and not any(wanted[:at]) for at, ok in enumerate(wanted)]
-    return Sheets(
-        grids, [replace(a, wanted=b) for a, b in zip(layouts, wanted, strict=True)], bills
-    )
+    layouts = [replace(a, wanted=b) for a, b in zip(layouts, wanted, strict=True)]
+    return Sheets(grids, layouts, bills, schema)
 
 
 def _needed(layout: Layout) -> int:
@@ -138,7 +151,7 @@ def portfolio_of(sheets: Sheets) -> Portfolio:
     for layout, as_bills in zip(sheets.buildings, sheets.bills, strict=True):
         if layout.wanted:
             imported = import_layouts([layout], _REPEATED if as_bills.wanted else BUILDING)
-            rows = to_rows(imported.columns)
+            rows = list(map(folded, to_rows(imported.columns)))
             for header in portfolio_manager.from_report_columns(rows, layout, imported.rows):
                 imported.notes = [note.replace(f"{header}, ", "") for note in imported.notes]
             if as_bills.wanted:
@@ -205,13 +218,15 @@ def _bills_in_file(path: Path, order: Order | None) -> BillsRead:
     return _without_submeters(bills_unasked(bill_layouts(grids, order), path), grids)
 
 
-def read_portfolio(path: Path, bills: Sequence[Path] = (), order: Order | None = None) -> Portfolio:
+def read_portfolio(
+    path: Path, bills: Sequence[Path] = (), order: Order | None = None, model: Model = None
+) -> Portfolio:
     """With nobody to ask: whatever is ambiguous is refused by name."""
     if is_green_button(path):
         portfolio = Portfolio([{"building_id": path.stem}])
         add_bills(portfolio, read_bills(path))
     else:
-        sheets = sheets_of(path, order)
+        sheets = sheets_of(path, order, model)
         require_answers([*sheets.buildings, *sheets.bills])
         portfolio = portfolio_of(sheets)
         if not portfolio.buildings:

@@ -90,7 +90,7 @@ class _Fit:
         self._of_type = {code: self._types == code for code in sorted(set(self._types))}
         self._leaves = [use for use in USES.values() if not use.parts and use.survey_type]
         self._of_use = {
-            use.code: np.isin(self._uses, use.parts or [use.code])
+            use.code: np.isin(self._uses, [*use.parts, use.code])
             for use in USES.values()
             if use.survey_type in self._of_type
         }
@@ -144,7 +144,7 @@ class _Fit:
         slopes = dict(zip(self._of_type, all_slopes, strict=True))
         levels = dict(zip(self._of_type, overall + of_type, strict=True))
         steps = {use.code: step for use, step in zip(self._leaves, of_leaf, strict=True)}
-        step_of_row = by_key(steps, self._uses.tolist())
+        step_of_row = by_key(dict.fromkeys(USES, 0.0) | steps, self._uses.tolist())
         level, doubt = {}, {}
         for code, rows in self._of_use.items():
             kind = USES[code].survey_type

@@ -66,9 +66,9 @@ def fit_ridge(
     mean = float(targets.mean())
     design = np.array([term.of(inputs) for term in terms]).reshape(len(terms), len(inputs))
     gram, moments = design @ design.T, design @ (targets - mean)
-    kept = np.arange(len(terms))
+    kept, about = np.arange(len(terms)), (len(targets) * targets.var(), len(targets), usual_penalty)
     while len(kept) and targets.var():
-        weights = _solve(gram[np.ix_(kept, kept)], moments[kept], targets, usual_penalty)
+        weights = solve_ridge(gram[np.ix_(kept, kept)], moments[kept], *about)
         rising = np.array([terms[i].column in falling for i in kept]) & (weights > 0)
         if not rising.any():
             fitted = zip(kept.tolist(), weights.tolist(), strict=True)
@@ -98,13 +98,17 @@ def _terms(raw: NDArray[np.float32], column: int, kind: str, *, bends: bool) -> 
     ]
 
 
-def _solve(gram: Floats, moments: Floats, targets: Floats, usual_penalty: float) -> Floats:
-    """With the penalty under which the targets are most likely, which needs no rows held out."""
+def solve_ridge(
+    gram: Floats, moments: Floats, total: float, count: float, usual_penalty: float
+) -> Floats:
+    """With the penalty under which the targets are most likely, which needs no rows held out.
+
+    `total` is the targets' centred sum of squares, and `count` how many rows they are worth.
+    """
     sizes, axes = np.linalg.eigh(gram)
     along, penalised = axes.T @ moments, np.maximum(sizes, 0) + _PENALTIES[:, None]
-    total = len(targets) * targets.var()
     unexplained = np.maximum(total - (along**2 / penalised).sum(axis=1), 1e-12 * total)
-    cost = (len(targets) - 1) * np.log(unexplained)
+    cost = (count - 1) * np.log(unexplained)
     cost += np.log(penalised / _PENALTIES[:, None]).sum(axis=1)
     cost += (np.log(_PENALTIES / usual_penalty) / _DOUBT_ABOUT_THE_PENALTY) ** 2
     return np.asarray(axes @ (along / penalised[cost.argmin()]))

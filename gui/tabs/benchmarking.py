@@ -78,6 +78,7 @@ BENCHMARKING = Binding(
     method=_method,
     import_label="Import buildings…",
     has_template=True,
+    trainable=True,
 )
 
 

@@ -7,8 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMessageBox
 
-from engine.benchmarking import billing, sources
-from engine.benchmarking.fields import BUILDING
+from engine.benchmarking import SUBJECT, billing, sources
 from engine.benchmarking.sources import Portfolio, Sheets
 from engine.inputs.problems import InputError, Row
 from engine.inputs.records import Record
@@ -42,9 +41,10 @@ class BuildingFiles(QObject):
 
     def open(self, path: Path, *, bills: bool = False) -> None:
         """With `bills`, any buildings in the file are passed over."""
+        model = self._tab.space.document.job.models.get(SUBJECT)
 
         def read(_: Progress) -> Sheets | BillsRead:
-            return read_bills(path) if is_green_button(path) else sources.sheets_of(path)
+            return read_bills(path) if is_green_button(path) else sources.sheets_of(path, None, model)
 
         def preview(found: Sheets | BillsRead) -> None:
             if isinstance(found, BillsRead):
@@ -54,7 +54,7 @@ class BuildingFiles(QObject):
                     lambda: sources.bills_of(replace(found, bills=kept)), path
                 ))  # fmt: skip
             else:
-                self._ask(BUILDING, found.buildings, path, lambda kept: self._with_bills(
+                self._ask(found.schema, found.buildings, path, lambda kept: self._with_bills(
                     replace(found, buildings=kept), path
                 ))  # fmt: skip
 

@@ -1,0 +1,43 @@
+"""Paper 003's data mining on the user's own buildings, and the model that comes of it."""
+
+from dataclasses import replace
+
+from engine.benchmarking import SUBJECT
+from engine.benchmarking.energy_fields import BILLS
+from engine.benchmarking.fields import BUILDING
+from engine.benchmarking.own.columns import ENTRY
+from engine.inputs.numeric_fields import Number
+from engine.learning.own_records import OwnRecords
+from engine.learning.study import Choices, Plan, Study, Trained
+from engine.progress import Progress
+
+WEIGHT = Number(
+    "survey_weight", "Survey weight", "How many buildings of the stock this one stands for.",
+    "weight|weights|finalwt|final weight|sample weight|sampling weight|case weight",
+    low=0, high=1e9,
+)  # fmt: skip
+_FIELDS = (*(field for field in BUILDING if field.name not in (BILLS.name, ENTRY)), WEIGHT)
+
+
+def _plan(records: OwnRecords, choices: Choices) -> Plan:
+    from engine.benchmarking.study.planning import plan
+
+    return plan(records, choices)
+
+
+def _run(records: OwnRecords, choices: Choices, progress: Progress) -> Trained:
+    from engine.benchmarking.study.running import run
+
+    return run(records, choices, progress)
+
+
+STUDY = Study(
+    SUBJECT,
+    "Bring a table of buildings, one a row, with the type, the floor area and either the site EUI "
+    "or a year's energy by fuel. Every other column may help: hours, workers, city, equipment, and "
+    "columns of your own. Blanks are fine, a building may come once for each year, and survey "
+    "weights are honoured. It needs 20 buildings, and does better with a few hundred.",
+    replace(BUILDING, fields=_FIELDS, unique_names=False),
+    _plan,
+    _run,
+)

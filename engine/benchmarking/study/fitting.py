@@ -1,0 +1,178 @@
+"""Every way of fitting the EUI, on one set of rows. Nothing here sees any other row."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import xgboost
+
+from engine.benchmarking import training
+from engine.benchmarking.model import bundled_model
+from engine.benchmarking.own.estimator import Estimator, Start, survey_terms
+from engine.benchmarking.own.imputer import fit_imputer
+from engine.benchmarking.own.terms import AREA, MIX
+from engine.benchmarking.study.design import Design, as_given, design_of, terms_for
+from engine.benchmarking.study.least_squares import effective_count
+from engine.benchmarking.study.sample import Sample
+from engine.benchmarking.study.selection import Selector
+from engine.benchmarking.uses import USES
+from engine.inputs.frames import Flags, Floats
+from engine.learning.ridge import solve_ridge
+from engine.learning.validation import folds_by_group
+
+ADAPTED, REFITTED = "Bundled model, adapted", "Bundled method, refitted"
+STEPWISE, COMPONENTS = "Stepwise regression", "Principal-components regression"
+PLAIN, BOOSTED = "Stepwise, no logarithms (paper)", "Boosted trees"
+REGRESSIONS: dict[str, Callable[[Selector], Floats]] = {
+    STEPWISE: lambda selector: selector.basis(Selector.stepwise),
+    "Forward selection": lambda selector: selector.basis(Selector.forward),
+    "Backward elimination": lambda selector: selector.basis(Selector.backward),
+    "Lowest Mallows' Cp": lambda selector: selector.basis(Selector.lowest_cp),
+    COMPONENTS: Selector.components,
+    PLAIN: lambda selector: selector.basis(Selector.stepwise),
+}
+SEED, _MOST_ROWS_REFITTED, _TAMED_AT = 0, 8_000, 6
+_USUAL_PENALTY, _NUMBER_SCALE, _USE_SCALE = 20.0, 0.5, 2.0
+_MOST_ROUNDS, _PATIENCE = 300, 15
+_TREES = {
+    "max_depth": 4, "eta": 0.08, "subsample": 0.8, "colsample_bynode": 0.5, "lambda": 10,
+    "max_bin": 64, "base_score": 0, "seed": SEED,
+}  # fmt: skip
+
+
+def in_the_survey(buildings: pd.DataFrame) -> Flags:
+    """Rows that a regression of the bundled kind can take."""
+    typed = [bool(mix and USES[mix[0][0]].survey_type) for mix in buildings[MIX]]
+    return np.array(typed, bool) & buildings[AREA].notna().to_numpy()
+
+
+def methods_for(sample: Sample) -> list[str]:
+    """The simpler come first."""
+    typed = any(mix and USES[mix[0][0]].survey_type for mix in sample.buildings[MIX])
+    return [ADAPTED] * typed + [REFITTED, *REGRESSIONS, BOOSTED]
+
+
+class Fitter:
+    """What several methods need is worked out once."""
+
+    def __init__(self, sample: Sample, columns: Sequence[str], role: str) -> None:
+        self.sample, self._role = sample, role
+        self.design = design_of(sample, terms_for(sample, columns))
+        weights = sample.weights**training.WEIGHT_POWER
+        self._weights = weights / weights.mean()
+        self._count = effective_count(self._weights, sample.identities)
+
+    @cached_property
+    def _plain_design(self) -> Design:
+        return design_of(self.sample, as_given(self.design.terms, self.sample.buildings))
+
+    def design_for(self, method: str) -> Design:
+        return self._plain_design if method == PLAIN else self.design
+
+    def selector(self, method: str) -> Selector:
+        sample = self.sample
+        if method == PLAIN:
+            return Selector(self._plain_design.whole, sample.eui, sample.weights, sample.count)
+        return self._selector
+
+    @cached_property
+    def _selector(self) -> Selector:
+        sample = self.sample
+        return Selector(self.design.whole, np.log(sample.eui), sample.weights, sample.count)
+
+    def fit(self, method: str) -> Estimator:
+        if method == ADAPTED:
+            return self._centred(*self._corrected(self._bundled_start()))
+        if method == REFITTED:
+            return self._centred(*self._refitted)
+        if method == BOOSTED:
+            return self._centred(*self._boosted())
+        design, selector = self.design_for(method), self.selector(method)
+        line = Estimator(
+            design.terms, design.imputer, *selector.line(REGRESSIONS[method](selector))
+        )
+        if method == PLAIN:
+            return replace(line, floor=float(np.quantile(self.sample.eui, 0.01)))
+        return line
+
+    def _centred(self, fitted: Estimator, start: Floats | float) -> Estimator:
+        """Slopes take the survey weights in part, as the bundled model's do; the level in full."""
+        errors = self._target - fitted.centre(self.design.whole, start)
+        shift = float(np.average(errors, weights=self.sample.weights))
+        return replace(fitted, intercept=fitted.intercept + shift)
+
+    @cached_property
+    def _target(self) -> Floats:
+        """The log EUI, held within reach of its type's median so that a typing error does little."""
+        logs = pd.Series(np.log(self.sample.eui))
+        middle = logs.groupby(self.sample.kinds).transform("median")
+        reach = _TAMED_AT * float((logs - middle).abs().median()) or np.inf
+        return (middle + (logs - middle).clip(-reach, reach)).to_numpy(float)
+
+    @cached_property
+    def _survey_terms(self) -> dict[str, Floats]:
+        return survey_terms(self._role, self.sample.buildings)
+
+    def _start(self, table: dict[str, object]) -> Start:
+        hidden = [name for name, one in self._survey_terms.items() if np.isnan(one).mean() > 0.9]
+        return Start(self._role, table, hidden, float(self._target.mean()))
+
+    def _bundled_start(self) -> Start:
+        table = bundled_model().file.tables[self._role]
+        return self._start(table | {"outcomes": {"site": table["outcomes"]["site"]}})
+
+    @cached_property
+    def _refitted(self) -> tuple[Estimator, Floats | float]:
+        """The bundled model's own fitting code, for the types that it takes."""
+        sample = self.sample
+        rows = np.flatnonzero(in_the_survey(sample.buildings))
+        rows = np.random.default_rng(SEED).permutation(rows)[:_MOST_ROWS_REFITTED]
+        taken = sample.part(rows)
+        areas = taken.buildings[AREA].groupby(taken.kinds).nunique()
+        if not len(rows) or areas.max() < 3:
+            return self._corrected(None)
+        values = np.column_stack(list(self._survey_terms.values()))[rows]
+        terms = dict(zip(self._survey_terms, fit_imputer(values).fill(values).T, strict=True))
+        uses = pd.DataFrame({"use": [mix[0][0] for mix in taken.buildings[MIX]]})
+        survey = training.Survey(uses, taken.weights, {"site": np.exp(self._target[rows])})
+        return self._corrected(self._start(training.fit_regression(survey, terms, ("site",))))
+
+    def _corrected(self, start: Start | None) -> tuple[Estimator, Floats | float]:
+        """A ridge regression of what the start leaves, on every term."""
+        design, weights = self.design, self._weights * self._count / len(self._weights)
+        begun = start.centre(self.sample.buildings)[0] if start else 0.0
+        left = self._target - begun
+        level, means = np.average(left, weights=weights), weights @ design.whole / weights.sum()
+        scales = np.array([
+            _USE_SCALE if term.column == MIX else 1.0 if term.level else _NUMBER_SCALE / size
+            for term, size in zip(design.terms, design.imputer.sizes, strict=True)
+        ])  # fmt: skip
+        scaled, slopes = (design.whole - means) * scales, np.zeros(len(scales))
+        total = float(weights @ (left - level) ** 2)
+        if len(scales) and total:
+            weighted = scaled.T * weights
+            moments = weighted @ (left - level)
+            slopes = scales * solve_ridge(
+                weighted @ scaled, moments, total, self._count, _USUAL_PENALTY
+            )
+        intercept = float(level - means @ slopes)
+        return Estimator(design.terms, design.imputer, intercept, slopes, start), begun
+
+    def _boosted(self) -> tuple[Estimator, Floats | float]:
+        """Trees on what the refitted regression leaves, as many as help a quarter of the
+        buildings that is kept from them."""
+        (line, begun), whole, sample = self._refitted, self.design.whole, self.sample
+        if not whole.shape[1]:
+            return line, begun
+        left = self._target - line.centre(whole, begun)
+        data = xgboost.DMatrix(whole, left, weight=self._weights)
+        apart = folds_by_group(sample.identities, 4, SEED) == 0
+        taught, checked = (data.slice(np.flatnonzero(rows)) for rows in (~apart, apart))
+        settings = _TREES | {"min_child_weight": 5 * len(sample) / sample.distinct}
+        trial = xgboost.train(
+            settings, taught, _MOST_ROUNDS, evals=[(checked, "apart")],
+            early_stopping_rounds=_PATIENCE, verbose_eval=False,
+        )  # fmt: skip
+        return replace(line, booster=xgboost.train(settings, data, trial.best_iteration + 1)), begun
