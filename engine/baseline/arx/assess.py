@@ -36,10 +36,7 @@ def result_of(outcome: Outcome) -> Row:
     result: Row = {OUTCOME: outcome.attachment()}
     if not outcome.chosen:
         return result | {REMARKS: outcome.verdict}
-    result["arx_terms"] = len(outcome.chosen.slopes)
-    if outcome.chosen.scores and outcome.chosen.scores[0].r2 is not None:
-        result["arx_r2"] = outcome.chosen.scores[0].r2
-    return result
+    return result | {"arx_terms": len(outcome.chosen.slopes)}
 
 
 def outcome_for(values: Row, progress: Progress = silent) -> Outcome:

@@ -164,8 +164,8 @@ def runners_up_table(words: Words) -> Table:
     ]  # fmt: skip
     return _table(
         "Why the others lost",
-        ("Search", ">Terms", ">Adjusted R²", "Reason"),
-        [(method_name(o.method), str(len(o.terms)), r2_text(o.later_r2), o.reason) for o in shown],
+        ("Search", "Reason", ">Terms", ">Adjusted R²"),
+        [(method_name(o.method), o.reason, str(len(o.terms)), r2_text(o.later_r2)) for o in shown],
         f"The most accurate on the later training rows. The workbook lists all {len(tried)}.",
     )
 
