@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QSizePolicy
 
 from engine.inputs.dates import Date
@@ -28,6 +28,7 @@ from gui.tabs.binding import Binding, Workspace
 from gui.tabs.records_tab import RecordsTab
 from gui.widgets.form import Editors
 from gui.widgets.labels import Text
+from gui.widgets.parts import action
 from gui.widgets.series.data_view import DataView
 from gui.widgets.series.drawing import plot_icon
 from gui.widgets.series.editors import ChannelEditor, CorrectionsEditor
@@ -54,30 +55,33 @@ class SeriesTab(RecordsTab):
         assert isinstance(files, FilesEditor)
         self.files, self._file_work = files, FileWork(self, files)
         self._surveyed: tuple[Cell, ...] = (None, None, None)
-        picked = [f for f in subject.schema if isinstance(f, Date | fields.Periods)]
-        self.data = DataView(space.worker, [field for field in picked if field is not EXCLUDED])
+        dated = (f for f in subject.schema if isinstance(f, Date | fields.Periods))
+        picked = [field for field in dated if field is not EXCLUDED]
+        self.data = DataView(space.worker, picked)
         self.add_above_result(self.data)
-        self.notes = Text(colour="muted")
-        self.notes.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.notes.setWordWrap(True)
-        self.notes.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        next(form for form in self.form.forms if TIMEZONE.name in form.editors).add_footer(
-            self.notes
-        )
-        self._pickers = {}
-        for field in picked:
-            if field is not EXCLUDED and isinstance(
-                line := self.form.editors[field.name], QLineEdit
-            ):
-                picker = line.addAction(plot_icon(), QLineEdit.ActionPosition.TrailingPosition)
-                picker.setToolTip("Pick it on the plot")
-                picker.triggered.connect(partial(self._pick, field))
-                self._pickers[field.name] = picker
+        self.notes = self._add_notes()
+        self._pickers = [self._add_picker(field) for field in picked]
         self.data.panel.edited.connect(self._edit_cell)
         self.data.panel.picked.connect(lambda: self._pick(None))
         self.form.turned.connect(lambda: self._pick(None))
         self.shown.connect(self._show_values)
         self._show_values()
+
+    def _add_notes(self) -> Text:
+        notes = Text(colour="muted")
+        notes.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        notes.setWordWrap(True)  # the new policy must know that it wraps
+        notes.setContentsMargins(0, 12, 0, 0)
+        notes.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        next(form for form in self.form.forms if TIMEZONE.name in form.editors).add_footer(notes)
+        return notes
+
+    def _add_picker(self, field: Field) -> QAction:
+        picker = action(self, "Pick it on the plot", partial(self._pick, field))
+        picker.setIcon(plot_icon())
+        if isinstance(line := self.form.editors[field.name], QLineEdit):
+            line.addAction(picker, QLineEdit.ActionPosition.TrailingPosition)
+        return picker
 
     def first_cells(self, readings: Readings) -> Row:
         """What a subject can fill in from new readings, such as the only meter. It runs in the
@@ -106,7 +110,7 @@ class SeriesTab(RecordsTab):
         records[self.current] = Record(with_cells(self.values, {name: cell}))
         self.replace(records, f"change of {self.subject.schema[name].label}", self.current)
 
-    def _pick(self, field: Field | None, *_: object) -> None:
+    def _pick(self, field: Field | None) -> None:
         self.data.panel.picking = field
         self._arrange()
         self.data.panel.pick(field)
@@ -118,7 +122,7 @@ class SeriesTab(RecordsTab):
         )
         self.data.setVisible(shown)
         self.result.setVisible(not shown)
-        for picker in self._pickers.values():
+        for picker in self._pickers:
             picker.setVisible(has_readings)
 
     def _show_values(self) -> None:

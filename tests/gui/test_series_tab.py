@@ -154,3 +154,25 @@ def test_files_dropped_in_a_hurry_all_arrive(auditor, meter, tmp_path):
     auditor.wait()
     (record,) = auditor.tab.records
     assert readings_in(record.values).names == ["main", "temp_f", "fan_kw"]
+
+
+def test_a_click_picks_a_date(auditor, meter, qtbot):
+    auditor.go("baseline")
+    auditor.do("import", meter)
+    tab = auditor.tab
+    tab.form.turn_to("baseline_end")
+    tab.form.editors["baseline_end"].actions()[0].trigger()
+    auditor.wait()
+    drag(qtbot, tab.data.panel.plot, 14.7, 14.7)
+    assert tab.values["baseline_end"] == "2024-01-15"
+
+
+def test_channels_are_chosen_while_the_zone_is_still_wanted(auditor, meter, tmp_path):
+    (air := tmp_path / "air.csv").write_text(
+        "Time (LST),Outdoor (°C)\n2024-01-01 00:00,1\n2024-01-01 01:00,2", encoding="utf-8"
+    )
+    auditor.go("faults")
+    auditor.window.open_paths([meter, air])
+    auditor.wait()
+    assert auditor.tab.data.refusal.isVisible()
+    assert "Outdoor (°C)" in auditor.tab.values.values()

@@ -139,7 +139,7 @@ EXCLUDED = Periods(
     "Excluded periods",
     "Readings in these periods are not used. A period's end is the first moment outside it.",
     group=DATA,
-    hint="Drag on the plot, or 2024-03-01/2024-03-08",
+    hint="Drag on the plot",
 )
 SERIES_FIELDS = (READINGS, TIMEZONE, UNITS, EXCLUDED)
 DATA_TOPIC = Topic(

@@ -97,7 +97,7 @@ def _zone(sources: Sequence[Source], timezone: str) -> dt.tzinfo | None:
     if len(clocks_kept) > 1 or days_against_utc:
         raise ZoneNeeded(
             f"{listed(dict.fromkeys(name for name, _ in tracks))} keep different clocks. To line "
-            "them up, give the building's time zone (--timezone America/Toronto, for instance)."
+            "them up, give the building's time zone (on the command line, --timezone)."
         )
     return zone_of(min(zones, key=lambda name: name == "UTC")) if zones else None
 

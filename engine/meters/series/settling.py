@@ -86,7 +86,7 @@ class Settling:
                 f"{self.source}: “{self.track.name}” has one reading of power, "
                 "so its interval and its energy are not known."
             )
-        return min(step, HOUR // 4) or HOUR // 4 if self.track.held else step or HOUR
+        return HOUR // 4 if self.track.held else step or HOUR
 
     def _is_register(self, kind: Kind, unit: str, stamps: Ticks, values: Floats) -> bool:
         if self.correction.endswith((REGISTER, INTERVAL)):
@@ -143,7 +143,7 @@ class Settling:
             self.notes.append(
                 f"the clock repeats an hour at {_some(changed['at'].to_numpy()[:1], None)}, and "
                 f"its two passes are {'added' if adds else 'taken as one'}. Give the time zone "
-                "(--timezone) to keep them apart"
+                "to keep them apart (on the command line, --timezone)"
             )
         how = "sum" if adds else "first" if register else "mean"
         joined = pd.concat([plain, changed]).groupby("at", as_index=False)

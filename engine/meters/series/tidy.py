@@ -1,6 +1,7 @@
 """Readings as they were understood: a long table, and a line on each channel."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from engine.results.blocks import Column, Message, Report, Section, Table
 from engine.results.to_csv import to_csv
 
 _ROWS_OF_A_SHEET = 1_048_575
+_ABOUT = ("Channel", "Unit", "In the file", "Every", "From", "To", "Gaps", "Flat runs", "Dropouts")
 _HEADER = ("time", "channel", "value", "unit")
 
 
@@ -31,9 +33,8 @@ def iso_times(index: pd.Index) -> list[str]:
 
 def channel_table(readings: Readings) -> Table:
     """What an auditor checks before trusting the readings."""
-    headers = ("Channel", "Unit", "Read as", "Every", "From", "To", "Gaps", "Flat runs", "Dropouts")
     rows = [_about(channel) for channel in readings]
-    return Table("Channels", tuple(Column(h, [r[i] for r in rows]) for i, h in enumerate(headers)))
+    return Table("Channels", tuple(Column(h, [r[i] for r in rows]) for i, h in enumerate(_ABOUT)))
 
 
 def _about(channel: Channel) -> tuple[str, ...]:
@@ -71,7 +72,9 @@ def render(readings: Readings, ending: str) -> bytes:
     """A PDF holds only the channels and the notes."""
     if ending == ".csv":
         return _csv(readings)
-    about = Section("Channels", [channel_table(readings), *map(Message, readings.notes)])
+    about = Section(
+        "Channels", [replace(channel_table(readings), title=""), *map(Message, readings.notes)]
+    )
     if ending == ".pdf":
         from engine.results.to_pdf import to_pdf
 

@@ -58,8 +58,8 @@ def value_ticks(low: float, high: float) -> Ticks:
     """Round values from at most `low` to at least `high`."""
     if high - low <= 1e-9 * max(abs(high), 1):
         low, high = low - 1, high + 1
-    power = 10 ** math.floor(math.log10((high - low) / 5))
-    step = next(n * power for n in (1, 2, 5, 10) if n * power * 5 >= high - low)
+    power = 10 ** math.floor(math.log10((high - low) / 6))
+    step = next(n * power for n in (1, 2, 5, 10) if n * power * 6 >= high - low)
     decimals = max(0, -math.floor(math.log10(step)))
     steps = range(math.floor(low / step), math.ceil(high / step) + 1)
     return [(n * step, f"{n * step:,.{decimals}f}".replace("-", "−")) for n in steps]
@@ -93,7 +93,7 @@ class Axes:
             painter.drawLine(QPointF(box.left(), y := self.y(value)), QPointF(box.right(), y))
         painter.setPen(QColor(colours.muted))
         for time, text in across:
-            place = QRectF(self.x(time) - 50, box.bottom() + 3, 100, 20)
+            place = QRectF(self.x(time) - 50, box.bottom() + 7, 100, 20)
             if place.center().x() + 30 < painter.device().width():
                 painter.drawText(place, align.AlignHCenter | align.AlignTop, text)
         for value, text in up:

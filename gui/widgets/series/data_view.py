@@ -47,6 +47,7 @@ class DataView(QWidget):
         self.panel.bar.addWidget(self.read_as)
         self.channels = QTreeWidget()
         self.channels.setRootIsDecorated(False)
+        self.channels.setHeaderLabels([""])
         self.channels.setUniformRowHeights(True)
         self.channels.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
         self.channels.header().setResizeContentsPrecision(40)
@@ -58,7 +59,9 @@ class DataView(QWidget):
         halves.setChildrenCollapsible(False)
         halves.setSizes([360, 130])
         layout.setContentsMargins(4, 2, 4, 0)
-        layout.addWidget(self.refusal)
+        layout.addWidget(self.refusal, 1, Qt.AlignmentFlag.AlignTop)
+        self.refusal.setContentsMargins(16, 12, 16, 12)
+        self._halves = halves
         layout.addWidget(halves, 1)
         self.refusal.hide()
         self.channels.currentItemChanged.connect(self._plot_chosen)
@@ -69,6 +72,7 @@ class DataView(QWidget):
         """`first` is the channel to plot at first."""
         readings, table = (survey.readings, survey.channels) if survey else (None, None)
         self.refusal.say(survey.refusal if survey else "")
+        self._halves.setVisible(not self.refusal.text())
         self.channels.clear()
         if table:
             self.channels.setHeaderLabels([column.header for column in table.columns])

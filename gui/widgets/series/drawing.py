@@ -86,7 +86,7 @@ def typical_week(painter: QPainter, scene: Scene) -> Key:
     axes = Axes(scene.box, (0, 7 * DAY), (up[0][0], up[-1][0]))
     axes.draw(painter, [(day * DAY, "") for day in range(8)], up)
     for day, name in enumerate(WEEKDAYS):
-        place = QRectF(axes.x(day * DAY + 12 * HOUR) - 40, scene.box.bottom() + 3, 80, 20)
+        place = QRectF(axes.x(day * DAY + 12 * HOUR) - 40, scene.box.bottom() + 7, 80, 20)
         painter.drawText(place, Qt.AlignmentFlag.AlignHCenter, name)
     spread, lines, before = tint(colours.measured, 0.2), [], None
     for start, end, least, middle, most in slots:

@@ -14,7 +14,7 @@ from engine.inputs.attachments import Attachment
 from engine.inputs.fields import as_text
 from engine.inputs.problems import Cell, Row, with_cells
 from engine.inputs.records import Record
-from engine.meters.series.fields import READINGS, SERIES_FIELDS
+from engine.meters.series.fields import READINGS, SERIES_FIELDS, TIMEZONE
 from engine.meters.series.questions import Answers, Question
 from engine.progress import Progress
 from gui.widgets.file_dialogs import ask_for_files
@@ -147,7 +147,11 @@ class FileWork(QObject):
     def _with_first_cells(self, values: Row, cells: Row) -> Row:
         from engine.meters.series.survey import survey_of
 
-        readings = survey_of(with_cells(values, cells)).readings
+        changed = with_cells(values, cells)
+        # The channels are the same in any zone, and the files may still be waiting for theirs.
+        readings = (
+            survey_of(changed).readings or survey_of(changed | {TIMEZONE.name: "UTC"}).readings
+        )
         name = as_text(cells[READINGS.name]).partition(".")[0]
         first = self._tab.first_cells(readings) if readings else {}
         return {self._tab.subject.schema.identity.name: name, **first, **cells}

@@ -20,6 +20,7 @@ from engine.inputs.units import UnitSystem
 from engine.meters.series.questions import Question
 from gui.widgets.cell_editor import CellEditor
 from gui.widgets.labels import Text
+from gui.widgets.parts import action
 from gui.widgets.series.editors import RoomyRows
 
 _ROWS_SHOWN = 4
@@ -87,9 +88,8 @@ class FilesEditor(CellEditor):
         self.question.setText(question.text)
         for value, words in (*question.choices.items(), (None, "Do not add the file")):
             button = QPushButton(words)
-            button.clicked.connect(self.stop_asking)
-            if value:
-                button.clicked.connect(partial(lambda value, *_: answered(value), value))
+            run = partial(answered, value) if value else self.stop_asking
+            button.clicked.connect(action(button, words, run).trigger)
             self._answers.addWidget(button)
             self.answers.append(button)
         self._asking.show()

@@ -25,7 +25,7 @@ HELP = (
     "Home shows all, and Enter selects what is in view."
 )
 _Key = Qt.Key
-_MARGINS = (60, 34, -12, -24)
+_MARGINS = (60, 34, -12, -28)
 _ZOOM = 1.4
 
 

@@ -23,6 +23,7 @@ _LABELS = tuple(
         ),
     )
 )
+_REMARKS = re.compile("status|quality|flag|note|comment")
 _BOOKKEEPING = re.compile(
     r"no|row(no)?|record(no)?|line(no)?|unnamed\d*|year|month|day|hour|minute|annee|mois|jour|"
     r"latitude.?|longitude.?|elevation|post(al)?code|zip(code)?|status|quality|flags?|"
@@ -65,7 +66,7 @@ def find_labels(columns: list[Column], stamps: Ticks, nameless: bool) -> list[Co
         keys = pd.DataFrame({-1: stamps, **{c.index: codes[c] for c in chosen}})
         return int(keys.duplicated().sum())
 
-    codes = {c: pd.factorize(c.cells)[0] for c in columns}
+    codes = {c: pd.factorize(c.cells)[0] for c in columns if not _REMARKS.search(c.key)}
     varied = sorted((c for c in codes if codes[c].max(initial=0) > 0), key=rank)
     chosen: list[Column] = []
     left = repeats(chosen) if varied else 0
@@ -76,7 +77,9 @@ def find_labels(columns: list[Column], stamps: Ticks, nameless: bool) -> list[Co
             break
         chosen, left = [*chosen, best], counts[best]
     named = [c for c in varied if re.match(_NAMES + "|mpan|mprn", c.key) and rank(c) < 2]
-    named += [c for c in varied if nameless and np.mean(np.diff(codes[c]) != 0) > 0.6]
+    named += [
+        c for c in varied if nameless and (np.diff(codes[c]) != 0).sum() > 8 + 0.6 * len(stamps)
+    ]
     return chosen or [c for c in named if codes[c].max() <= len(stamps) / 2][:1]
 
 

@@ -26,6 +26,7 @@ from engine.sheets.workbook import read_workbook
 
 _TOP_ROWS = MAX_COLUMNS + 200
 """A legend over the header has a row for each column."""
+_TOP_CHARACTERS = 12_000_000
 _ROWS_SAMPLED = 60
 _ROWS_OF_A_SHEET = 1_048_576
 _SHIFTED = "lies past the last column, so its row may have shifted"
@@ -66,7 +67,7 @@ def _from_text(text: str, name: str, answers: Answers, remarks: Remarks) -> list
             f"{name} is a typical year. Readings need the weather that really occurred: "
             "download it from Environment Canada or NOAA."
         )
-    stream = io.StringIO(text, newline="")
+    stream = io.StringIO(text[:_TOP_CHARACTERS], newline="")
     try:
         separator = separator_of(text)
         reader = csv.reader(stream, delimiter=separator, skipinitialspace=True)

@@ -95,7 +95,7 @@ class TimeColumns:
         """A number for the time of day: an hour, 1530, a share of the day, or an interval's."""
         self.used.add(column.index)
         values = read_numbers(column, self.table.decimal).values
-        least, most = np.nanmin(values), np.nanmax(values)
+        least, most = float(np.nanmin(values)), float(np.nanmax(values))
         if most <= 1 and np.nanmax(values % 1) > 0:
             return np.round(values * DAY / 60) * 60
         if most > 300 or column.key == "hhmm":
@@ -145,7 +145,7 @@ class TimeColumns:
         if (end is None or end is main) and (end_clock is None or end_clock is clock):
             return None
         timed = self.kinds[end or main] == "moments"
-        lengths = self.wall(end or main, None if timed and end else end_clock)[0] - starts
+        lengths: Floats = self.wall(end or main, None if timed and end else end_clock)[0] - starts
         if self.kinds[main] == "dates" and not clock:  # the last day may be inside the period
             leaps = np.diff(starts)
             apart = np.abs(leaps) - np.where(leaps > 0, lengths[:-1], lengths[1:])

@@ -43,7 +43,7 @@ def read_tracks(table: Table, timing: Timing, title: str = "") -> list[Track]:
     quantities, others = _quantities(table, timing, units)
     nameless = any(_ANY_VALUE.fullmatch(key(q.name)) for q in quantities)
     could_label = [c for c in others if c is not units or len(quantities) > 1]
-    labels = find_labels(could_label, timing.stamps, nameless)
+    labels = [] if title else find_labels(could_label, timing.stamps, nameless)
     takers = [q for q in quantities if _is_generic(q.name)] or quantities[: len(quantities) == 1]
     takers = [q for q in takers if not q.unit or _ANY_VALUE.fullmatch(key(q.name))]
     if units and not (takers and any(is_known_unit(as_text(c)) for c in units.sample())):

@@ -101,6 +101,7 @@ def test_loggers_and_trends(shared):
         if row[0][:1].isdigit() and row[2].strip()[:1] in set("-0123456789"):
             points.setdefault(name, []).append(float(row[2]))
     stacked = read_series([path])
+    assert all(name.startswith("BH") for name in stacked.names)
     assert {name: stacked[name].values.tolist() for name in points} == points
 
 
