@@ -64,7 +64,7 @@ class Column:
 def show(value: Value | None, decimals: int | None) -> str:
     if value is None:
         return ""
-    return str(value) if decimals is None or isinstance(value, str) else f"{value:,.{decimals}f}"
+    return str(value) if decimals is None or isinstance(value, str) else f"{value:z,.{decimals}f}"
 
 
 @dataclass(frozen=True)

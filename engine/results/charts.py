@@ -134,6 +134,7 @@ def _date_ticks(axis: Axis, room: int) -> tuple[list[float], list[str]]:
     locator = dates.AutoDateLocator(minticks=2, maxticks=max(room * 2 // 3, 7))
     found = locator.tick_values(dates.num2date(axis.low), dates.num2date(axis.high))
     ticks = [float(tick) for tick in found if axis.low <= tick <= axis.high]
+    ticks = ticks[:: -(-len(ticks) // max(room * 5 // 6, 2)) or 1]  # dates are wider than numbers
     step = min((b - a for a, b in pairwise(ticks)), default=1)
     pattern = "%H:%M" if step < 1 else "%d %b" if step < 28 else "%b %Y" if step < 365 else "%Y"
     moments = map(dates.num2date, ticks)
