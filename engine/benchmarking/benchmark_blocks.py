@@ -6,7 +6,7 @@ from engine.benchmarking import model_blocks
 from engine.benchmarking.drivers import drivers_table
 from engine.benchmarking.model import SURVEY_NAME, BenchmarkModel
 from engine.benchmarking.places import country_name
-from engine.benchmarking.regression import BEST_QUARTER, HIGH, LEVELS, LOW, MEDIAN
+from engine.benchmarking.regression import HIGH, LEVELS, LOW, MEDIAN
 from engine.benchmarking.wording import Units, money, rank, rounded
 from engine.inputs.records import Record
 from engine.results.blocks import (
@@ -64,7 +64,8 @@ def benchmark_blocks(record: Record, model: BenchmarkModel, units: Units) -> lis
     if record.text("model") == model.id:
         blocks += drivers_table(record, model, units)
     blocks += [_targets(record, units)] if percentile is not None else []
-    return [*blocks, Message(_about_the_peers(record))]
+    about = _about_the_peers(record).strip()
+    return blocks + [Message(about)] * bool(about)
 
 
 def _sentence(record: Record, units: Units) -> str:
@@ -84,14 +85,14 @@ def _sentence(record: Record, units: Units) -> str:
 
 
 def _about_the_peers(record: Record) -> str:
-    text = f"Peers: {record.text('peers')}."
+    text, surveyed = "", SURVEY_NAME in record.text("peers")
     cold, warm = record.number("hdd_used"), record.number("cdd_used")
-    if SURVEY_NAME in text and cold is not None and warm is not None:
+    if surveyed and cold is not None and warm is not None:
         text += (
             f" Climate: {cold:,.0f} heating and {warm:,.0f} cooling degree-days at base 65 °F "
             f"({record.text('climate_origin')})."
         )
-    if SURVEY_NAME in text and (country := record.text("place_country")) not in ("", "US"):
+    if surveyed and (country := record.text("place_country")) not in ("", "US"):
         text += (
             f" These peers are US buildings, not those of {country_name(country)}. The Ontario and "
             "Singapore tables can be chosen as peers instead."
@@ -129,7 +130,7 @@ def _peers_chart(record: Record, units: Units) -> Chart:
         Axis(f"{kind.capitalize()} EUI ({units.eui_unit.symbol})", 0, round(float(right), 2)),
         Axis("Share of peers (%)", 0, round(float(top), 2)),
         tuple(layers),
-        f"The best quarter of peers is under {rounded(curve[BEST_QUARTER])}."
+        f"Peers: {record.text('peers')}."
         + " This building lies beyond the chart." * bool(own and own > right),
     )
 

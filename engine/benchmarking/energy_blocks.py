@@ -155,7 +155,10 @@ def months_table(record: Record, units: Units) -> list[Table]:
     """The latest twelve months, for print."""
     if not (months := months_by_fuel(record)):
         return []
-    calendar, unit = _calendar(months)[-12:], units.energy_unit
+    calendar, unit = _calendar(months), units.energy_unit
+    calendar = (calendar[:-1] if calendar[12:] and _is_short(months, calendar[-1]) else calendar)[
+        -12:
+    ]
     names = [_name(first) + " *" * _is_short(months, first) for first in calendar]
     columns = [Column("Month", names)]
     for code, of in list(months.items())[:4]:
@@ -179,10 +182,14 @@ def _weather_blocks(record: Record, units: Units) -> list[Block]:
     charts: list[Block] = []
     for split in splits:
         model, use = ChangePoint(**split["model"]), split["kwh_a_day"]
-        corners = np.array([model.coldest_c, *model.balance_points_c, model.warmest_c])
+        corners = np.array(model.corners_c)
         along, outdoor = (series(map(degrees.from_si, c)) for c in (corners, split["outdoor_c"]))
-        shares = ", ".join(f"{name} {100 * s:.0f} %" for name, s in split["shares"].items())
-        bends = " and ".join(f"{x:.0f} {degrees.symbol}" for x in along[1:-1])
+        shares = ", ".join(
+            f"{name} {100 * s:.0f} %" for name, s in split["shares"].items() if s > 0.005
+        )
+        bends = " and ".join(
+            f"{degrees.from_si(x):.0f} {degrees.symbol}" for x in model.balance_points_c
+        )
         charts.append(
             Chart(
                 f"{split['meter']} against the weather",

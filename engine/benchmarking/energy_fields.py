@@ -131,9 +131,10 @@ FACTOR_FIELDS: tuple[Field, ...] = (
 )  # fmt: skip
 FIELDS = (
     BILLS,
-    *map(_total, FUELS.values()),
+    *(_total(FUELS[code]) for code in _COMMON[:2]),
     *(_cost(FUELS[code]) for code in _COMMON),
     _TOTAL_COST,
+    *(_total(fuel) for code, fuel in FUELS.items() if code not in _COMMON[:2]),
     *_reported("site"),
     *_reported("source"),
     _alert("short_year", "Under 12 months", "Alert - Energy Meter has less than 12 full calendar "

@@ -146,6 +146,6 @@ def actions(records: Sequence[Record], units: Units) -> list[Action]:
         if kwh := _gap(record, target):
             goal = "the median" if target == "median" else "the best quarter"
             what = f"Audit it for ways to reach {goal} of its peers"
-            worth = max(_gap(record, target, "cost"), 0) or None
+            worth = float(f"{max(_gap(record, target, 'cost'), 0):.2g}") or None
             found.append(Action(name, what, worth, note=f"{units.energy(kwh)} a year"))
     return found

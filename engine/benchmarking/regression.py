@@ -6,6 +6,7 @@ usually have, and the doubt about it widens the range.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -32,11 +33,15 @@ def types_of(uses: Sequence[str]) -> list[str]:
 
 @dataclass(frozen=True)
 class Regression:
-    """`table` holds `terms`; their `means` by use, `limits` by type and `covariance`; and for
+    """`table` holds `terms`; their `means` by use, `limits` and `covariance` by type; and for
     each of its `outcomes` a `level` and its `doubt` by use and `slopes` by type. An outcome with
     a range adds a `scatter` by type, which `narrows` with area, and its `shape` by type."""
 
     table: dict[str, Any]
+
+    @cached_property
+    def _covariances(self) -> dict[str, Floats]:
+        return {kind: np.array(matrix) for kind, matrix in self.table["covariance"].items()}
 
     def centre(self, outcome: str, uses: Sequence[str], terms: Terms) -> tuple[Floats, Floats]:
         """The outcome's mean, and the variance that unknown inputs add."""
@@ -45,11 +50,12 @@ class Regression:
         given = np.column_stack([terms[name] for name in self.table["terms"]])
         given = np.clip(given, limits[:, 0], limits[:, 1]) - by_key(self.table["means"], uses)
         variance = by_key(fitted["doubt"], uses)
-        covariance = np.array(self.table["covariance"])
-        patterns, members = np.unique(np.isnan(given), axis=0, return_inverse=True)
-        for index, unknown in enumerate(patterns):
-            if unknown.any():
-                rows, known = np.flatnonzero(members == index), ~unknown
+        alike: dict[tuple[str, bytes], list[int]] = {}
+        for row, (kind, blanks) in enumerate(zip(types, np.isnan(given), strict=True)):
+            alike.setdefault((kind, blanks.tobytes()), []).append(row)
+        for (kind, _), rows in alike.items():
+            if (unknown := np.isnan(given[rows[0]])).any():
+                covariance, known = self._covariances[kind], ~unknown
                 across = covariance[np.ix_(known, unknown)]
                 carried = np.linalg.solve(covariance[np.ix_(known, known)], across)
                 given[np.ix_(rows, unknown)] = given[np.ix_(rows, known)] @ carried

@@ -13,11 +13,14 @@ from engine.benchmarking.terms import Terms
 from engine.benchmarking.uses import USES
 from engine.inputs.frames import Flags, Floats
 
-WEIGHT_POWER = 0.35
+WEIGHT_POWER = 0.3
 """Full survey weights let a few small buildings decide the slopes. Ranges use them in full.
 A type whose buildings scatter widely counts for less as well."""
 PENALTIES = {"type": 0.01, "subtype": 5.0, "slope": 10.0, "slope of a type": 1000.0}
+_FREER = {"large area": 50, "worker density": 5, "cooled": 3}
+"""Terms whose slope differs more between types, each with what divides its penalty."""
 _ROWS_FOR_HALF_TRUST = 20
+_ROWS_FOR_COVARIANCE = 50
 _OWN_SHAPE_FROM_ROWS = 150
 _OWN_SHAPE = np.interp(np.abs(LEVELS - 0.5), [0, 0.4, 0.49], [0, 1, 0.5])
 """How far a type's own errors shape its curve: fully at the ends of the range, and not at the
@@ -76,6 +79,10 @@ def _rounded(values: Floats | float) -> Any:  # noqa: ANN401
     return np.round(values, 5).tolist()
 
 
+def _trust(rows: NDArray[np.bool_], rows_for_half: float) -> float:
+    return float(rows.sum() / (rows.sum() + rows_for_half))
+
+
 class _Fit:
     """Ridge regression in which each subtype's level and each type's slopes lean on the rest."""
 
@@ -105,6 +112,8 @@ class _Fit:
         self._design = np.hstack(blocks, dtype=float)
         self._ends = np.cumsum([block.shape[1] for block in blocks])
         penalties = np.repeat(list(PENALTIES.values()), np.diff(self._ends, prepend=0))
+        freer = [_FREER.get(name, 1.0) for name in its_terms]
+        penalties[self._ends[2] :] /= np.tile(freer, len(self._of_type))
         weighted = self._design.T * self._weights
         self._solver = np.linalg.solve(weighted @ self._design + np.diag(penalties), weighted)
 
@@ -114,13 +123,12 @@ class _Fit:
     def _means(self, code: str) -> Floats:
         """A rare subtype leans on its type."""
         rows, of_type = self._of_use[code], self._centres[USES[code].survey_type]
-        trust = rows.sum() / (rows.sum() + _ROWS_FOR_HALF_TRUST / 4)
+        trust = _trust(rows, _ROWS_FOR_HALF_TRUST / 4)
         return of_type + trust * (self._mean(self._values, rows) - of_type) if trust else of_type
 
     def table(self, euis: tuple[str, ...], shares: tuple[str, ...] = ()) -> dict[str, Any]:
         means = {code: self._means(code) for code in self._of_use}
         within = self._values - by_key(means, self._uses.tolist())
-        covariance = np.cov(within.T, aweights=self._weights) + 1e-4 * np.eye(within.shape[1])
         outcomes = self._survey.outcomes
         targets = {name: np.log(outcomes[name]) for name in euis} | {n: outcomes[n] for n in shares}
         table = {
@@ -130,12 +138,27 @@ class _Fit:
                 code: _rounded(np.array([self._values[of].min(0), self._values[of].max(0)]))
                 for code, of in self._of_type.items()
             },
-            "covariance": np.round(covariance, 7).tolist(),
+            "covariance": self._covariances(within),
             "outcomes": {name: self._line(target, means) for name, target in targets.items()},
         }
         for name in euis:
             self._add_range(Regression(table), name, targets[name])
         return table
+
+    def _covariances(self, within: Floats) -> dict[str, Any]:
+        """Each type's own, leaning on that of all."""
+
+        def of(rows: NDArray[np.bool_] | slice) -> Floats:
+            weights = self._weights[rows] / self._weights[rows].sum()
+            return np.asarray((within[rows].T * weights) @ within[rows])
+
+        common, floor = of(slice(None)), 1e-3 * np.eye(within.shape[1])
+        return {
+            code: _rounded(
+                common + floor + (of(rows) - common) * _trust(rows, _ROWS_FOR_COVARIANCE)
+            )
+            for code, rows in self._of_type.items()
+        }
 
     def _line(self, target: Floats, means: dict[str, Floats]) -> dict[str, Any]:
         overall = float(np.average(target, weights=self._weights))
@@ -169,8 +192,7 @@ class _Fit:
         pooled = float(np.average(level, weights=self._weights))
         fitted["scatter"] = {}
         for code, rows in self._of_type.items():
-            trust = rows.sum() / (rows.sum() + _ROWS_FOR_HALF_TRUST)
-            mean = pooled + trust * (self._mean(level, rows) - pooled)
+            mean = pooled + _trust(rows, _ROWS_FOR_HALF_TRUST) * (self._mean(level, rows) - pooled)
             fitted["scatter"][code] = _rounded(np.log(mean * np.sqrt(np.pi / 2)))
         scores, weights = (
             errors / regression.scatter(outcome, uses, self._terms),

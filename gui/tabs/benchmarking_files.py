@@ -44,7 +44,9 @@ class BuildingFiles(QObject):
         model = self._tab.space.document.job.models.get(SUBJECT)
 
         def read(_: Progress) -> Sheets | BillsRead:
-            return read_bills(path) if is_green_button(path) else sources.sheets_of(path, None, model)
+            return (
+                read_bills(path) if is_green_button(path) else sources.sheets_of(path, None, model)
+            )
 
         def preview(found: Sheets | BillsRead) -> None:
             if isinstance(found, BillsRead):

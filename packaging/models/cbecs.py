@@ -31,7 +31,8 @@ def load_cbecs(folder: Path) -> tuple[Survey, pd.DataFrame]:
     buildings["computers"] = buildings["desktops"]
     buildings["heated_pct"] = 100.0 * (buildings["main_heating_fuel"] != "none")
     buildings["main_cooling"] = buildings["main_cooling"].replace("", "none")
-    buildings["boiler"] = buildings["boiler"].replace("", "no")
+    for name in ("boiler", "reheat", "light_scheduling"):
+        buildings[name] = buildings[name].replace("", "no")
     outcomes = {
         kind: raw[f"{kind}_eui_kbtu_ft2"].to_numpy() * EUI.units[1].in_si
         for kind in ("site", "source")

@@ -18,7 +18,7 @@ def _bills() -> list[Bill]:
             end = reads[at + 1]
             outdoor = 10.5 - 13 * math.cos((start.month - 1) * math.pi / 6) + rng.gauss(0, 1)
             a_day = (
-                2_900 + 95 * max(outdoor - 14, 0)
+                3_700 + 120 * max(outdoor - 14, 0)
                 if unit == "kWh"
                 else 9 + 9.5 * max(15 - outdoor, 0)
             )
