@@ -54,8 +54,8 @@ def _headline(outcome: Outcome) -> Headline:
             ),
             Figure("Fit, CV(RMSE)", number(100 * outcome.fit.cvrmse, 1), "%", "estimated", error),
         ),
-        f"Of this meter's use, {weather}. The baseline is typically {100 * outcome.fit.cvrmse:.0f} "
-        f"% off for a single {point}.",
+        f"Of this meter's use, {weather}. On the period that it was fitted to, the model is "
+        f"typically {100 * outcome.fit.cvrmse:.0f} % off for one {point}.",
     )
 
 

@@ -72,7 +72,7 @@ def pdf(found: Findings) -> list[Section]:
                 Section(f"{name}: {topic.title.lower()}", blocks, own_page, topic.title)
             )
     models = arx.pdf_sections(_named(found.records), found.system)
-    return [*sections, *_method("Baselines and savings: method", found), *models]
+    return [*sections, *_method(METHOD, found), *models]
 
 
 def gist(found: Findings) -> list[str]:

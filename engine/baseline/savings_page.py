@@ -76,7 +76,8 @@ def _account(outcome: Outcome, reported: Reported) -> Table:
         ("Avoided", exactly(saving.avoided[0])),
     ]
     if reported.price:
-        price = f"${reported.price * unit.in_si:,.4g} for one {unit.symbol or 'unit'}"
+        price = f"${reported.price * unit.in_si:,.4f}".removesuffix("00")
+        price += f" for one {unit.symbol or 'unit'}"
         source = ": the bills' average, fixed charges and all" * reported.price_from_bills
         pairs.append(("Price", price + source))
     return facts("The account", pairs, narrow=True)

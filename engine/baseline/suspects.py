@@ -1,6 +1,7 @@
 """Readings that a meter gave while it was not measuring: dropouts, flat runs and spikes."""
 
 import numpy as np
+import pandas as pd
 
 from engine.baseline.use import Use
 from engine.inputs.frames import Flags
@@ -10,6 +11,7 @@ from engine.meters.series.quality import Stretches, quality_of
 
 _STUCK_DAYS = 5
 _SEASON_DAYS = 2
+_DEAD = 0.75
 _SPIKE = 20
 """Times the reading that one in a hundred exceeds."""
 _IMPOSSIBLE_C = 60
@@ -29,7 +31,8 @@ def suspect(use: Use, meter: Channel, before: float) -> Flags:
         np.searchsorted(ends, doubts.starts, "right"),
         np.searchsorted(starts, doubts.ends),
     )
-    runs = list(map(slice, first, after))
+    days = _zero_days(use, among)
+    runs = [*map(slice, first, after), *_dead_spells(use, days)]
     for run in runs:
         found[run] = True
     known = np.isfinite(use.measured + use.outdoor_c)
@@ -40,10 +43,30 @@ def suspect(use: Use, meter: Channel, before: float) -> Flags:
         use, sound, [r for r in runs if (known * use.days)[r].sum() >= _SEASON_DAYS]
     ):
         found[run] = False
+    by_weekday = days.groupby(days.index % 7).mean()
+    closed = by_weekday.index[(by_weekday > _DEAD) & (by_weekday.min() < _FLOOR)]
+    found &= ~np.isin(use.first_day % 7, closed)  # off every weekend
     size = np.abs(use.measured)
     if usual := np.quantile(size[sound], 0.99):
         found |= size > _SPIKE * usual
     return found & among & np.isfinite(use.measured)
+
+
+def _zero_days(use: Use, among: Flags) -> "pd.Series[float]":
+    """The share of each day's readings that are zero, by the day's number."""
+    read = among & np.isfinite(use.measured)
+    return pd.Series(use.measured[read] == 0, dtype=float).groupby(use.first_day[read]).mean()
+
+
+def _dead_spells(use: Use, zero_days: "pd.Series[float]") -> list[slice]:
+    """Days on end of little but zeros, from a meter that otherwise runs around the clock."""
+    dead = zero_days >= _DEAD
+    if dead.all() or zero_days[~dead].median() > 0:
+        return []
+    spells = zero_days.index[dead].to_series().groupby((~dead).cumsum()[dead]).agg(["min", "max"])
+    spells = spells[spells["max"] - spells["min"] + 1 >= _STUCK_DAYS]
+    first, after = np.searchsorted(use.first_day, [spells["min"], spells["max"] + 1])
+    return list(map(slice, first, after))
 
 
 def _doubts(channel: Channel) -> Stretches:

@@ -129,6 +129,20 @@ def test_a_dropout_or_a_stuck_meter_is_not_a_saving():
     assert assess(meter(table, suspect_readings="keep"))["savings_pct"] > 8
 
 
+@pytest.mark.parametrize("kind", ["hourly", "daily"])
+def test_months_of_zeros_with_stray_readings_are_left_out(kind):
+    stray = np.arange(len(SCHOOL)) % 30 == 0 if kind == "hourly" else False
+    dead = (SCHOOL.index >= "2023-03-01") & (SCHOOL.index < "2023-07-01") & ~np.asarray(stray)
+    result = assess(meter(scaled(~dead, "2000"), kind))
+    assert abs(result["savings_pct"]) < 4
+    assert "only 243 days" in result["remarks"]
+
+
+def test_a_plant_that_is_off_every_weekend_keeps_its_zeros():
+    result = assess(meter(scaled(SCHOOL.index.day_of_week < 5, "2000")))
+    assert result["reporting_days"] == pytest.approx(366)
+
+
 def test_a_spike_and_false_temperatures_change_nothing():
     table = SCHOOL.copy()
     table.loc[table.index[[3_000, 12_000]], ELECTRICITY] = 999_999
