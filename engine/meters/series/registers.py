@@ -33,7 +33,8 @@ def is_register(name: str, values: Floats) -> bool:
     if np.median(values) > 100 * usual and len(rises) > len(changes) / 2 and not falls:
         return True
     restarts = (values[1:] < values[:-1] / 2)[changes < 0].sum()
-    return bool(len(rises) >= 20 and np.ptp(rises) > usual / 1e6 and falls - restarts <= 2)
+    counts_rows = np.ptp(rises) <= usual / 1e6 and values.max() <= usual * len(values)
+    return bool(len(rises) >= 20 and not counts_rows and falls - restarts <= 2)
 
 
 def use_between(times: Ticks, counts: Floats) -> tuple[Ticks, Floats, Ticks]:

@@ -92,7 +92,8 @@ class Settling:
         if self.correction.endswith((REGISTER, INTERVAL)):
             return self.correction.endswith(REGISTER) and kind not in (Kind.POWER, Kind.TEMPERATURE)
         name = self.track.name
-        could_be = kind in (Kind.ENERGY, Kind.AMOUNT) or (not unit and is_named_register(name))
+        unmarked = not unit and (is_named_register(name) or _rises_unevenly(values))
+        could_be = unmarked or kind in (Kind.ENERGY, Kind.AMOUNT)
         if not could_be or (self.track.lengths is not None and not is_named_register(name)):
             return False
         shuffled = (np.diff(stamps) < -HOUR).any()
@@ -167,6 +168,12 @@ class Settling:
             return at, np.append(at[1:], at[-1] + step)
         lengths = stated if stated.all() else clocks.lengths_after(at, step)
         return at, np.minimum(at + lengths, np.append(at[1:], at[-1] + lengths[-1]))
+
+
+def _rises_unevenly(values: Floats) -> bool:
+    """For so long, and with so few falls, that it is no sensor and no count of rows."""
+    changes = np.diff(values)
+    return (changes < 0).sum() <= 2 and len(np.unique(changes.round(6))) > 4 * _FEW
 
 
 def _runs_backwards(stamps: Ticks) -> bool:

@@ -59,6 +59,9 @@ def find_header(rows: Rows) -> Header | None:
             repeats = not following or any(test(_cell(other, column)) for other in following)
             if values != [column] and test(row[column]) and (repeats or column in timed):
                 return _header_over(rows, filled[:place], at, column)
+        for column in timed if len(following) == 3 else ():  # the readings may begin much later
+            if all(is_date(_cell(one, column)) for one in (row, *following)):
+                return _header_over(rows, filled[:place], at, column)
         if not values or len(row) > 12:
             named = {n for n, cell in enumerate(row) if names_a_time(cell)}
             timed = named if sum(map(bool, map(as_text, row))) > 1 and named else timed

@@ -18,7 +18,7 @@ _LABELS = tuple(
         re.compile,
         (
             rf"{_NAMES}(name)?|name|(station|site|building|device|object)name|location|description",
-            rf"({_NAMES}|station|site|building|device|account|service|register|climate)"
+            rf"({_NAMES}|station|site|building|device|account|contra[c]?t|service|register|climate)"
             r"(id|no|number|code|serial)?|id|mpan|mprn|nmi|esiid|serial(no|number)?",
         ),
     )

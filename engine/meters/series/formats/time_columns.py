@@ -152,7 +152,7 @@ class TimeColumns:
             inside = (lengths == 0).any() or (apart == DAY).sum() > (apart == 0).sum()
             return np.asarray(lengths + DAY * inside)
         lengths = lengths if end else (lengths - 1) % DAY + 1
-        lengths = rounded_up(lengths, np.nanmedian(lengths))
+        lengths = rounded_up(lengths, float(np.nanmedian(lengths)))
         usual = np.nanmedian(lengths)
         return np.where(((lengths - usual) % HOUR == 0) & (usual <= HOUR), usual, lengths)
 

@@ -153,3 +153,14 @@ def test_gaps_flat_runs_and_dropouts_are_found():
     found = quality_of(readings["kwh"])
     assert [s.seconds / 3600 for s in (found.gaps, found.flat_runs, found.dropouts)] == [10, 40, 3]
     assert quality_of(readings["lights"]).dropouts.number == 0
+
+
+def test_registers_without_a_unit_or_of_a_steady_load_are_found(read):
+    use = np.random.default_rng(0).random(99).round(3)
+    assert read(hourly("main", np.append(0, use.cumsum())))["main"].values.tolist() == use.tolist()
+    steady = np.append(5_000 + 2.5 * np.arange(48), 2.5 * np.arange(48))
+    assert read(hourly("kwh", steady))["kwh"].values.tolist() == [2.5] * 94
+
+
+def test_readings_may_begin_long_after_the_times(read):
+    assert read(hourly("kwh", [""] * 1_300 + [3, 1, 2]))["kwh"].values.tolist() == [3, 1, 2]
