@@ -22,7 +22,8 @@ from engine.meters.series.readings import Readings
 HOW = (
     "It was given up to four weeks of one label at a time, beside other, healthy days of the same "
     "building, and hourly readings only. Its first finding among your faults counts as its answer. "
-    "It learned from simulations alone, so measured rows were not in its training."
+    "It learned from simulations alone, so measured rows were not in its training; "
+    "rows from Wattwalk's own simulations may have been."
 )
 _KNOWN = {
     key(word): check for check in (*FAULTS, *SCHEDULES) for word in (check, CHECKS[check].title)

@@ -109,9 +109,8 @@ def fit_predictor(name: str, setting: Setting, lesson: Lesson, tick: Tick) -> Pr
         with warnings.catch_warnings(action="ignore"):
             line = LogisticRegression(**setting).fit(scores, codes, weights)
         rows = np.column_stack([line.intercept_, line.coef_])
-        return Predictor(
-            scaling, shown, (rows if len(rows) > 1 else [[-0.5], [0.5]] * rows).tolist()
-        )
+        rows = rows if len(rows) > 1 else np.vstack([-rows, rows]) / 2
+        return Predictor(scaling, shown, rows.tolist())
     parameters = {
         "objective": "multi:softprob", "num_class": len(shown), "eta": 0.2, "max_bin": 64,
         "seed": SEED, "max_depth": setting["max_depth"],

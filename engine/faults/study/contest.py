@@ -72,7 +72,7 @@ class Entry:
 
     @classmethod
     def among(cls, trials: Sequence[Trial], arena: Arena) -> "Entry":
-        chosen = [trials[np.argmax([one.inner[fold] for one in trials])] for fold in arena.turns]
+        chosen = [trials[at] for at in np.argmax([one.inner for one in trials], axis=0).tolist()]
         named = np.choose(arena.folds, [trial.named for trial in chosen])
         best = max(trials, key=lambda one: balanced_accuracy(arena.lesson.codes, one.named))
         return cls(chosen, named, best)

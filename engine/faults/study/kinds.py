@@ -51,8 +51,8 @@ KINDS = (
         {"activation": ("relu", "tanh"), "layers": (1, 3, 5)}, 0.28, growth=1.2, extra="mlp",
     ),
     Kind(
-        FOREST, {"criterion": _CRITERIA, "n_estimators": (100,)}, {"n_estimators": (100, 250)}, 0.23,
-        growth=1.4,
+        FOREST, {"criterion": _CRITERIA, "n_estimators": (100,)}, {"n_estimators": (100, 250)},
+        0.23, growth=1.4,
     ),
     Kind(
         BOOSTING, {"max_features": ("sqrt", "log2"), "n_estimators": (100,)},

@@ -36,7 +36,7 @@ class Predictor:
         else:
             weights = np.array(self.coefficients, float)
             margins = weights[:, 0] + scores @ weights[:, 1:].T
-        return np.array(self.codes)[margins.argmax(axis=1)]
+        return np.asarray(np.take(self.codes, margins.argmax(axis=1)))
 
     def importance(self) -> Floats:
         """Each feature's share of the trees' gain, or of the coefficients' size."""

@@ -56,7 +56,8 @@ def notes_on(whole: Sample, effort: Effort, noun: str) -> list[str]:
     if effort.sample.day_count < whole.day_count:
         notes.append(
             f"The classifiers are compared on {effort.sample.day_count:,} of the "
-            f"{whole.day_count:,} days. The saved model learns from hours of all of them."
+            f"{whole.day_count:,} days, spread evenly over the classes. The saved model "
+            "learns from hours of all of them."
         )
     return notes
 
