@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, QTimer
@@ -35,12 +33,22 @@ from gui.help import open_manual, open_method
 from gui.job_files import EXAMPLE, JobFiles
 from gui.model_update import ModelUpdate
 from gui.recovery import Recovery
+from gui.tabs.airtightness import AirtightnessTab
+from gui.tabs.baseline import BaselineTab
+from gui.tabs.benchmarking import BenchmarkingTab
 from gui.tabs.binding import Workspace
+from gui.tabs.faults import FaultsTab
 from gui.tabs.records_tab import RecordsTab
 from gui.widgets.notices import Banner, TaskBar
 from gui.widgets.parts import action, fit_to_screen, open_dialog
 from gui.widgets.worker import Worker
 
+_TABS: Sequence[Callable[[Workspace], RecordsTab]] = (
+    AirtightnessTab,
+    BenchmarkingTab,
+    FaultsTab,
+    BaselineTab,
+)
 _Keys = QKeySequence.StandardKey
 _STATUS_MS = 8_000
 
@@ -59,11 +67,7 @@ class MainWindow(QMainWindow):
         self.commands = self._make_commands()
         space = Workspace(self, self.document, self.worker, self.exchange, self.commands["example"])
         self.pages = QTabWidget(documentMode=True)
-        self.tabs: dict[str, RecordsTab] = {}
-        for name in ("airtightness", "benchmarking", "faults", "baseline"):
-            if find_spec(f"gui.tabs.{name}"):
-                kind = getattr(import_module(f"gui.tabs.{name}"), f"{name.capitalize()}Tab")
-                self.tabs[name] = kind(space)
+        self.tabs = {tab.subject.name: tab for tab in (kind(space) for kind in _TABS)}
         for tab in self.tabs.values():
             self.pages.addTab(tab, tab.subject.title.replace("&", "&&"))
         self.banner, self.task_bar = Banner(self), TaskBar(self.worker)

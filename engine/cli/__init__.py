@@ -6,15 +6,13 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from importlib import import_module
-from importlib.util import find_spec
 
 import engine
+from engine.cli import airtightness, arx, baseline, benchmarking, faults, jobs, tidy, train
 from engine.cli.common import say
 from engine.inputs.problems import InputError
 
 REFUSED = 2
-_MODULES = ("airtightness", "benchmarking", "baseline", "arx", "faults", "tidy", "train", "jobs")
 
 
 def run() -> None:
@@ -43,7 +41,6 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="wattwalk-cli", description=__doc__)
     parser.add_argument("--version", action="version", version=f"Wattwalk {engine.__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for name in _MODULES:
-        if find_spec(f"engine.cli.{name}"):
-            import_module(f"engine.cli.{name}").add_commands(commands)
+    for module in (airtightness, benchmarking, baseline, arx, faults, tidy, train, jobs):
+        module.add_commands(commands)
     return parser

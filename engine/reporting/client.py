@@ -57,12 +57,15 @@ def draft(job: Job, found: Found) -> Draft:
 
 def _chapter(subject: Subject, found: Findings, several: bool) -> list[Section]:
     def placed(section: Section) -> Section:
-        if section.part == METHOD:
-            return replace(section, chapter=_APPENDIX, title=subject.title) if several else section
         part = f"{subject.title}: {section.part}" if section.part else subject.title
         return replace(section, part=part, chapter=subject.title * several)
 
-    return [placed(section) for section in subject.pdf(found)]
+    sections = subject.pdf(found)
+    method = [block for section in sections if section.part == METHOD for block in section.blocks]
+    return [
+        *(placed(section) for section in sections if section.part != METHOD),
+        Section(subject.title if several else METHOD, method, part=METHOD, chapter=_APPENDIX * several),
+    ]
 
 
 def _notes(job: Job) -> list[Section]:

@@ -17,6 +17,7 @@ from engine.results.palette import FONT_FAMILIES, FONT_FOLDER, LIGHT
 from engine.results.pictures import as_svg
 
 _HALF_PAGE_INCHES, _FULL_PAGE_INCHES = (3.4, 2.3), (7.0, 2.5)
+_LETTERS_IN_A_LINE = 100
 _LONG_WORD = re.compile(r"\S{24}(?=\S)")
 
 
@@ -71,6 +72,21 @@ def _row_as_data(row: list[Block]) -> dict[str, Any]:
     return {"half": half, "blocks": [_as_data(block, half=half) for block in row]}
 
 
+def _widths(table: Table, rows: list[tuple[str, ...]], *, half: bool) -> list[float]:
+    """Each column's share of the spare room; zero fits it to its text. Labels of a full-width list
+    are a negative width in inches, so that lists which follow one another line up."""
+    if not table.has_header:
+        return [0 if half or table.title else -0.9, *[1] * (len(table.columns) - 1)]
+    longest = [
+        max([len(column.header), *(len(row[at]) for row in rows[:200])])
+        for at, column in enumerate(table.columns)
+    ]
+    if sum(longest) + 3 * len(longest) < _LETTERS_IN_A_LINE / (2.2 if half else 1):
+        return [letters + 6 for letters in longest]  # all fits: spread it, so the eye can follow
+    words = [0 if c.aligned_right else n for c, n in zip(table.columns, longest, strict=True)]
+    return [float(at == words.index(max(words))) for at in range(len(words))]
+
+
 def _as_data(block: Block, *, half: bool) -> dict[str, Any]:
     data: dict[str, Any]
     if isinstance(block, Chart):
@@ -78,12 +94,14 @@ def _as_data(block: Block, *, half: bool) -> dict[str, Any]:
         svg = charts.to_file(block, size, "svg").decode()
         data = {"title": block.title, "note": block.note, "svg": svg}
     elif isinstance(block, Table):
+        rows = block.rows()
         data = {
             "title": block.title,
             "note": block.note,
+            "widths": _widths(block, rows, half=half),
             "headers": [c.header for c in block.columns] if block.has_header else [],
             "right": [c.aligned_right for c in block.columns],
-            "cells": [_breakable(text) for row in block.rows() for text in row],
+            "cells": [_breakable(text) for row in rows for text in row],
         }
     elif isinstance(block, Message):
         data = {"text": _breakable(block.text), "level": block.level}

@@ -90,6 +90,7 @@ METERS = Binding(
     describe=_describe,
     method=_method,
     import_label="Add readings or bills…",
+    answer_beside=fields.BASELINE_END.name,
     slow=True,
 )
 

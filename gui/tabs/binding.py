@@ -33,6 +33,8 @@ class Binding:
     describe: Callable[[Topic, Record, UnitSystem, Model], Sequence[Block]]
     method: Callable[[Model], Sequence[Block]]
     import_label: str
+    answer_beside: str = ""
+    """A field on the page that an opened job starts at, if that is not the first."""
     has_template: bool = False
     trainable: bool = False
     slow: bool = False

@@ -70,6 +70,7 @@ FAULTS = Binding(
     describe=_describe,
     method=_method,
     import_label="Add readings…",
+    answer_beside="healthy",
     trainable=True,
 )
 

@@ -188,6 +188,8 @@ class RecordsTab(QSplitter):
     def _start_over(self) -> None:
         self._worker.cancel(self, "calculate")
         self._refresh((self.subject.name, 0))
+        opens_at = self.subject.answer_beside if self.records else ""
+        self.form.turn_to(opens_at or self.subject.schema.identity.name)
         self.table.clear_filter()
 
     def _refresh(self, focus: Focus) -> None:

@@ -57,7 +57,6 @@ class RecordTable(QWidget):
         self.view.horizontalHeader().setSelectionModel(QItemSelectionModel(self.model, self))
         self.view.setAccessibleName(f"{schema.noun.capitalize()}s")
         self.view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        self.view.setShowGrid(False)
         self.view.setAlternatingRowColors(True)
         self.view.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.view.horizontalHeader().setSortIndicatorClearable(True)

@@ -1,7 +1,10 @@
-"""Rebuild the example job from its made-up survey. It holds no results, so it never goes stale."""
+"""Rebuild the example job from made-up records. It holds no results, so it never goes stale."""
+
+import example_baseline
+import example_benchmarking
+import example_faults
 
 import resources
-from engine.airtightness import SUBJECT
 from engine.airtightness.fields import HOUSE
 from engine.inputs.records import Record
 from engine.inputs.schema import to_rows
@@ -11,8 +14,13 @@ from engine.sheets.importing import import_file
 FOLDER = resources.ROOT / "examples"
 
 if __name__ == "__main__":
-    rows = to_rows(import_file(FOLDER / "houses.csv", HOUSE).columns)
-    job = Job(
-        {"client": "Example: all houses are made up"}, tables={SUBJECT: tuple(map(Record, rows))}
-    )
+    tables = {
+        "airtightness": tuple(
+            map(Record, to_rows(import_file(FOLDER / "houses.csv", HOUSE).columns))
+        ),
+        "benchmarking": tuple(example_benchmarking.records()),
+        "faults": tuple(example_faults.records()),
+        "baseline": tuple(example_baseline.records()),
+    }
+    job = Job({"client": "Example: everything in it is made up or simulated"}, tables=tables)
     save_job(job, FOLDER / f"example{SUFFIX}")

@@ -47,13 +47,10 @@
 #let data-table(it) = {
   let count = it.right.len()
   let labelled = it.headers.len() == 0
-  let words = it.right.enumerate().filter(((_, right)) => not right).map(((index, _)) => index)
-  let stretched = if count == 2 and labelled { 1 } else if words.len() == count { count - 1 } else { 0 }
-  let label-width = if it.title == "" { 0.9in } else { auto }
   set text(size: if count > 7 { 8pt } else { 9pt })
   show table.cell.where(x: 0): set text(fill: if labelled { colour.muted } else { colour.ink })
   table(
-    columns: range(count).map(index => if index == stretched { 1fr } else if labelled { label-width } else { auto }),
+    columns: it.widths.map(width => if width > 0 { width * 1fr } else if width < 0 { -width * 1in } else { auto }),
     align: it.right.map(flag => if flag { right } else { left }),
     inset: (x: 5pt, y: 3.2pt),
     stroke: (_, y) => (bottom: if y == 0 and not labelled { 0.7pt + colour.muted } else { 0.4pt + colour.rule }),
