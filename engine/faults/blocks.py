@@ -19,7 +19,7 @@ def diagnosis_blocks(record: Record, system: UnitSystem) -> list[Block]:
     if diagnosis is None:
         return problems
     overview = (
-        diagnosis.daily and charts.by_day(diagnosis.daily, diagnosis, system),
+        charts.by_day(diagnosis.daily, diagnosis, system) if diagnosis.daily else None,
         charts.timeline(diagnosis),
     )
     blocks = [_headline(diagnosis, price), *problems, *filter(None, overview), _checks(diagnosis)]

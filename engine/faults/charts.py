@@ -53,7 +53,8 @@ def by_day(
         layers.append(Line(x, expected, "estimated", "If healthy", dashed=True, thin=True))
     layers.append(Line(x, measured, "measured", "Measured", thin=True))
     if lone := _lone(measured):
-        layers.append(Points(*(series(one[i] for i in lone) for one in (x, measured)), "measured"))
+        days, values = (series(one[day] for day in lone) for one in (x, measured))
+        layers.append(Points(days, values, "measured"))
     return Chart(f"{_name(trace)}, day by day", _dates(diagnosis), y, tuple(layers))
 
 

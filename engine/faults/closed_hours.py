@@ -66,7 +66,7 @@ class ClosedHours:
             return [Finding(check, "not_checked", why) for check in (*_LIMITS, BASE_LOAD)]
         allowed = self._within(_AFTER_H[0]) | self._within(-_BEFORE_H[0])
         working = self._week.reshape(7, 24)
-        weekend = ~working.any(axis=1)[:, None] & (working.max(axis=0) == 1)
+        weekend = (working.max(axis=1, keepdims=True) == 0) & (working.max(axis=0) == 1)
         windows = {
             LATE: self._within(_AFTER_H[1]) & ~allowed,
             EARLY: self._within(-_BEFORE_H[1]) & ~allowed,

@@ -21,8 +21,7 @@ from engine.faults.levels import (
 )
 from engine.faults.model import FaultModel
 
-CLEAR = 0.08
-LIKELY = dict.fromkeys(SCALES, 0.5) | {UNDERCHARGE: 0.75}  # its sign is as small as a drift
+LIKELY, LIKELY_WHEN_UNSURE, CLEAR = 0.5, 0.85, 0.08
 POSSIBLE = dict.fromkeys(SCALES, 0.25) | {UNDERCHARGE: 0.15}  # twice its share of the training
 OWN_METERS = {
     THERMOSTAT: (COOLING, HEATING, FAN),
@@ -63,7 +62,7 @@ def equipment_finding(
     typical_day, daily = _traces(evidence, fault, case)
     return Finding(
         fault,
-        "likely" if chance >= LIKELY[fault] and not doubt else "possible",
+        "likely" if chance >= _likely_from(fault, case) and not doubt else "possible",
         f"{_seen(fault, case)} {doubt}".strip(),
         SEVERITIES[grades.argmax()],
         chance,
@@ -73,6 +72,12 @@ def equipment_finding(
         typical_day,
         daily,
     )
+
+
+def _likely_from(fault: str, case: Case) -> float:
+    """More is asked of a sign that drift, humid weather or a noisy meter could have made."""
+    unsure = case.lead == COOLING or visibility.noisy(fault, case)
+    return LIKELY_WHEN_UNSURE if unsure else LIKELY
 
 
 def _limit(fault: str, case: Case) -> str:

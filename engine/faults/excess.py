@@ -1,6 +1,6 @@
 """A finding's extra energy with its range, its dates, and the traces that show it."""
 
-import warnings
+import math
 from collections.abc import Iterable
 
 import numpy as np
@@ -14,8 +14,9 @@ from engine.inputs.frames import Floats
 
 Z_90 = 1.645
 _FOLLOW_WEATHER = (TOTAL, COOLING, HEATING, FAN)
-_ERROR_PER_K = 0.012  # of the expected energy, for each kelvin past the healthy weather
-_LEAST_WEATHER_ERROR = 0.015
+_LEAST_WEATHER_ERROR = 0.02
+_ERROR_PER_K = 0.004  # of the expected energy, as the days' mean moves from the healthy mean
+_PER_K_COLDER, _PER_K_WARMER = 0.025, 0.012  # and more, past the healthy range
 _MEDIUM_SHARE, _HIGH_SHARE = 0.05, 0.15
 
 
@@ -28,8 +29,10 @@ def uncertainty(signal: Signal, healthy: Mask, days: Mask) -> float:
 
 def weather_error(reference: Reference, days: Mask) -> float:
     """As a share of the expected energy."""
-    beyond = np.abs(reference.beyond_k[days]).mean() if days.any() else 0
-    return float(np.hypot(_LEAST_WEATHER_ERROR, _ERROR_PER_K * beyond))
+    beyond, outdoor_c = reference.beyond_k[days], reference.days.mean_outdoor_c
+    outside = np.maximum(-_PER_K_COLDER * beyond, _PER_K_WARMER * beyond).mean()
+    shift = outdoor_c[days].mean() - outdoor_c[reference.healthy].mean()
+    return math.hypot(_LEAST_WEATHER_ERROR, outside, _ERROR_PER_K * shift)
 
 
 def excess_of(signal: Signal, healthy: Mask, days: Mask, error: float = 0.0) -> Excess:
@@ -48,7 +51,7 @@ def excess_on(reference: Reference, channels: Iterable[str], days: Mask) -> Exce
         np.sum([reference.expected[meter] for meter in meters], axis=0),
     )
     error = weather_error(reference, days) if meters[0] in _FOLLOW_WEATHER else 0.0
-    return excess_of(signal, reference.healthy, days, error * (1 if TOTAL in meters else 2))
+    return excess_of(signal, reference.healthy, days, error * (1 if TOTAL in meters else 1.3))
 
 
 def graded(excess: Excess, days: Days, chosen: Mask) -> str:
@@ -68,10 +71,9 @@ def stored(values: Floats) -> Values:
 
 def traces(channel: str, measured: Floats, expected: Floats, chosen: Mask) -> tuple[Trace, Trace]:
     """The mean of the chosen days by hour, and each day's mean."""
-    both = chosen & np.isfinite(measured + expected).any(axis=1)
-    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # hours with nothing
-        by_hour = [stored(np.nanmean(table[both], axis=0)) for table in (measured, expected)]
-        by_day = [stored(np.nanmean(table, axis=1)) for table in (measured, expected)]
+    both = chosen & np.isfinite(measured + expected)[:, 0]
+    by_hour = [stored(table[both].mean(axis=0)) for table in (measured, expected)]
+    by_day = [stored(table.mean(axis=1)) for table in (measured, expected)]
     return Trace(channel, *by_hour), Trace(channel, *by_day)
 
 

@@ -69,7 +69,9 @@ def _solve(gram: Floats, pull: Floats, choice: list[int]) -> Floats:
         return np.array([pull[a] / gram[a, a]])
     determinant = max(gram[a, a] * gram[b, b] - gram[a, b] ** 2, 1e-9)
     first = gram[b, b] * pull[a] - gram[a, b] * pull[b]
-    return np.array([first, gram[a, a] * pull[b] - gram[a, b] * pull[a]]) / determinant
+    return np.array(
+        [first / determinant, (gram[a, a] * pull[b] - gram[a, b] * pull[a]) / determinant]
+    )
 
 
 def censored(y: Floats, drivers: Floats, cells: Whole, fitted: Mask) -> Floats:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.ndimage import uniform_filter1d
 
-from engine.faults.channels import TOTAL
+from engine.faults.channels import FAN, TOTAL
 from engine.faults.checks import BASE_LOAD, EARLY, LATE, NIGHT, WEEKEND
 from engine.faults.reference import Reference
 from engine.faults.shapes import Shape, shape_of
@@ -18,6 +18,7 @@ from engine.faults.signals import Signal
 from engine.inputs.frames import Floats
 
 _FORTNIGHT = 15
+_STEADY_FAN = 0.15
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +35,7 @@ class Measure:
 
 def measures(reference: Reference, channel: str, departure: Floats) -> Iterator[Measure]:
     shape = shape_of(reference.days[channel], reference.types, reference.healthy)
-    if shape is None:
+    if shape is None or (channel == FAN and _follows_weather(reference)):
         return
     night, day = (departure[:, hours].mean(axis=1) for hours in (shape.night, shape.busy))
     if channel == TOTAL:
@@ -56,8 +57,14 @@ def measures(reference: Reference, channel: str, departure: Floats) -> Iterator[
         yield _closed_days(reference, channel, shape, departure - night[:, None])
 
 
+def _follows_weather(reference: Reference) -> bool:
+    """A fan that cycles with the load says nothing of its time clock."""
+    at_full = reference.expected[FAN][reference.at_full(FAN) & reference.healthy[:, None]]
+    return bool(at_full.std() > _STEADY_FAN * at_full.mean())
+
+
 def _on_working_days(shape: Shape, kw: Floats) -> Signal:
-    return Signal.of(kw * shape.working, shape.swing * shape.working)
+    return Signal.of(kw * shape.working, np.where(shape.working, shape.swing, 0.0))
 
 
 def _edges(

@@ -37,6 +37,9 @@ def signatures(reference: Reference) -> Signatures:
         found.signals[channel] = Signal.of(departure, expected)
         if channel in (TOTAL, COOLING, FAN, EXHAUST_FAN, LIGHTS):
             full = reference.at_full(channel)
+            inner = full & np.roll(full, 1, axis=1) & np.roll(full, -1, axis=1)
+            if channel == EXHAUST_FAN and inner.any():  # its start and stop may move
+                full = inner
             found.signals[f"{channel} at full"] = Signal.of(departure * full, expected * full)
     outdoor_c = days.mean_outdoor_c[:, None]
     for channel, guess in ((COOLING, outdoor_c > 19), (HEATING, outdoor_c < 8)):

@@ -13,7 +13,7 @@ from engine.inputs.words import listed
 FEWEST_HEALTHY_DAYS = 14
 _LEAST_COOLING_HOURS, _LEAST_COOLING_SHARE = 0.04, 0.03
 _FEWEST_DAYS, _NEAR_K, _STEADY_FAN = 5, 2.5, 0.15
-_MILDEST = {  # what the lowest of the paper's medium levels does to each fault's first sign
+_MEDIUM = {  # about what a medium case does to each fault's first sign
     THERMOSTAT: 2.0,
     UNDERCHARGE: 0.08,
     FILTER: 0.6,
@@ -88,8 +88,13 @@ def wrong_season(fault: str, case: Case) -> str:
     return ""
 
 
+def noisy(fault: str, case: Case) -> bool:
+    times = 10 if fault == UNDERCHARGE else 4  # it is read from two meters, and either may drift
+    return not times * case.features[f"{case.lead} scatter"] < _MEDIUM[fault]
+
+
 def faint(fault: str, case: Case) -> str:
     """Why the fault's absence proves nothing, though it could have been seen. Empty if it does."""
-    if 2 * case.features[f"{case.lead} scatter"] < _MILDEST[fault]:
+    if 2 * case.features[f"{case.lead} scatter"] < _MEDIUM[fault]:
         return ""
     return "The readings scatter too much in the healthy period to show it."

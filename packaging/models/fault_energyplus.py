@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
 from pathlib import Path
+from statistics import fmean
 from tempfile import TemporaryDirectory
 
 import numpy as np
@@ -32,7 +33,7 @@ def simulate(
     from pyenergyplus.api import EnergyPlusAPI
 
     hourly_c = [float(line.split(b",")[6]) for line in epw.splitlines()[8:8768]]
-    objects = _settings(range(max(days.start - SETTLING_DAYS, 0), days.stop), np.mean(hourly_c))
+    objects = _settings(range(max(days.start - SETTLING_DAYS, 0), days.stop), fmean(hourly_c))
     design_c = float(np.quantile(hourly_c, 0.996))
     for copy, changes in enumerate(variants):
         for index, zone in enumerate(building.zones):
@@ -105,14 +106,14 @@ def _read(eso: Path, copies: int, steps: int) -> NDArray[np.float32]:
             lines, header=None, usecols=[0, 1], names=range(9), skiprows=1, dtype={0: "category"}
         )
     result = np.zeros((copies, steps, len(COLUMNS)), np.float32)
-    for number, values in table.groupby(0)[1]:
-        if number not in keys:
+    for code, values in table.groupby(0)[1]:
+        if code not in keys:
             continue
         series = values.to_numpy(float)[-steps:]
-        if keys[str(number)] == "environment":
+        if keys[str(code)] == "environment":
             result[:, :, 0] = series
             continue
-        place, _, use = keys[str(number)].partition(" ")
+        place, _, use = keys[str(code)].partition(" ")
         copy, zone = map(int, place.split("-"))
         if use:
             result[copy, :, 1 + METERED.index(use)] += series / 3.6e6

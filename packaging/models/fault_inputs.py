@@ -56,7 +56,18 @@ INPUTS = {
 }
 SEVERITY_INPUTS = {
     THERMOSTAT: ["lead size", "lead is", *_ROOM, "warmer"],
-    UNDERCHARGE: ["lead", COOLING, FAN, TOTAL, f"fan follows {COOLING}", "warmer", "outdoor"],
+    UNDERCHARGE: [
+        "lead",
+        "lead z",
+        "lead step",
+        f"{FAN} at full",
+        COOLING,
+        FAN,
+        TOTAL,
+        f"fan follows {COOLING}",
+        "warmer",
+        "outdoor",
+    ],
     FILTER: ["lead", "lead is", *_UNIT[:13], "warmer", "outdoor"],
     CONDENSER: ["lead", "lead is", *_UNIT[:13], "room", "warmer", "outdoor"],
     EXHAUST: ["lead", EXHAUST_FAN, "lead step"],

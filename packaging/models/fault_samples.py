@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from fault_corpus import Run, load
 from fault_energyplus import COLUMNS, NEW_YEAR
-from fault_noise import REAL, Level, Noise, plain
+from fault_noise import Level, Noise
 
 from engine.faults.channels import LIGHTS, OUTDOOR, SUB_METERS, TOTAL, ZONE
 from engine.faults.days import Days, Mask
@@ -18,7 +18,7 @@ OPTIONAL = (*SUB_METERS, ZONE)
 Errors = Callable[[np.random.Generator, int], Floats]
 _FIRST_DAY = int(np.datetime64(NEW_YEAR, "D").astype(int))
 _ROOM_K = 5  # a room logger's error in kelvin, for each unit of relative error
-_YEAR_DAYS = 364  # the healthy year repeats in whole weeks
+YEAR_DAYS = 364  # the healthy year repeats in whole weeks
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,12 +63,15 @@ class Simulated:
         rng: np.random.Generator,
         channels: Collection[str] = OPTIONAL,
         minutes: int = 60,
+        room_k: float = _ROOM_K,
+        fixed: float = 0.0,
     ) -> Sample:
+        """`fixed` is the share of a meter's error that does not shrink with the reading."""
         numbers = np.arange(layout.healthy.start, layout.checked.stop)
         healthy, checked, changed = (
             np.isin(numbers, days) for days in (layout.healthy, layout.checked, layout.changed)
         )
-        hourly, lights = (table[numbers % _YEAR_DAYS] for table in self._healthy)
+        hourly, lights = (table[numbers % YEAR_DAYS] for table in self._healthy)
         before = hourly.sum(axis=(0, 1))
         for table, faulty in zip((hourly, lights), self._tables(run), strict=True):
             table[changed] = faulty[numbers[changed] - run.days.start]
@@ -79,7 +82,8 @@ class Simulated:
         noisy, fine = {OUTDOOR: clean[OUTDOOR]}, None
         for name in (TOTAL, *channels):
             error = errors(name)(rng, len(numbers))
-            noisy[name] = clean[name] + error * (_ROOM_K if name == ZONE else clean[name])
+            scale = (1 - fixed) * clean[name] + fixed * np.nanmean(clean[name])
+            noisy[name] = np.maximum(clean[name] + error * (room_k if name == ZONE else scale), 0)
             if name == LIGHTS and minutes < 60:
                 fine = np.repeat(lights * np.repeat(1 + error, 6, axis=1), 2, axis=1)
                 fine = fine.reshape(len(numbers), -1, minutes // 5).mean(axis=2)
@@ -96,57 +100,11 @@ def buildings(corpus: Path, group: str) -> Iterator[Simulated]:
 def audit_layout(run: Run, rng: np.random.Generator) -> Layout:
     """Six to ten healthy weeks, then four to eight weeks with the change."""
     length = int(rng.integers(28, 57))
-    start = int(rng.integers(max(run.days.start, 42), min(run.days.stop, _YEAR_DAYS) - length + 1))
+    start = int(rng.integers(max(run.days.start, 42), min(run.days.stop, YEAR_DAYS) - length + 1))
     changed = range(start, start + length)
     return Layout(range(start - int(rng.integers(42, 71)), start), changed, changed)
-
-
-def any_layout(run: Run, rng: np.random.Generator) -> Layout:
-    """Also short and long periods, gaps, changes that start late and changes that end."""
-    last = min(run.days.stop, _YEAR_DAYS)
-    longest = last - run.days.start
-    length = int(rng.integers(7, 28) if rng.random() < 0.15 else rng.integers(28, longest + 1))
-    start = int(rng.integers(run.days.start, last - length + 1))
-
-    def sometimes(chance: float, most: int) -> int:
-        return int(rng.integers(most) * (rng.random() < chance))
-
-    checked = range(
-        start - sometimes(0.3, 45) - sometimes(0.08, 200), start + length + sometimes(0.08, 60)
-    )
-    end = checked.start - sometimes(0.08, 200)
-    weeks = [(14, 42), (42, 71), (71, 200), (300, 365)][rng.choice(4, p=[0.12, 0.68, 0.13, 0.07])]
-    return Layout(
-        range(end - int(rng.integers(*weeks)), end), checked, range(start, start + length)
-    )
 
 
 def errors_at(noise: Noise, level: Level) -> Callable[[str], Errors]:
     """The same level on every channel."""
     return lambda _: partial(noise.draw, level=level)
-
-
-def any_errors(noise: Noise, rng: np.random.Generator) -> Callable[[str], Errors]:
-    """A level for the site, which each channel follows or, one time in four, draws anew."""
-
-    def level() -> Level:
-        hourly = float(np.exp(rng.uniform(np.log(0.02), np.log(0.12))))
-        small = max(rng.uniform(-0.008, 0.02), 0)
-        return (
-            Level(small, small * rng.uniform(0.05, 0.6)),
-            Level(hourly, hourly * rng.uniform(0.15, 0.6)),
-            REAL,
-        )[rng.choice(3, p=[0.22, 0.63, 0.15])]
-
-    site, source = level(), plain if rng.random() < 0.4 else noise.draw
-
-    def errors(_: str) -> Errors:
-        own = level() if rng.random() < 0.25 else site
-        return partial(noise.draw if own == REAL else source, level=own)
-
-    return errors
-
-
-def any_channels(rng: np.random.Generator) -> list[str]:
-    kept = float(rng.choice([1, 0.65, 0.3, 0], p=[0.55, 0.27, 0.1, 0.08]))
-    return [name for name in OPTIONAL if rng.random() < kept]

@@ -13,12 +13,17 @@ import pandas as pd
 import xgboost
 from fault_card import describe
 from fault_inputs import INPUTS, RISING, SEVERITY_INPUTS, WATCHED
+from fault_mixture import training_samples
 from fault_noise import TUNING_SITES, Noise, real_meters
-from fault_samples import Simulated, any_channels, any_errors, any_layout, buildings
+from fault_samples import (
+    Simulated,
+    buildings,
+)
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from engine.faults import SUBJECT, visibility
+from engine.faults.days import Mask, Whole
 from engine.faults.features import Evidence
 from engine.faults.levels import FAULTS, SCALES, SEVERITIES
 from engine.faults.model import BUNDLED, FaultModel, matrix
@@ -28,32 +33,26 @@ from engine.learning.card import Card
 from engine.learning.model_file import ModelFile, save_model
 
 SEED = 7
-SAMPLES_PER_BUILDING = 130
-HEALTHY_SHARE = 0.25
 FOLDS = 3
-SETTINGS = {"eta": 0.12, "subsample": 0.8, "colsample_bynode": 0.6, "max_bin": 128, "seed": SEED}
+SETTINGS = {"eta": 0.12, "subsample": 0.8, "colsample_bynode": 0.6, "seed": SEED}
 
 
 def examples(building: Simulated, noise: Noise) -> pd.DataFrame:
     """A row of features for each sample and fault."""
-    rng = np.random.default_rng([SEED, *building.about["name"].encode()])
-    changed, rows = building.runs[1:], []
-    count = SAMPLES_PER_BUILDING * (5 if building.about["use"] == "mosque" else 1)
-    for index in range(count):
-        layout = any_layout(run := changed[index % len(changed)], rng)
-        run = building.runs[0] if rng.random() < HEALTHY_SHARE else run
-        minutes = int(rng.choice([60, 60, 60, 30, 15, 10]))
-        errors, channels = any_errors(noise, rng), any_channels(rng)
-        sample = building.sample(run, layout, errors, rng, channels, minutes)
+    rng, rows = np.random.default_rng([SEED, *building.about["name"].encode()]), []
+    for sample, only_graded in training_samples(building, noise, rng):
         evidence = Evidence(fit_reference(sample.days, sample.healthy, sample.checked))
         if visibility.too_short(evidence):
             continue
-        for fault in FAULTS:
+        for fault in sample.run.faults if only_graded else FAULTS:
             case = evidence.case(fault)
             shown = not visibility.hidden(evidence, fault, case)
             if shown or visibility.missing(evidence, fault):
-                labels = {"fault": fault, "level": run.faults.get(fault, 0), "shown": shown}
-                rows.append(case.features | labels)
+                rows.append(
+                    case.features
+                    | {"fault": fault, "level": sample.run.faults.get(fault, 0), "shown": shown}
+                    | {"only graded": only_graded, "scatter": case.features[f"{case.lead} scatter"]}
+                )
     return pd.DataFrame(rows).assign(building=building.about["name"])
 
 
@@ -61,37 +60,47 @@ def train(table: pd.DataFrame) -> ModelFile:
     """Probabilities are calibrated on buildings that the calibrating fits did not see."""
     boosters, tables = {}, {}
     for fault in FAULTS:
-        rows = table[table["fault"] == fault]
+        every = table[table["fault"] == fault]
+        rows = every[~every["only graded"]]
         signs = tuple(RISING[fault].get(name, 0) for name in INPUTS[fault])
         settings = {"objective": "binary:logistic", "max_depth": 5, "monotone_constraints": signs}
-        there = (rows["level"] != 0).to_numpy(int)
+        there = np.asarray(rows["level"] != 0, float)
         boosters[fault], margins = _fit(rows, INPUTS[fault], there, settings, 140)
         tables[fault] = {
             "inputs": INPUTS[fault],
             "calibration": _platt(margins[rows["shown"]], there[rows["shown"]]),
             "seen": _seen(rows[rows["shown"]], WATCHED[fault]),
         }
-        rows, name = rows[(rows["level"] != 0) & rows["shown"]], f"{fault}_severity"
+        rows, name = every[(every["level"] != 0) & every["shown"]], f"{fault}_severity"
         grades = np.array([SEVERITIES.index(SCALES[fault].severity(x)) for x in rows["level"]])
         settings = {"objective": "multi:softprob", "num_class": 3, "max_depth": 4}
-        boosters[name], margins = _fit(rows, SEVERITY_INPUTS[fault], grades, settings, 60)
-        tables[name] = {"inputs": SEVERITY_INPUTS[fault], "calibration": _soften(margins, grades)}
+        scatter = rows["scatter"] / rows["scatter"].median()
+        rows = rows.assign(weight=(1.5 / (scatter + 0.5)).fillna(0.3))  # clean cases set the bounds
+        boosters[name], margins = _fit(rows, SEVERITY_INPUTS[fault], grades, settings, 80)
+        usual = ~rows["only graded"].to_numpy()
+        tables[name] = {
+            "inputs": SEVERITY_INPUTS[fault],
+            "calibration": _soften(margins[usual], grades[usual]),
+        }
     return ModelFile(Card(SUBJECT, "Faults"), tables, boosters)
 
 
 def _fit(
     rows: pd.DataFrame,
     names: Sequence[str],
-    labels: Floats,
+    labels: Floats | Whole,
     settings: dict[str, object],
     rounds: int,
 ) -> tuple[xgboost.Booster, Floats]:
     """The booster, and each row's margin from one that did not see its building."""
-    inputs = matrix(rows.reindex(columns=names).to_dict("records"), names)
+    inputs = matrix(
+        [dict(zip(names, row, strict=True)) for row in rows[list(names)].to_numpy()], names
+    )
     folds = pd.factorize(rows["building"])[0] % FOLDS
 
-    def on(chosen: Floats) -> xgboost.Booster:
-        data = xgboost.QuantileDMatrix(inputs[chosen], labels[chosen], max_bin=128)
+    def on(chosen: Mask) -> xgboost.Booster:
+        weight = rows["weight"][chosen] if "weight" in rows else None
+        data = xgboost.QuantileDMatrix(inputs[chosen], labels[chosen], weight=weight)
         return xgboost.train(SETTINGS | settings | {"min_child_weight": 2}, data, rounds)
 
     parts = [
@@ -109,7 +118,7 @@ def _platt(margins: Floats, there: Floats) -> list[float]:
     return [round(float(value), 4) for value in minimize(loss, [1.0, 0.0]).x]
 
 
-def _soften(margins: Floats, grades: Floats) -> list[float]:
+def _soften(margins: Floats, grades: Whole) -> list[float]:
     def loss(slope: Floats) -> float:
         return float(-log_softmax(slope * margins, axis=1)[np.arange(len(grades)), grades].mean())
 

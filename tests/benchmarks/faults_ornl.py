@@ -35,7 +35,7 @@ RIGHT = {
 def outcomes(roles):
     """The days are laid end to end, the healthy ones first: the building had no weekends."""
     table = pd.read_csv(FILE)
-    days = {day: rows for day, rows in table.groupby("day")}
+    days = dict(list(table.groupby("day")))
     faults = table.groupby("day")["fault"].first()
     for day, fault in faults.items():
         healthy = [days[other] for other in faults.index[faults == "none"] if other != day]

@@ -40,6 +40,7 @@ def test_lights_on_for_hours_are_a_schedule_and_no_sensor_delay(checks):
 
 def test_a_day_that_only_moved_an_hour_is_not_likely(checks):
     assert not likely(checks(office(opens=9, closes=19)[MAIN]))
+    assert not likely(checks(office(opens=9, closes=19)))
 
 
 def test_holidays_and_dropouts_change_nothing(checks):
