@@ -6,7 +6,7 @@ from engine.benchmarking.climate import climate_of, place_of
 from engine.benchmarking.energy import assess_energy
 from engine.benchmarking.epa import assess_epa
 from engine.benchmarking.expectation import Described, expectations
-from engine.benchmarking.mixes import mix_of
+from engine.benchmarking.mixes import NO_TYPE, mix_of
 from engine.benchmarking.model import BenchmarkModel, Estimates, bundled_model
 from engine.benchmarking.regression import ESTIMATE, HIGH, LOW
 from engine.benchmarking.shanghai import assess_shanghai
@@ -38,7 +38,7 @@ def describe(values: Row, model: BenchmarkModel) -> Described:
     """All that needs no estimate."""
     entered, remarks, of_climate = Record(values), list[str](), list[str]()
     place, mix = place_of(entered), mix_of(entered, remarks)
-    if not mix and model.takes_any_type:
+    if remarks == [NO_TYPE] and model.takes_any_type:
         mix, remarks = [(OTHER, 1.0)], []
     result = climate_of(entered, place, model.survey.tables["zones"], of_climate)
     result |= assess_energy(values, place, remarks)

@@ -7,6 +7,7 @@ from engine.inputs.records import Record
 _PER_DEGREE_DAY_18C = {"hdd": 1.84, "cdd": 1.73}
 """Degree-days at base 65 °F for each at base 18 °C, over 98 typical-year stations."""
 _OTHER_BASE_BELOW = 0.62
+STAND_IN = "an average US climate"
 
 
 def place_of(record: Record) -> Place:
@@ -34,7 +35,7 @@ def climate_of(
     if used == [None, None]:
         asked = f"The climate of “{record.text('city')}” is not known" * bool(record.text("city"))
         remarks.append(
-            f"{asked or 'No city is given'}, so an average US climate stands in. Give a "
+            f"{asked or 'No city is given'}, so {STAND_IN} stands in. Give a "
             f"{'larger city nearby' if asked else 'city'} or the degree-days."
         )
     return {

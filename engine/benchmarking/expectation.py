@@ -43,7 +43,7 @@ def expectations(buildings: Sequence[Described], model: BenchmarkModel) -> Estim
     frame["mix"] = pd.Series([one.mix for one in buildings], dtype=object)
     if own := model.own("predicted"):
         for building, remarks in zip(buildings, own.remarks(frame), strict=True):
-            building.remarks.extend(remarks)
+            building.remarks[:] = own.reworded(building.mix, building.remarks) + remarks
     parts = frame.iloc[rows].reset_index(drop=True)
     found = model.estimate(parts.assign(use=pd.Series(uses, dtype=object)))
     peers: list[list[str]] = [[] for _ in buildings]

@@ -6,6 +6,8 @@ from engine.inputs.records import Record
 
 Mix = list[tuple[str, float]]
 """The largest first. The shares add up to 1."""
+NO_TYPE = "No benchmark without the building type."
+AS_OTHER = "Mixed use with no shares is set against the survey's “Other”. Give shares."
 _NAMED_SHARES = {"office_pct": "office", "hotel_pct": "hotel", "retail_pct": "retail"}
 _FURTHER = ("second_use", "third_use")
 _SHARE_FIELDS = frozenset((*_NAMED_SHARES, *_FURTHER, *(f"{name}_pct" for name in _FURTHER)))
@@ -27,9 +29,9 @@ def mix_of(record: Record, remarks: list[str]) -> Mix:
     if main and not (main == MIXED and shares):
         shares[main] = shares.get(main, 0) + max(100 - sum(shares.values()), 0)
     elif not shares:
-        remarks.append("No benchmark without the building type.")
+        remarks.append(NO_TYPE)
     if list(shares) == [MIXED]:
-        remarks.append("Mixed use with no shares is set against the survey's “Other”. Give shares.")
+        remarks.append(AS_OTHER)
     if len(shares) > 1:
         shares.pop(PARKING, None)
     total = sum(shares.values())

@@ -95,6 +95,8 @@ class BenchmarkModel:
         if own := self.own("predicted"):
             curves = own.curves(buildings)
             predicted = np.where(np.isnan(curves), predicted, curves)
+            # The survey's end uses would be those of a US climate.
+            shares[~np.isnan(curves[:, 0]) & buildings["hdd_base65f"].isna().to_numpy()] = np.nan
         return Estimates(site, source, predicted, shares, peers.tolist())
 
     def _peers(self, use: str) -> str:

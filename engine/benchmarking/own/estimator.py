@@ -50,7 +50,8 @@ class Start:
         }
         centre, variance = Regression(self.table).centre("site", uses.tolist(), terms)
         apart = np.bincount(rows, shares * (centre - self.otherwise), count)
-        return self.otherwise + apart, np.bincount(rows, shares * variance, count)
+        doubt = np.bincount(rows, shares * variance, count)
+        return self.otherwise + apart.astype(float), doubt.astype(float)
 
 
 @dataclass(frozen=True)

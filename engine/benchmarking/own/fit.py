@@ -8,11 +8,13 @@ import numpy as np
 import pandas as pd
 import xgboost
 
+from engine.benchmarking.climate import STAND_IN
 from engine.benchmarking.fields import BUILDING
+from engine.benchmarking.mixes import AS_OTHER, Mix
 from engine.benchmarking.own.columns import ENTRY, PREFIX, OwnColumns, plain_word, unfolded
 from engine.benchmarking.own.estimator import Estimator
 from engine.benchmarking.own.spread import Spread
-from engine.benchmarking.own.terms import AREA, MIX, kinds_of
+from engine.benchmarking.own.terms import AREA, MIX, kind_of, kinds_of
 from engine.benchmarking.uses import USES
 from engine.inputs.fields import as_text
 from engine.inputs.frames import Flags, Floats, Remarks
@@ -55,7 +57,7 @@ class OwnFit:
 
     def _with_own_columns(self, buildings: pd.DataFrame) -> pd.DataFrame:
         rows = [unfolded(entry, self.columns)[0] if entry else {} for entry in buildings[ENTRY]]
-        own = {
+        own: dict[str, Any] = {
             PREFIX + header: [row.get(PREFIX + header, "" if words else np.nan) for row in rows]
             for header, words in self.columns.items()
         }
@@ -68,6 +70,17 @@ class OwnFit:
         centre = np.where(is_covered(kinds, self.table["kinds"]), centre, np.nan)
         doubt = np.maximum(doubt - self.table["usual_doubt"], 0)
         return Spread(**self.table["spread"]).curves(centre, kinds, log_areas(buildings), doubt)
+
+    def reworded(self, mix: Mix, remarks: list[str]) -> list[str]:
+        """Without what is true only of the bundled model."""
+        if not (self.takes_any_type or kind_of(mix) in self.table["kinds"]):
+            return remarks
+        knows_climate = "hdd_base65f" in self.table["seen"]
+        return [
+            remark.replace(STAND_IN, "the usual climate of your records")
+            for remark in remarks
+            if remark != AS_OTHER and (knows_climate or STAND_IN not in remark)
+        ]
 
     def remarks(self, buildings: pd.DataFrame) -> list[list[str]]:
         mixes, remarks = buildings[MIX].tolist(), Remarks(len(buildings))

@@ -79,8 +79,8 @@ def values_of(terms: Sequence[Term], buildings: pd.DataFrame) -> Floats:
             continue
         if term.column not in coded:
             cells = buildings[term.column]
-            codes, distinct = pd.factorize(cells.map(tuple) if term.column == MIX else cells)
-            coded[term.column] = codes, list(distinct)
+            found = pd.factorize(cells.map(tuple) if term.column == MIX else cells)
+            coded[term.column] = found[0], list(found[1])
         codes, distinct = coded[term.column]
         values[:, index] = term.flags(distinct)[codes]
     return values

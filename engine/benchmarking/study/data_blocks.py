@@ -37,7 +37,7 @@ def missing_blocks(prepared: Prepared, records: OwnRecords, design: Design) -> l
         Column("Given", given, 0),
         Column("Missing", missing, 0),
         Column("Missing, %", [100 * b / (a + b) for a, b in zip(given, missing, strict=True)], 0),
-        Column("Blanks", fates),
+        Column("Blanks", fates, right=True),
         Column("R² of the imputation", qualities, 2),
     )
     note = (
@@ -46,7 +46,7 @@ def missing_blocks(prepared: Prepared, records: OwnRecords, design: Design) -> l
         "mean. A column is not used if it is nearly empty or constant, or is one of your own that "
         "tells less than the others."
     )
-    return [Table("Missing values", columns, note)]
+    return [Table("Given and missing, by column", columns, note)]
 
 
 def outlier_blocks(
@@ -66,10 +66,10 @@ def outlier_blocks(
         Column("Buildings like it", (np.exp(found.without[rows]) / unit.in_si).tolist(), 0),
         Column("Deleted residual", found.deleted[rows].tolist(), 1),
         Column("Cook's distance", found.cook[rows].tolist(), 3),
-        Column("In the fit", ["Kept" if taught[row] else "Left out" for row in rows]),
+        Column("In the fit", ["Kept" if taught[row] else "Left out" for row in rows], right=True),
     )
     note = f"The {len(rows)} farthest of {len(outliers.rows):,}." * (len(rows) < len(outliers.rows))
-    return [Message(rule), _chart(outliers), Table("Outliers", columns, note)]
+    return [Message(rule), _chart(outliers), Table("The farthest out first", columns, note)]
 
 
 def _chart(outliers: Outliers) -> Chart:

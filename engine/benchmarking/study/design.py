@@ -63,7 +63,7 @@ def as_given(terms: Sequence[Term], buildings: pd.DataFrame) -> list[Term]:
 def _uses(mixes: pd.Series) -> list[Term]:
     """A term for each use that is common enough, unless a narrower one says the same."""
     counts = Counter(use for mix in mixes for use, _ in mix)
-    terms = {}
+    terms: dict[frozenset[str], Term] = {}
     for level in sorted(USES, key=lambda code: sum(is_within(use, code) for use in USES)):
         members = frozenset(use for use in counts if is_within(use, level))
         if sum(counts[use] for use in members) >= FEWEST_FOR_A_TERM and members != set(counts):

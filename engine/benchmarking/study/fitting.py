@@ -22,19 +22,24 @@ from engine.inputs.frames import Flags, Floats
 from engine.learning.ridge import solve_ridge
 from engine.learning.validation import folds_by_group
 
-ADAPTED, REFITTED = "Bundled model, adapted", "Bundled method, refitted"
-STEPWISE, COMPONENTS = "Stepwise regression", "Principal-components regression"
-PLAIN, BOOSTED = "Stepwise, no logarithms (paper)", "Boosted trees"
+ADAPTED, REFITTED = "Adapted bundled model", "Refitted bundled method"
+STEPWISE, COMPONENTS = "Stepwise regression", "Principal components"
+PLAIN, BOOSTED = "Stepwise without logarithms", "Boosted trees"
+LOWEST_CP = "Lowest Mallows' Cp"
 REGRESSIONS: dict[str, Callable[[Selector], Floats]] = {
     STEPWISE: lambda selector: selector.basis(Selector.stepwise),
     "Forward selection": lambda selector: selector.basis(Selector.forward),
     "Backward elimination": lambda selector: selector.basis(Selector.backward),
-    "Lowest Mallows' Cp": lambda selector: selector.basis(Selector.lowest_cp),
+    LOWEST_CP: lambda selector: selector.basis(Selector.lowest_cp),
     COMPONENTS: Selector.components,
     PLAIN: lambda selector: selector.basis(Selector.stepwise),
 }
 SEED, _MOST_ROWS_REFITTED, _TAMED_AT = 0, 8_000, 6
-_USUAL_PENALTY, _NUMBER_SCALE, _USE_SCALE = 20.0, 0.5, 2.0
+_USUAL_PENALTY, _NUMBER_SCALE, _USE_SCALE = 30.0, 0.5, 1.5
+_FLOOR = 0.75
+"""Of the EUI of the lowest users: a straight line can fall below zero."""
+_HUBER_AT, _ROBUST_PASSES = 2.0, 4
+_BUILDINGS_FOR_HALF_TRUST = 100
 _MOST_ROUNDS, _PATIENCE = 300, 15
 _TREES = {
     "max_depth": 4, "eta": 0.08, "subsample": 0.8, "colsample_bynode": 0.5, "lambda": 10,
@@ -42,14 +47,20 @@ _TREES = {
 }  # fmt: skip
 
 
+def _tamed(errors: Floats, reach: float) -> Floats:
+    """Held within so many times their median size."""
+    limit = reach * float(np.median(np.abs(errors))) or np.inf
+    return np.clip(errors, -limit, limit)
+
+
 def in_the_survey(buildings: pd.DataFrame) -> Flags:
     """Rows that a regression of the bundled kind can take."""
     typed = [bool(mix and USES[mix[0][0]].survey_type) for mix in buildings[MIX]]
-    return np.array(typed, bool) & buildings[AREA].notna().to_numpy()
+    return np.asarray(np.array(typed, bool) & buildings[AREA].notna())
 
 
 def methods_for(sample: Sample) -> list[str]:
-    """The simpler come first."""
+    """The steadiest comes first."""
     typed = any(mix and USES[mix[0][0]].survey_type for mix in sample.buildings[MIX])
     return [ADAPTED] * typed + [REFITTED, *REGRESSIONS, BOOSTED]
 
@@ -94,22 +105,23 @@ class Fitter:
             design.terms, design.imputer, *selector.line(REGRESSIONS[method](selector))
         )
         if method == PLAIN:
-            return replace(line, floor=float(np.quantile(self.sample.eui, 0.01)))
+            return replace(line, floor=_FLOOR * float(np.quantile(self.sample.eui, 0.02)))
         return line
 
     def _centred(self, fitted: Estimator, start: Floats | float) -> Estimator:
-        """Slopes take the survey weights in part, as the bundled model's do; the level in full."""
-        errors = self._target - fitted.centre(self.design.whole, start)
+        """Slopes take the survey weights in part, as the bundled model's do. With enough
+        buildings the level takes them in full."""
+        errors = _tamed(self._target - fitted.centre(self.design.whole, start), _HUBER_AT)
         shift = float(np.average(errors, weights=self.sample.weights))
+        shift *= self.sample.count / (self.sample.count + _BUILDINGS_FOR_HALF_TRUST)
         return replace(fitted, intercept=fitted.intercept + shift)
 
     @cached_property
     def _target(self) -> Floats:
-        """The log EUI, held within reach of its type's median so that a typing error does little."""
+        """The log EUI, held near enough to its type's median for a typing error to do little."""
         logs = pd.Series(np.log(self.sample.eui))
         middle = logs.groupby(self.sample.kinds).transform("median")
-        reach = _TAMED_AT * float((logs - middle).abs().median()) or np.inf
-        return (middle + (logs - middle).clip(-reach, reach)).to_numpy(float)
+        return np.asarray(middle + _tamed((logs - middle).to_numpy(float), _TAMED_AT))
 
     @cached_property
     def _survey_terms(self) -> dict[str, Floats]:
@@ -140,7 +152,7 @@ class Fitter:
         return self._corrected(self._start(training.fit_regression(survey, terms, ("site",))))
 
     def _corrected(self, start: Start | None) -> tuple[Estimator, Floats | float]:
-        """A ridge regression of what the start leaves, on every term."""
+        """A ridge regression of what the start leaves, on every term, with Huber's loss."""
         design, weights = self.design, self._weights * self._count / len(self._weights)
         begun = start.centre(self.sample.buildings)[0] if start else 0.0
         left = self._target - begun
@@ -149,14 +161,17 @@ class Fitter:
             _USE_SCALE if term.column == MIX else 1.0 if term.level else _NUMBER_SCALE / size
             for term, size in zip(design.terms, design.imputer.sizes, strict=True)
         ])  # fmt: skip
-        scaled, slopes = (design.whole - means) * scales, np.zeros(len(scales))
-        total = float(weights @ (left - level) ** 2)
-        if len(scales) and total:
-            weighted = scaled.T * weights
-            moments = weighted @ (left - level)
-            slopes = scales * solve_ridge(
-                weighted @ scaled, moments, total, self._count, _USUAL_PENALTY
-            )
+        scaled, fitted = (design.whole - means) * scales, np.zeros(len(scales))
+        weighted = scaled.T * weights
+        gram = weighted @ scaled
+        for _ in range(_ROBUST_PASSES):
+            line = level + scaled @ fitted
+            tamed = line + _tamed(left - line, _HUBER_AT)
+            level = np.average(tamed, weights=weights)
+            if len(scales) and (total := float(weights @ (tamed - level) ** 2)):
+                moments = weighted @ (tamed - level)
+                fitted = solve_ridge(gram, moments, total, self._count, _USUAL_PENALTY)
+        slopes = scales * fitted
         intercept = float(level - means @ slopes)
         return Estimator(design.terms, design.imputer, intercept, slopes, start), begun
 
@@ -166,7 +181,7 @@ class Fitter:
         (line, begun), whole, sample = self._refitted, self.design.whole, self.sample
         if not whole.shape[1]:
             return line, begun
-        left = self._target - line.centre(whole, begun)
+        left = _tamed(self._target - line.centre(whole, begun), _HUBER_AT * 1.5)
         data = xgboost.DMatrix(whole, left, weight=self._weights)
         apart = folds_by_group(sample.identities, 4, SEED) == 0
         taught, checked = (data.slice(np.flatnonzero(rows)) for rows in (~apart, apart))

@@ -86,7 +86,7 @@ def _by_type(learned: Learned) -> Table:
             Column("Rows", [int(rows.sum()) for rows in groups.values()], 0),
             Column("Mean error, %", [one["mean_error_pct"] for one in own], 1),
             Column("Bundled model's, %", bundled, 1),
-            Column("Within ±20 %, %", [one["within_20_pct"] for one in own], 0),
+            Column("Share within ±20 %", [one["within_20_pct"] for one in own], 0),
             Column("In range, %", [one["inside_pct"] for one in own], 0),
         ),
         "All held out. The bundled model's is blank where it does not answer every row.",

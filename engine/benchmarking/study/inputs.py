@@ -34,18 +34,22 @@ ENERGY = tuple(
 
 _JUDGEMENT = re.compile(
     r"\b(eui|eei|epi|bei|scores?|rating|star|grade|label|percentile|rank(ing)?|quartile|epc|leed"
-    r"|breeam|nabers|green mark|certifi\w*|compliance|status|alert|end ?use|intensity)\b"
+    r"|breeam|nabers|green mark|certifi\w*|compliance|status|alert|end ?use|intensity|index)\b"
 )
 _AMOUNT = re.compile(
     r"\b(energy|energie|consumption|usage|demand|peak|costs?|bills?|spend\w*|expenditures?|usd|cad"
     r"|ghg|co2\w*|[mk]?tco2\w*|carbon|emissions?|e?[kmg]wh\d*|[km]*btus?|therms?|[mg]j|[cm]cf"
-    r"|electric(ity)?|elec|gas|steam|fuel|oil|savings?|median|target)\b"
+    r"|electric(ity)?|elec|gas|steam|fuel|oil|savings?|median|target|previous|prior|last year)\b"
+    r"|^(fy|year)? ?(19|20)\d\d$"
 )
 _OF_EQUIPMENT = re.compile(r"\b(efficiency|cop|eer|capacity|age|per ton|h|hr)\b")
 
 
-def tells_the_answer(header: str, *, numeric: bool) -> bool:
-    """By its name: another year's EUI, a cost, emissions, a score or a rating."""
+def tells_the_answer(header: str, *, amounts: bool) -> bool:
+    """By its name: another year's EUI, a cost, emissions, a score or a rating.
+
+    `amounts` are numbers that are more than a yes or a no.
+    """
     text = " ".join(words(header))
-    amount = numeric and _AMOUNT.search(text) and not _OF_EQUIPMENT.search(text)
+    amount = amounts and _AMOUNT.search(text) and not _OF_EQUIPMENT.search(text)
     return bool(amount or _JUDGEMENT.search(text))

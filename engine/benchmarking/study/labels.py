@@ -13,7 +13,7 @@ from engine.inputs.units import UnitSystem
 def column_label(name: str) -> str:
     if name.startswith(PREFIX):
         return name.removeprefix(PREFIX)
-    return BUILDING["building_type" if name == MIX else name].label
+    return BUILDING["building_type" if name == MIX else name].label.partition(", ")[0]
 
 
 def term_label(term: Term, spellings: Mapping[str, Mapping[str, str]]) -> str:

@@ -13,7 +13,7 @@ from engine.benchmarking.own.fit import REACH
 from engine.benchmarking.study.contest import Contest, kinds_known
 from engine.benchmarking.study.fitting import ADAPTED, Fitter
 from engine.benchmarking.study.labels import column_label
-from engine.benchmarking.study.sample import Prepared, Sample
+from engine.benchmarking.study.sample import NO_CLIMATE, Prepared, Sample
 from engine.benchmarking.uses import USES
 from engine.inputs.words import listed
 from engine.learning.card import Card
@@ -92,6 +92,8 @@ def _limits(prepared: Prepared, expected: Learned, predicted: Learned) -> list[s
     for role, learned in ((EXPECTED, expected), (PREDICTED, predicted)):
         rests = listed(map(column_label, learned.columns)) if learned.columns else "no column"
         said.append(f"The {role} EUI rests on {rests}.")
+    if NO_CLIMATE in prepared.notes:
+        said.append(NO_CLIMATE)
     if prepared.outcome.column:
         said.append(f"It was fitted to the column {prepared.outcome.column}.")
     return said

@@ -4,7 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.benchmarking.study.fitting import COMPONENTS, PLAIN, REGRESSIONS, STEPWISE, Fitter
+from engine.benchmarking.study.fitting import (
+    COMPONENTS,
+    LOWEST_CP,
+    PLAIN,
+    REGRESSIONS,
+    STEPWISE,
+    Fitter,
+)
 from engine.benchmarking.study.inputs import SIGNS
 from engine.benchmarking.study.labels import p_text, term_label
 from engine.benchmarking.study.least_squares import Tested, is_plain, tested
@@ -16,7 +23,7 @@ from engine.learning.screening import some_of
 from engine.learning.study_charts import ranked_bars
 from engine.results.blocks import Block, Column, Message, Section, Table
 
-_LONGEST_BAR_LABEL = 42
+_SHORT = {COMPONENTS: "Components", LOWEST_CP: "Cp"}
 
 
 @dataclass(frozen=True)
@@ -133,17 +140,14 @@ def _coefficients(title: str, found: Examined) -> Table:
         Column("Standard error", list(map(_figure, test.errors)), right=True),
         Column("t", test.t.tolist(), 2),
         Column("p", list(map(p_text, test.p)), right=True),
-        Column("Sign", [signs[found.signs.get(label)] for label in labels]),
+        Column("Sign", [signs[found.signs.get(label)] for label in labels], right=True),
     )
     return Table(title, columns, "In SI units. A type counts by its share of the floor area.")
 
 
 def _t_chart(found: Examined) -> list[Block]:
     """The paper's Figure 4."""
-    scores = {
-        label if len(label) <= _LONGEST_BAR_LABEL else f"{label[:20]}…{label[-20:]}": abs(t)
-        for label, t in zip(found.slopes, found.test.t[1:].tolist(), strict=True)
-    }
+    scores = dict(zip(found.slopes, np.abs(found.test.t[1:]).tolist(), strict=True))
     return [ranked_bars("The terms that matter most", scores, "Size of t")] if scores else []
 
 
@@ -153,7 +157,7 @@ def _side_by_side(found: dict[str, Examined]) -> list[Block]:
     )
     columns = (
         Column(
-            method.removesuffix(" regression"),
+            _SHORT.get(method, method.split()[0]),
             [_figure(one.slopes[label]) if label in one.slopes else "" for label in labels],
             right=True,
         )

@@ -29,6 +29,7 @@ from engine.learning.validation import linked_groups
 from engine.progress import Progress, silent
 
 FEWEST_BUILDINGS, MOST_ROWS = 20, 50_000
+NO_CLIMATE = "The records give no climate, so the model holds only where these buildings are."
 _IDENTITY = ("building_id", "building_name", "address")
 
 
@@ -150,7 +151,7 @@ def _usable(eui: Floats, weights: Floats, typed: Flags) -> tuple[Rows, list[str]
 
 
 def _with_plain_words(buildings: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, dict[str, str]]]:
-    free = [n for n in buildings.select_dtypes(object) if n.startswith(PREFIX) or n == CITY]
+    free = [n for n in buildings.select_dtypes(object).columns if n.startswith(PREFIX) or n == CITY]
     plain = {name: {text: plain_word(text) for text in buildings[name].unique()} for name in free}
     changed = {name: buildings[name].map(plain[name]).astype(object) for name in free}
     spellings = {name: {word: text for text, word in plain[name].items()} for name in free}
@@ -167,7 +168,7 @@ def _identities(buildings: pd.DataFrame) -> Rows:
     if not keys[0].dropna().duplicated().any() or keys[0].isna().any():
         fixed = ["building_type", "building_subtype", AREA, "year_built", "floors", CITY]
         if buildings[YEAR].nunique() < 2:
-            fixed = [n for n in buildings if n not in (*_IDENTITY, *inputs.ENERGY, MIX)]
+            fixed = [n for n in buildings.columns if n not in (*_IDENTITY, *inputs.ENERGY, MIX)]
         alike = buildings.groupby(fixed, dropna=False, sort=False).ngroup()
         keys.append(alike.where(buildings[AREA].notna()))
     return linked_groups(keys)
@@ -186,7 +187,10 @@ def _screened(found: Prepared, records: OwnRecords) -> Prepared:
     leaks = [
         name
         for name in own
-        if inputs.tells_the_answer(name.removeprefix(PREFIX), numeric=name not in found.spellings)
+        if inputs.tells_the_answer(
+            name.removeprefix(PREFIX),
+            amounts=name not in found.spellings and buildings[name].nunique() > 2,
+        )
     ]
     screened = screening.screen(
         buildings[fields + own],
@@ -200,11 +204,14 @@ def _screened(found: Prepared, records: OwnRecords) -> Prepared:
         energy.pop("reported_site_eui_kwh_m2", None)
     screened = replace(screened, left_out=energy | screened.left_out)
     predicted = [MIX] * bool(buildings[MIX].iat[0]) + screened.kept
+    climate = [NO_CLIMATE] * bool(buildings["hdd_base65f"].isna().all())
     return replace(
         found,
         expected=[name for name in predicted if name in inputs.USE_SIZE_AND_CLIMATE],
         predicted=predicted,
-        notes=found.notes + screened.notes(lambda name: records.header(name.removeprefix(PREFIX))),
+        notes=found.notes
+        + climate
+        + screened.notes(lambda name: records.header(name.removeprefix(PREFIX))),
     )
 
 

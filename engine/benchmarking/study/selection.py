@@ -15,8 +15,9 @@ from engine.inputs.frames import Floats
 
 SIGNIFICANCE = 0.05
 BUILDINGS_FOR_A_TERM, ALL_SUBSETS_UP_TO = 3, 10
-_OWN_SHARE, _EXACT = 1e-6, 1e-10
-"""The least of a term's variance that others may leave, and of the outcome's."""
+_OWN_SHARE, _EXACT = 0.01, 1e-10
+"""A term enters only if the others leave this share of its variance. Nearer copies get large and
+opposite coefficients, which go wild on a new building."""
 
 
 class _Sweep:
@@ -72,17 +73,20 @@ class Selector:
     def _most(self) -> int:
         return int(self.count // BUILDINGS_FOR_A_TERM)
 
-    def _swept(self, terms: Iterable[int], most: float = np.inf) -> _Sweep:
+    def _swept(self, terms: Iterable[int]) -> _Sweep:
         sweep = _Sweep(self._moments[2])
         for term in terms:
-            if sweep.is_new(term) and sweep.inside.sum() < most:
-                sweep.toggle(term)
+            sweep.toggle(term)
         return sweep
 
     def fullest(self, most: int) -> list[int]:
         """Every term that says something new. If they are too many, the best correlated."""
         closeness = np.abs(self._moments[2][:-1, -1])
-        return self._swept(np.argsort(-closeness.round(9), kind="stable").tolist(), most).terms
+        sweep = self._swept([])
+        for term in np.argsort(-closeness.round(9), kind="stable").tolist():
+            if sweep.is_new(term) and sweep.inside.sum() < most:
+                sweep.toggle(term)
+        return sweep.terms
 
     @cached_property
     def full(self) -> list[int]:
@@ -145,9 +149,13 @@ class Selector:
         return self._cp(self._swept(terms).unexplained, len(terms))
 
     def lowest_cp(self) -> list[int]:
-        """Of all subsets if the terms are few, or else of a descent from none and from all."""
-        if len(self.full) > ALL_SUBSETS_UP_TO:
-            return min((self._descent(start) for start in ([], self.full)), key=self.cp)
+        """By descent from the other methods' choices, and of all subsets if the terms are few."""
+        starts = [[], self.stepwise(), self.backward(), self.full]
+        if len(self.full) <= ALL_SUBSETS_UP_TO:
+            starts.append(self._best_subset())
+        return min(map(self._descent, starts), key=self.cp)
+
+    def _best_subset(self) -> list[int]:
         sweep = self._swept([])
         best = (self.cp([]), sweep.terms)
         for step in range(1, 2 ** len(self.full)):  # a Gray code: one term changes at a time
@@ -159,10 +167,11 @@ class Selector:
     def _descent(self, start: list[int]) -> list[int]:
         sweep = self._swept(start)
         while True:
-            steps = (sweep.changes() / self._variance + np.where(sweep.inside, -2, 2))[self.full]
-            if steps.min() > -1e-6:
+            entry = 2 if sweep.inside.sum() < len(self.full) else np.inf
+            steps = sweep.changes() / self._variance + np.where(sweep.inside, -2, entry)
+            if steps.min(initial=0) > -1e-3:
                 return sweep.terms
-            sweep.toggle(self.full[steps.argmin()])
+            sweep.toggle(int(steps.argmin()))
 
     def components(self) -> Floats:
         """The leading principal components, as many as generalised cross-validation prefers."""

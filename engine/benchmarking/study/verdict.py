@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from engine.benchmarking.own.terms import AREA
 from engine.benchmarking.study.contest import BUNDLED, TYPE_MEDIAN, Contest, scores
@@ -20,13 +19,14 @@ MEASURES = (
         "mean_error_pct", "Mean error", 1, "%",
         "the usual factor between estimate and measured EUI, either way; it ranks the models.",
     ),
-    Measure("median_error_pct", "Median error", 1, "%"),
-    Measure("within_20_pct", "Within ±20 %", 0, "%", higher_is_better=True),
+    Measure("median_error_pct", "Median", 1, "%", "the median error."),
+    Measure("within_20_pct", "±20 %", 0, "", "the share, in %, estimated that closely.", True),
     Measure("r2", "R²", 2, help="centred, on the EUI.", higher_is_better=True),
-    Measure("r2_log", "R² of logs", 2, higher_is_better=True),
+    Measure("r2_log", "Log R²", 2, higher_is_better=True),
     Measure("inside_pct", "In range", 0, "%", "buildings inside the 80 % range."),
 )  # fmt: skip
-_FEW_TO_JUDGE_BY, _Z_95, _SURVEY_ROUNDING_FT2 = 100, 1.96, 50
+_FEW_TO_JUDGE_BY, _FEW_TO_CHOOSE_BY, _CLEAR_LEAD, _SURVEY_ROUNDING_FT2 = 100, 300, 1.96, 50
+_LUCKY = "Its lead may be chance, so it is not saved."
 
 
 def compared_rows(contest: Contest) -> Flags:
@@ -51,10 +51,32 @@ def compare(contest: Contest, method: str, caveat: str) -> Comparison:
         )
         for name in contest.centres
     ]
+    if sample.count < _FEW_TO_CHOOSE_BY:
+        candidates[1:] = [
+            _unless_lucky(contest, one, candidates[1], rows) for one in candidates[1:]
+        ]
     if unanswered := int((~rows).sum()):
         method += f" Not scored, as the bundled model has no answer: {counted(unanswered, 'row')}."
     found = Comparison(MEASURES, candidates, int(rows.sum()), method)
     return replace(found, doubt=_doubt(contest, found, rows, against_bundled=serves))
+
+
+def _lead(contest: Contest, name: str, over: str, rows: Flags) -> float:
+    """How much smaller one model's error is than another's, in standard errors by building."""
+    sample = contest.sample.part(rows)
+    ours, theirs = (
+        np.abs(np.log(contest.estimates(n)[rows, 1] / sample.eui)) for n in (name, over)
+    )
+    gain = np.average(theirs - ours, weights=sample.weights)
+    apart = (theirs - ours - gain) * sample.weights / sample.weights.sum()
+    return float(gain / max(np.linalg.norm(np.bincount(sample.identities, apart)), 1e-12))
+
+
+def _unless_lucky(contest: Contest, one: Candidate, steady: Candidate, rows: Flags) -> Candidate:
+    """Of many models tried on few buildings, one will lead by chance and do worse on new ones."""
+    if one.kind != "own" or not 0 < _lead(contest, one.name, steady.name, rows) < _CLEAR_LEAD:
+        return one
+    return replace(one, kind="comparison", note=_LUCKY)
 
 
 def method_text(prepared: Prepared, split_by: str, left_out: int) -> str:
@@ -78,7 +100,7 @@ def caveat_of(prepared: Prepared) -> str:
     if prepared.weighted or rounded:
         said.append(
             "These rows may have been in its training: it learned from the US survey CBECS 2018. "
-            f"If they come from there, its figures and those of “{ADAPTED}” are too good."
+            f"If they come from there, its figures and those of the “{ADAPTED}” are too good."
         )
     if MULTIFAMILY in prepared.sample.kinds:
         said.append(
@@ -90,20 +112,13 @@ def caveat_of(prepared: Prepared) -> str:
 
 def _doubt(contest: Contest, comparison: Comparison, rows: Flags, *, against_bundled: bool) -> str:
     sample, best, said = contest.sample.part(rows), comparison.best_own, []
-    if against_bundled:
-        bundled, own = (
-            np.abs(np.log(contest.estimates(name)[rows, 1] / sample.eui))
-            for name in (BUNDLED, best.name)
-        )
-        gain = np.average(bundled - own, weights=sample.weights)
-        apart = pd.Series((bundled - own - gain) * sample.weights / sample.weights.sum())
-        if abs(gain) < _Z_95 * np.sqrt((apart.groupby(sample.identities).sum() ** 2).sum()):
-            said.append("A difference this small may be chance.")
+    if any(one.note for one in comparison.candidates[1:]):
+        said.append("With few buildings, a less steady method is saved only if its lead is clear.")
+    if against_bundled and abs(_lead(contest, best.name, BUNDLED, rows)) < _CLEAR_LEAD:
+        said.append("The difference from the bundled model may be chance.")
     plain = next(one for one in comparison.candidates if one.name == TYPE_MEDIAN)
     if best.scores["mean_error_pct"] > 0.97 * plain.scores["mean_error_pct"]:
         said.append("Your best model does little better than the median of each type.")
     if sample.count < _FEW_TO_JUDGE_BY:
-        said.append(
-            "With so few buildings all these figures are rough, and the best is partly lucky."
-        )
+        said.append("All these figures are rough.")
     return " ".join(said)
