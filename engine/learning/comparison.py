@@ -59,6 +59,10 @@ class Comparison:
     """How those rows were held out, in a sentence or two."""
     doubt: str = ""
     """How sure the choice is, or a warning that even the best is of little use."""
+    weakness: str = ""
+    """Why the user's best model is not to be relied on, though there may be no better."""
+    names_rival: bool = True
+    """Whether the verdict names a better candidate that is only for comparison."""
 
     def _best(self, *kinds: Kind) -> Candidate | None:
         ranking = self.measures[0]
@@ -89,6 +93,7 @@ class Comparison:
     def verdict(self) -> str:
         own, bundled, what = self.best_own, self.bundled, self.measures[0].label
         what = what if what[1:] != what[1:].lower() or len(what) < 3 else what.lower()
+        advice = "Do not rely on" if self.weakness else "Use"
         if bundled is self.recommended:
             said = (
                 f"Keep the bundled model: its {what} is {self._figure(bundled)}, against "
@@ -96,15 +101,15 @@ class Comparison:
             )
         elif bundled and bundled.score(self.measures[0]) is not None:
             said = (
-                f"Use “{own.name}”: its {what} is {self._figure(own)}, against "
+                f"{advice} “{own.name}”: its {what} is {self._figure(own)}, against "
                 f"{self._figure(bundled)} for the bundled model."
             )
         else:
-            said = f"Use “{own.name}”: its {what} is {self._figure(own)}."
+            said = f"{advice} “{own.name}”: its {what} is {self._figure(own)}."
         best = self._best("bundled", "own", "comparison")
-        if best and self._figure(best) != self._figure(self.recommended):
+        if self.names_rival and best and self._figure(best) != self._figure(self.recommended):
             said += f" “{best.name}” reached {self._figure(best)}, but is only for comparison."
-        return " ".join(filter(None, [said, self.doubt]))
+        return " ".join(filter(None, [said, self.doubt, self.weakness]))
 
     def blocks(self) -> list[Block]:
         ranking, shown = self.measures[0], [self.recommended, self.best_own, self.bundled]
@@ -142,6 +147,8 @@ class Comparison:
         )
 
     def _use(self, one: Candidate) -> str:
+        if one is self.best_own and self.weakness:
+            return "Too weak to rely on"
         if one is self.recommended:
             return "Recommended"
         if one is self.best_own:

@@ -35,6 +35,7 @@ class ResultPage(QWidget):
             self.sections.addTab(ResultView(worker), section.title.replace("&", "&&"))
         model = Attachment(result.file_stem + MODEL_SUFFIX, result.model)
         keep_bundled = result.comparison.recommended.kind == "bundled"
+        doubted = keep_bundled or result.comparison.weakness
         row = QHBoxLayout()
 
         def button(text: str, run: Callable[[], object]) -> QPushButton:
@@ -48,7 +49,7 @@ class ResultPage(QWidget):
         row.addWidget(self.status, 1)
         self.save = button("&Save the model…", self._save)
         self.use = button(
-            "&Use my model anyway" if keep_bundled else "&Use this model",
+            "&Use my model anyway" if doubted else "&Use this model",
             lambda: self.chosen.emit(model),
         )
         self.use_bundled = button("Use the b&undled model", lambda: self.chosen.emit(None))

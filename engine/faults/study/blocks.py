@@ -18,6 +18,7 @@ from engine.learning.study_charts import ranked_bars
 from engine.results.blocks import Block, Column, Message, Table
 
 _MOST_CLASSES_DRAWN = 12
+_STACK = "Logistic regression on the answers of itself, a tree and a forest"
 
 
 def fault_blocks(
@@ -26,12 +27,14 @@ def fault_blocks(
     matrix = scores.confusion(sample.codes, named, len(sample.classes))
     blocks: list[Block] = [
         day_evidence(record).table(),
-        _matrix("Your model: held-out hours", sample.classes, matrix),
+        _matrix("Your model: held-out hours", sample.classes, matrix)
+        if len(matrix) <= _MOST_CLASSES_DRAWN
+        else charts.confusion("Your model", sample.classes, matrix, numbers=False),
     ]
     if not grading:
         return [
             *blocks,
-            Message("The records grade too few faults, so the model gives no severity."),
+            Message("The records give too few severities, or none, so neither does the model."),
         ]
     fate = "A diagnosis gives it." if grading.is_sound else "That is too weak, so none is given."
     said = (
@@ -64,7 +67,7 @@ def classifier_blocks(sample: Sample, contest: Contest, *, wide: bool) -> list[B
         "Tuning",
         (
             Column("Classifier", list(entries)),
-            Column("Tried", [one or "A line, a tree and a forest under a line" for one in tried]),
+            Column("Tried", [one or _STACK for one in tried]),
             Column("Best on all folds", [_spelled(one.best.setting) for one in entries.values()]),
         ),
         "The parameters are those of the paper's Table 6. Each fold made its own choice by "
@@ -140,7 +143,6 @@ def noise_blocks(noise: Mapping[bool, Curves]) -> list[Block]:
         table = Table(
             f"Balanced accuracy, %, by {noisy} noise",
             (Column("Classifier", list(curves)), *columns),
-            narrow=True,
         )
         blocks += [charts.curves(title, label, curves, note), table]
     return blocks

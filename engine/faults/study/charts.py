@@ -12,19 +12,23 @@ from engine.results.blocks import KINDS, Axis, Chart, Heatmap, Labels, Layer, Li
 
 Curves = Mapping[str, Mapping[int, float]]
 _ACCURACY = "Balanced accuracy, %"
+_MARKERS = "os^Dv<>p"
 
 
 def against_time(points: Mapping[str, tuple[float, float]]) -> Chart:
     """Each classifier's seconds and accuracy."""
     x = series(math.log10(max(seconds, 1e-3)) for seconds, _ in points.values())
     y = series(accuracy for _, accuracy in points.values())
-    low, high = math.floor(min(x)), math.ceil(max(x) + 0.3)
+    low, high = math.floor(min(x)), math.floor(max(x)) + 1
     ticks = tuple((float(power), f"{10.0**power:g}") for power in range(low, high + 1))
     return Chart(
         "Accuracy against run time",
         Axis("Seconds for one fit", low, high, ticks=ticks),
         _accuracy_axis(list(y)),
-        (Points(x, y, "estimated"), Labels(x, y, tuple(points), beside=True)),
+        tuple(
+            Points(x[at : at + 1], y[at : at + 1], role, name, marker)
+            for at, (name, role, marker) in enumerate(zip(points, cycle(KINDS), cycle(_MARKERS)))
+        ),
         "On held-out hours. Higher and further left is better.",
     )
 

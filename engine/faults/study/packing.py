@@ -56,10 +56,10 @@ def day_evidence(record: TrackRecord) -> Evidence:
         "Each fault on held-out days",
         "A diagnosis says “likely” only of a fault that was named rightly on at least three days "
         "and seldom wrongly, and “clear” only of one that was found on four days in five.",
-        ["Fault", "Days with it", "Found", "Days without", "Named wrongly", "A diagnosis may say"],
-        [None, 0, 0, 0, 0, None],
+        ["Fault", "A diagnosis may say", "Days with it", "Found", "Days without", "Named wrongly"],
+        [None, None, 0, 0, 0, 0],
         [
-            [name, t.found + t.missed, t.found, t.false + t.quiet, t.false, may_say(t)]
+            [name, may_say(t), t.found + t.missed, t.found, t.false + t.quiet, t.false]
             for name, t in record.faults.items()
         ],
     )

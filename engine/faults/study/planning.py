@@ -89,13 +89,16 @@ def plan(records: OwnRecords, choices: Choices) -> Plan:
 
 def _extras(effort: Effort, quick: list[Kind]) -> list[Extra]:
     wider = sum(effort.tuning(kind, wide=True) - effort.tuning(kind) for kind in quick)
-    longer = "more if other classifiers are added"
     return [
-        *(Extra(kind.extra, kind.name, effort.tuning(kind)) for kind in KINDS if kind.extra),
+        *(
+            Extra(kind.extra, f"Also try: {kind.name}", effort.tuning(kind))
+            for kind in KINDS
+            if kind.extra
+        ),
         Extra(
             NOISY_TRAINING,
-            f"Add noise to the training readings too; {longer}",
+            "Add noise to the training hours too, as the paper does",
             3 * splits.FOLDS * sum(map(effort.one_fit, quick)),
         ),
-        Extra(WIDE, f"Tune over more of the paper's Table 6; {longer}", wider),
+        Extra(WIDE, "Tune over more of the paper's Table 6", wider),
     ]

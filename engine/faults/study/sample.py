@@ -1,5 +1,6 @@
 """The user's table as labelled hours."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -12,11 +13,12 @@ from engine.faults.study.columns import channels_of
 from engine.faults.study.features import Feature, features_of, hourly
 from engine.faults.study.labels import UNKNOWN, labels_of
 from engine.faults.study.timeline import Timeline, timeline_of
+from engine.inputs.fields import as_text
 from engine.inputs.frames import Floats, to_frame
-from engine.inputs.words import counted
+from engine.inputs.words import counted, key
 from engine.learning.own_records import OwnRecords
 from engine.learning.screening import require_rows, require_variety
-from engine.learning.study import Choices, Pick
+from engine.learning.study import SPLIT_BY, Choices, Pick
 from engine.meters.series.channel import DAY, HOUR
 from engine.meters.series.joining import join
 from engine.meters.series.readings import Readings
@@ -40,6 +42,8 @@ class Sample:
     step_s: int
     fewest_hours: int
     """A day with fewer is not judged."""
+    headers: Mapping[str, str]
+    """What the file calls the building and the run."""
     picks: list[Pick]
     notes: list[str]
 
@@ -80,6 +84,7 @@ class Sample:
 
 
 def sample_of(records: OwnRecords, choices: Choices) -> Sample:
+    records = _with_run(records, choices.picks.get(SPLIT_BY, ""))
     table = to_frame(records.fields, records.columns)
     require_rows(len(table), FEWEST_HOURS, "row", "in the table")
     labels = labels_of(records, table, choices)
@@ -117,9 +122,20 @@ def sample_of(records: OwnRecords, choices: Choices) -> Sample:
         line.timed,
         int(line.steps.max()),
         fewest,
+        records.headers,
         labels.picks,
         notes,
     )
+
+
+def _with_run(records: OwnRecords, asked: str) -> OwnRecords:
+    """Any other column that the user splits by names the runs, if none does yet."""
+    column, run = next((n for n in records.others if key(n) == key(asked)), ""), fields.RUN.name
+    if not column or run in records.columns:
+        return records
+    columns = dict(records.columns)
+    columns[run] = [as_text(cell) or None for cell in columns.pop(column)]
+    return replace(records, columns=columns, headers={**records.headers, run: column})
 
 
 def _readings(name: str, channels: pd.DataFrame, line: Timeline) -> Readings:

@@ -92,9 +92,12 @@ def split_pick(sample: Sample) -> Pick:
     return Pick(
         SPLIT_BY,
         "Hold out by",
-        {noun: noun.capitalize() for noun in sorted(repeated, key=lambda one: -repeated[one])},
-        "By day, the figures hold for more days of these same buildings. Only by building do they "
-        "tell how the model does in a new one.",
+        {
+            noun: sample.headers.get(noun, noun)
+            for noun in sorted(repeated, key=lambda n: -repeated[n])
+        },
+        "By day, the figures hold for more days of these same buildings. Only by building or unit "
+        "do they tell how the model does in a new one.",
     )
 
 

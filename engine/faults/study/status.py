@@ -61,17 +61,18 @@ def status_of(
     """With the reason."""
     rate = max(tally.false_rate, named[days.healthy].mean() if days.healthy.any() else 0)
     hits, firm = named[days.judged], named[days.familiar]
-    if _chance(hits, rate) < _LIKE_CHANCE:
+    when_healthy = named[days.healthy].sum() > days.healthy.sum() / 4
+    if _chance(hits, rate) < _LIKE_CHANCE or (lasts(hits) and not when_healthy):
         times = counted(tally.found + tally.false, "held-out day")
         where = " of its own buildings" * (record.held_out_by != "building")
         why = f"In training the model named it on {times}{where}, {tally.found:,} rightly."
         earned = not record.weakness and tally.can_be_likely()
         sure = earned and lasts(firm) and _chance(firm, rate) < _BEYOND_CHANCE
         return "likely" if sure else "possible", why
-    if named[days.healthy].sum() > days.healthy.sum() / 4:
+    if when_healthy:
         return "not_checked", "The model names it in the healthy period too."
     seen = f"{tally.found:,} of its {counted(tally.found + tally.missed, 'held-out day')}"
-    if record.weakness or not tally.can_be_cleared() or (hits.any() and lasts(hits)):
+    if record.weakness or not tally.can_be_cleared():
         return "not_checked", f"The model cannot rule it out. In training it found {seen}."
     if len(firm) < _MOSTLY * days.asked.sum():
         return "not_checked", "Too many days are unlike the model's records to rule it out."

@@ -106,9 +106,12 @@ def _streams(table: pd.DataFrame, times: pd.Series, codes: Whole) -> Whole:
 def _untimed(records: OwnRecords, table: pd.DataFrame, labels: Labels) -> Timeline:
     groups = (*_GROUPS, fields.DAY.name)
     if not any(name in table for name in groups):
+        times = [table[f.name].iloc[0] for f in (fields.TIME, fields.END) if f.name in table]
+        like = f" (“{times[0]}” is not one)" if times else ""
         raise InputError(
-            f"{records.name} has no column of dates and times, nor of the day, run or building. "
-            "Without one, rows could only be held out at random, which flatters any model."
+            f"{records.name} has no column of dates and times{like}, nor of the day, run or "
+            "building. Without one, rows could only be held out at random, which flatters any "
+            "model."
         )
     streams = _numbered(table, groups, labels.codes)
     rows = np.argsort(streams, kind="stable")

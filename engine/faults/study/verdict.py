@@ -1,7 +1,5 @@
 """The contest as a comparison, and whether its model has earned any trust."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from engine.faults.days import Whole
@@ -27,28 +25,13 @@ _UNLUCKY = 0.05
 _FEW_GROUPS = 20
 
 
-@dataclass(frozen=True)
-class FaultComparison(Comparison):
-    weakness: str = ""
-
-    def verdict(self) -> str:
-        if self.recommended.kind == "bundled":
-            return " ".join(filter(None, [super().verdict(), self.weakness]))
-        own = self.best_own
-        advice = "Do not rely on" if self.weakness else "Use"
-        rival = self.bundled and self.bundled.scores and self._figure(self.bundled)
-        against = f", against {rival} for the bundled model" * bool(rival)
-        said = f"{advice} “{own.name}”: its balanced accuracy is {self._figure(own)}{against}."
-        return " ".join(filter(None, [said, self.doubt, self.weakness]))
-
-
 def compare(
     sample: Sample,
     split: Split,
     contest: Contest,
     by_bundled: Whole | str,
     by_weather: Whole | None,
-) -> FaultComparison:
+) -> Comparison:
     """`by_bundled` is the bundled model's answers, or why it gave none."""
     saved, commonest = contest.saved, np.full(len(sample), np.bincount(sample.codes).argmax())
     candidates = [
@@ -74,20 +57,24 @@ def compare(
             candidates.append(Candidate(name, "comparison", scores.figures(sample, named)))
     doubt = _doubt(sample, split, saved.named, commonest)
     weakness = _weakness(sample, split, saved.named, commonest, by_weather)
-    return FaultComparison(MEASURES, candidates, len(sample), split.method(), doubt, weakness)
+    return Comparison(
+        MEASURES, candidates, len(sample), split.method(), doubt, weakness, names_rival=False
+    )
 
 
 def _doubt(sample: Sample, split: Split, named: Whole, commonest: Whole) -> str:
     draws = scores.resampled(sample.codes, named, split.groups)
     low, high = np.quantile(draws, [_UNLUCKY, 1 - _UNLUCKY])
+    count = int(split.groups.max()) + 1
+    low = min(low, 100 * _UNLUCKY ** (1 / count))  # all that even a perfect score would prove
     right, guessed = (scores.accuracy(sample.codes, one) for one in (named, commonest))
     said = (
-        f"That could be {low:.0f} to {high:.0f} % on other {split.noun}s (90 % range). It named "
+        f"On other {split.noun}s yours could get {low:.0f} to {high:.0f} % (90 % range). It named "
         f"{right:.0f} % of the hours rightly; always saying “{sample.classes[commonest[0]]}” gets "
         f"{guessed:.0f} %."
     )
     rough = f" With so few {split.noun}s, all these figures are rough."
-    return said + rough * bool(split.groups.max() + 1 < _FEW_GROUPS)
+    return said + rough * (count < _FEW_GROUPS)
 
 
 def _weakness(
@@ -99,6 +86,11 @@ def _weakness(
         ours, theirs = (scores.resampled(truth, one, split.groups) for one in (named, rival))
         return bool(np.quantile(ours - theirs, _UNLUCKY) > 0)
 
+    if not sample.has_healthy:
+        return (
+            "This model has seen no healthy readings, so it names some fault in any. It calls no "
+            "fault likely and clears none."
+        )
     if scores.accuracy(truth, named) <= scores.accuracy(truth, commonest) or not beats(commonest):
         rival = "always naming the commonest class"
     elif by_weather is not None and not beats(by_weather):

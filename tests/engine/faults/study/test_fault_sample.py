@@ -94,6 +94,14 @@ def test_the_default_split_is_the_strictest_that_leaves_every_fault_learnable(sa
     assert list(split_pick(sample(pd.concat(sites))).options) == ["day", "building"]
 
 
+def test_a_split_can_be_named_by_its_column(sample):
+    table = made_up_table(12)
+    table = table.assign(unit=table.index // 96, week=table.index // 72)
+    assert split_pick(sample(table)).value("unit") == "building"
+    found = sample(table.drop(columns="unit"), {"split_by": "Week"})
+    assert Split.of(found, split_pick(found).value("Week")).groups.max() == 3
+
+
 def test_rows_without_times_are_held_out_by_their_run(sample):
     table = made_up_table(12).drop(columns="time")
     found = sample(table.assign(run=table.index // 24).sample(frac=1, random_state=0))

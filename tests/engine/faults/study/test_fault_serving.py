@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -39,6 +40,12 @@ def test_a_fault_is_named_graded_and_dated(diagnose, severity):
     leak = rows["valve_leak"]
     assert (leak["severity"], leak["onset"], leak["problems"]) == (severity, "2025-03-11", "")
     assert 0.8 < float(leak["probability"]) < 0.95  # twelve held-out days cannot vouch for more
+
+
+def test_a_model_saved_by_an_earlier_release_still_answers(diagnose):
+    saved = Path(__file__).parents[3] / "formats" / "fault-model-2.wwmodel"
+    rows = diagnose(new_days(LEAKING), model=saved.read_bytes())
+    assert (*statuses(rows), rows["valve_leak"]["severity"]) == ("likely", "clear", "high")
 
 
 def test_another_step_and_other_units_give_the_same_answer(diagnose):

@@ -53,6 +53,15 @@ def test_a_fault_known_only_by_its_season_earns_no_trust(read):
     assert "may know the season" in comparison.verdict()
 
 
+def test_a_model_that_never_saw_a_healthy_day_earns_no_trust(read):
+    comparison = conduct(
+        STUDY, read(made_up_days(["valve_leak", "Belt slip"] * 4)), Choices()
+    ).comparison
+    assert comparison.best_own.scores["accuracy_pct"] > 90
+    assert "no healthy readings" in comparison.weakness
+    assert comparison.evidence().rows[1][1] == "Too weak to rely on"
+
+
 def test_a_folds_labels_reach_neither_its_tuning_nor_its_model(read):
     sample = sample_of(read(made_up_table(16, effect=0.1)), Choices())
     arena = Arena.of(sample, Split.of(sample, "day"), 1_000)
