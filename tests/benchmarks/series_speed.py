@@ -3,7 +3,6 @@
 python tests/benchmarks/series_speed.py
 """
 
-import os
 import sys
 import tempfile
 import time
@@ -13,7 +12,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from harness import show, side_by_side
-from window_speed import until_idle
 
 from engine.inputs.problems import InputError
 from engine.meters.series.reading import read_series
@@ -99,27 +97,13 @@ def engine(folder):
 
 
 def window(folder):
-    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    from PySide6.QtCore import QSettings
-    from PySide6.QtWidgets import QApplication
+    from driven_window import Driven
 
-    from gui import app
-
-    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
-    main = app.start(QApplication([]))
-    main.resize(1366, 730)
-    main.pages.setCurrentWidget(tab := main.tabs["faults"])
-
-    until_idle(main)
-    tab.open_paths([write(folder, "wide", 2 * YEAR)])
-    show(
-        "Add two years at 15 min: longest pause of the window",
-        f"{until_idle(main):.0f} ms",
-        "under 100 ms",
-    )
-    tab.form.turn_to("readings")
-    until_idle(main)
+    driven = Driven("faults")
+    main, tab = driven.window, driven.tab
+    driven.drop(write(folder, "wide", 2 * YEAR))
+    show("Add two years at 15 min: longest pause", f"{driven.pause:.0f} ms", "under 100 ms")
+    driven.do(lambda: tab.form.turn_to("readings"))
     panel = tab.data.panel
     for index in range(panel.pictures.count()):
         panel.pictures.setCurrentIndex(index)

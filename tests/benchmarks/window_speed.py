@@ -1,13 +1,16 @@
-"""Start-up, and the time from a key to the new figures and charts, in the real window."""
+"""Start-up, typing, a very long table and reports, in the real window."""
 
 import os
 import statistics
 import sys
 import tempfile
-import time
-from itertools import pairwise
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 from harness import show, side_by_side
+
+import resources
 
 IMPORTS = (
     "import PySide6.QtWidgets, pandas, sklearn.ensemble, matplotlib.backends.backend_qtagg, "
@@ -32,63 +35,85 @@ def start_up():
     show("  share", f"{ours / imports:.2f}", "at most 0.5")
 
 
-def until_idle(window):
-    """Run the window until its work is done and painted; the longest that it could not react."""
-    from PySide6.QtCore import QEventLoop, QTimer
-
-    loop, timer, ticks = QEventLoop(), QTimer(interval=2), [time.perf_counter()]
-
-    def tick():
-        ticks.append(time.perf_counter())
-        if not window.worker.tasks and len(ticks) > 2:
-            loop.quit()
-
-    timer.timeout.connect(tick)
-    timer.start()
-    loop.exec()
-    timer.stop()
-    window.repaint()
-    return 1000 * max(after - before for before, after in pairwise(ticks))
-
-
-def editing():
+def editing(driven):
     from PySide6.QtTest import QTest
-    from PySide6.QtWidgets import QApplication
 
     from engine.inputs.records import Record
-    from gui import app
 
-    window = app.start(QApplication([]))
-    window.resize(1366, 730)
-    window.commands["example"].trigger()
-    window.tab.warm_up()
-    show("Longest pause while the model loads", f"{until_idle(window):.0f} ms")
-    editor = window.tab.form.editors["volume_m3"]
-    for count in (6, 20_000):
-        examples, more = window.tab.records[:6], count - len(window.tab.records)
-        window.tab.append([Record(dict(examples[n % 6].values)) for n in range(more)], "more")
-        window.tab.table.view.selectRow(0)
-        until_idle(window)
-        keys, answers, pauses = [], [], []
-        for edit in range(30):
+    tab, editor = driven.tab, driven.tab.form.editors["volume_m3"]
+    show("Longest pause while the model loads", f"{driven.loading_pause:.0f} ms")
+    driven.drop(resources.ROOT / "examples" / "houses.csv")
+    for count in (6, 20_000, 100_000):
+        more = [
+            Record(tab.records[n % 6].values | {"house_id": f"House {n * 7919 % count}"})
+            for n in range(count - len(tab.records))
+        ]
+        driven.do(partial(tab.append, more, "more"))
+        driven.do(partial(tab.table.view.selectRow, 0))
+        driven.pause, answers = 0, []
+        for edit in range(20):
             editor.setText(f"{31 + 2 * edit}")
-            started = time.perf_counter()
-            QTest.keyClicks(editor, "0")
-            keys.append(1000 * (time.perf_counter() - started))
-            pauses.append(until_idle(window))
-            answers.append(1000 * (time.perf_counter() - started))
+            answers.append(1000 * driven.do(partial(QTest.keyClicks, editor, "0")))
         figures = f"{statistics.median(answers):.0f} ms, {max(answers):.0f} ms"
         show(f"Job of {count:,}: key to new figures and charts, median, worst", figures, "100 ms")
+        show("  longest pause", f"{driven.pause:.0f} ms", "100 ms")
+
+
+def actions(driven, folder):
+    """On the 100,000 houses that `editing` leaves."""
+    from PySide6.QtCore import Qt
+
+    view, commands = driven.tab.table.view, driven.window.commands
+
+    def with_file(command, name):
+        driven.answer_with(Path(folder, name))
+        commands[command].trigger()
+
+    for what, act in {
+        "scroll to the end": view.scrollToBottom,
+        "sort by name": partial(view.sortByColumn, 0, Qt.SortOrder.DescendingOrder),
+        "sort by estimate": partial(view.sortByColumn, 7, Qt.SortOrder.AscendingOrder),
+        "search": partial(driven.tab.table.model.set_filter, "ontario", False),
+        "switch units": driven.window.units["US"].trigger,
+        "save": partial(with_file, "save", "job.wattwalk"),
+        "open": partial(with_file, "open", "job.wattwalk"),
+        "export a workbook": partial(with_file, "export", "job.xlsx"),
+    }.items():
+        driven.pause = 0
+        seconds = driven.do(act)
         show(
-            "  handling the key, longest pause after it",
-            f"{max(keys):.0f} ms, {max(pauses):.0f} ms",
+            f"  {what}: done in, longest pause", f"{seconds:.2f} s, {driven.pause:.0f} ms", "100 ms"
         )
-    window.worker.close()
+
+
+def report(driven):
+    from gui.report.dialog import ReportDialog
+
+    window = driven.window
+    driven.do(window.commands["example"].trigger)
+    for what, job in (
+        ("one of each subject", {name: tab.records[:1] for name, tab in window.tabs.items()}),
+        ("the example", window.document.job.tables),
+    ):
+        driven.do(partial(window.document.open, replace(window.document.job, tables=job), None))
+        driven.pause = 0
+        seconds = driven.do(window.commands["report"].trigger)
+        dialog = window.findChildren(ReportDialog)[-1]
+        figures = f"{seconds:.2f} s, {driven.pause:.0f} ms"
+        show(f"Report, {what}, {dialog.pages.pageCount()} pages", figures, "2 s for ten, 100 ms")
+        dialog.reject()
 
 
 if __name__ == "__main__":
+    from driven_window import Driven
+
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    with tempfile.TemporaryDirectory() as os.environ["XDG_CONFIG_HOME"]:
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_DATA_HOME"] = scratch
         start_up()
-        editing()
+        driven = Driven()
+        editing(driven)
+        actions(driven, scratch)
+        report(driven)
+        driven.window.close()
