@@ -120,7 +120,7 @@ def assess_energy(values: Row, place: Place, remarks: list[str]) -> Row:
     source = None if from_bills or own_source else _reported(values, "source", area)
     if source:
         result |= {"source_eui_kwh_m2": source, "source_reported": 1}
-        if total <= 0 and place.country == "US":
+        if total <= 0 and place.country in ("US", ""):
             result["peer_source_eui_kwh_m2"] = source
     return result | _cost(values, fuels, area)
 

@@ -10,12 +10,11 @@ from dataclasses import dataclass
 from scipy.special import gammainc
 
 from engine.benchmarking.energy_fields import EUI
-from engine.benchmarking.fields import BUILDING
+from engine.benchmarking.epa_inputs import Inputs
 from engine.benchmarking.mixes import Mix
 from engine.benchmarking.uses import USES
 from engine.inputs.problems import Row
 from engine.inputs.records import Record
-from engine.inputs.units import FOOT_M
 from engine.inputs.words import listed
 
 Term = tuple[float, float | None, float]
@@ -24,63 +23,11 @@ _FRIDGES = ("walk_in_fridges", "open_fridge_cases", "closed_fridge_cases")
 _MAIN_USE_FROM = 0.5
 
 
-class _Inputs:
-    """A building's entries as the equations take them. It notes what was lacking or assumed."""
-
-    def __init__(self, record: Record, use: str) -> None:
-        self._record, self.use = record, use
-        self.lacking: dict[str, None] = {}
-        self.assumed: dict[str, None] = {}
-        self.area_ft2 = self.needed("floor_area_m2") / FOOT_M**2
-
-    def needed(self, name: str) -> float:
-        value = self._record.number(name)
-        if value is None:
-            label = "city" if name.endswith("_used") else BUILDING[name].label.lower()
-            self.lacking[label] = None
-        return 1.0 if value is None else value
-
-    def per_area(self, name: str) -> float:
-        return 1000 * self.needed(name) / self.area_ft2
-
-    def minor(self, name: str, *parts: str) -> float | None:
-        """A density that may be unknown, given whole or in parts."""
-        count = self._record.number(name)
-        counts = [n for part in parts if (n := self._record.number(part)) is not None]
-        if count is None and not counts:
-            self.assumed[f"{BUILDING[name].label.lower()} typical"] = None
-            return None
-        return 1000 * (sum(counts) if count is None else count) / self.area_ft2
-
-    def computers(self) -> float:
-        parts = [self._record.number(kind) for kind in ("desktops", "laptops", "servers")]
-        if self._record.number("computers") is None and parts[0] is not None:
-            return 1000 * sum(filter(None, parts)) / self.area_ft2
-        return self.per_area("computers")
-
-    def share(self, name: str, usual: float) -> float:
-        pct = self._record.number(f"{name}_pct")
-        if pct is None:
-            self.assumed[f"{BUILDING[f'{name}_pct'].label.lower()} {usual:.0%}"] = None
-        return usual if pct is None else pct / 100
-
-    def flag(self, name: str) -> float:
-        if not self._record.text(name):
-            self.assumed[f"{BUILDING[name].label.lower()}: no"] = None
-        return float(self._record.text(name) == "yes")
-
-    def heating(self, scale: Callable[[float], float] = float) -> float:
-        return self.share("heated", 1) * scale(self.needed("hdd_used"))
-
-    def cooling(self, scale: Callable[[float], float] = float) -> float:
-        return self.share("cooled", 1) * scale(self.needed("cdd_used"))
-
-
 def _ln(degree_days: float) -> float:
     return math.log(max(degree_days, 1))
 
 
-def _office(b: _Inputs) -> list[Term]:
+def _office(b: Inputs) -> list[Term]:
     return [
         (0.0006768, min(b.area_ft2, 100_000), 12_342),
         (0.6130, b.needed("weekly_hours"), 54.09),
@@ -91,7 +38,7 @@ def _office(b: _Inputs) -> list[Term]:
     ]
 
 
-def _school(b: _Inputs) -> list[Term]:
+def _school(b: Inputs) -> list[Term]:
     high_school = b.flag("high_school") if b.use in ("school", "multi_grade_school") else 0
     return [
         (25.61, b.per_area("workers"), 0.7967),
@@ -103,7 +50,7 @@ def _school(b: _Inputs) -> list[Term]:
     ]
 
 
-def _hotel(b: _Inputs) -> list[Term]:
+def _hotel(b: Inputs) -> list[Term]:
     return [
         (34.93, b.per_area("workers"), 0.3359),
         (103.7, min(max(b.per_area("guest_rooms"), 3), 4), 3.022),
@@ -114,7 +61,7 @@ def _hotel(b: _Inputs) -> list[Term]:
     ]
 
 
-def _retail(b: _Inputs) -> list[Term]:
+def _retail(b: Inputs) -> list[Term]:
     workers, supermarket = b.per_area("workers"), b.use == "supermarket"
     fridges = b.minor("refrigeration_units", *_FRIDGES)
     if supermarket and fridges is None:
@@ -130,7 +77,7 @@ def _retail(b: _Inputs) -> list[Term]:
     ]
 
 
-def _warehouse(b: _Inputs) -> list[Term]:
+def _warehouse(b: Inputs) -> list[Term]:
     refrigerated = b.use == "refrigerated_warehouse"
     cold = b.share("cold_storage", float(refrigerated))
     cooled = min(b.share("cooled", 0.2 * (not refrigerated)) + cold, 1)
@@ -143,7 +90,7 @@ def _warehouse(b: _Inputs) -> list[Term]:
     ]
 
 
-def _worship(b: _Inputs) -> list[Term]:
+def _worship(b: Inputs) -> list[Term]:
     return [
         (0.5107, b.needed("weekly_hours"), 26.49),
         (0.7336, max(b.per_area("worship_seats"), 40), 47.84),
@@ -153,7 +100,7 @@ def _worship(b: _Inputs) -> list[Term]:
     ]
 
 
-def _multifamily(b: _Inputs) -> list[Term]:
+def _multifamily(b: Inputs) -> list[Term]:
     return [
         (48.01, b.per_area("living_units"), 1.215),
         (22.64, b.needed("bedrooms") / max(b.needed("living_units"), 1), 1.238),
@@ -163,7 +110,7 @@ def _multifamily(b: _Inputs) -> list[Term]:
     ]
 
 
-def _hospital(b: _Inputs) -> list[Term]:
+def _hospital(b: Inputs) -> list[Term]:
     return [
         (24.04, b.per_area("full_time_workers"), 2.600),
         (96.63, b.per_area("staffed_beds"), 0.4636),
@@ -172,7 +119,7 @@ def _hospital(b: _Inputs) -> list[Term]:
     ]
 
 
-def _senior_care(b: _Inputs) -> list[Term]:
+def _senior_care(b: Inputs) -> list[Term]:
     return [
         (17.43, b.per_area("living_units"), 1.582),
         (0.7962, 100 * b.share("resident_capacity", 0.8761), 87.61),
@@ -191,7 +138,7 @@ def _senior_care(b: _Inputs) -> list[Term]:
 class Equation:
     name: str
     uses: tuple[str, ...]
-    terms: Callable[[_Inputs], list[Term]]
+    terms: Callable[[Inputs], list[Term]]
     constant: float
     shape: float
     scale: float
@@ -228,7 +175,7 @@ def assess_epa(record: Record, mix: Mix, *, ranked: bool) -> Row:
     """`record` holds the results of its energy and place. Only a `ranked` one gets a score."""
     if not mix or mix[0][1] <= _MAIN_USE_FROM or mix[0][0] not in _OF_USE:
         return {}
-    equation, inputs = _OF_USE[mix[0][0]], _Inputs(record, mix[0][0])
+    equation, inputs = _OF_USE[mix[0][0]], Inputs(record, mix[0][0])
     terms = equation.terms(inputs)
     result: Row = {"epa_equation": equation.name}
     if inputs.lacking:

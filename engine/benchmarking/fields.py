@@ -84,12 +84,14 @@ _DESCRIPTION = (
         "type|use|property type|primary property type|principal building activity|main use"
         "|primary property type - self selected|property type - self-selected|building use"
         "|primary property type - portfolio manager-calculated|primary building space type"
+        "|epa property type"
         "|primary property type - epa calculated|primary use|type of building|space type",
         BASICS, needed=True, options=uses.OPTIONS, filler="(?<=.)buildings?$",
     ),
     Amount(
         "floor_area_m2", "Floor area", "Gross, without parking.",
         "area|gross floor area|gfa|property gfa|property gfa - self-reported|building area"
+        "|gross floor area - buildings|property gfa - calculated (buildings)|building gfa"
         "|total area|gross area|size|floor space|superficie|total floor area",
         BASICS, needed=True, quantity=units.AREA, low=1, high=5_000_000, decimals=0,
         too_low="An EUI divides by the area, so it cannot be zero: was it left unfilled?",

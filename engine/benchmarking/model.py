@@ -119,7 +119,7 @@ def model_of(model: Model) -> BenchmarkModel:
         return bundled_model()
     opened = BenchmarkModel(read_model(model, SUBJECT))
     trial = to_frame(BUILDING, {"floor_area_m2": [1000.0]})
-    trial = trial.assign(use="office", mix=[[("office", 1.0)]])
+    trial = trial.assign(use="office", mix=pd.Series([[("office", 1.0)]]))
     try:
         if not {"expected", "own_expected", "own_predicted"} & set(opened.file.tables):
             raise LookupError

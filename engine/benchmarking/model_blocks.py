@@ -37,7 +37,10 @@ def predicted_blocks(record: Record, units: Units) -> list[Block]:
             Column("Share", [f"{100 * share:.0f} %" for share in shares], right=True),
             Column(symbol, [units.eui(predicted * share) for share in shares], right=True),
         )
-        note = "From the survey's end uses, which are themselves modelled rather than metered."
+        note = (
+            "Fans and pumps count with everything else. The survey's end uses are themselves "
+            "modelled, and a share can be ten points off."
+        )
         blocks.append(Table("Estimated end uses", columns, note, narrow=True))
     seen, asked = observations(record), len(walk_through_fields.FIELDS)
     return [

@@ -145,7 +145,7 @@ def actions(records: Sequence[Record], units: Units) -> list[Action]:
         target = "median" if _gap(record) else "best_quarter"
         if kwh := _gap(record, target):
             goal = "the median" if target == "median" else "the best quarter"
-            what = f"Audit it for ways to reach {goal} of its peers"
+            what = f"Audit it: this is its gap to {goal} of its peers, not a promised saving"
             worth = float(f"{max(_gap(record, target, 'cost'), 0):.2g}") or None
             found.append(Action(name, what, worth, note=f"{units.energy(kwh)} a year"))
     return found

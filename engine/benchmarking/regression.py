@@ -86,4 +86,5 @@ class Regression:
         scatter = self.scatter(outcome, uses, terms)
         scale = np.minimum(np.sqrt(scatter**2 + variance), np.maximum(scatter, widest))
         shapes = by_key(self.table["outcomes"][outcome]["shape"], types_of(uses))
-        return np.exp(np.column_stack([centre[:, None] + scale[:, None] * shapes, centre]))
+        logs = np.column_stack([centre[:, None] + scale[:, None] * shapes, centre])
+        return np.asarray(np.exp(logs))

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from engine.benchmarking import fields, portfolio
 from engine.benchmarking.describe import topic_blocks, with_problems
-from engine.benchmarking.energy_blocks import months_table
 from engine.benchmarking.energy_fields import BILLS
 from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.method import method_blocks
 from engine.benchmarking.model import model_of
 from engine.benchmarking.model_blocks import observations, shanghai_leads
+from engine.benchmarking.month_blocks import months_table
 from engine.benchmarking.summary import bills_table, ids, names, summary_table
 from engine.benchmarking.wording import Units
 from engine.inputs.records import Record, result_names

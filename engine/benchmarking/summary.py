@@ -1,6 +1,7 @@
 """Tables with one row for each building or bill. Users' scripts rely on the column names."""
 
 from collections.abc import Sequence
+from functools import lru_cache, partial
 
 from engine.benchmarking.fields import BUILDING
 from engine.inputs.fields import as_text
@@ -74,15 +75,18 @@ def summary_table(records: Sequence[Record]) -> Table:
 
 def bills_table(records: Sequence[Record], owners: Sequence[str], system: UnitSystem) -> Table:
     """As they were entered, in a form that imports again unchanged."""
-    each = [bills_in(record.values.get("bills")) for record in records]
-    named: list[Value | None] = [
-        name for name, bills in zip(owners, each, strict=True) for _ in bills
-    ]
-    columns = [Column(BILL.identity.label, named)]
-    cells_of = zip(*(bill for bills in each for bill in bills), strict=True)
-    for name, cells in zip(Bill._fields, cells_of, strict=False):
-        field, distinct = BILL[name], set(cells)
-        if distinct != {None} or field.needed:
-            exported = {cell: field.export(cell, system) for cell in distinct}
-            columns.append(Column(field.header(system), [exported[cell] for cell in cells]))
-    return Table("Bills", tuple(columns))
+    fields = [BILL[name] for name in Bill._fields]
+    exports = [lru_cache(2_048)(partial(field.export, system=system)) for field in fields]
+    named: list[Value | None] = []
+    cells: list[list[Value | None]] = [[] for _ in fields]
+    for owner, record in zip(owners, records, strict=True):  # one at a time, to spare memory
+        bills = bills_in(record.values.get("bills"))
+        named += [owner] * len(bills)
+        for column, export, own in zip(cells, exports, zip(*bills, strict=True), strict=False):
+            column += map(export, own)
+    columns = (
+        Column(field.header(system), column)
+        for field, column in zip(fields, cells, strict=True)
+        if field.needed or column.count(None) < len(column)
+    )
+    return Table("Bills", (Column(BILL.identity.label, named), *columns))

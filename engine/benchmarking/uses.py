@@ -26,7 +26,8 @@ def _type(code: str, label: str, spellings: str, *subtypes: tuple[str, str, str]
 _SCHOOLS = ("elementary_school", "middle_school", "high_school", "multi_grade_school")
 USES = {use.code: use for use in (
     *_type(
-        "office", "Office", "offices|commercial office|financial office|bureau|bureaux",
+        "office", "Office", "offices|large office|small- and mid-sized office"
+        "|commercial office|financial office|bureau|bureaux",
         ("professional_office", "Office, professional", "administrative/professional office"),
         ("government_office", "Office, government", ""),
         ("mixed_office", "Office, mixed", "mixed-use office"),
@@ -34,7 +35,8 @@ USES = {use.code: use for use in (
         ("medical_office", "Office, medical", "medical office (non-diagnostic)"),
         ("other_office", "Office, other", ""),
     ),
-    Use("school", "K-12 school", "schools|k12|k12school|école|elementary/middle school",
+    Use("school", "K-12 school", "schools|k12|sps-district k-12"
+        "|k12school|école|elementary/middle school",
         "education", _SCHOOLS),
     *_type(
         "education", "Education", "",
@@ -146,7 +148,7 @@ USES = {use.code: use for use in (
     Use("pool", "Swimming pool", "heated swimming pool", ""),
     Use("utility", "Utility or open-air site", "other - utility|wastewater treatment plant"
         "|drinking water treatment & distribution|energy/power station|stadium (open)"
-        "|other - stadium|race track|zoo", ""),
+        "|electric vehicle charging station|other - stadium|race track|zoo", ""),
 )}  # fmt: skip
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from engine.benchmarking import terms
 from engine.benchmarking.regression import ESTIMATE, HIGH, LOW, Regression, types_of
@@ -17,8 +18,8 @@ REGRESSION, TYPE_MEDIAN = "ENERGY STAR style regression", "Median of the type"
 _OPERATION = ["floors", "weekly_hours", "workers", "computers", "cooled_pct", "heated_pct"]
 
 
-def folds(count: int, seed: int) -> Floats:
-    return np.random.default_rng(seed).permutation(count) % FOLDS * 1.0
+def folds(count: int, seed: int) -> NDArray[np.int64]:
+    return np.random.default_rng(seed).permutation(count) % FOLDS
 
 
 def held_out(survey: Survey, seed: int) -> dict[str, Floats]:

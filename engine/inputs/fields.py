@@ -211,6 +211,9 @@ YES_OR_NO = (
 
 def map_distinct(convert: Callable[[object], Cell], cells: list[object]) -> list[Cell]:
     """Convert a column, doing the work once for each distinct entry."""
+    if bool not in set(map(type, cells)):
+        plain = {cell: convert(cell) for cell in set(cells)}
+        return [plain[cell] for cell in cells]
     typed = list(zip(map(type, cells), cells, strict=True))  # True and 1 are different entries
     converted = {entry: convert(entry[1]) for entry in set(typed)}
     return [converted[entry] for entry in typed]

@@ -9,6 +9,7 @@ _NUMBER_WITH_WORDS = re.compile(
     r"\s*(?P<after>.*)",
     re.DOTALL,
 )
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－％", "0123456789.,-%")
 PLAIN = re.compile(r"-?\d+(?:\.\d+)?", re.ASCII).fullmatch
 """Matches a number as programs write it, which needs no closer look where the mark is a point."""
 _SURELY_A_POINT = re.compile(r"\d+\.(?:\d\d?|\d{4,})|\d{4,}\.\d+").fullmatch
@@ -22,7 +23,7 @@ _WRITTEN_WITH = {
 
 def split_unit(text: str) -> tuple[str, str] | None:
     """The digits and the words around them: `R-20` gives `20`, `R`. None if it holds no number."""
-    found = _NUMBER_WITH_WORDS.fullmatch(text.strip())
+    found = _NUMBER_WITH_WORDS.fullmatch(text.strip().translate(_FULL_WIDTH))
     if not found:
         return None
     digits = re.sub(r"[\s'’]", " ", found["digits"]).replace("−", "-")

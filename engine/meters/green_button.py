@@ -1,21 +1,16 @@
 """Green Button XML (NAESB ESPI): interval readings and bill summaries."""
 
-import datetime as dt
 import re
 from dataclasses import dataclass, field
-from itertools import groupby
 from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from engine.inputs.problems import InputError
-from engine.meters.bills.bill import Bill
 from engine.meters.bills.fuels import FUEL_OF_UNIT
 
 MAX_BYTES = 60_000_000
 _MOST_TAGS = 4_000_000
-_DAY_S = 86_400
-_WHOLE_DAY_S = 22 * 3600
 _COST_PARTS = 100_000
 """Money is in hundred-thousandths, whatever multiplies the energy."""
 _UNITS = {
@@ -52,16 +47,6 @@ class GreenButton:
     """Of standard time."""
     summer_shift_s: int = 0
     notes: list[str] = field(default_factory=list)
-
-    def bills(self) -> list[Bill]:
-        """For each fuel, the summaries or the readings by month: whichever cover more time."""
-        bills = []
-        for fuel in dict.fromkeys(one.fuel for one in self.meters + self.summaries):
-            kinds = ([m for m in kind if m.fuel == fuel] for kind in (self.summaries, self.meters))
-            best = max(kinds, key=lambda kind: sum(sum(meter.durations_s) for meter in kind))
-            for meter in best:
-                bills += _as_bills(meter, self.utc_offset_s, named=len(best) > 1)
-        return bills
 
 
 def is_green_button(path: Path) -> bool:
@@ -201,46 +186,3 @@ def _finite(text: str) -> float:
     if not abs(number := float(text)) < 1e18:
         raise ValueError(f"{text} is no reading")
     return number
-
-
-_Row = tuple[int, int, float, float | None]
-
-
-def _as_bills(meter: Intervals, offset_s: int | None, *, named: bool) -> list[Bill]:
-    """Long intervals as they are; short ones by month, broken wherever a day is incomplete."""
-    rows = sorted(
-        set(zip(meter.starts, meter.durations_s, meter.amounts, meter.costs, strict=True)),
-        key=lambda row: row[:2],
-    )
-    if not rows:
-        return []
-    shift = (43_200 - rows[0][0]) % _DAY_S - 43_200 if offset_s is None else offset_s
-    runs = [
-        (round((row[0] + shift) / _DAY_S), round((row[0] + row[1] + shift) / _DAY_S), [row])
-        for row in rows
-        if row[1] > 1.5 * _DAY_S
-    ]
-    short = (row for row in rows if row[1] <= 1.5 * _DAY_S)
-    months: list[tuple[int, int, list[_Row]]] = []
-    for day, group in groupby(short, lambda row: (row[0] + row[1] // 2 + shift) // _DAY_S):
-        of_day = list(group)
-        if sum(row[1] for row in of_day) >= _WHOLE_DAY_S:
-            goes_on = months and months[-1][1] == day and _date(day).day != 1
-            first, _, before = months.pop() if goes_on else (day, day, [])
-            months.append((first, day + 1, before + of_day))
-    return [
-        Bill(
-            meter.fuel,
-            _date(start).isoformat(),
-            _date(end - 1).isoformat(),
-            round(sum(row[2] for row in held), 6),
-            meter.unit,
-            None if any(r[3] is None for r in held) else round(sum(r[3] or 0 for r in held), 2),
-            meter.name if named else None,
-        )
-        for start, end, held in runs + months
-    ]
-
-
-def _date(day: int) -> dt.date:
-    return dt.date(1970, 1, 1) + dt.timedelta(day)

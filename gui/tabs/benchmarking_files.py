@@ -130,12 +130,16 @@ class BuildingFiles(QObject):
             done = dict(zip(map(id, chosen), billing.with_weather(chosen, path), strict=True))
             return [done.get(id(values), values) for values in before]
 
+        def take(rows: list[Row]) -> None:
+            if self._apply(before, rows, "weather of the bills", self._tab.current):
+                self._say("The bills now have their outdoor temperatures.")
+
         if path := ask_to_open(self._tab, "Give the bills their weather", TABLES):
             self._worker.submit(
                 self,
                 "weather",
                 lambda _: work(path),
-                lambda rows: self._apply(before, rows, "weather of the bills", self._tab.current),
+                take,
                 title=f"Reading {path.name}",
             )
 

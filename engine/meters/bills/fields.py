@@ -1,6 +1,5 @@
 """The columns of a table of bills."""
 
-import datetime as dt
 import re
 from dataclasses import dataclass
 from typing import ClassVar
@@ -62,10 +61,11 @@ class _Month(Field):
         completed = f"{text}-1" if re.match(r"\d{4}\D", text) else f"1 {text}"
         dates = set(date_readings(raw).values())
         dates = {date for date in dates if date.day == 1} or dates
-        found = dates or {date_readings(completed).get("day first")}
-        if len(found) != 1 or not isinstance(date := found.pop(), dt.date):
+        if not dates and (first := date_readings(completed).get("day first")):
+            dates = {first}
+        if len(dates) != 1:
             raise Unusable(f"“{text}” is not a month with its year. Write it like 2024-03.")
-        return date.replace(day=1).isoformat()
+        return dates.pop().replace(day=1).isoformat()
 
 
 def unit_named(text: str) -> Unit | None:

@@ -42,6 +42,7 @@ _MEASURES = {
     "kg": "kilogram|kilograms|kg (kilograms)",
     "tonnes": "t|tonne|metric tons|Tonnes (metric)",
     "US tons": "tons|ton|short tons",
+    "cords": "cord",
     "ton-hours": "ton hour|ton hr|ton hrs|ton h",
 }
 _METRIC = ("m³", "L", "UK gal", "kg", "tonnes")
@@ -72,8 +73,8 @@ _GAS = {"m³": (36.303, 36.425), "ccf": _CCF} | {
     unit: _times(_CCF, size) for unit, size in (("ft³", 0.01), ("kcf", 10), ("MMcf", 10_000))
 }
 _LIGHT_OIL, _STEAM = _liquid(138, 139.21), _by_weight(1.194)
-# 17.48 million Btu in a short ton of dry wood: the default of 40 CFR 98, table C-1.
-_WOOD = _by_weight(17_480 / 2000) | {"US tons": (17_480, 17_480)}
+# Not in EPA's table: the usual 17.48 million Btu for a short ton of dry wood, and 20 for a cord.
+_WOOD = _by_weight(17_480 / 2000) | {"US tons": (17_480, 17_480), "cords": (20_000, 20_000)}
 
 
 @dataclass(frozen=True, eq=False)

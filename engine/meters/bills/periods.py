@@ -135,7 +135,7 @@ def _period(bill: Bill, fuel: str, row: int, country: str, remarks: list[str]) -
     start = day_number(bill.start) if type(bill.start) is str else 0
     end = day_number(bill.end) if type(bill.end) is str else 0
     size = kwh_per_unit(fuel, bill.unit, country) if type(bill.unit) is str else None
-    if isinstance(bill.amount, float) and size and (start <= end != 0 or (start and not end)):
+    if isinstance(bill.amount, float | int) and size and (start <= end != 0 or (start and not end)):
         cost, temperature = _number(bill.cost), _number(bill.temperature_c)
         return Period(start, end, bill.amount * size, cost, temperature, row, bill)
     reason = (
@@ -165,11 +165,9 @@ def _span(period: Period) -> tuple[int, int]:
 
 def _fill(meter: Meter, entries: list[Period], inclusive: bool | None, remarks: list[str]) -> None:
     if FUELS[meter.fuel].delivered:
-        drops = [p for p in entries if not p.start or not p.end or p.start == p.end]
-        meter.deliveries = sorted(
-            (p._replace(start=max(_span(p)), end=max(_span(p)) + 1) for p in drops), key=_span
-        )
-        entries = [p for p in entries if p.start and p.end and p.start != p.end]
+        drops = ((p, p.start or p.end) for p in entries if not p.start or p.days <= 1)
+        meter.deliveries = sorted((p._replace(start=d, end=d + 1) for p, d in drops), key=_span)
+        entries = [p for p in entries if p.start and p.days > 1]
     if not all(p.start and p.end for p in entries):
         entries = _with_both_dates(meter, entries, remarks)
     own = _ends_are_inside([entries])

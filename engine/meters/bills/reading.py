@@ -13,6 +13,7 @@ from engine.inputs.words import counted
 from engine.meters import green_button
 from engine.meters.bills.bill import Bill
 from engine.meters.bills.fields import BILL, FUEL_COLUMNS, amount_and_unit, unit_named
+from engine.meters.bills.from_intervals import bills_of_feed
 from engine.meters.bills.fuels import is_not_energy
 from engine.sheets.grid import Grid
 from engine.sheets.importing import Imported, import_layouts, import_unasked
@@ -39,7 +40,7 @@ def read_bills(path: Path, order: Order | None = None) -> BillsRead:
 
     if green_button.is_green_button(path):
         feed = green_button.read_green_button(path)
-        if not (bills := feed.bills()):
+        if not (bills := bills_of_feed(feed)):
             raise InputError(" ".join([f"{path.name} holds no energy use.", *feed.notes]))
         return BillsRead({("", ""): bills}, feed.notes)
     return bills_unasked(bill_layouts(read_grids(path), order), path)
@@ -142,12 +143,12 @@ def _gathered(imported: Imported) -> BillsRead:
     else:
         for code, name in uses.items():
             alone = len(uses) == 1
-            fuels = [(alone and fuel) or code for fuel in column("fuel")]
+            fuels: list[Cell] = [(alone and fuel) or code for fuel in column("fuel")]
             sets.append((fuels, columns[name], column(f"{code}_cost", *["cost"] * alone)))
     read, skipped = BillsRead(notes=imported.notes), 0
     for fuels, amounts, costs in sets:
-        cells = fuels, *dates, amounts, column("unit", "used_on_site_unit"), costs, *rest
-        for owner, bill in zip(owners, map(Bill, *cells), strict=True):
+        cells = [fuels, *dates, amounts, column("unit", "used_on_site_unit"), costs, *rest]
+        for owner, bill in zip(owners, map(Bill._make, zip(*cells, strict=True)), strict=True):
             if type(bill.fuel) is Problem and is_not_energy(bill.fuel.text):
                 skipped += 1
             elif bill.amount is not None or "amount" in columns:

@@ -7,6 +7,7 @@ from itertools import pairwise
 from engine.inputs.words import counted, listed
 from engine.meters.bills.fuels import FUELS
 from engine.meters.bills.periods import (
+    Dispute,
     Ledger,
     Meter,
     Period,
@@ -73,8 +74,9 @@ def _named(meter: Meter) -> str:
 
 
 def _reach(meter: Meter) -> Span | None:
-    spans = [*meter.periods, *meter.disputes] or meter.deliveries
-    return (min(s[0] for s in spans), max(s[1] for s in spans)) if spans else None
+    read: list[Period | Dispute] = [*meter.periods, *meter.disputes]
+    spans = read or meter.deliveries
+    return (min(s.start for s in spans), max(s.end for s in spans)) if spans else None
 
 
 def _chained(meters: list[Meter]) -> list[Meter]:
@@ -102,7 +104,7 @@ def _follows(earlier: Meter, later: Meter) -> bool:
 
 
 def _end_of_year(meters: list[Meter], calendar_year: int | None) -> int:
-    read = [meter for meter in meters if meter.periods or meter.disputes] or meters
+    read = [m for m in meters if (m.periods or m.disputes) and m.fuel != "export"] or meters
     reaches = [reach for meter in read if (reach := _reach(meter))]
     latest = max(end for _, end in reaches)
     if calendar_year:
@@ -175,7 +177,8 @@ def _metered(meter: Meter, window: Span, year: Year) -> tuple[float, float]:
         what = "a net export" if meter.fuel == "electricity" else "a credit"
         year.remarks.append(f"{meter.label}, {rows_in_words(negative)}: negative, kept as {what}.")
     seamless = all(earlier.end == later.start for earlier, later in pairwise(periods))
-    if not (periods and seamless and periods[0].start <= start and periods[-1].end >= end):
+    whole = periods and seamless and periods[0].start <= start and periods[-1].end >= end
+    if not whole and meter.fuel != "export":  # a month without an export has no bill for one
         _remark_on_seams(meter, periods, window, year)
         kwh = sum(daily_use(meter.periods, window)) if year.whole else 0
     return kwh, _cost(shares, kwh)
