@@ -57,21 +57,26 @@ def _assess_part(
 ) -> dict[str, Sequence[Cell]]:
     prepared = prepare(columns, model, this_year)
     houses, complete, remarks = prepared.houses, prepared.complete, prepared.remarks
+    tests = assess_tests(columns, houses["volume_m3"].to_numpy(), remarks)
+    fitted = _numbers(tests, "ach50", len(houses))
+    measured = np.where(np.isnan(fitted), houses["ach50"].to_numpy(), fitted)
+    future = ~np.isnan(measured) & (houses["test_year"].to_numpy() > this_year)
+    remarks.add(
+        future,
+        "No answer: the test is dated in the future. Check the year of the figure and the year "
+        "built.",
+    )
+    if future.any():
+        houses.loc[future, "test_year"] = np.nan
+        complete, measured = complete & ~future, np.where(future, np.nan, measured)
     figures = np.full((3, len(houses)), np.nan)
     if complete.any():
         found = model.estimate(houses if complete.all() else houses[complete])
         figures[:, complete] = np.round([found.ach50, found.low, found.high], 3)
-    tests = assess_tests(columns, houses["volume_m3"].to_numpy(), remarks)
-    fitted = _numbers(tests, "ach50", len(houses))
-    measured = np.where(np.isnan(fitted), houses["ach50"].to_numpy(), fitted)
-    remarks.add(
-        ~np.isnan(measured) & (houses["test_year"].to_numpy() > this_year),
-        "The test is dated in the future. Check the year of the figure and the year built.",
-    )
     start = np.where(np.isnan(measured), figures, measured)
     exponent = _numbers(tests, "n", len(houses))
     exponent[np.isnan(_numbers(tests, "r", len(houses))) & ~np.isnan(fitted)] = np.nan  # assumed
-    costs = assess_cost(columns, houses, Estimate(*start), exponent)
+    costs = assess_cost(columns, houses, start[0], exponent)
     before = Estimate(*np.where(complete, start, np.nan))
     cost = _numbers(costs, "leakage_cost", len(houses))
     retrofits = assess_retrofits(columns, houses, before, cost, remarks, retrofit)

@@ -101,11 +101,13 @@ FOUNDATIONS = (
     Option("slab_or_none", "Slab or none", "slab|slab on grade|none|piers|dalle|dalle sur sol"),
 )
 FUELS = (
-    Option("natural_gas", "Natural gas", "gas|gaz|gaz naturel"),
-    Option("electricity", "Electricity", "electric|hydro|électricité|électrique"),
-    Option("oil", "Oil", "fuel oil|heating oil|mazout"),
-    Option("propane", "Propane", "LPG"),
-    Option("wood", "Wood", "pellets|wood pellets|mixed wood|hardwood|softwood|bois"),
+    Option("natural_gas", "Natural gas", "gas|NG|nat gas|gaz|gaz naturel"),
+    Option("electricity", "Electricity", "electric|elec|elect|hydro|électricité|électrique"),
+    Option("oil", "Oil", "fuel oil|heating oil|furnace oil|mazout|huile"),
+    Option("propane", "Propane", "LPG|LP|LP gas|GPL"),
+    Option(
+        "wood", "Wood", "pellets|wood pellets|mixed wood|hardwood|softwood|firewood|bois|granules"
+    ),
 )
 HEATING_SYSTEMS = (
     Option("furnace", "Furnace", "forced air|forced air furnace|fournaise"),

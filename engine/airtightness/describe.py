@@ -1,6 +1,6 @@
 """A calculated house's blocks, topic by topic."""
 
-from engine.airtightness import topics
+from engine.airtightness import combustion, topics
 from engine.airtightness.blower_door.blocks import blower_door_blocks
 from engine.airtightness.cost.blocks import cost_blocks
 from engine.airtightness.house_result import house_blocks
@@ -24,4 +24,7 @@ def topic_blocks(
     """Empty when nothing has been entered for the topic."""
     if topic is topics.ESTIMATE:
         return house_blocks(record, model, system)
-    return _ADVICE[topic](record, system)
+    blocks = _ADVICE[topic](record, system)
+    if blocks and topic is not topics.BLOWER_DOOR and combustion.needs_reminder(record):
+        blocks.append(combustion.REMINDER)
+    return blocks

@@ -4,7 +4,7 @@ import math
 
 from engine.airtightness import features
 from engine.airtightness.fields import HOUSE
-from engine.airtightness.houses import prepare
+from engine.airtightness.houses import located
 from engine.airtightness.model import AirtightnessModel
 from engine.inputs.numeric_fields import Number
 from engine.inputs.records import Record
@@ -26,9 +26,8 @@ _TOPICS = {
 
 
 def drivers_table(record: Record, model: AirtightnessModel, system: UnitSystem) -> Table:
-    houses = prepare(
-        HOUSE.to_columns([record.values]), model, int(record.number("year") or 0)
-    ).houses
+    columns, year = HOUSE.to_columns([record.values]), int(record.number("year") or 0)
+    houses, _ = located(columns, model.places, year, usually_canada=model.knows_canada)
     typical, factors = model.explain(houses)
     factors["place"] *= factors.pop("province")
     house = Record(record.values | {n: houses[n].tolist()[0] for n in ("province", "volume_m3")})

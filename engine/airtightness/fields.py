@@ -6,17 +6,28 @@ from engine.airtightness import choices
 from engine.airtightness.abroad import State
 from engine.airtightness.blower_door import fields as blower_door_fields
 from engine.airtightness.cost import fields as cost_fields
+from engine.airtightness.hot2000.source_file import SourceFile
 from engine.airtightness.retrofit import fields as retrofit_fields
 from engine.inputs import units
 from engine.inputs.fields import YES_OR_NO, Choice, Code, Field, Name
 from engine.inputs.numeric_fields import Number, Year
 from engine.inputs.schema import Mirror, Schema
+from engine.inputs.words import key
 
 USUAL_CEILING_HEIGHT_M = 2.5
 """Median volume over heated floor area in NRCan's archetypes; 80 % lie from 2.3 to 2.8 m."""
 
 BASICS, TEST, PLACE, ENVELOPE = "House", "Test and year", "Location", "Envelope"
 SYSTEMS, WINDOWS, ORIGIN = "Heating and ventilation", "Windows", "Origin"
+_NO_TEST = frozenset(
+    map(key, ["not tested", "untested", "no test", "not measured", "not done", "none", "no",
+              "non testé", "non testée", "pas de test", "aucun"])
+)  # fmt: skip
+
+
+class _TestResult(Number):
+    def _means_not_known(self, text: str) -> bool:
+        return key(text) in _NO_TEST or super()._means_not_known(text)
 
 
 def _insulation(part: str, what: str, others: str, usual: tuple[float, float]) -> Number:
@@ -97,7 +108,7 @@ DESCRIPTION = (
         BASICS, hint="if no volume", quantity=units.LENGTH, low=1.5, high=6, usual=(2, 4),
         too_high="Is it in feet? Write it like 8 ft.",
     ),
-    Number(
+    _TestResult(
         "ach50", "Measured ACH50",
         "A blower-door result. It leads the report and starts the aging curve, and never "
         "changes the estimate.",
@@ -211,7 +222,7 @@ DESCRIPTION = (
         WINDOWS, options=choices.WINDOW_FRAMES,
     ),
 )  # fmt: skip
-_SOURCE = Field(
+_SOURCE = SourceFile(
     "source_file", "Source file", "The HOT2000 file that the house came from, for your records.",
     group=ORIGIN, in_template=False,
 )  # fmt: skip

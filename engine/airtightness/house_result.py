@@ -6,7 +6,7 @@ from engine.airtightness.drivers import drivers_table
 from engine.airtightness.fields import HOUSE
 from engine.airtightness.model import AirtightnessModel
 from engine.airtightness.standing import Standing, standing
-from engine.airtightness.wording import ach50_text, span_text
+from engine.airtightness.wording import ach50_text, rank_text, span_text
 from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
 from engine.inputs.words import counted
@@ -45,7 +45,7 @@ def _figures(record: Record) -> tuple[Figure, ...]:
     estimate, low, high = (record.number(f"ach50_{end}") for end in ("estimate", "low", "high"))
     figures = []
     if measured is not None:
-        tested = record.number("test_year")
+        tested = year and record.number("test_year")
         detail = f"Blower-door test{f', {tested:.0f}' if tested else ''}"
         figures.append(Figure("Measured", f"{measured:.2f}", "ACH50", "measured", detail))
     if estimate is not None and low is not None and high is not None:
@@ -75,7 +75,7 @@ def _sentence(record: Record, now: Standing | None) -> str:
             f"The estimate is {rank} similar houses. Only a blower-door test can tell where in "
             "the range, or outside it, this house lies."
         )
-    sentence = f"This house is {side} than {min(share, 99):.0f} % of similar houses"
+    sentence = f"This house is {rank_text(tighter)} of similar houses"
     low, high = record.number("ach50_low"), record.number("ach50_high")
     if low is None or high is None:
         return f"{sentence}."
@@ -85,9 +85,8 @@ def _sentence(record: Record, now: Standing | None) -> str:
 
 def _aging_table(now: Standing) -> Table:
     years_on = [*PROJECTED_YEARS, aging.HORIZON_YEARS]
-    today = f"{now.ach50:.2f}" if now.basis == "measured" else ach50_text(now.ach50)
     span = "" if now.basis == "measured" else span_text(now.low, now.high)
-    rows = [(f"{now.year}, {now.basis}", today, span)]
+    rows = [(f"{now.year}, {now.basis}", now.text, span)]
     if as_built := now.as_built():
         implied = f"{now.year - now.age}, as built (implied)"
         rows.insert(0, (implied, ach50_text(as_built[0]), span_text(*as_built[1:])))

@@ -45,7 +45,7 @@ _ADVICE = {
         "does. The standards' own texts were not used, so no conformity with one is claimed."
     ),
     COST: (
-        "Infiltration by the tabulated AIM-2 model on monthly mean weather (Environment and "
+        "Infiltration by Walker and Wilson's AIM-2 on monthly mean weather (Environment and "
         "Climate Change Canada's typical years, or a weather file), heated to a base of 18 °C; "
         "cooling is not counted. The likely range joins the ACH50's with a judged factor of 1.5 "
         "for the method. Emission factors are EPA's for Canada, 2024; wood's counts its CO₂. "

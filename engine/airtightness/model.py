@@ -95,7 +95,11 @@ class AirtightnessModel:
         inputs then puts on it. Their product is the house's estimate."""
         matrix = features.to_matrix(house, self.file.tables["codes"])
         known = [features.up_to(matrix, steps) for steps in range(len(features.STEPS) + 1)]
-        logs = self.trees(np.vstack([*known, matrix]))
+        rows = np.vstack([*known, matrix])
+        # A step that was left blank repeats the row before it, and is not worth asking the trees.
+        same = (rows[1:] == rows[:-1]) | (np.isnan(rows[1:]) & np.isnan(rows[:-1]))
+        new = np.concatenate([[True], ~same.all(axis=1)])
+        logs = self.trees(rows[new])[np.cumsum(new) - 1]
         steps = dict(zip([*features.STEPS, "dates"], np.diff(logs), strict=True))
         for name, added in self.adjustments(house, matrix).items():
             steps[name] = steps.get(name, 0.0) + added[0]

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from engine.airtightness import survey_result
+from engine.airtightness import combustion, survey_lists, survey_result
 from engine.airtightness.describe import topic_blocks
 from engine.airtightness.fields import HOUSE
 from engine.airtightness.method import method_blocks
 from engine.airtightness.model import AirtightnessModel
-from engine.airtightness.page_tables import MOST_HOUSES_WITH_A_PAGE, check_pdf_size, for_a_page
+from engine.airtightness.page_tables import MOST_HOUSES_WITH_A_PAGE, advice_sections, check_pdf_size
 from engine.airtightness.summary import advice_tables, summary_table
 from engine.airtightness.topics import BLOWER_DOOR, COST, ESTIMATE, RETROFIT, TOPICS
 from engine.inputs.records import Record, result_names
@@ -18,6 +18,8 @@ from engine.learning.card import Card
 from engine.results import entry_tables
 from engine.results.blocks import METHOD, Block, Headline, Message, Section
 
+_SAFETY = "Before sealing"
+"""The section that holds the combustion reminder, once, whichever others are ticked."""
 _SHOWN_BY = {BLOWER_DOOR: "q50_l_s", COST: "natural_ach", RETROFIT: "retrofit_model"}
 
 
@@ -50,13 +52,16 @@ class Survey:
     def pdf_sections(self) -> list[Section]:
         records = self.records
         check_pdf_size(records)
-        overview = self._survey_sections() if len(records) > 1 else []
-        sections = [replace(section, part="Survey") for section in overview]
+        sections = self._survey_sections() if len(records) > 1 else []
         if len(records) <= MOST_HOUSES_WITH_A_PAGE:
             for name, record in zip(entry_tables.names(HOUSE, records), records, strict=True):
                 sections += self._house_sections(
                     f"House {name}" if name[0].isdigit() else name, record
                 )
+        if any(map(combustion.needs_reminder, records)):
+            parts = [section.part for section in sections] + [RETROFIT.title]
+            place = 1 if len(records) > 1 else parts.index(RETROFIT.title)
+            sections.insert(place, Section(_SAFETY, [combustion.REMINDER], part=_SAFETY))
         return [*sections, self._method(METHOD, brief=True)]
 
     def _topics(self, record: Record) -> dict[Topic, list[Block]]:
@@ -71,13 +76,15 @@ class Survey:
         if alone:
             first += entry_tables.entries_tables(HOUSE, record, self.system)
         else:
-            first.append(
-                Message(f"Inputs. {survey_result.entries_in_a_line(record, self.system)}.")
-            )
+            first.append(Message(f"Inputs. {survey_lists.entries_in_a_line(record, self.system)}."))
         own_page = not alone and isinstance(first[0], Headline)
         sections = [Section(title, first, own_page, ESTIMATE.title)]
         return sections + [
-            Section(f"{title}: {topic.title.lower()}", blocks, part=topic.title)
+            Section(
+                f"{title}: {topic.title.lower()}",
+                [block for block in blocks if block is not combustion.REMINDER],
+                part=topic.title,
+            )
             for topic, blocks in topics.items()
         ]
 
@@ -88,13 +95,13 @@ class Survey:
 
     def _survey_sections(self) -> list[Section]:
         records = self.records
-        sections = [
+        results = (
             Section("The survey", survey_result.overview_blocks(records)),
             Section("Results", [survey_result.results_table(records)]),
-            *(Section(table.title, [for_a_page(table)]) for table in advice_tables(records)),
-            *survey_result.problems_section(records),
-        ]
+            *advice_sections(records, self.system),
+        )
+        sections = [replace(section, part="Survey") for section in results]
+        sections += survey_lists.problems_section(records)
         if len(records) > MOST_HOUSES_WITH_A_PAGE:
-            inputs = [survey_result.entries_in_a_line(r, self.system) for r in records]
-            sections += survey_result.per_house_section("Inputs", records, inputs)
+            sections.append(survey_lists.inputs_section(records, self.system))
         return sections

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.airtightness import aging
+from engine.airtightness.wording import ach50_text
 from engine.inputs.frames import Floats
 from engine.inputs.records import Record
 from engine.results.blocks import Basis
@@ -24,6 +25,11 @@ class Standing:
     @property
     def name(self) -> str:
         return "Measured" if self.basis == "measured" else "Estimate"
+
+    @property
+    def text(self) -> str:
+        """A measurement deserves one more decimal than an estimate."""
+        return f"{self.ach50:.2f}" if self.basis == "measured" else ach50_text(self.ach50)
 
     def project(self, years_on: ArrayLike) -> tuple[Floats, Floats, Floats]:
         """The curve, and a band that carries both this figure's range and the doubt about aging."""

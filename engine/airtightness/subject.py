@@ -26,6 +26,6 @@ SUBJECT = Subject(
     workbook=lambda found: _survey(found).workbook_sections(),
     pdf=lambda found: _survey(found).pdf_sections(),
     gist=lambda found: for_the_client.gist(found.records),
-    actions=lambda found: for_the_client.actions(found.records),
+    actions=lambda found: for_the_client.actions(found.records, found.system),
     model_results=("model", "retrofit_model"),
 )

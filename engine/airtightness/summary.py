@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from engine.airtightness.assess import PROJECTED_YEARS
+from engine.airtightness.cost.likely import likely_range
 from engine.airtightness.fields import HOUSE
 from engine.airtightness.paper_regression import BELOW_ZERO
 from engine.airtightness.retrofit.fields import PACKAGES
@@ -57,6 +58,10 @@ _COSTS: Figures = {
     "leakage_co2e_kg": (0, "Its emissions."),
     "ventilation_total_l_s": (0, "Ventilation that ASHRAE 62.2 asks for in all."),
     "ventilation_fan_l_s": (0, "The part of it that a balanced system must supply now."),
+    "leakage_heat_gj_low": (1, "Lower end of the likely heat."),
+    "leakage_heat_gj_high": (1, "Upper end of the likely heat."),
+    "leakage_co2e_kg_low": (0, "Lower end of the likely emissions."),
+    "leakage_co2e_kg_high": (0, "Upper end of the likely emissions."),
 }
 _PACKAGE: Figures = {
     "ach50_estimate": (2, "ACH50 after the measures."),
@@ -126,8 +131,20 @@ def blower_door_table(records: Sequence[Record], *, everyone: bool = False) -> T
     )
 
 
+def _with_ranges(record: Record) -> Record:
+    result = dict(record.result or {})
+    for name in ("leakage_heat_gj", "leakage_cost", "leakage_co2e_kg"):
+        if ends := likely_range(record, name):
+            result[f"{name}_low"], result[f"{name}_high"] = (round(end, 3) for end in ends)
+    return Record(record.values, result)
+
+
 def costs_table(records: Sequence[Record]) -> Table:
-    houses = [(n, r) for n, r in _named(records) if r.text("climate") or r.text("cost_notes")]
+    houses = [
+        (name, _with_ranges(record))
+        for name, record in _named(records)
+        if record.text("climate") or record.text("cost_notes")
+    ]
     climates = Column(
         "climate", [r.text("climate") or None for _, r in houses], help="The weather used."
     )

@@ -6,10 +6,11 @@ import numpy as np
 
 from engine.airtightness.fields import HOUSE
 from engine.airtightness.house_charts import bar_edges
+from engine.airtightness.standing import present_figure
+from engine.airtightness.survey_lists import problems_of
 from engine.airtightness.wording import ach50_text, span_text
 from engine.inputs.frames import Floats
 from engine.inputs.records import Record
-from engine.inputs.units import UnitSystem
 from engine.inputs.words import counted
 from engine.results.blocks import (
     Axis,
@@ -20,13 +21,12 @@ from engine.results.blocks import (
     Figure,
     Headline,
     Histogram,
-    Section,
     Table,
     series,
 )
-from engine.results.entry_tables import entries, names
+from engine.results.entry_tables import names
 
-_FEWEST_IN_A_CHART = 5
+_FEWEST_IN_A_CHART, _LEAKIEST_SHOWN = 5, 10
 
 
 def overview_blocks(records: Sequence[Record]) -> list[Block]:
@@ -44,7 +44,32 @@ def overview_blocks(records: Sequence[Record]) -> list[Block]:
     figures = tuple(_median(basis, values) for basis, values in kinds.items())
     edges = bar_edges(1.02 * max([1.0, *tested, *untested]))
     charts = (_spread(b, v, edges) for b, v in kinds.items() if len(v) >= _FEWEST_IN_A_CHART)
-    return [Headline(figures, sentence), *charts]
+    ranking = [_leakiest(records)] if len(tested) + len(untested) > 2 * _LEAKIEST_SHOWN else []
+    return [Headline(figures, sentence), *charts, *ranking]
+
+
+def _with_addresses(records: Sequence[Record]) -> list[str]:
+    named = zip(names(HOUSE, records), records, strict=True)
+    return [" · ".join(filter(None, (name, record.text("address")))) for name, record in named]
+
+
+def _leakiest(records: Sequence[Record]) -> Table:
+    figures = zip(_with_addresses(records), map(present_figure, records), strict=True)
+    ranked = sorted(((name, now) for name, now in figures if now), key=lambda row: -row[1].ach50)
+    shown = ranked[:_LEAKIEST_SHOWN]
+    return Table(
+        "The leakiest houses, in ACH50",
+        (
+            Column("House", [name for name, _ in shown]),
+            Column("Measured", [n.text * (n.basis == "measured") for _, n in shown], right=True),
+            Column("Estimate", [n.text * (n.basis != "measured") for _, n in shown], right=True),
+            Column(
+                "80 % range",
+                [span_text(n.low, n.high) * (n.basis != "measured") for _, n in shown],
+                right=True,
+            ),
+        ),
+    )
 
 
 def _median(basis: Basis, values: Floats) -> Figure:
@@ -74,7 +99,7 @@ def results_table(records: Sequence[Record]) -> Table:
     return Table(
         "",
         (
-            Column("House", names(HOUSE, records)),
+            Column("House", _with_addresses(records)),
             Column(
                 "Year", [f"{y:.0f}" if (y := r.number("year")) else "" for r in records], right=True
             ),
@@ -83,24 +108,8 @@ def results_table(records: Sequence[Record]) -> Table:
             Column("80 % range", spans, right=True),
             Column("In 10 years", texts("ach50_in_10y"), right=True),
             Column("In 25 years", texts("ach50_in_25y"), right=True),
-            Column("Problems", ["see below" if HOUSE.problems(r) else "" for r in records]),
+            Column("Problems", ["see below" if problems_of(r) else "" for r in records]),
         ),
         "All in ACH50. Projections start from the measurement where there is one; they are "
         "scenarios, and studies range from no aging to about 15 % in ten years.",
     )
-
-
-def per_house_section(title: str, records: Sequence[Record], texts: Sequence[str]) -> list[Section]:
-    """A list of the houses that have a text. No section if none has."""
-    rows = [(name, text) for name, text in zip(names(HOUSE, records), texts, strict=True) if text]
-    columns = (Column("House", [r[0] for r in rows]), Column(title, [r[1] for r in rows]))
-    return [Section(title, [Table("", columns)])] if rows else []
-
-
-def problems_section(records: Sequence[Record]) -> list[Section]:
-    return per_house_section("Problems", records, [" ".join(HOUSE.problems(r)) for r in records])
-
-
-def entries_in_a_line(record: Record, system: UnitSystem) -> str:
-    unnamed = Record({name: cell for name, cell in record.values.items() if name != "house_id"})
-    return "; ".join(f"{label}: {text}" for label, text in entries(HOUSE, unnamed, system))

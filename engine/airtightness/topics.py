@@ -24,8 +24,8 @@ ESTIMATE = Topic(
 BLOWER_DOOR = Topic(
     "Blower door",
     (READINGS_GROUP, CONDITIONS_GROUP),
-    "Type or paste the readings of a blower-door test, or import them from the File menu. With the "
-    "heated volume on the Estimate page, the result becomes the house's measured ACH50.",
+    "Type or paste the readings of a blower-door test, or import them. With the heated "
+    "volume on the Estimate page, the result becomes the house's measured ACH50.",
 )
 COST = Topic(
     "Cost",

@@ -51,6 +51,8 @@ def _describe(topic: Topic, record: Record, system: UnitSystem, model: Model) ->
     if topic is ESTIMATE:  # it lists the problems itself, and a report needs them only once
         return blocks
     problems = [Message(sentence, "warning") for sentence in HOUSE.problems(record)]
+    if topic is COST and blocks and not record.text("heating_fuel"):
+        problems.append(Message("Choose the heating fuel on the Estimate page."))
     return [*blocks[:1], *problems, *blocks[1:]] if blocks else [Message(topic.welcome), *problems]
 
 

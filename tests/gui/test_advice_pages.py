@@ -80,7 +80,10 @@ def test_from_a_price_to_a_payback(auditor, epw):
     packages = auditor.tab.result.blocks[1]
     assert [column.header for column in packages.columns[1:]] == ["Package A", "Package B"]
     assert ("Cost", "$2,500", "") in packages.rows()
-    assert packages.rows()[-1][0] == "Simple payback, years"
+    assert [row[0] for row in packages.rows()[-2:]] == [
+        "Simple payback, years",
+        "Range of the payback",
+    ]
 
 
 @pytest.mark.parametrize("row", ["50\t12\t310", "50;12;310", "50 12 310", "50,12,310"])

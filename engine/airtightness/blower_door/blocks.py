@@ -26,7 +26,7 @@ from engine.results.blocks import (
 )
 
 _NLA = Quantity((Unit("cm²/m²"), Unit("in²/100 ft²", 6.4516 / 9.290304)))
-_NLR = Quantity((Unit("L/(s·m²)"), Unit("cfm/ft²", 5.08)))
+NLR = Quantity((Unit("L/(s·m²)"), Unit("cfm/ft²", 5.08)))
 # Result: label, quantity, decimals, and the result that holds its confidence limits.
 _FIGURES = {
     "ach50": ("ACH50", None, 2, "margin_50pa"),
@@ -34,7 +34,7 @@ _FIGURES = {
     "ela_10pa_cm2": ("Leakage area at 10 Pa", units.SMALL_AREA, 0, "margin_10pa"),
     "ela_4pa_cm2": ("Leakage area at 4 Pa", units.SMALL_AREA, 0, "margin_4pa"),
     "nla_cm2_m2": ("NLA", _NLA, 2, "margin_10pa"),
-    "nlr50_l_s_m2": ("NLR50", _NLR, 2, "margin_50pa"),
+    "nlr50_l_s_m2": ("NLR50", NLR, 2, "margin_50pa"),
     "c": ("C, the flow at 1 Pa", units.FLOW, 1, "margin_1pa"),
     "n": ("n", None, 3, "margin_n"),
     "r": ("r", None, 4, ""),
@@ -104,7 +104,7 @@ def _figures_table(record: Record, system: UnitSystem) -> Table:
 def _readings_table(run: Run, system: UnitSystem) -> Table:
     unit = units.FLOW.shown_in(system)
     off = [
-        f"{100 * share:+.1f} %" if used else "excluded"
+        f"{100 * share:+z.1f} %" if used else "excluded"
         for share, used in zip(run.departures, run.used, strict=True)
     ]
     return Table(

@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 
-from engine.airtightness import survey_result
 from engine.airtightness.blower_door.blocks import blower_door_blocks
 from engine.airtightness.fields import HOUSE
 from engine.airtightness.method import topic_method
-from engine.airtightness.page_tables import MOST_HOUSES_WITH_A_PAGE, check_pdf_size, for_a_page
+from engine.airtightness.page_tables import (
+    MOST_HOUSES_WITH_A_PAGE,
+    blower_door_page_table,
+    check_pdf_size,
+)
 from engine.airtightness.summary import blower_door_table
+from engine.airtightness.survey_lists import problems_section
 from engine.airtightness.topics import BLOWER_DOOR
 from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
@@ -25,8 +29,8 @@ def workbook_sections(records: Sequence[Record], system: UnitSystem) -> list[Sec
 
 def pdf_sections(records: Sequence[Record], system: UnitSystem) -> list[Section]:
     check_pdf_size(records)
-    sections = [Section("Tests", [for_a_page(blower_door_table(records, everyone=True))])]
-    sections += survey_result.problems_section(records)
+    sections = [Section("Tests", [blower_door_page_table(records, system, everyone=True)])]
+    sections += problems_section(records)
     if len(records) <= MOST_HOUSES_WITH_A_PAGE:
         for name, record in zip(entry_tables.names(HOUSE, records), records, strict=True):
             if blocks := blower_door_blocks(record, system):

@@ -1,11 +1,12 @@
 """What a house's leakage costs, as blocks."""
 
 import calendar
+from collections.abc import Callable
 
 from engine.airtightness import aging
-from engine.airtightness.cost import infiltration, ventilation
-from engine.airtightness.cost.wording import HEAT, MASS, dollars, flow, rounded
-from engine.airtightness.fields import HOUSE
+from engine.airtightness.cost import likely, ventilation
+from engine.airtightness.cost.assumptions import assumed, assumptions_table, price_text
+from engine.airtightness.cost.wording import HEAT, MASS, dollars, flow, rounded, rounded_in, span
 from engine.airtightness.retrofit.fields import PACKAGES
 from engine.airtightness.standing import Standing, present_figure, standing
 from engine.airtightness.wording import ach50_text
@@ -14,21 +15,15 @@ from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
 from engine.results.blocks import (
     Axis,
+    Bars,
     Block,
     Chart,
     Column,
     Figure,
     Headline,
-    Histogram,
     Message,
     Table,
-    facts,
     series,
-)
-
-_COMBUSTION = (
-    "Combustion safety: a tighter house can spill flue gases indoors. Test every fuel-burning "
-    "appliance for spillage before and after sealing, and fit carbon monoxide alarms."
 )
 
 
@@ -51,66 +46,49 @@ def cost_blocks(record: Record, system: UnitSystem) -> list[Block]:
         ),
     ]
     dated = standing(record)
-    blocks = [_headline(record, now, heat, system), *notes, *charts]
+    blocks = [_headline(record, now, system), *notes, *charts]
     blocks += [_with_age(record, dated, system)] if dated else []
     return [
         *blocks,
-        _assumptions(record, system),
+        assumptions_table(record, system),
         *_ventilation(record, now, system),
-        *combustion_reminder(record),
     ]
 
 
-def combustion_reminder(record: Record) -> list[Block]:
-    no_flame = record.text("heating_fuel") == "electricity" and record.text("has_flue") != "yes"
-    return [] if no_flame else [Message(_COMBUSTION, "warning")]
+def _headline(record: Record, now: Standing, system: UnitSystem) -> Headline:
+    def figure(label: str, name: str, show: Callable[[float], str], unit: str) -> list[Figure]:
+        value, ends = record.number(name), likely.likely_range(record, name)
+        if value is None:
+            return []
+        detail = f"Likely {span(ends, show)}"
+        return [
+            Figure(
+                f"{label}, estimated", show(value), f"{unit} a year".strip(), "estimated", detail
+            )
+        ]
 
-
-def _likely(low_share: float, high_share: float) -> tuple[float, float]:
-    return 1 / float(infiltration.doubt(low_share)), float(infiltration.doubt(high_share))
-
-
-def _headline(record: Record, now: Standing, heat: float, system: UnitSystem) -> Headline:
-    low, high = _likely(now.low / now.ach50, now.high / now.ach50)
-    unit = HEAT.shown_in(system)
-    heat, cost, co2e = (
-        unit.from_si(heat),
-        record.number("leakage_cost"),
-        record.number("leakage_co2e_kg"),
-    )
-    span = f"Likely {rounded(heat * low)} to {rounded(heat * high)}"
-    figures = [
-        Figure("Heat lost, estimated", rounded(heat), f"{unit.symbol} a year", "estimated", span)
-    ]
-    if cost is not None:
-        span = f"Likely {dollars(cost * low)} to {dollars(cost * high)}"
-        figures.insert(
-            0, Figure("Cost of leaks, estimated", dollars(cost), "a year", "estimated", span)
-        )
-    mass = MASS.shown_in(system)
-    emitted = (
-        ""
-        if co2e is None
-        else f", and heating that air emits about {rounded(mass.from_si(co2e))} {mass.symbol} "
-        "of CO₂e a year"
-    )
+    heat, mass = HEAT.shown_in(system), MASS.shown_in(system)
     return Headline(
-        tuple(figures),
-        f"At the {now.basis} {ach50_text(now.ach50)} ACH50, leaks change the air about "
-        f"{rounded(record.number('natural_ach') or 0)} times an hour{emitted}."
-        + " A fuel price gives the cost."
-        * (record.number("fuel_price") is None),
+        (
+            *figure("Cost of leaks", "leakage_cost", dollars, ""),
+            *figure("Heat lost", "leakage_heat_gj", rounded_in(heat), heat.symbol),
+            *figure("CO₂e emitted", "leakage_co2e_kg", rounded_in(mass), mass.symbol),
+        ),
+        f"At the {now.basis} {now.text} ACH50, leaks change the air about "
+        f"{rounded(record.number('natural_ach') or 0)} times an hour."
+        + " A fuel price gives the cost." * (record.number("fuel_price") is None)
+        + f" Fuel is priced at {price_text(record)}." * (record.number("leakage_cost") is not None),
     )
 
 
 def _by_month(record: Record, name: str, title: str, label: str, scale: float) -> Chart:
     values = [float(value) * scale for value in record.text(f"{name}_by_month").split()]
-    months = tuple((month - 0.5, calendar.month_abbr[month][0]) for month in range(1, 13))
+    months = tuple((month, calendar.month_abbr[month][0]) for month in range(1, 13))
     return Chart(
         title,
-        Axis("Month", 0, 12, ticks=months),
+        Axis("Month", 0.4, 12.6, ticks=months),
         Axis(label, 0, 1.1 * max(*values, 0.01)),
-        (Histogram(series(range(13)), series(values), "estimated"),),
+        (Bars(series(range(1, 13)), series(values), "estimated"),),
     )
 
 
@@ -136,7 +114,7 @@ def _with_age(record: Record, now: Standing, system: UnitSystem) -> Table:
     if cost is not None:
         columns.append(Column("Cost", [dollars(cost * g) for g in growth], right=True))
     spans = [
-        " to ".join(show(lead * g * end) for end in _likely(low / g, high / g))
+        span((lead * g * end for end in likely.factors(g, low, high)), show)
         for g, low, high in zip(growth, lows, highs, strict=True)
     ]
     columns.append(
@@ -145,51 +123,6 @@ def _with_age(record: Record, now: Standing, system: UnitSystem) -> Table:
     return Table(
         "Each year, as the house ages", tuple(columns), "At today's price and climate.", narrow=True
     )
-
-
-def _assumptions(record: Record, system: UnitSystem) -> Table:
-    def said(field: str, used: str) -> tuple[str, str]:
-        value = record.number(f"used_{used}")
-        unit = HOUSE[field].unit(system)
-        text = (
-            ""
-            if value is None
-            else f"{HOUSE[field].show(value, system)} {unit.symbol if unit else ''}"
-        )
-        return HOUSE[field].label, text and text + _assumed(record, field)
-
-    shelter = next(
-        code for code, s in infiltration.SHELTER.items() if s == record.number("used_shelter")
-    )
-    price = record.number("used_price_per_gj")
-    pairs = [
-        ("Climate", record.text("climate")),
-        said("highest_ceiling_m", "height_m"),
-        ("Shelter", shelter.capitalize() + _assumed(record, "shelter")),
-        (
-            "Open flue",
-            ("Yes" if record.number("used_flue") else "No") + _assumed(record, "has_flue"),
-        ),
-        said("exterior_share_pct", "exterior_pct"),
-        (
-            "Exponent n",
-            f"{record.number('used_n'):.2f}"
-            + " (assumed)" * (record.number("used_n") == infiltration.TABLE_EXPONENT),
-        ),
-        said("heating_efficiency_pct", "efficiency_pct"),
-        (
-            "Fuel price",
-            ""
-            if price is None
-            else f"${price * HEAT.shown_in(system).in_si:.2f} a {HEAT.shown_in(system).symbol}",
-        ),
-        said("emission_factor_g_kwh", "emissions_g_kwh"),
-    ]
-    return facts("What this rests on", (pair for pair in pairs if pair[1]), narrow=True)
-
-
-def _assumed(record: Record, field: str) -> str:
-    return "" if field in record.values and field not in record.problems else " (assumed)"
 
 
 def _ventilation(record: Record, now: Standing | None, system: UnitSystem) -> list[Block]:
@@ -217,7 +150,7 @@ def _ventilation(record: Record, now: Standing | None, system: UnitSystem) -> li
         )
         return [flow(float(need), system) for need in needs]
 
-    typed = not _assumed(record, "weather_factor")
+    typed = not assumed(record, "weather_factor")
     table = Table(
         "Fan flow that ASHRAE 62.2-2019 asks for",
         (

@@ -3,10 +3,11 @@
 from engine.inputs import units
 from engine.inputs.fields import YES_OR_NO, Choice, Name, Option
 from engine.inputs.numeric_fields import Number
+from engine.inputs.units import Quantity, Unit
 from engine.meters.typical_year.fields import OwnClimate
 
 PRICE_GROUP, EXPOSURE_GROUP, VENTILATION_GROUP = "Fuel", "Climate and exposure", "Ventilation need"
-
+_DIAMETER = Quantity((Unit("mm"), Unit("in", 25.4, "inch|inches|po"), Unit("cm", 10)))
 
 FIELDS = (
     Number(
@@ -49,14 +50,33 @@ FIELDS = (
             Option("full", "Full: buildings all around", "5"),
         ),
     ),
+    Choice(
+        "terrain", "Terrain", "The land for a kilometre around. Suburban if blank.",
+        "site terrain|terrain class", EXPOSURE_GROUP, in_template=False,
+        options=(
+            Option("water", "Open water", "1|open sea"),
+            Option("bare", "Bare flats", "2|mud flats"),
+            Option("open", "Open grassland", "3|open flat terrain, grass"),
+            Option("low_crops", "Low crops", "4"),
+            Option("high_crops", "High crops, some obstacles", "5|high crops|rural"),
+            Option("parkland", "Parkland, bushes", "6"),
+            Option("suburban", "Suburban or forest", "7|suburban, forest|suburb|forest|banlieue"),
+            Option("city", "City centre", "8|city center|centre-ville"),
+        ),
+    ),
     Number(
         "highest_ceiling_m", "Highest ceiling", "Its height above grade. By the storeys if blank.",
         "highest ceiling height|building height", EXPOSURE_GROUP,
-        quantity=units.LENGTH, low=1.5, high=40, usual=(2.2, 10),
+        quantity=units.LENGTH, low=1.5, high=40, decimals=1, usual=(2.2, 10),
     ),
     Choice(
         "has_flue", "Open flue", "A chimney or vent open to the house. By the burner if blank.",
         "flue|chimney", EXPOSURE_GROUP, options=YES_OR_NO,
+    ),
+    Number(
+        "heating_flue_mm", "Flue diameter", "Of the open flue; 0 for none. By the fuel if blank.",
+        "flue size|diamètre de la cheminée", EXPOSURE_GROUP, in_template=False, quantity=_DIAMETER,
+        low=0, high=600, decimals=1, usual=(75, 260),
     ),
     Number(
         "exterior_share_pct", "Exterior share",

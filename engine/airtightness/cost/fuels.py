@@ -32,7 +32,11 @@ EFFICIENCY_BY_BURNER = {
     "condensing": 94, "flue_damper": 70, "flame_retention": 78, "mid_efficiency": 84,
     "airtight_stove": 70,
 }  # fmt: skip
-SEALED_BURNERS = ("condensing", "electric")
+OPEN_BURNERS = (
+    "standing_pilot", "spark_ignition", "spark_and_damper", "conventional", "flue_damper",
+    "flame_retention", "airtight_stove",
+)  # fmt: skip
+"""Those whose flue is open to the house's air."""
 
 # g CO2e a kWh of fuel: EPA's Portfolio Manager factors for Canada, 2024. Wood's counts its CO2.
 EMISSIONS = {"natural_gas": 181.0, "oil": 256.0, "propane": 220.0, "wood": 347.0}

@@ -3,11 +3,13 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.airtightness.cost import infiltration
+from engine.airtightness.cost import aim2
 from engine.inputs.frames import Floats
 from engine.inputs.units import CFM_L_S, FOOT_M
 
 _CREDIT = 0.052
+# AIM-2's tabulated coefficients for one storey with a flue, and its sheltered share of the wind.
+_STACK, _WIND, _WIND_AT_HOUSE = 0.069, 0.142, 0.48 * 0.7
 
 
 def total_l_s(floor_area_m2: ArrayLike, bedrooms: ArrayLike) -> Floats:
@@ -35,8 +37,9 @@ def fan_l_s(
 def derived_weather_factor(temperature_c: Floats, wind_m_s: Floats) -> Floats:
     """From monthly means in the last axis, for the standard's reference house: one storey with a
     flue in heavy shelter, at 22 °C. The standard's own table comes from hourly weather."""
-    height, n = np.array(2.5), infiltration.TABLE_EXPONENT
-    wind = infiltration.house_wind_m_s(wind_m_s, height) * infiltration.shelter_factor(0.5, True)
-    share_of_q50 = infiltration.aim2_flow(50**-n, n, height, True, 22 - temperature_c, wind)
+    n = aim2.USUAL_EXPONENT
+    stack = _STACK * np.abs(22 - temperature_c) ** n
+    wind = _WIND * (_WIND_AT_HOUSE * wind_m_s) ** (2 * n)
+    share_of_q50 = aim2.together(stack, wind, n) / 50**n
     # Pollutants build up as the inverse of the flow, so the harmonic mean is what dilutes them.
     return np.asarray(1 / np.mean(1 / np.maximum(share_of_q50, 1e-6), axis=-1) / _CREDIT)

@@ -28,6 +28,7 @@ _SHAPES = numbered(
 )
 _FUELS = numbered("electricity natural_gas oil propane wood wood wood wood")
 _SHELTER = numbered("exposed light normal heavy full")
+_TERRAIN = numbered("water bare open low_crops high_crops parkland suburban city")
 _SYSTEMS = {
     "Furnace": "furnace",
     "Boiler": "boiler",
@@ -92,6 +93,7 @@ def _entries(root: Element) -> dict[str, object]:
         ),
         "highest_ceiling_m": number(root, f"{air}/BuildingSite", "highestCeiling") or None,
         "shelter": coded(root, f"{air}/LocalShielding/Walls", _SHELTER),
+        "terrain": coded(root, f"{air}/BuildingSite/Terrain", _TERRAIN),
         "bedrooms": number(root, "House/Ventilation/Rooms", "bedrooms") or None,
         "exterior_share_pct": 100.0
         if attribute(root, f"{air}/BlowerTest", "guarded") == "true"
@@ -131,6 +133,7 @@ def _heating(root: Element) -> dict[str, object]:
     if burner == "flue_damper" and "spark" in label:
         burner = "spark_and_damper"
     seasonal = attribute(main, "Specifications", "isSteadyState") == "false" and not heat_pump
+    flue_mm = number(main, "Specifications", "flueDiameter")
     stove = fuel == "wood" and not ("furnace" in label or "boiler" in label)
     return {
         "heating_fuel": fuel,
@@ -140,5 +143,6 @@ def _heating(root: Element) -> dict[str, object]:
         "heating_efficiency_pct": attribute(main, "Specifications", "efficiency")
         if seasonal
         else None,
-        "has_flue": number(main, "Specifications", "flueDiameter") > 0,
+        "has_flue": flue_mm > 0,
+        "heating_flue_mm": flue_mm or None,
     }

@@ -1,19 +1,18 @@
 """A house's retrofit packages side by side, as blocks."""
 
 from collections.abc import Callable
+from functools import partial
 
-from engine.airtightness.cost.blocks import combustion_reminder
-from engine.airtightness.cost.wording import dollars, rounded
+from engine.airtightness.cost.wording import dollars
 from engine.airtightness.fields import HOUSE
+from engine.airtightness.retrofit import wording
 from engine.airtightness.retrofit.assess import ANY_RETROFIT
 from engine.airtightness.retrofit.fields import INSULATED, PACKAGES, REPLACED
 from engine.airtightness.standing import Standing, present_figure
-from engine.airtightness.wording import ach50_text, span_text
+from engine.airtightness.wording import ach50_text
 from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
 from engine.results.blocks import Block, Column, Figure, Headline, Table
-
-_NEVER_YEARS = 100
 
 
 def retrofit_blocks(record: Record, system: UnitSystem) -> list[Block]:
@@ -32,12 +31,7 @@ def retrofit_blocks(record: Record, system: UnitSystem) -> list[Block]:
     return [
         *blocks,
         _similar(record, now, planned | {"Any retrofit": ANY_RETROFIT}),
-        *combustion_reminder(record),
     ]
-
-
-def _span(record: Record, prefix: str) -> str:
-    return span_text(record.number(f"{prefix}ach50_low"), record.number(f"{prefix}ach50_high"))
 
 
 def _change(record: Record, prefix: str, now: Standing) -> str:
@@ -54,11 +48,11 @@ def _headline(record: Record, now: Standing, planned: dict[str, str]) -> Headlin
         ach50_text(record.number(f"{prefix}ach50_estimate")),
         "ACH50",
         "estimated",
-        f"80 % range: {_span(record, prefix)}",
+        f"80 % range: {wording.ach50_after_span(record, prefix)}",
     )
     return Headline(
         (figure,),
-        f"From the {now.basis} {ach50_text(now.ach50)} ACH50, the usual outcome for houses like "
+        f"From the {now.basis} {now.text} ACH50, the usual outcome for houses like "
         f"this one that took these measures: {_change(record, prefix, now)}.",
     )
 
@@ -87,34 +81,19 @@ def _outcomes(record: Record, now: Standing, planned: dict[str, str], system: Un
     def money(name: str, show: Callable[[float], str] = "${:,.0f}".format) -> Callable[[str], str]:
         return lambda p: "" if (value := record.number(p + name)) is None else show(value)
 
-    def saving_span(prefix: str) -> str:
-        ends = [record.number(f"{prefix}saving_{end}") for end in ("low", "high")]
-        return " to ".join(dollars(end) for end in ends if end is not None)
-
-    def payback(prefix: str) -> str:
-        years = record.number(f"{prefix}payback_years")
-        if record.number(f"{prefix}cost") is None or record.number(f"{prefix}saving") is None:
-            return ""
-        return (
-            "none"
-            if years is None
-            else f"over {_NEVER_YEARS}"
-            if years > _NEVER_YEARS
-            else rounded(years)
-        )
-
     unit = "R" if system is UnitSystem.US else "RSI"
     rows = {f"{part.capitalize()} after, {unit}": entry(f"{part}_rsi") for part in INSULATED}
     rows |= {words.capitalize(): entry(name) for name, words in REPLACED.items()}
     rows |= {
         "ACH50 after": lambda p: ach50_text(record.number(f"{p}ach50_estimate")),
-        "80 % range": lambda p: _span(record, p),
+        "80 % range": partial(wording.ach50_after_span, record),
         "Change": lambda p: _change(record, p, now),
         "Yearly saving on leakage": money("saving", dollars),
-        "Its range": saving_span,
+        "Range of that saving": partial(wording.saving_span, record),
         "Other yearly saving, as typed": money("other_saving"),
         "Cost": money("cost"),
-        "Simple payback, years": payback,
+        "Simple payback, years": partial(wording.payback, record),
+        "Range of the payback": partial(wording.payback_span, record),
     }
     note = (
         "The saving counts air leakage alone, at today's heating efficiency. What the insulation, "
@@ -148,7 +127,5 @@ def _similar(record: Record, now: Standing, cases: dict[str, str]) -> Table:
         rows,
         "The data do not record air sealing, so its effect is not claimed. These houses started "
         f"about as leaky and took the same measures; their gains are applied to the {now.basis} "
-        f"{ach50_text(now.ach50)} ACH50."
-        + " * Too few took these measures, so all are counted."
-        * rare,
+        f"{now.text} ACH50." + " * Too few took these measures, so all are counted." * rare,
     )

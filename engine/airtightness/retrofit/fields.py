@@ -14,10 +14,23 @@ REPLACED = {
     "heating_changed": "new heating",
 }
 
+_COST_HEADERS = "cost of work|retrofit cost|package cost|coût des travaux"
+
 TARGET = Number(
     "target_ach50", "Target ACH50", "To see what share of similar retrofits reached it.",
     "ACH50 target|target", TARGET_GROUP, quantity=units.AIR_CHANGES, low=0.05, high=100,
 )  # fmt: skip
+
+
+def _planned(part: str) -> str:
+    """The headers that people write for a part's insulation after the work."""
+    words = {"ceiling": ("attic", "roof"), "wall": ("walls",), "foundation": ("basement",)}[part]
+    return "|".join(
+        form.format(word + more)
+        for word in (part, *words)
+        for more in ("", " insulation")
+        for form in ("{} after", "planned {}", "proposed {}")
+    )
 
 
 def measure_fields(letter: str) -> tuple[Field, ...]:
@@ -26,7 +39,7 @@ def measure_fields(letter: str) -> tuple[Field, ...]:
         Number(
             f"{prefix}{part}_rsi", f"{letter}: {part} after",
             f"The {part}'s insulation after the work.",
-            f"{prefix}{part}" + f"|{part} after|planned {part}" * first, group, hint="unchanged",
+            f"{prefix}{part}" + f"|{_planned(part)}" * first, group, hint="unchanged",
             in_template=first, quantity=units.THERMAL_RESISTANCE, low=0, high=30, usual=(0, 0),
             too_high="Is it an R-value? Write it like R-40.",
         )
@@ -49,7 +62,8 @@ def _money_fields(letter: str) -> tuple[Field, ...]:
     }
     return tuple(
         Number(
-            f"{PACKAGES[letter]}{name}", f"{letter}: {name.replace('_', ' ')}", meaning, "",
+            f"{PACKAGES[letter]}{name}", f"{letter}: {name.replace('_', ' ')}", meaning,
+            _COST_HEADERS if (letter, name) == ("A", "cost") else "",
             f"Package {letter}", in_template=letter == "A", quantity=units.MONEY, low=0,
             high=2_000_000, decimals=0,
         )

@@ -78,7 +78,9 @@ def test_it_prints_and_exports_and_imports_unchanged(houses, tmp_path_factory, e
 
 
 def test_tests_costs_and_retrofits_reach_the_workbook_and_the_pdf():
-    job = reporting.completed(load_job(EXAMPLE))
+    job = reporting.completed(
+        Job(tables={"airtightness": load_job(EXAMPLE).tables["airtightness"]})
+    )
     record = job.tables["airtightness"][1]
     book = openpyxl.load_workbook(io.BytesIO(reporting.render(job, ".xlsx")))
     assert book["Tests"]["B2"].value == record.number("ach50")

@@ -2,8 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from engine.airtightness.cost import climate, infiltration, ventilation
-from engine.airtightness.cost.blocks import cost_blocks
+from engine.airtightness.cost import climate, heat, ventilation
+from engine.airtightness.cost.likely import likely_range
+from engine.airtightness.describe import topic_blocks
+from engine.airtightness.model import bundled_model
+from engine.airtightness.topics import COST
 from engine.inputs.problems import InputError
 from engine.inputs.units import CFM_L_S, FOOT_M, UnitSystem
 from engine.meters.typical_year.epw import read_epw
@@ -18,14 +21,12 @@ PRICED = {
 }
 
 
-def test_aim2_against_the_tabulated_example():
-    flow = infiltration.aim2_flow(0.05, 0.67, np.array(5.0), False, 20, 0.7 * 3)
-    assert flow == pytest.approx(0.03701, rel=0.01)
-    assert infiltration.shelter_factor(0.5, True) == pytest.approx(0.70)
+def cost_page(record):
+    return topic_blocks(COST, record, bundled_model(), UnitSystem.SI)
 
 
 def test_heat_against_the_reference_house():
-    assert infiltration.heat_gj(0.301 * 759.2 / 3600, 3900) == pytest.approx(25.8, abs=0.05)
+    assert heat.heat_gj(0.301 * 759.2 / 3600, 3900) == pytest.approx(25.8, abs=0.05)
 
 
 def test_ashrae_62_2_against_the_worked_example():
@@ -59,6 +60,10 @@ def test_cost_and_emissions_follow_fuel_efficiency_and_price(house):
         {"highest_ceiling_m": 9.0},
         {"climate_station": "winnipeg"},
         {"ach50": 7.0},
+        {"terrain": "open"},
+        {"has_flue": "yes"},
+        {"heating_flue_mm": 100.0},
+        {"heating_equipment": "standing_pilot"},
     ],
 )
 def test_exposure_raises_the_loss(house, more):
@@ -78,9 +83,8 @@ def test_an_attached_house_counts_only_its_exterior_share(house):
 
 def test_an_estimate_widens_the_cost(house):
     measured, estimated = (house(**PRICED | {"ach50": ach50}) for ach50 in (6.0, None))
-    widths = [
-        r.number("leakage_cost_high") / r.number("leakage_cost_low") for r in (measured, estimated)
-    ]
+    ranges = (likely_range(record, "leakage_cost") for record in (measured, estimated))
+    widths = [high / low for low, high in ranges]
     assert 1 < widths[0] < widths[1]
 
 
@@ -113,23 +117,27 @@ def test_the_climate_comes_from_the_postal_code_or_a_weather_file(house, epw):
 
 def test_the_page_marks_assumptions_and_reminds_of_combustion(house):
     def page(**changes):
-        return str(cost_blocks(house(**PRICED | changes, target_ach50=3.0), UnitSystem.SI))
+        return str(cost_page(house(**PRICED | changes, target_ach50=3.0)))
 
     for words in (
         "Combustion safety",
         "derived from the climate",
         "80 % (assumed)",
         "Sealed to the target",
+        "$0.38 per m³ of gas",
+        "Suburban or forest (assumed)",
     ):
         assert words in page()
     assert "Combustion" not in page(heating_fuel="electricity", fuel_price=0.1)
+    assert "Open water" in page(terrain="water")
+    assert "tabulated" not in page()
     assert "0.50, as typed" in page(weather_factor=0.5)
-    assert cost_blocks(house(city="Ottawa"), UnitSystem.SI) == []
+    assert cost_page(house(city="Ottawa")) == []
 
 
 def test_the_stations_give_their_real_degree_days(shared):
     real = pd.read_csv(shared / "climate" / "stations.csv").query("country == 'CAN'")
-    ours = infiltration.heating_degree_days(climate.stations().months[:, :12]).sum(axis=1)
+    ours = heat.heating_degree_days(climate.stations().months[:, :12]).sum(axis=1)
     assert ours == pytest.approx(real["hdd18"].to_numpy(), rel=0.05)
     toronto = OwnClimate.read(
         read_epw(shared / "faults" / "weather" / "CAN_ON_Toronto.716240_CWEC.epw.gz")

@@ -54,6 +54,18 @@ def test_a_broken_file_does_not_stop_a_folder(run, h2k):
     assert run("airtightness", last.parents[1] / "2.h2k")[0] == 2
 
 
+@pytest.mark.parametrize("name", ["a.h2k", "Café & <b>.h2k"])
+def test_a_broken_file_keeps_its_reason_through_a_workbook(run, h2k, tmp_path, name):
+    h2k("1.h2k")
+    folder = h2k(name, a=("</HouseFile>", "")).parent
+    first, second = tmp_path / "first.xlsx", tmp_path / "second.xlsx"
+    run("airtightness", folder, "-o", first)
+    run("airtightness", first, "-o", second)
+    good, broken = run("airtightness", second)[1]
+    assert "damaged" not in good["problems"]
+    assert broken["problems"].count(f"{name} is damaged") == 1
+
+
 def test_the_real_files_give_their_expected_values(shared):
     folder = shared / "airtightness" / "hot2000"
     for _, expected in pd.read_csv(folder / "expected_values.csv").iterrows():

@@ -75,6 +75,10 @@ def test_a_measurement_with_no_age_names_the_year_at_fault(house, entries, step)
 
 
 def test_a_test_cannot_lie_in_the_future_but_an_estimate_may(house):
-    assert "dated in the future" in house(ach50=4.0, test_year=2140).text("remarks")
+    record = house(ach50=4.0, test_year=2140, city="Ottawa", fuel_price=0.4, post_wall_rsi=4.0)
+    assert "dated in the future" in record.text("remarks")
+    figures = ("ach50_estimate", "ach50_in_10y", "natural_ach", "post_ach50_estimate", "year")
+    assert [record.number(name) for name in figures] == [None] * 5
+    assert house(test_year=2140).number("ach50_estimate")
     assert "future" not in house(test_year=2140).text("remarks")
     assert "future" not in house(ach50=4.0, test_year=2020).text("remarks")

@@ -1,0 +1,96 @@
+"""Natural infiltration by AIM-2, the Alberta model (Walker and Wilson, 1990 and 1998).
+
+The constants are those that Natural Resources Canada's module in ESP-r documents for HOT2000.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.inputs.frames import Floats
+
+INDOOR_C = 20.0
+USUAL_EXPONENT = 0.67
+
+_KELVIN, _GRAVITY_M_S2, _INDOOR_AIR_KG_M3 = 273.15, 9.81, 1.204
+_STATION_HEIGHT_M, _STATION_ROUGHNESS_M, _COMMON_WIND_AT_M = 10.0, 0.03, 60.0
+_FLUE_ABOVE_CEILING_M, _FLUE_SHELTER = 1.5, 0.9
+_LARGEST_FLUE_SHARE = 0.5
+"""A test that found less than twice the flue's own flow did not find it wide open."""
+
+
+@dataclass(frozen=True)
+class Leaks:
+    """Where a house leaks. Each is an array with a value for each house."""
+
+    n: Floats
+    height_m: Floats
+    ceiling: Floats
+    floor: Floats
+    """Like `ceiling`, a share of the leakage other than the flue's. The walls have the rest."""
+    flue: Floats
+    """A share of all the leakage."""
+    over_crawlspace: Floats
+
+    @property
+    def _r_x_y(self) -> tuple[Floats, Floats, Floats]:
+        rest = 1 - self.flue
+        return (self.ceiling + self.floor) * rest, (self.ceiling - self.floor) * rest, self.flue
+
+    def stack_factor(self) -> Floats:
+        n, (r, x, y) = self.n, self._r_x_y
+        rise = _FLUE_ABOVE_CEILING_M / self.height_m
+        m = np.minimum((x + (2 * n + 1) * y) ** 2 / (2 - r), 1)
+        critical_x = r + 2 * (1 - r - y) / (n + 1) - 2 * y * rise**n
+        short_of_it = 3 * (critical_x - x) ** 2 * r ** (1 - n) / (2 * (rise + 2))
+        by_flue = n * y * rise ** (n - 1 / 3) * (1 - short_of_it)
+        return np.asarray((1 + n * r) / (n + 1) * ((1 - m**1.25) / 2) ** (n + 1) + by_flue)
+
+    def wind_factor(self) -> Floats:
+        n, (r, x, y) = self.n, self._r_x_y
+        walls_only, j = 0.19 * (2 - n), (x + r) / 2 + y
+        on_ground = walls_only * (1 - ((x + r) / 2) ** (1.5 - y)) - y / 4 * (j - 2 * y * j**4)
+        shifted_x = np.abs(x - (1 - r) / 5 + 1.5 * y) / (2 - r)
+        raised = walls_only * (1 - shifted_x**1.5) * (1 - r * (n / 2 + 0.2)) * (1 - y / 4)
+        return np.where(self.over_crawlspace, raised, on_ground)
+
+    def shelter(self, of_walls: ArrayLike) -> Floats:
+        """A flue ends above most of what shelters the walls."""
+        of_flue = np.maximum(of_walls, _FLUE_SHELTER)
+        return np.asarray(np.multiply(of_walls, 1 - self.flue) + 1.5 * self.flue * of_flue)
+
+
+def flue_share(diameter_mm: ArrayLike, c_m3_s: ArrayLike, n: ArrayLike) -> Floats:
+    """Of a house whose flow coefficient was measured with the flue open. The flue leaks as a hole
+    with a discharge coefficient of 0.5 does at 4 Pa."""
+    area_m2 = np.pi * np.square(np.divide(diameter_mm, 2000))
+    at_4_pa = 0.5 * area_m2 * np.sqrt(2 * 4 / _INDOOR_AIR_KG_M3)
+    return np.asarray(np.minimum(at_4_pa / np.power(4, n) / c_m3_s, _LARGEST_FLUE_SHARE))
+
+
+def site_wind_m_s(station_m_s: ArrayLike, height_m: ArrayLike, roughness_m: ArrayLike) -> Floats:
+    """Up the station's logarithmic profile to 60 m, then down the site's (Wieringa, 1986). The
+    profile says nothing close to the roughness length, so it is read no lower than twice that."""
+    up = np.log(_COMMON_WIND_AT_M / _STATION_ROUGHNESS_M) / np.log(
+        _STATION_HEIGHT_M / _STATION_ROUGHNESS_M
+    )
+    above = np.maximum(np.divide(height_m, roughness_m), 2)
+    down = np.log(above) / np.log(np.divide(_COMMON_WIND_AT_M, roughness_m))
+    return np.asarray(np.multiply(station_m_s, up * down))
+
+
+def flow(c: ArrayLike, leaks: Leaks, outdoor_c: ArrayLike, wind_m_s: ArrayLike) -> Floats:
+    """In the unit of `c`. `wind_m_s` is at the house, with its shelter already applied."""
+    indoor_k, outdoor_k = INDOOR_C + _KELVIN, np.add(outdoor_c, _KELVIN)
+    air_kg_m3 = _INDOOR_AIR_KG_M3 * indoor_k / outdoor_k
+    stack_pa = air_kg_m3 * _GRAVITY_M_S2 * leaks.height_m * np.abs(1 - outdoor_k / indoor_k)
+    wind_pa = air_kg_m3 / 2 * np.square(wind_m_s)
+    stack, wind = leaks.stack_factor() * stack_pa**leaks.n, leaks.wind_factor() * wind_pa**leaks.n
+    return np.asarray(np.multiply(c, together(stack, wind, leaks.n)))
+
+
+def together(stack: ArrayLike, wind: ArrayLike, n: ArrayLike) -> Floats:
+    """The two flows add as their pressures do, less a term for their interference."""
+    a, b = np.power(stack, np.divide(1, n)), np.power(wind, np.divide(1, n))
+    return np.asarray(np.power(a + b - np.sqrt(a * b) / 3, n))
