@@ -225,6 +225,10 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{document.path.stem if document.path else 'Untitled'}[*] – Wattwalk")
         self.setWindowModified(not document.undo.isClean())
         self.units[document.job.units].setChecked(True)
+        for choice in self.units.values():
+            font = self.font()
+            font.setBold(choice.isChecked())
+            choice.setFont(font)
         self.commands["export"].setEnabled(bool(self.tab.records))
         self.commands["report"].setEnabled(any(tab.records for tab in self.tabs.values()))
 

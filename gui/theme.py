@@ -35,3 +35,6 @@ def apply(choice: str) -> None:
     for role in (_Role.Text, _Role.WindowText, _Role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(colours.context))
     QApplication.setPalette(palette)
+    if colours is DARK:  # Fusion outlines a box in a darker shade, which does not show on dark
+        palette.setColor(_Role.Base, QColor(colours.context).darker(140))
+    QApplication.setPalette(palette, "QCheckBox")

@@ -27,8 +27,8 @@ Found = Sequence[tuple[Subject, Findings]]
 _MOST_ACTIONS = 8
 _APPENDIX = "Assumptions, sources and model versions"
 _READING = (
-    "A figure in a solid box was measured. One in a dashed box is an estimate, and its range shows "
-    "how far off it may be."
+    "In this report, a figure in a solid box was measured. One in a dashed box is an estimate, and "
+    "its range shows how far off it may be."
 )
 
 
@@ -64,7 +64,9 @@ def _chapter(subject: Subject, found: Findings, several: bool) -> list[Section]:
     method = [block for section in sections if section.part == METHOD for block in section.blocks]
     return [
         *(placed(section) for section in sections if section.part != METHOD),
-        Section(subject.title if several else METHOD, method, part=METHOD, chapter=_APPENDIX * several),
+        Section(
+            subject.title if several else METHOD, method, part=METHOD, chapter=_APPENDIX * several
+        ),
     ]
 
 
@@ -84,20 +86,23 @@ def _summary(found: Found, chapters: Mapping[str, Sequence[Section]]) -> list[Bl
         leading = (b for s in chapters[found[0][0].name] for b in s.blocks if type(b) is Headline)
         if first := next(leading, None):
             blocks = [Headline(first.figures, gists[0][1])]
-    return [*blocks, *([_ranked(actions)] if actions else []), Message(_READING)]
+    if actions:
+        blocks.append(_ranked(actions, sum(len(its.records) for _, its in found)))
+    return [*blocks, Message(_READING)]
 
 
-def _ranked(actions: Sequence[Action]) -> Table:
+def _ranked(actions: Sequence[Action], places: int) -> Table:
     shown = sorted(actions, key=lambda a: (a.worth is None, -(a.worth or 0)))[:_MOST_ACTIONS]
     rest = len(actions) - len(shown)
+    where = [Column("Where", [action.where for action in shown])] if places > 1 else []
     return Table(
         "What to do, the most valuable first",
         (
             Column("What", [action.what for action in shown]),
-            Column("Where", [action.where for action in shown]),
+            *where,
             Column("Worth a year", [_worth(action) for action in shown], right=True),
         ),
-        "The worths are estimates. Some count the same energy, so do not add them up."
+        "The worths are estimates. Some are alternatives or overlap, so do not add them up."
         + f" The sections that follow hold {counted(rest, 'more action')}." * bool(rest),
     )
 

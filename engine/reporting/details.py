@@ -12,7 +12,12 @@ from engine.subject import NAMES
 
 _HEADING = (
     Field("client", "Client", "Who the report is for."),
-    Field("address", "Address", "The client's or the site's. A house's own address comes first."),
+    Field(
+        "address",
+        "Address",
+        "The client's or the site's. A house's own address comes first.",
+        hint="the house's own, if it has one",
+    ),
     Field("auditor", "Auditor", "Who signs the report."),
     Field("date", "Date", "Printed as typed; the day of printing if blank.", hint="today"),
 )

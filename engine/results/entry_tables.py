@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from functools import cache, partial
 
-from engine.inputs.fields import as_text
+from engine.inputs.fields import Field, as_text
+from engine.inputs.numbers import trimmed
 from engine.inputs.numeric_fields import Number
-from engine.inputs.problems import Value
+from engine.inputs.problems import Cell, Problem, Value
 from engine.inputs.records import Record
 from engine.inputs.schema import Schema
 from engine.inputs.units import UnitSystem
@@ -40,13 +41,17 @@ def inputs_table(schema: Schema, records: Sequence[Record], system: UnitSystem) 
 def entries(schema: Schema, record: Record, system: UnitSystem) -> list[tuple[str, str]]:
     """One record's entries, each with its label."""
     return [
-        (
-            field.header(system),
-            field.show(cell, system) + " (not used)" * (field.name in record.problems),
-        )
+        (field.header(system), _printed(field, cell, system))
         for field in schema
         if (cell := record.values.get(field.name)) is not None
     ]
+
+
+def _printed(field: Field, cell: Cell, system: UnitSystem) -> str:
+    value = field.export(cell, system)
+    if isinstance(field, Number) and isinstance(value, float):
+        return trimmed(value, field.decimals, grouped=True)
+    return field.show(cell, system) + " (not used)" * isinstance(cell, Problem)
 
 
 def entries_tables(schema: Schema, record: Record, system: UnitSystem) -> list[Table]:

@@ -19,7 +19,6 @@ from engine.job import Job
 from engine.progress import Progress
 from engine.reporting.details import PHOTOS
 from engine.reporting.each import write_each
-from engine.subject import NAMES
 from gui.document import Document
 from gui.report.pages import DetailPages
 from gui.report.pictures import PictureReader
@@ -59,8 +58,7 @@ class ReportDialog(QDialog):
         )
         self.whole_job = QRadioButton("The whole job")
         self.only_chosen.setEnabled(bool(count))
-        elsewhere = any(document.records(name) for name in NAMES if name != self._subject)
-        (self.whole_job if elsewhere else self.only_chosen).setChecked(True)
+        (self.only_chosen if count > 1 else self.whole_job).setChecked(True)
         self.save, self.each, self.print, close = (
             QPushButton(text)
             for text in ("&Save PDF…", f"Save a PDF for &each {noun}…", "&Print…", "Close")

@@ -1,12 +1,13 @@
 // Lays out the blocks of engine/results/blocks.py. All text arrives as JSON strings.
 #let report = json(bytes(sys.inputs.report))
 #let colour = report.colours.pairs().map(((name, hex)) => (name, rgb(hex))).to-dict()
+#let prose(body) = { show regex("\d+ %"): box; body }
 #let muted(body) = text(size: 8pt, fill: colour.muted, body)
 
 #set document(title: report.title)
 #set text(font: report.fonts, size: 9.5pt, fill: colour.ink, lang: "en", ligatures: false)
 #set par(leading: 0.5em)
-#set block(spacing: 12pt)
+#set block(spacing: 14pt)
 #set page(
   paper: report.paper,
   margin: (x: 0.75in, top: 0.65in, bottom: 0.8in),
@@ -20,7 +21,7 @@
 } else { text(size: 13pt, it.body) })
 
 #let caption(title) = if title != "" { block(below: 5pt, sticky: true, strong(title)) }
-#let footnote-of(note) = if note != "" { block(above: 5pt, muted(note)) }
+#let footnote-of(note) = if note != "" { block(above: 5pt, muted(prose(note))) }
 
 // Measured figures are solid and estimates are outlined, so they differ in black and white too.
 #let figure-card(one, leads) = {
@@ -62,17 +63,16 @@
 #let render(it) = if it.kind == "Headline" {
   block(sticky: true, breakable: false, {
     grid(
-      columns: (1fr,) * it.figures.len(), gutter: 10pt,
+      columns: (1fr,) * calc.max(it.figures.len(), 2), gutter: 10pt,
       ..it.figures.enumerate().map(((index, one)) => figure-card(one, index == 0)),
     )
-    show regex("\d+ %"): box
-    block(text(size: 11pt, it.sentence))
+    block(text(size: 11pt, prose(it.sentence)))
   })
 } else if it.kind == "Message" {
   if it.level == "warning" {
     block(width: 100%, inset: 6pt, above: 5pt, below: 5pt, fill: colour.warning_paper,
-      stroke: (left: 2pt + colour.warning), it.text)
-  } else { block(it.text) }
+      stroke: (left: 2pt + colour.warning), prose(it.text))
+  } else { block(prose(it.text)) }
 } else if it.kind == "Chart" {
   block(breakable: false, {
     caption(it.title)

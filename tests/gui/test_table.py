@@ -1,6 +1,9 @@
 import pytest
 from PySide6.QtCore import Qt
 
+from engine.inputs.records import Record
+from gui.widgets import record_model
+
 
 @pytest.fixture
 def table(auditor):
@@ -61,3 +64,16 @@ def test_deleting_every_house_empties_the_tab(auditor, table):
     auditor.wait()
     assert "Describe a house" in auditor.tab.result.blocks[0].text
     assert auditor.tab.form.editors["house_id"].text() == ""
+
+
+def test_a_long_table_is_sorted_and_searched_in_the_background(auditor, monkeypatch):
+    monkeypatch.setattr(record_model, "_ARRANGED_AT_ONCE", 2)
+    auditor.tab.append([Record({"house_id": name}) for name in ("A 10", "B 1", "A 2")], "three")
+    table = auditor.tab.table
+    table.view.sortByColumn(0, Qt.SortOrder.AscendingOrder)
+    table.model.set_filter("a", False)
+    assert auditor.column(0) == ["A 10", "B 1", "A 2"]
+    auditor.wait()
+    assert auditor.column(0) == ["A 2", "A 10"]
+    auditor.do("undo")
+    assert auditor.column(0) == []
