@@ -15,7 +15,7 @@ from engine.meters.bills.year import year_of
 _AGREES = 0.01
 _ROUNDING_KWH_M2 = 1.4
 """Reports give an EUI to a hundredth of a GJ/m²."""
-_DISAGREES = 0.05
+_DISAGREES, _MIX_HOLDS = 0.05, 0.15
 _TOTALS = {f"{code}_kwh": code for code in FUELS}
 _COSTS = {f"{code}_cost": code for code in FUELS}
 
@@ -104,11 +104,12 @@ def assess_energy(values: Row, place: Place, remarks: list[str]) -> Row:
     if reported and not (site and _agree(site, reported)):
         result["energy_basis"] = "As reported"
         if site and abs(site / reported - 1) > _DISAGREES:
+            mix_holds = abs(site / reported - 1) <= _MIX_HOLDS
             remarks.append(
                 f"The fuels add up to {site / reported:.0%} of the reported site energy. The "
-                "reported figure was used, and the fuels were not."
+                f"reported figure was used{'' if mix_holds else ', and the fuels were not'}."
             )
-            fuels, total = Fuels(), 0
+            fuels, total = (fuels, total) if mix_holds else (Fuels(), 0)
         site = reported
     if not site and total <= 0:
         return {}

@@ -1,8 +1,10 @@
 """Many buildings side by side: which to visit first."""
 
+import math
 import statistics
 from collections.abc import Sequence
 
+from engine.benchmarking.model import SURVEY_NAME
 from engine.benchmarking.summary import names
 from engine.benchmarking.wording import Units, money, rank
 from engine.inputs.problems import Value
@@ -31,17 +33,30 @@ def _gap(record: Record, target: str = "median", kind: str = "kwh") -> float:
     return record.number(f"{target}_saves_{kind}") or 0
 
 
+def latest(records: Sequence[Record]) -> Named:
+    """A building on several rows, one for each year, counts once: by its latest."""
+    years: dict[str, float] = {}
+    for record in records:
+        if (number := record.text("building_id")) and (year := record.number("year")):
+            years[number] = max(year, years.get(number, year))
+    return [
+        (name, record)
+        for name, record in zip(names(records), records, strict=True)
+        if (record.number("year") or math.inf) >= years.get(record.text("building_id"), 0)
+    ]
+
+
 def in_order_of_visit(records: Sequence[Record]) -> Named:
     """By the energy above the peers' median, then above their best quarter. Unranked ones last."""
-    named = list(zip(names(records), records, strict=True))
 
     def order(pair: tuple[str, Record]) -> tuple[float, float, float]:
         return -_gap(pair[1]), -_gap(pair[1], "best_quarter"), pair[1].number("percentile") or 101
 
-    return sorted(named, key=order)
+    return sorted(latest(records), key=order)
 
 
-def overview_blocks(records: Sequence[Record], units: Units) -> list[Block]:
+def overview_blocks(rows: Sequence[Record], units: Units) -> list[Block]:
+    records = [record for _, record in latest(rows)]
     percentiles = [p for record in records if (p := record.number("percentile"))]
     if not percentiles:
         return [Message("No building can be ranked yet: each needs its type, area and energy.")]
@@ -57,7 +72,8 @@ def overview_blocks(records: Sequence[Record], units: Units) -> list[Block]:
     )  # fmt: skip
     below = sum(percentile < 50 for percentile in percentiles)
     sentence = f"{below:,} of the {len(percentiles):,} ranked use more than their peers' median."
-    first = [pair for pair in in_order_of_visit(records) if _gap(pair[1], "best_quarter")]
+    sentence += " Only each building's latest year counts." * (len(records) < len(rows))
+    first = [pair for pair in in_order_of_visit(rows) if _gap(pair[1], "best_quarter")]
     return [
         Headline(figures, sentence),
         *([_visits_chart(first[:_MOST_BARS], units)] if first else []),
@@ -84,7 +100,8 @@ def _visits_chart(first: Named, units: Units) -> Chart:
 
 
 def ranking_table(records: Sequence[Record], units: Units, most: int | None = None) -> Table:
-    ranked, eui, energy = in_order_of_visit(records)[:most], units.eui_unit, units.energy_unit
+    everyone, eui, energy = in_order_of_visit(records), units.eui_unit, units.energy_unit
+    ranked = everyone[:most]
 
     def column(header: str, name: str, size: float = 1, decimals: int = 0) -> list[Column]:
         values: list[Value | None] = [
@@ -95,7 +112,11 @@ def ranking_table(records: Sequence[Record], units: Units, most: int | None = No
     places: list[Value | None] = [
         at if record.number("percentile") else None for at, (_, record) in enumerate(ranked, 1)
     ]
-    rest = len(records) - len(ranked)
+    rest = len(everyone) - len(ranked)
+    abroad = sum(
+        SURVEY_NAME in record.text("peers") and record.text("place_country") not in ("", "US")
+        for _, record in everyone
+    )
     return Table(
         "Ranking",
         (
@@ -111,17 +132,21 @@ def ranking_table(records: Sequence[Record], units: Units, most: int | None = No
             *column("To median ($)", "median_saves_cost"),
         ),
         "In order of the energy that reaching the peers' median would save. A higher percentile "
-        "is better." + f" The other {rest:,} are in the workbook." * bool(rest),
+        "is better."
+        + f" The other {rest:,} are in the workbook." * bool(rest)
+        + f" For {counted(abroad, 'building')} outside the US, the peers are US ones."
+        * bool(abroad),
     )
 
 
 def gist(records: Sequence[Record], units: Units) -> list[str]:
     """For a client's summary page."""
     if len(records) > 1:
-        ranked = [p for record in records if (p := record.number("percentile"))]
+        buildings = latest(records)
+        ranked = [p for _, record in buildings if (p := record.number("percentile"))]
         behind = sum(percentile < 50 for percentile in ranked)
         sentences = [
-            f"{len(ranked):,} of {counted(len(records), 'building')} could be ranked, and "
+            f"{len(ranked):,} of {counted(len(buildings), 'building')} could be ranked, and "
             f"{behind:,} of those use more energy than a typical building of their kind."
         ]
         name, first = in_order_of_visit(records)[0]

@@ -16,7 +16,7 @@ from engine.benchmarking.summary import bills_table, ids, names, summary_table
 from engine.benchmarking.wording import Units
 from engine.inputs.records import Record, result_names
 from engine.results import entry_tables
-from engine.results.blocks import METHOD, Block, Column, Section, Table, facts
+from engine.results.blocks import METHOD, Block, Message, Section, facts
 from engine.subject import Findings
 
 MOST_WITH_PAGES = 20
@@ -106,9 +106,10 @@ def _portfolio_sections(found: Findings) -> list[Section]:
         for sentence in BUILDING.problems(record) if len(records) > MOST_WITH_PAGES else ():
             troubled.setdefault(sentence, []).append(name)
     if troubled:
-        shown = list(troubled.items())[:MOST_ROWS_PRINTED]
-        who = [", ".join(of[:5]) + f" and {len(of) - 5:,} more" * (len(of) > 5) for _, of in shown]
-        columns = Column("Buildings", who), Column("Problem", [sentence for sentence, _ in shown])
-        note = "The workbook lists the rest." * (len(shown) < len(troubled))
-        sections.append(Section("Problems", [Table("", columns, note)], part="Portfolio"))
+        lines = [
+            f"{', '.join(of[:5])}{f' and {len(of) - 5:,} more' * (len(of) > 5)}: {sentence}"
+            for sentence, of in list(troubled.items())[:MOST_ROWS_PRINTED]
+        ]
+        lines += ["The workbook lists the rest."] * (len(lines) < len(troubled))
+        sections.append(Section("Problems", list(map(Message, lines)), part="Portfolio"))
     return sections

@@ -204,6 +204,8 @@ def add_bills(portfolio: Portfolio, read: BillsRead) -> None:
     if names := [number or name or "(blank)" for number, name in billed.strangers]:
         more = [f"{len(names) - 5:,} more"] * (len(names) > 5)
         strangers = f"no building has the ID {listed(names[:5] + more, 'or')}"
+        if billed.strangers == [("", "")] and not billed.count:
+            raise InputError("The bills name no building, and there are several. Give only theirs.")
         if not billed.count:
             raise InputError(f"No bill can be used: {strangers}. Give both tables the same IDs.")
         portfolio.warnings.append(f"Some bills were left out: {strangers}.")

@@ -10,7 +10,7 @@ from engine.inputs.problems import InputError
 from engine.meters.bills.fuels import FUEL_OF_UNIT
 
 MAX_BYTES = 60_000_000
-_MOST_TAGS = 4_000_000
+_MOST_TAGS, _MOST_METERS = 4_000_000, 200
 _COST_PARTS = 100_000
 """Money is in hundred-thousandths, whatever multiplies the energy."""
 _UNITS = {
@@ -82,6 +82,11 @@ def _text(element: Element | None, path: str) -> str:
     return "" if element is None else element.findtext(path, "").strip()
 
 
+def _check_count(meters: int) -> None:
+    if meters >= _MOST_METERS:
+        raise ValueError(f"it has over {_MOST_METERS} meters")
+
+
 def _seconds(text: str) -> int:
     seconds = int(text)
     if not 0 <= seconds < 2**32:
@@ -95,8 +100,9 @@ class _Feed:
     def __init__(self, root: Element) -> None:
         for element in root.iter():
             element.tag = element.tag.rpartition("}")[2]
-        self._entries = list(root.iter("entry")) or [root]
+        self._entries = root.findall("entry") or [root]
         self._root = root
+        self._types: dict[str, Element] = {}
         self._feed = GreenButton()
         self._by_link = {self._link(entry): entry for entry in self._entries}
 
@@ -124,8 +130,8 @@ class _Feed:
         found = re.match(rf".*/{kind}/[^/]+", self._link(entry))
         return found[0] if found else ""
 
-    def _reading_type(self, entry: Element) -> Element:
-        owner = self._by_link.get(self._above(entry, "MeterReading"))
+    def _reading_type(self, meter_link: str) -> Element:
+        owner = self._by_link.get(meter_link)
         links = owner.findall("link") if owner is not None else []
         related = (self._by_link.get(link.get("href", "")) for link in links)
         types = [t for one in related if one is not None for t in one.iter("ReadingType")]
@@ -155,11 +161,15 @@ class _Feed:
         name = "-".join(re.findall(r"/(?:UsagePoint|MeterReading)/([^/]+)", link))
         meter = next((m for m in among if (m.name, m.fuel, m.unit) == (name, fuel, unit)), None)
         if meter is None:
+            _check_count(len(among))
             among.append(meter := Intervals(name, fuel, unit))
         return meter, size * 10.0 ** int(_text(measure, "powerOfTenMultiplier") or 0)
 
     def _add_readings(self, entry: Element, readings: list[Element]) -> None:
-        kind, link = self._reading_type(entry), self._above(entry, "MeterReading")
+        if (link := self._above(entry, "MeterReading")) not in self._types:
+            _check_count(len(self._types))
+            self._types[link] = self._reading_type(link)
+        kind = self._types[link]
         if found := self._meter(self._feed.meters, entry, kind, kind, link):
             for reading in readings:
                 period, cost = reading.find("timePeriod"), _text(reading, "cost")

@@ -10,7 +10,7 @@ from gui.tabs.records_tab import RecordsTab
 from gui.widgets.parts import fit_to_screen
 from gui.widgets.result_view import ResultView
 
-_MOST_ROWS = 100
+_MOST_ROWS = 30
 
 
 class PortfolioDialog(QDialog):

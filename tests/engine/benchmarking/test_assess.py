@@ -3,9 +3,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.benchmarking.places import locate
+from engine.benchmarking.portfolio import overview_blocks
 from engine.benchmarking.uses import USES
 from engine.benchmarking.weather_split import splits_in
+from engine.benchmarking.wording import Units
 from engine.inputs.problems import Problem
+from engine.inputs.units import UnitSystem
 from engine.meters.bills.bill import Bill, bills_cell
 
 EXPECTED, PREDICTED = "expected_site_eui_kwh_m2", "predicted_site_eui_kwh_m2"
@@ -116,6 +119,15 @@ def test_an_absurd_eui_names_its_likely_cause_and_is_not_ranked(building, times,
     found = building(electricity_kwh=1e6 * times)
     assert cause in found.text("remarks")
     assert found.number("percentile") is None
+
+
+def test_a_building_of_several_years_counts_once_in_a_portfolio(building):
+    years = [
+        building(building_id="A", year=y, electricity_kwh=1e6 * (y - 2020)) for y in (2023, 2022)
+    ]
+    headline = overview_blocks(years, units := Units(UnitSystem.SI))[0]
+    assert headline.figures[0].value == units.energy(years[0].number("median_saves_kwh")).split()[0]
+    assert "latest year" in headline.sentence
 
 
 def test_places():

@@ -60,6 +60,8 @@ def test_xml_that_expands_or_is_huge_or_broken_is_refused(read, tmp_path, monkey
         read(f'<!DOCTYPE feed [<!ENTITY e0 "x">{entities}]><feed>&e9;</feed>')
     with pytest.raises(InputError, match="not Green Button XML"):
         read(feed([(0, 3600)])[:-20])
+    with pytest.raises(InputError, match="no Green Button energy use"):
+        read(f"<feed>{'<entry>' * 20_000}{'</entry>' * 20_000}</feed>")
     monkeypatch.setattr(green_button, "MAX_BYTES", 1_000_000)
     (packed := tmp_path / "use.xml.gz").write_bytes(gzip.compress(b" " * 2_000_000))
     with pytest.raises(InputError, match="more than 1 MB"):
