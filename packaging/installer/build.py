@@ -5,6 +5,7 @@ python packaging/installer/build.py
 
 import os
 import platform
+import runpy
 import shutil
 import subprocess
 import sys
@@ -25,6 +26,14 @@ BUILD, DIST = (HERE.parents[1] / name for name in ("build", "dist"))
 NAME = f"Wattwalk-{engine.__version__}-{platform.system().lower()}-{platform.machine().lower()}"
 LOGO = resources.ROOT / "icons" / "wattwalk.svg"
 MOST_MEGABYTES = 450
+_COMMANDS = (  # between them, every library that is imported late
+    "template -o blank.xlsx",
+    "train airtightness tests.csv -o houses.wwmodel --report study.pdf",
+    "airtightness tests.csv --model houses.wwmodel -o houses.xlsx",
+    "train benchmarking buildings.csv -o buildings.wwmodel",
+    "train faults faults.csv -o faults.wwmodel --also all",
+    "arx office.csv --target zone_c --train-end 2024-06-24 --method nsga2 -o arx.csv",
+)
 
 
 def make_icons() -> None:
@@ -48,6 +57,18 @@ def make_windows_version() -> None:
     )
 
 
+def write_made_up_inputs(folder: Path) -> None:
+    tests = HERE.parents[1] / "tests"
+    for name, module, function, size in (
+        ("tests", "made_up_tests", "made_up_tests", 120),
+        ("buildings", "made_up_buildings", "made_up_buildings", 120),
+        ("faults", "made_up_faults", "made_up_table", 24),
+        ("office", "made_up_office", "office", 12),
+    ):
+        table = runpy.run_path(str(tests / f"{module}.py"))[function](size)
+        table.to_csv(folder / f"{name}.csv", index=table.index.name is not None)
+
+
 def self_test(programs: Path) -> None:
     """With an empty path, so that no Python can be found."""
     folder = BUILD / "self-test"
@@ -57,9 +78,10 @@ def self_test(programs: Path) -> None:
     window = subprocess.run([programs / "wattwalk", "--self-test", folder], env=bare, cwd=BUILD)
     if window.returncode:
         sys.exit(f"The self-test failed:\n{(folder / 'self-test.txt').read_text('utf-8')}")
-    houses = resources.ROOT / "examples" / "houses.csv"
-    command = [programs / "wattwalk-cli", "airtightness", houses, "-o", folder / "houses.pdf"]
-    subprocess.run(list(map(str, command)), env=bare, cwd=BUILD, check=True)
+    write_made_up_inputs(folder)
+    for command in _COMMANDS:
+        arguments = [programs / "wattwalk-cli", *command.split()]
+        subprocess.run(list(map(str, arguments)), env=bare, cwd=folder, check=True)
 
 
 def package(folder: Path) -> None:
