@@ -30,6 +30,7 @@ from engine.progress import Progress, silent
 
 FEWEST_BUILDINGS, MOST_ROWS = 20, 50_000
 NO_CLIMATE = "The records give no climate, so the model holds only where these buildings are."
+_LEAST_WORTH = 5
 _IDENTITY = ("building_id", "building_name", "address")
 
 
@@ -122,7 +123,7 @@ def prepare(records: OwnRecords, choices: Choices, progress: Progress = silent) 
     buildings, spellings = _with_plain_words(buildings.join(others.add_prefix(PREFIX)))
     sample = Sample(buildings, eui[kept], weights[kept], _identities(buildings))
     screening.require_rows(sample.distinct, FEWEST_BUILDINGS, "building", "can be told apart")
-    if sample.count < FEWEST_BUILDINGS / 2:
+    if sample.count < _LEAST_WORTH:
         raise InputError(
             "A few buildings carry nearly all the weight or rows, so the table is worth only "
             f"{counted(round(sample.count), 'building')}: too few to train on."
@@ -179,11 +180,14 @@ def _screened(found: Prepared, records: OwnRecords) -> Prepared:
     fields = [
         name
         for name in (*inputs.USE_SIZE_AND_CLIMATE, *inputs.EQUIPMENT_AND_ENVELOPE)
-        if name != MIX and (name in records.columns or _is_given(buildings[name]).any())
+        if name != MIX
+        and (name in records.columns or buildings[name].replace("", None).nunique() > 1)
     ]
     if CITY in fields and buildings["hdd_base65f"].notna().mean() > 0.5:
         fields.remove(CITY)  # it has given its degree-days
-    own = [PREFIX + name for name in records.others if name != found.outcome.column]
+    own = [
+        PREFIX + name for name in sorted(records.others, key=key) if name != found.outcome.column
+    ]
     leaks = [
         name
         for name in own
@@ -213,7 +217,3 @@ def _screened(found: Prepared, records: OwnRecords) -> Prepared:
         + climate
         + screened.notes(lambda name: records.header(name.removeprefix(PREFIX))),
     )
-
-
-def _is_given(column: pd.Series) -> pd.Series:
-    return column.notna() & (column != "")

@@ -61,6 +61,12 @@ def test_the_years_of_a_building_are_one_building(read, ids):
     assert len(set(identities)) == 30
 
 
+def test_the_order_of_the_columns_does_not_matter(read):
+    table = made_up_buildings(30)
+    first, second = (prepare(read(one), Choices()) for one in (table, table.iloc[:, ::-1]))
+    assert first.predicted == second.predicted
+
+
 def test_outliers_are_listed_for_the_user(read):
     table = made_up_buildings(80)
     table.loc[7, EUI] *= 12
