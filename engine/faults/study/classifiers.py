@@ -26,6 +26,8 @@ from engine.inputs.frames import Floats
 Setting = Mapping[str, Any]
 Tick = Callable[[], None]
 _WIDTH, _TREES_BETWEEN_TICKS = 48, 25
+_MOST_ROWS_EXACT = 2_000
+"""Exact trees cut midway between two days. Binned ones cut at a day, and miss those near it."""
 
 
 class Fitted(Protocol):
@@ -112,7 +114,8 @@ def fit_predictor(name: str, setting: Setting, lesson: Lesson, tick: Tick) -> Pr
         rows = rows if len(rows) > 1 else np.vstack([-rows, rows]) / 2
         return Predictor(scaling, shown, rows.tolist())
     parameters = {
-        "objective": "multi:softprob", "num_class": len(shown), "eta": 0.2, "max_bin": 64,
+        "objective": "multi:softprob", "num_class": len(shown), "eta": 0.2,
+        "tree_method": "exact" if len(codes) <= _MOST_ROWS_EXACT else "hist", "max_bin": 64,
         "seed": SEED, "max_depth": setting["max_depth"],
         "colsample_bytree": setting["colsample_bytree"],
     }  # fmt: skip

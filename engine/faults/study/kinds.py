@@ -60,7 +60,7 @@ KINDS = (
     ),
     Kind(
         XGBOOST, {"max_depth": (3, 15), "colsample_bytree": (0.3,), "n_estimators": (100,)},
-        {"colsample_bytree": (0.3, 0.8), "n_estimators": (100, 500)}, 0.13, by_class=True,
+        {"colsample_bytree": (0.3, 0.8), "n_estimators": (100, 500)}, 0.2, by_class=True,
     ),
     Kind(STACK, {}, {}, 0.7, extra="stacking"),
 )  # fmt: skip

@@ -9,18 +9,21 @@ from engine.inputs.words import key
 from engine.learning.screening import some_of
 from engine.meters.series.channel import HOUR, Channel, spell_step
 from engine.meters.series.readings import Readings
-from engine.meters.series.units import bare_name, unit_in
+from engine.meters.series.units import bare_name, is_amount, unit_in
 
 
 def matched(readings: Readings, values: Row, reach: Reach) -> tuple[dict[str, Channel], list[str]]:
-    """The channels under the model's names, and remarks on those that cannot stand in."""
+    """The channels under the model's names, and remarks on those that cannot stand in.
+
+    One without a unit is taken as it is, unless it is a meter, which could be power or energy.
+    """
     channels, remarks = {}, []
     for name, unit in reach.units.items():
         chosen = values.get(name) if name in LABELS else None
         channel = readings[chosen] if isinstance(chosen, str) else _namesake(readings, name)
         if channel is None or channel.values.empty:
             continue
-        if channel.unit != unit and unit:
+        if unit and channel.unit != unit and (channel.unit or is_amount(unit)):
             has = f"is in {channel.unit}" if channel.unit else "names no unit"
             remarks.append(f"“{channel.name}” is not used: it {has}, and the model's is in {unit}.")
         elif channel.step.total_seconds() > max(reach.step_s, HOUR):

@@ -49,7 +49,7 @@ def groups_of(sample: Sample, noun: str) -> Whole:
     about = sample.about
     keys = {BY_DAY: ["date"], fields.RUN.name: [fields.BUILDING.name, noun]}.get(noun, [noun])
     first = about.groupby(keys)["date"].transform("min").rename("first")
-    return about.groupby([first, *keys]).ngroup().to_numpy(np.int64)
+    return np.asarray(about.groupby([first, *keys]).ngroup(), np.int64)
 
 
 def folds_of(groups: Whole, codes: Whole) -> Whole:
@@ -71,7 +71,7 @@ def folds_of(groups: Whole, codes: Whole) -> Whole:
 
 def _spread(sample: Sample, noun: str) -> Whole:
     """In how many groups each class occurs."""
-    return pd.Series(groups_of(sample, noun)).groupby(sample.codes).nunique().to_numpy(np.int64)
+    return np.asarray(pd.Series(groups_of(sample, noun)).groupby(sample.codes).nunique(), np.int64)
 
 
 def split_pick(sample: Sample) -> Pick:

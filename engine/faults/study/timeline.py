@@ -88,7 +88,7 @@ def _wall_times(table: pd.DataFrame, column: str, header: str) -> Floats | None:
 
 def _numbered(table: pd.DataFrame, names: tuple[str, ...], *more: Whole) -> Whole:
     keys = [np.zeros(len(table)), *(table[name].to_numpy() for name in names if name in table)]
-    return table.groupby([*keys, *more], sort=False).ngroup().to_numpy(np.int64)
+    return np.asarray(table.groupby([*keys, *more], sort=False).ngroup(), np.int64)
 
 
 def _streams(table: pd.DataFrame, times: pd.Series, codes: Whole) -> Whole:
@@ -99,7 +99,7 @@ def _streams(table: pd.DataFrame, times: pd.Series, codes: Whole) -> Whole:
         repeats = pd.DataFrame({"stream": attempt, "at": times}).duplicated()
         if repeats.mean() <= _FEW_REPEATS:
             return attempt
-    passes = times.groupby([attempt, times.to_numpy()]).cumcount().to_numpy(np.int64)
+    passes = np.asarray(times.groupby([attempt, times.to_numpy()]).cumcount(), np.int64)
     return _numbered(table, named, codes, passes)
 
 

@@ -19,7 +19,7 @@ MEASURES = (
     Measure("accuracy_pct", "Accuracy", 0, "%", higher_is_better=True),
     Measure("f1", "F1", 2, higher_is_better=True),
     Measure("false_alarm_pct", "False alarms", 0, "%", "healthy hours that were given a fault."),
-    Measure("seconds", "One fit", 2, "s"),
+    Measure("seconds", "One fit", 3, "s"),
 )  # fmt: skip
 _UNLUCKY = 0.05
 _FEW_GROUPS = 20
