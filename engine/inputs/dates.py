@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
+from statistics import median
 from typing import ClassVar, Literal
 
 from engine.inputs.fields import Field, Unusable, as_text
@@ -13,6 +15,7 @@ from engine.inputs.units import Unit, UnitSystem
 from engine.inputs.words import words
 
 Order = Literal["day first", "month first"]
+YearPlace = Literal["first", "last", "either"]
 ORDERS: tuple[Order, Order] = ("day first", "month first")
 
 _SPELLINGS = (
@@ -28,6 +31,8 @@ _FILLER = re.compile(
     r"|dimanche|st|nd|rd|th|er|of|le"
 )
 _TIME_OF_DAY = re.compile(r"(?i)(?:[,\s]+|T)\d{1,2}[:h]\d\d.*")
+_SHORT_DATE = re.compile(r"\s*\d\d([-/.])\d\d\1\d\d(?!\d)")
+_PATTERN = re.compile(r"(?i)\b(dd?|jj|mm?)[-/.](mm?|dd?|jj)[-/.](yy|aa)")
 _SPREADSHEET_DAY_ZERO = dt.date(1899, 12, 30)
 _SERIAL_DAYS = range(20_000, 73_051)  # 1954 to 2099
 
@@ -73,6 +78,46 @@ def day_order(cells: Iterable[object]) -> Order | None:
     """The order that a file's unambiguous dates agree on, if they do."""
     found = {next(iter(ways)) for cell in cells if len(ways := date_readings(cell)) == 1}
     return found.pop() if len(found) == 1 else None
+
+
+def order_stated(text: str) -> Order | None:
+    """By a header or a title that holds `dd/mm/yyyy`."""
+    pattern = _PATTERN.search(text)
+    return ORDERS[pattern[1][0] in "mM"] if pattern else None
+
+
+def with_year_first(cell: object) -> object:
+    """`24-03-14` as `2024-03-14`."""
+    return f"20{cell.lstrip()}" if isinstance(cell, str) and _SHORT_DATE.match(cell) else cell
+
+
+def place_of_the_year(cells: Iterable[object], least_step_days: int = 0) -> YearPlace:
+    """A year of two digits is the last part, unless the dates leap back and forth that way and
+    follow on the other way. `least_step_days` apart is the closest that is believable."""
+    texts = (_SHORT_DATE.match(cell) for cell in cells if isinstance(cell, str))
+    days = list(dict.fromkeys(found[0] for found in texts if found))
+    first = _in_order(map(with_year_first, days), ORDERS[0])
+    if len(first) < 2 or median(steps := _steps(first)) < least_step_days:
+        return "last"
+    others = [dates for order in ORDERS if (dates := _in_order(days, order))]
+    if all(3 * sum(steps) < sum(_steps(o)) or _is_sorted(first) > _is_sorted(o) for o in others):
+        return "first"
+    as_likely = all(sum(steps) < 1.1 * sum(_steps(o)) and max(first) > max(o) for o in others)
+    return "either" if as_likely else "last"
+
+
+def _in_order(texts: Iterable[object], order: Order) -> list[dt.date]:
+    """Empty if one of them is no date in that order, or is far in the future."""
+    dates = [date_readings(text).get(order, dt.date.max) for text in texts]
+    return dates if all(date.year <= dt.date.today().year + 1 for date in dates) else []
+
+
+def _steps(dates: list[dt.date]) -> list[int]:
+    return [abs((later - earlier).days) for earlier, later in pairwise(dates)]
+
+
+def _is_sorted(dates: list[dt.date]) -> bool:
+    return len(dates) > 5 and sum(_steps(dates)) == (max(dates) - min(dates)).days
 
 
 def is_ambiguous(raw: object) -> bool:

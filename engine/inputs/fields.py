@@ -2,6 +2,7 @@
 
 import datetime as dt
 import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -40,6 +41,9 @@ _SPREADSHEET_ERROR = re.compile(
     r"#(DIV/0!|N/A|NAME\?|NOM\?|NULL!|NUM!|NOMBRE!|REF!|VALUE!|VALEUR!|SPILL!|CALC!)"
 )
 
+_UNSEEN = str.maketrans("\u00a0\u202f", "  ", "\u200b\ufeff")
+"""Text copied from a web page holds spaces that do not break, and some without width."""
+
 
 class Unusable(ValueError):
     """Raised by a field's conversion, with the sentence for the user."""
@@ -48,6 +52,8 @@ class Unusable(ValueError):
 def as_text(raw: object) -> str:
     """A raw cell as the user saw it: 7.0 is `7`, a midnight is its date."""
     if isinstance(raw, str):
+        if not raw.isascii():
+            raw = unicodedata.normalize("NFC", raw).translate(_UNSEEN)
         return raw.strip()
     if isinstance(raw, Problem):
         return raw.text
@@ -56,6 +62,10 @@ def as_text(raw: object) -> str:
     if isinstance(raw, dt.datetime) and raw.time() == dt.time():
         return raw.date().isoformat()
     return "" if raw is None else str(raw)
+
+
+def means_not_known(text: str) -> bool:
+    return key(text) in _NOT_KNOWN
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +109,7 @@ class Field:
         return not isinstance(self.parse(raw, unit), Problem)
 
     def _means_not_known(self, text: str) -> bool:
-        return key(text) in _NOT_KNOWN
+        return means_not_known(text)
 
     def _convert(self, raw: object, text: str, unit: Unit | None, decimal: str | None) -> Value:
         return text

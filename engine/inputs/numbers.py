@@ -13,6 +13,7 @@ _FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－％", "01234
 PLAIN = re.compile(r"-?\d+(?:\.\d+)?", re.ASCII).fullmatch
 """Matches a number as programs write it, which needs no closer look where the mark is a point."""
 _SURELY_A_POINT = re.compile(r"\d+\.(?:\d\d?|\d{4,})|\d{4,}\.\d+").fullmatch
+_CREDIT = re.compile(r"(?i)\(\$?([^()]+)\)|\$?(\d.*?) ?(?:CR|-)|[-−]\$(.+)")
 _WRITTEN_WITH = {
     decimal: re.compile(
         rf"[-+]?(?:\d*|[1-9]\d{{0,2}}(?:[{group} ]\d{{3}})+)(?:[{decimal}]\d*)?(?:[eE][-+]?\d+)?"
@@ -28,6 +29,12 @@ def split_unit(text: str) -> tuple[str, str] | None:
         return None
     digits = re.sub(r"[\s'’]", " ", found["digits"]).replace("−", "-")
     return digits, f"{found['before'] or ''} {found['after']}".strip()
+
+
+def credit_as_minus(text: str) -> str:
+    """`(12)`, `12-`, `12 CR` and `-$12` are `-12`."""
+    credit = _CREDIT.fullmatch(text.strip())
+    return f"-{next(filter(None, credit.groups()))}" if credit else text
 
 
 def readings(digits: str) -> dict[str, float]:

@@ -1,17 +1,20 @@
 """Fields that hold a number with its unit, or a year."""
 
+import datetime as dt
 import math
 import re
 from dataclasses import dataclass
 from typing import ClassVar, cast
 
 from engine.inputs import numbers
+from engine.inputs.dates import date_readings, with_year_first
 from engine.inputs.fields import Field, Unusable, as_text
 from engine.inputs.problems import Cell, Value
 from engine.inputs.units import PERCENT, Quantity, Unit, UnitSystem
 from engine.inputs.words import key, listed
 
-_CREDIT = re.compile(r"(?i)\(\$?([^()]+)\)|\$?(\d.*?) ?(?:CR|-)|[-−]\$(.+)")
+_FIRST_SERIAL_YEAR = 1990
+"""Smaller numbers with five digits are likelier slips, like 20015, than a spreadsheet's days."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -97,8 +100,7 @@ class Amount(Number):
     1850 and `1.850` is 1.85."""
 
     def parse(self, raw: object, unit: Unit | None = None, decimal: str | None = None) -> Cell:
-        if isinstance(raw, str) and (credit := _CREDIT.fullmatch(raw.strip())):
-            raw = f"-{next(filter(None, credit.groups()))}"
+        raw = numbers.credit_as_minus(raw) if isinstance(raw, str) else raw
         return super().parse(raw, unit, decimal or ".")
 
 
@@ -141,6 +143,7 @@ class Year(Field):
             years = []  # a fraction, a decade or a span of years
         else:
             years = re.findall(r"(?<!\d)(\d{4})(?:[01]\d[0-3]\d)?(?!\d)", text.split(":")[0])
+            years = years or _years_of_a_short_date(text)
         if len(years) != 1 or re.search(r"(?i)[<>]|\b(pre|post|before|after|avant|après)\b", text):
             serial = " If it is a date, format the cell as one." * bool(re.match(r"\d{5}\b", text))
             raise Unusable(f"“{text}” is not one year with four digits.{serial}")
@@ -150,3 +153,12 @@ class Year(Field):
 
     def accepts(self, system: UnitSystem) -> str:
         return f"A year from {self.low} to {self.high}, or a date"
+
+
+def _years_of_a_short_date(text: str) -> list[str]:
+    """Of `14-Mar-24`, `3/14/24` or a spreadsheet's day. `24-03-14` has two."""
+    dates = [*date_readings(text).values()]
+    if "-" in text:
+        dates += date_readings(with_year_first(text)).values()
+    first = _FIRST_SERIAL_YEAR if re.match(r"\d{5}", text) else 0
+    return sorted({str(d.year) for d in dates if first <= d.year <= dt.date.today().year + 1})

@@ -1,6 +1,8 @@
 """A sheet's cells before anything is made of them."""
 
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from engine.inputs.problems import InputError
 
@@ -10,6 +12,14 @@ MAX_CELLS = 30_000_000
 _ROWS_ABOVE_THE_DATA = 100
 
 
+class Merge(NamedTuple):
+    """A cell that reaches down over the rows below it."""
+
+    column: int
+    first: int
+    last: int
+
+
 @dataclass(frozen=True)
 class Grid:
     name: str
@@ -17,15 +27,34 @@ class Grid:
     """From row 1 and column A, so an index is a place. Rows may differ in length."""
     separator: str = ""
     """Of a text file, where a stray separator shifts the rest of its row."""
+    merges: Sequence[Merge] = ()
 
     def cell(self, row: int, column: int) -> object:
         cells = self.rows[row] if row < len(self.rows) else []
         return cells[column] if column < len(cells) else None
 
     def with_cell(self, row: int, column: int, value: object) -> "Grid":
-        cells = self.rows[row] + [None] * (column + 1 - len(self.rows[row]))
-        cells[column] = value
-        return Grid(self.name, [*self.rows[:row], cells, *self.rows[row + 1 :]], self.separator)
+        rows = list(self.rows)
+        put(rows, row, column, value)
+        return replace(self, rows=rows)
+
+    def unmerged(self, first_row: int, columns: Collection[int]) -> "Grid":
+        """In those columns, a merged cell under the header is written in each of its rows."""
+        if not (merges := [m for m in self.merges if m.first >= first_row and m.column in columns]):
+            return self
+        rows = list(self.rows)
+        for column, first, last in merges:
+            for row in range(first + 1, min(last + 1, len(rows))):
+                if self.cell(row, column) is None and any(c is not None for c in self.rows[row]):
+                    put(rows, row, column, self.cell(first, column))
+        return replace(self, rows=rows)
+
+
+def put(rows: list[list[object]], row: int, column: int, value: object) -> None:
+    """The row is replaced rather than changed, since another grid may share it."""
+    rows.extend([] for _ in range(row + 1 - len(rows)))
+    rows[row] = rows[row] + [None] * (column + 1 - len(rows[row]))
+    rows[row][column] = value
 
 
 def check_size(name: str, rows: int, columns: int, max_rows: int = MAX_ROWS) -> None:

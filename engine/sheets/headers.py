@@ -11,6 +11,7 @@ from engine.inputs.units import Unit, UnitSystem
 from engine.inputs.words import key, words
 
 _BRACKETS = re.compile(r"[(\[]([^)\]]*)[)\]]")
+_is_date_pattern = re.compile(r"(?=.*(?:yy|aa))[djmyahs]+").fullmatch
 _LONGEST_HEADER = 120
 
 
@@ -32,6 +33,11 @@ def _spellings(schema: Schema) -> dict[str, list[Meaning]]:
             for name in filter(None, names):
                 table.setdefault(key(name), []).append(Meaning(field, rank))
     return table
+
+
+def units_of(field: Field | None) -> tuple[Unit, ...]:
+    units = field.quantity.units if isinstance(field, Number) and field.quantity else ()
+    return (*units, FRACTION) if isinstance(field, Share) else units
 
 
 def unit_of(field: Field, text: str) -> Unit | None:
@@ -90,4 +96,5 @@ def _is_only_a_gloss(field: Field, text: str) -> bool:
     """Brackets that do not change what the column holds, unlike `(after retrofit)`."""
     harmless = {"required", "optional", "yyyy", "year", "yr", "yn", "yesno", "code", "abovegrade"}
     names = {key(name) for name in (field.name, field.label, *field.spellings.split("|"))}
-    return key(text) in names or (key(text) in harmless and not isinstance(field, Number))
+    is_harmless = key(text) in harmless or _is_date_pattern(key(text))
+    return key(text) in names or (bool(is_harmless) and not isinstance(field, Number))

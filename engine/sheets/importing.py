@@ -1,6 +1,5 @@
 """Turning matched grids into checked columns, with each bad cell kept and placed."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -8,20 +7,17 @@ from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 
-from engine.inputs.dates import Date, date_readings
-from engine.inputs.fields import Choice, as_text, map_distinct
+from engine.inputs.dates import Date, date_readings, with_year_first
+from engine.inputs.fields import as_text, map_distinct
 from engine.inputs.numbers import decimal_mark
-from engine.inputs.numeric_fields import Number
+from engine.inputs.numeric_fields import Amount, Number
 from engine.inputs.problems import Cell, Columns, InputError, Place, Problem, column_letter
 from engine.inputs.schema import Schema
 from engine.inputs.words import listed
-from engine.sheets.headers import unit_of
 from engine.sheets.layout import Layout, find_layouts
+from engine.sheets.rows import Rows, sort_rows
 
-_TOTAL = re.compile(
-    r"(?i)((grand|sub|sous)[ -]?)?(totals?|totaux|sum|somme|average|avg|mean|moyenne|median)\b"
-)
-_says_something = re.compile(r"[^\W_]").search  # unlike a blank, or a rule of dashes
+_ROWS_NAMED = 20
 _SHIFTED = "the row has more cells than the header, so they may have shifted. Check its separators."
 
 
@@ -86,8 +82,11 @@ def import_layouts(layouts: Sequence[Layout], schema: Schema) -> Imported:
 
 
 def _import_layout(layout: Layout) -> Imported:
-    grid = layout.grid
-    rows, totals = _data_rows(layout)
+    # An amount that is merged over two rows is not billed twice.
+    shared = [i for i, match in enumerate(layout.matches) if not isinstance(match.field, Amount)]
+    grid = layout.grid.unmerged(layout.first_row, shared)
+    kinds = sort_rows(replace(layout, grid=grid))
+    rows = kinds.records
     raw = [list(column) for column in zip_longest(*(grid.rows[row] for row in rows))]
     raw += [[None] * len(rows) for _ in range(len(layout.matches) - len(raw))]
     used = [(i, m, m.field) for i, m in enumerate(layout.matches) if m.field and not m.question]
@@ -97,8 +96,10 @@ def _import_layout(layout: Layout) -> Imported:
     if decimal is None and grid.separator == ";":
         decimal = "either"  # such a file comes from where 1.850 may be 1850
     shifted = _shifted_rows(layout, rows)
-    imported = Imported({}, len(rows), _notes(layout, raw, totals), [row + 1 for row in rows])
+    imported = Imported({}, len(rows), _notes(layout, raw, kinds), [row + 1 for row in rows])
     for index, match, its_field in used:
+        if isinstance(its_field, Date) and layout.year_first:
+            raw[index] = list(map(with_year_first, raw[index]))
         if isinstance(its_field, Date) and (order := layout.order):
             raw[index] = [date_readings(cell).get(order, cell) for cell in raw[index]]
         cells = map_distinct(partial(its_field.parse, unit=match.unit, decimal=decimal), raw[index])
@@ -115,35 +116,6 @@ def _placed(cells: list[Cell], sheet: str, rows: list[int], letter: str) -> list
     ]
 
 
-def _data_rows(layout: Layout) -> tuple[list[int], list[int]]:
-    """The rows that hold records, and the total rows. Repeated headers are neither."""
-    grid = layout.grid
-    header = grid.rows[layout.first_row - 1]
-    choices = [(i, m.field) for i, m in enumerate(layout.matches) if isinstance(m.field, Choice)]
-    rows: list[int] = []
-    totals: list[int] = []
-    for row in range(layout.first_row, len(grid.rows)):
-        cells = grid.rows[row]
-        first = next(filter(_says_something, map(as_text, cells)), "")
-        if not first or cells == header or (not rows and _only_repeats_units(layout, row)):
-            continue
-        is_total = _TOTAL.match(first)
-        if is_total and not any(isinstance(f.parse(grid.cell(row, i)), str) for i, f in choices):
-            totals.append(row)
-        else:
-            rows.append(row)
-    return rows, totals
-
-
-def _only_repeats_units(layout: Layout, row: int) -> bool:
-    texts = ((match, as_text(layout.grid.cell(row, i))) for i, match in enumerate(layout.matches))
-    return all(
-        match.unit and unit_of(match.field, text) is match.unit
-        for match, text in texts
-        if match.field and _says_something(text)
-    ) and any(m.unit and as_text(layout.grid.cell(row, i)) for i, m in enumerate(layout.matches))
-
-
 def _shifted_rows(layout: Layout, rows: list[int]) -> list[int]:
     if not layout.grid.separator:
         return []
@@ -152,7 +124,7 @@ def _shifted_rows(layout: Layout, rows: list[int]) -> list[int]:
     return [at for at, c in enumerate(cells) if len(c) > width and any(map(as_text, c[width:]))]
 
 
-def _notes(layout: Layout, raw: list[list[object]], totals: list[int]) -> list[str]:
+def _notes(layout: Layout, raw: list[list[object]], kinds: Rows) -> list[str]:
     name = layout.grid.name
     notes = [f"{name}: “{m.header}” {m.note}." for m in layout.matches if m.field and m.note]
     unused = [
@@ -162,6 +134,10 @@ def _notes(layout: Layout, raw: list[list[object]], totals: list[int]) -> list[s
     ]
     if unused:
         notes.append(f"{name}: unused columns: {', '.join(unused)}.")
-    if totals:
-        notes.append(f"{name}: left out as totals: row {listed([str(row + 1) for row in totals])}.")
+    if layout.dates.year_first:
+        notes.append(f"{name}: dates were read year first, the only way in which they follow on.")
+    for kind, rows in (("totals", kinds.totals), ("remarks", kinds.remarks)):
+        if named := [str(row + 1) for row in rows[:_ROWS_NAMED]]:
+            more = [f"{len(rows) - _ROWS_NAMED:,} more"] * (len(rows) > _ROWS_NAMED)
+            notes.append(f"{name}: left out as {kind}: row {listed(named + more)}.")
     return notes

@@ -7,17 +7,18 @@ from functools import cached_property
 from itertools import islice
 
 from engine.inputs import numbers
-from engine.inputs.dates import Date, Order, day_order, is_ambiguous
+from engine.inputs.dates import Date, Order
 from engine.inputs.fields import Field, as_text
 from engine.inputs.numeric_fields import FRACTION, Number, Share
 from engine.inputs.problems import column_letter
 from engine.inputs.schema import Schema
 from engine.inputs.units import Unit, UnitSystem
 from engine.inputs.words import listed
+from engine.sheets.date_columns import DateStyle, date_style
 from engine.sheets.grid import Grid
+from engine.sheets.header_rows import find_header
 from engine.sheets.headers import Meaning, meanings, unit_of
 
-_ROWS_SEARCHED = 100
 _ROWS_SAMPLED = 300
 _is_yes_or_no = re.compile(r"(?i)y|n|yes|no|true|false").fullmatch
 
@@ -43,6 +44,7 @@ class Layout:
     wanted: bool = True
     chosen_order: Order | None = None
     """Of day and month, when the user has said which comes first."""
+    chosen_year_first: bool | None = None
 
     @property
     def fields(self) -> list[Field]:
@@ -55,7 +57,12 @@ class Layout:
             for i, match in enumerate(self.matches)
             if match.question
         ]
-        if self.unclear_date and not self.chosen_order:
+        if self.dates.unclear_year and self.chosen_year_first is None:
+            asked.append(
+                f"{self.grid.name}: does “{self.dates.unclear_year}” begin or end with its year? "
+                "No date in the sheet tells. Say which, or write dates like 2024-03-31."
+            )
+        elif self.unclear_date and not self.chosen_order:
             asked.append(
                 f"{self.grid.name}: is “{self.unclear_date}” day first or month first? "
                 "No date in the sheet tells. Say which, or write dates like 2024-03-31."
@@ -64,19 +71,20 @@ class Layout:
 
     @property
     def order(self) -> Order | None:
-        return self.chosen_order or day_order(self._dates)
+        return self.dates.order or self.chosen_order
 
-    @cached_property
+    @property
     def unclear_date(self) -> str:
-        """A date whose day and month could be either way round, when no other date tells."""
-        unclear = () if day_order(self._dates) else filter(is_ambiguous, self._dates)
-        return min(map(as_text, unclear), default="")
+        return self.dates.unclear_day
+
+    @property
+    def year_first(self) -> bool:
+        return self.dates.year_first or bool(self.dates.unclear_year and self.chosen_year_first)
 
     @cached_property
-    def _dates(self) -> set[object]:
-        columns = [i for i, match in enumerate(self.matches) if isinstance(match.field, Date)]
-        rows = self.grid.rows[self.first_row :]
-        return {row[column] for column in columns for row in rows if column < len(row)}
+    def dates(self) -> DateStyle:
+        headers = {i: m.header for i, m in enumerate(self.matches) if isinstance(m.field, Date)}
+        return date_style(headers, self.grid.rows[self.first_row :] if headers else [])
 
     def matched(self, column: int, field: Field | None, unit: Unit | None = None) -> "Layout":
         """The user's own choice for a column. Any other column gives that field up."""
@@ -119,49 +127,20 @@ def find_layouts(grids: list[Grid], schema: Schema) -> list[Layout]:
         return has_rows and len(layout.fields) > 1, sum(field.needed for field in layout.fields)
 
     best = max(map(worth, layouts), default=(False, 0))
-    enough = max(best[1] - 1, min(best[1], 1))  # one needed field may have a stand-in
-    return [replace(one, wanted=worth(one)[0] and worth(one)[1] >= enough) for one in layouts]
+    enough = max(best[1] - 1, min(best[1], 2))  # one needed field may be missing
+
+    def is_wanted(layout: Layout) -> bool:
+        has_records, needed = worth(layout)
+        complete = needed > 0 and not schema.lacks([field.name for field in layout.fields])
+        return has_records and (needed >= enough or complete)
+
+    return [replace(layout, wanted=is_wanted(layout)) for layout in layouts]
 
 
 def find_layout(grid: Grid, schema: Schema, header_row: int | None = None) -> Layout:
     """`header_row` is the index of the header's last row, when the user names it."""
-    width = max(map(len, grid.rows))
-    top = [
-        [as_text(grid.cell(row, column)) for column in range(width)]
-        for row in range(min(len(grid.rows), max(_ROWS_SEARCHED, header_row or 0)) + 1)
-    ]
-    single = [(row, top[row]) for row in range(len(top) - 1)]
-    double = [
-        (row, _joined(top[row - 1], top[row], schema))
-        for row in range(1, len(top) - 1)
-        if _can_be_a_header(top[row])
-    ]
-    options = [o for o in single + double if header_row in (None, o[0])] or single
-
-    def worth(headers: list[str]) -> tuple[int, int]:
-        found = [meanings(schema, header) for header in headers]
-        fields = {m.field for each in found for m in each}
-        return len(fields), sum(any(m.unit for m in each) for each in found) if fields else 0
-
-    row, headers = max(options, key=lambda option: worth(option[1]))
-    if header_row is None and worth(headers)[0] < 2:
-        row, headers = max(single, key=lambda option: sum(map(bool, option[1])))
+    row, headers = find_header(grid, schema, header_row)
     return _match_columns(Layout(grid, row + 1, ()), headers, schema)
-
-
-def _can_be_a_header(cells: list[str]) -> bool:
-    return any(cells) and not any(cell[:1].isdigit() and cell[-1].isdigit() for cell in cells)
-
-
-def _joined(upper: list[str], lower: list[str], schema: Schema) -> list[str]:
-    """Two header rows as one: names over units, or a merged heading over its names."""
-    headers, heading = [], ""
-    for above, below in zip(upper, lower, strict=True):
-        heading = above or heading
-        tries = [f"{below} {heading}", f"{heading} {below}", below] if below else []
-        tries += [f"{above} ({below})" if below else above]
-        headers.append(next((t for t in tries if meanings(schema, t)), f"{above} {below}".strip()))
-    return headers
 
 
 def _match_columns(layout: Layout, headers: list[str], schema: Schema) -> Layout:

@@ -9,9 +9,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from engine.files import MAX_FILE_BYTES, read_file, too_large, unpack
+from engine.files import MAX_FILE_BYTES, read_file, too_large
 from engine.inputs.problems import InputError
 from engine.sheets.delimited import read_delimited
+from engine.sheets.expansion import check_bytes, most_bytes, unpack_table
 from engine.sheets.grid import Grid
 from engine.sheets.workbook import read_workbook
 
@@ -40,16 +41,21 @@ def read_content(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     """A file's bytes, decompressed if its name says so, and refused past the limit."""
     content, ending = read_file(path), path.suffix.lower()
     if ending == ".zip":
-        with unpack(content, path.name, "a zip archive of one table") as archive:
+        with unpack_table(content, path.name, "a zip archive of one table") as archive:
             (table,) = (
                 m for m in archive.namelist() if not m.endswith("/") and "__MACOSX" not in m
             )
-            content = archive.open(table).read(limit + 1)
+            if archive.getinfo(table).file_size > limit:
+                raise too_large(path.name, limit)
+            content = archive.read(table)
     elif ending in _COMPRESSED:
+        packed = len(content)
         try:
-            content = _COMPRESSED[ending](io.BytesIO(content)).read(limit + 1)
+            stream = _COMPRESSED[ending](io.BytesIO(content))
+            content = stream.read(min(limit, most_bytes(packed)) + 1)
         except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
             raise InputError(f"{path.name} is damaged, or is not a {ending} file.") from error
+        check_bytes(path.name, packed, len(content))
     if len(content) > limit:
         raise too_large(path.name, limit)
     return content

@@ -4,20 +4,14 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
-from engine.inputs.fields import Field
-from engine.inputs.numeric_fields import FRACTION, Number, Share
+from engine.inputs.numeric_fields import Number
 from engine.inputs.problems import column_letter
 from engine.inputs.schema import Schema
-from engine.inputs.units import Unit
+from engine.sheets.headers import units_of
 from engine.sheets.layout import Layout, Match
 from gui import theme
 from gui.widgets.form import DropDown
 from gui.widgets.labels import tooltip
-
-
-def _units_of(field: Field | None) -> tuple[Unit, ...]:
-    units = field.quantity.units if isinstance(field, Number) and field.quantity else ()
-    return (*units, FRACTION) if isinstance(field, Share) else units
 
 
 class ColumnMatcher(QTableWidget):
@@ -70,7 +64,7 @@ class ColumnMatcher(QTableWidget):
         self.setItem(column, 0, item)
         fields, units = self.boxes(column)
         fields.setCurrentIndex(self._fields.index(match.field))
-        known = _units_of(match.field)
+        known = units_of(match.field)
         beside = isinstance(match.field, Number) and match.field.unit_beside
         units.setPlaceholderText("By row" if beside else "Choose")
         units.clear()
@@ -80,5 +74,5 @@ class ColumnMatcher(QTableWidget):
 
     def _choose_unit(self, column: int, index: int) -> None:
         match = self._shown[column]
-        if match and (known := _units_of(match.field)):
+        if match and (known := units_of(match.field)):
             self.matched.emit(column, match.field, known[index])

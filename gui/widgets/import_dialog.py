@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QHBoxLayout,
     QLabel,
+    QPushButton,
     QSpinBox,
     QSplitter,
     QTableView,
@@ -26,6 +27,8 @@ from engine.inputs.units import Unit
 from engine.inputs.words import counted
 from engine.sheets.importing import import_layouts
 from engine.sheets.layout import Layout, find_layout
+from engine.sheets.remembered import Matching, Pick, applied, likeness
+from gui.widgets import import_memory
 from gui.widgets.column_matcher import ColumnMatcher
 from gui.widgets.form import DropDown
 from gui.widgets.import_models import ProblemModel, SheetModel
@@ -33,6 +36,8 @@ from gui.widgets.labels import Text
 from gui.widgets.parts import fit_to_screen
 from gui.widgets.record_table import plain_table
 from gui.widgets.worker import Worker
+
+_RECALLED = "Matched as you did for an earlier file with these headers. Check that it still holds."
 
 
 @dataclass(frozen=True)
@@ -61,6 +66,14 @@ class ImportDialog(QDialog):
         self.setWindowTitle(f"Import {name}")
         self._worker, self._schema, self.layouts = worker, schema, layouts
         self.records: list[Record] = []
+        self._as_found = list(layouts)
+        self._matchings = [import_memory.recall(likeness(one, schema)) for one in layouts]
+        layouts[:] = (
+            applied(m, one, schema) for m, one in zip(self._matchings, layouts, strict=True)
+        )
+        self._recalled = [new is not old for new, old in zip(layouts, self._as_found, strict=True)]
+        self.recalled = Text(bold=True)
+        self.forget = QPushButton("Match afresh", autoDefault=False)
         self.sheets, self.wanted = DropDown(), QCheckBox("Import this sheet")
         self.sheets.addItems([layout.grid.name for layout in layouts])
         self.sheets.setMinimumWidth(220)
@@ -68,9 +81,8 @@ class ImportDialog(QDialog):
         self.header_row = QSpinBox(minimum=1)
         self.header_row.setKeyboardTracking(False)
         self.order = DropDown()
-        self.order.addItems([f"Dates are {order}" for order in ORDERS])
-        self.order.setPlaceholderText("Day or month first?")
-        self.order.setMinimumWidth(190)
+        self.order.setPlaceholderText("What comes first in a date?")
+        self.order.setMinimumWidth(220)
         self.matcher = ColumnMatcher(schema)
         self.cells, self.problems = plain_table(), plain_table()
         self._sheet_model, self._problem_model = SheetModel(self._layout, self), ProblemModel(self)
@@ -105,6 +117,10 @@ class ImportDialog(QDialog):
         middle.setSizes([440, 740])
         layout = QVBoxLayout(self)
         layout.addLayout(top)
+        memory = QHBoxLayout()
+        memory.addWidget(self.recalled, 1)
+        memory.addWidget(self.forget)
+        layout.addLayout(memory)
         layout.addWidget(middle, 1)
         for part in (self.questions, self.summary, self._buttons):
             layout.addWidget(part)
@@ -116,9 +132,9 @@ class ImportDialog(QDialog):
         self.sheets.currentIndexChanged.connect(lambda _: self._show_sheet())
         self.wanted.clicked.connect(lambda on: self._change(replace(self._layout, wanted=on)))
         self.header_row.valueChanged.connect(self._move_header)
-        self.order.activated.connect(
-            lambda index: self._change(replace(self._layout, chosen_order=ORDERS[index]))
-        )
+        self.order.activated.connect(self._choose_order)
+        self.forget.clicked.connect(self._forget)
+        self.accepted.connect(self._remember)
         self.matcher.matched.connect(self._match)
         self._sheet_model.edited.connect(self._correct)
         self.problems.clicked.connect(self._go_to_cell)
@@ -128,11 +144,40 @@ class ImportDialog(QDialog):
     def _layout(self) -> Layout:
         return self.layouts[self.sheets.currentIndex()]
 
+    @property
+    def _matching(self) -> Matching:
+        return self._matchings[self.sheets.currentIndex()]
+
+    def _start_over(self, layout: Layout) -> None:
+        at = self.sheets.currentIndex()
+        self._as_found[at], self._matchings[at], self._recalled[at] = layout, Matching(), False
+        self._change(layout)
+
     def _move_header(self, row: int) -> None:
         if row != self._layout.first_row:
-            self._change(find_layout(self._layout.grid, self._schema, row - 1))
+            self._start_over(find_layout(self._layout.grid, self._schema, row - 1))
+
+    def _forget(self) -> None:
+        found = self._as_found[self.sheets.currentIndex()]
+        import_memory.remember(likeness(found, self._schema), Matching())
+        self._start_over(replace(found, grid=self._layout.grid))
+
+    def _remember(self) -> None:
+        for layout, matching in zip(self.layouts, self._matchings, strict=True):
+            if layout.wanted and matching:
+                import_memory.remember(likeness(layout, self._schema), matching)
+
+    def _choose_order(self, index: int) -> None:
+        """After the orders of day and month, the list may offer the year first."""
+        year_first, order = index == len(ORDERS), ORDERS[index % len(ORDERS)]
+        self._matching.order = None if year_first else order
+        self._change(replace(self._layout, chosen_order=order, chosen_year_first=year_first))
 
     def _match(self, column: int, field: Field | None, unit: Unit | None) -> None:
+        suggested = self._layout.matched(column, field).matches[column].unit
+        symbols = (one.symbol if unit and one else "" for one in (unit, suggested))
+        self._matching.picks.pop(column, None)
+        self._matching.picks[column] = Pick(field.name if field else "", *symbols)
         self._change(replace(self._layout.matched(column, field, unit), wanted=True))
 
     def _correct(self, row: int, column: int, text: str) -> None:
@@ -164,10 +209,22 @@ class ImportDialog(QDialog):
         self.header_row.setMaximum(len(layout.grid.rows))
         self.header_row.setValue(layout.first_row)
         self.header_row.blockSignals(False)
-        self.order.setVisible(bool(layout.unclear_date))
-        self.order.setCurrentIndex(ORDERS.index(layout.chosen_order) if layout.chosen_order else -1)
+        self._show_order(layout)
+        recalled = self._recalled[self.sheets.currentIndex()]
+        self.recalled.say(_RECALLED * recalled)
+        self.forget.setVisible(recalled)
         self.matcher.show_layout(layout)
         self._sheet_model.show_layout(layout, self._problem_model.problems)
+
+    def _show_order(self, layout: Layout) -> None:
+        unclear_year = layout.dates.unclear_year
+        orders = [*ORDERS, *["year first"] * bool(unclear_year)]
+        chosen = "year first" if layout.year_first else layout.chosen_order or ""
+        answered = not unclear_year or layout.chosen_year_first is not None
+        self.order.setVisible(bool(layout.unclear_date or unclear_year))
+        self.order.clear()
+        self.order.addItems([f"Dates are {order}" for order in orders])
+        self.order.setCurrentIndex(orders.index(chosen) if answered and chosen in orders else -1)
 
     def _show(self, reading: _Reading) -> None:
         self.records = reading.records

@@ -38,6 +38,8 @@ def read_source(path: Path, answers: Answers | None = None) -> Source:
         remarks, answers = Remarks(), answers or Answers()
         tables = read_tables(path, answers, remarks)
         tracks = _of_sheets({table.name: list(_tracks(table, answers)) for table in tables})
+        for table in tables:
+            table.release()
         if tracks and _seems_to_end(tracks[0]):
             remarks.notes.append(
                 f"{path.name} starts one interval after midnight and ends at midnight. Its times "

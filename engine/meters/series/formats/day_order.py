@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from engine.inputs.dates import ORDERS, Order, day_order, in_words
+from engine.inputs.dates import ORDERS, Order, day_order, in_words, order_stated
 from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError
 from engine.meters.series.channel import DAY, times_at
@@ -33,10 +33,9 @@ def order_of(table: Table, column: Column, moments: Moments, answer: Order | Non
     if only[more].any() or not unclear.any():
         return more
     titles = " ".join(as_text(cell) for row in table.above for cell in row) + f" {column.header}"
-    if told := answer or day_order(re.findall(r"\d\d?[-/.]\d\d?[-/.]\d{2,4}", titles)):
+    told = day_order(re.findall(r"\d\d?[-/.]\d\d?[-/.]\d{2,4}", titles))
+    if told := answer or told or order_stated(f"{titles} {column.unit}"):
         return told
-    if hint := re.search(r"(?i)\b(dd|jj|mm)[-/.](mm|dd)[-/.]", titles):
-        return ORDERS[hint[1].lower() == "mm"]
     if unbroken := _unbroken(moments):
         table.remarks.notes.append(
             f"{table.name}: dates were read {unbroken}, the only way in which its days follow on."

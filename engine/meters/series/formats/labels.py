@@ -36,6 +36,10 @@ def is_bookkeeping(header: str) -> bool:
     return bool(_BOOKKEEPING.fullmatch(key(header)) or _LABELS[1].fullmatch(key(header)))
 
 
+def is_label(header: str) -> bool:
+    return any(kind.fullmatch(key(header)) for kind in _LABELS)
+
+
 def names_rows(column: Column) -> bool:
     return bool(_LABELS[0].fullmatch(column.key))
 

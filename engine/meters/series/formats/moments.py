@@ -66,7 +66,7 @@ def read_moment(text: str) -> Moment:
         if clock > DAY or minute > 59 or second > 60:
             return Moment({})
         text = f"{text[: found.start()]} {text[found.end() :]}"
-    if not (text := re.sub(r"\s(at|à)$", "", text.strip(" ,T_@-"))):
+    if not (text := re.sub(r"\s(at|à)$", "", text.strip(" ,_@-").rstrip("T ,"))):
         return Moment({}, clock, offset)
     if _MONTH.fullmatch(text):
         text = f"{text}-01" if text[:4].isdigit() else f"1 {text}"

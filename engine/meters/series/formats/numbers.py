@@ -123,11 +123,10 @@ def read_numbers(column: Column, decimal: str) -> Numbers:
 def _read_cell(text: str, decimal: str) -> tuple[float, str]:
     if (state := _STATES.get(key(text))) is not None:
         return state, ""
-    text = re.sub(r"^([\d.,]+)-$", r"-\1", unicodedata.normalize("NFKC", text))
+    text = unicodedata.normalize("NFKC", text)
     if money := re.fullmatch(r"(-?)[$£€]\s*(.*)", text):
         text = f"{money[1]}{money[2]} {'$' * ('$' in text)}"
-    if owed := re.fullmatch(r"\((.*)\)", text):
-        text = f"-{owed[1]}"
+    text = numbers.credit_as_minus(text)
     digits, unit = numbers.split_unit(text[:60].lstrip("'")) or ("", "")
     if not digits or (
         unit and not ((is_known_unit(unit) and text.rstrip().endswith(unit)) or "$" in text)

@@ -10,12 +10,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from engine.inputs.dates import place_of_the_year, with_year_first
 from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError
 from engine.inputs.words import listed
 from engine.meters.series.formats.header import Header, find_header, is_number
-from engine.meters.series.formats.labels import is_bookkeeping
-from engine.meters.series.formats.numbers import NO_READING, settle_decimal, stated_decimal
+from engine.meters.series.formats.labels import is_bookkeeping, is_label
+from engine.meters.series.formats.numbers import settle_decimal, stated_decimal
+from engine.meters.series.formats.splitting import split
 from engine.meters.series.formats.table import Cells, Column, Remarks, Rows, Table
 from engine.meters.series.questions import Answers
 from engine.meters.series.tracks import check_count
@@ -28,7 +30,9 @@ _TOP_ROWS = MAX_COLUMNS + 200
 """A legend over the header has a row for each column."""
 _TOP_CHARACTERS = 12_000_000
 _ROWS_SAMPLED = 60
+_DATES_SAMPLED = 2_000
 _ROWS_OF_A_SHEET = 1_048_576
+_is_padded = re.compile(r"0\d+").fullmatch
 _SHIFTED = "lies past the last column, so its row may have shifted"
 
 
@@ -44,7 +48,11 @@ def read_tables(path: Path, answers: Answers, remarks: Remarks) -> list[Table]:
         top = grid.rows[:_TOP_ROWS]
         if header := find_header(top):
             _check_size(name, top, header, len(grid.rows))
-            body = pd.DataFrame(grid.rows[header.first_row :], dtype=object)
+            labels = {
+                m.column for m in grid.merges if type(grid.cell(m.first, m.column)) is not float
+            }
+            rows = grid.unmerged(header.first_row, labels).rows
+            body = pd.DataFrame(rows[header.first_row :], dtype=object)
             cells = [_of_workbook(body[column]) for column in body]
             table = _table(f"{name}, sheet {grid.name}", cells, top, header, remarks)
             tables.append(replace(table, decimal=settle_decimal(table, answers.decimal, ".")))
@@ -82,7 +90,9 @@ def _from_text(text: str, name: str, answers: Answers, remarks: Remarks) -> list
         sample = top[header.first_row :][:_ROWS_SAMPLED]
         decimal = stated_decimal([str(cell) for row in sample for cell in row], separator)
         width = max(map(len, top[header.top :]))
-        cells = _split(text[ends[header.first_row] :], separator, width, decimal)
+        padded = {at for row in sample for at, cell in enumerate(row) if _is_padded(str(cell))}
+        names = [at for at, title in enumerate(header.names) if at in padded and is_label(title)]
+        cells = split(text, ends[header.first_row], separator, width, decimal, names)
     except (csv.Error, pd.errors.ParserError) as error:
         found = re.search(r"row (\d+)", str(error))
         where = f", row {int(found[1]) + header.first_row + 1}" if found and header else ""
@@ -91,32 +101,6 @@ def _from_text(text: str, name: str, answers: Answers, remarks: Remarks) -> list
     unmarked = "" if separator == ";" else "."
     table = replace(table, decimal=decimal or settle_decimal(table, answers.decimal, unmarked))
     return [_without_shifted(table, header.width)]
-
-
-def _split(text: str, separator: str, width: int, decimal: str | None) -> list[Cells]:
-    """Where the decimal mark is not known yet, numbers stay text."""
-
-    def read(width: int) -> pd.DataFrame:
-        check_size("The file", 1, width)
-        return pd.read_csv(
-            io.BytesIO(text.encode()),
-            sep=separator,
-            names=range(width),
-            index_col=False,
-            dtype=None if decimal else object,
-            decimal=decimal or ".",
-            na_values=NO_READING,
-            keep_default_na=False,
-            skipinitialspace=True,
-            skip_blank_lines=False,
-            low_memory=False,
-        )
-
-    try:
-        frame = read(width)
-    except pd.errors.ParserError:  # a longer row further down
-        frame = read(max(line.count(separator) for line in text.splitlines()) + 1)
-    return [c.to_numpy(float if c.dtype.kind in "fiub" else object) for _, c in frame.items()]
 
 
 def _check_size(name: str, top: Rows, header: Header, rows: int) -> None:
@@ -141,9 +125,20 @@ def _table(name: str, cells: list[Cells], top: Rows, header: Header, remarks: Re
     }
     blanks = [""] * len(cells)
     names = (unguarded(" ".join((legend.get(n) or n).split())) for n in header.names + blanks)
+    cells = [_with_full_years(its, name, remarks) for its in cells]
     columns = list(map(Column, range(len(cells)), names, cells, header.units + blanks))
     rows = np.arange(len(cells[0])) + header.first_row + 1
     return Table(name, columns, rows, top, remarks, above)
+
+
+def _with_full_years(cells: Cells, name: str, remarks: Remarks) -> Cells:
+    sample = cells[:: len(cells) // _DATES_SAMPLED + 1]
+    if cells.dtype != object or place_of_the_year(sample) != "first":
+        return cells
+    remarks.notes.append(
+        f"{name}: dates were read year first, the only way in which they follow on."
+    )
+    return np.array(list(map(with_year_first, cells)), object)
 
 
 def _without_shifted(table: Table, width: int) -> Table:

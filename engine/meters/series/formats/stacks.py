@@ -13,12 +13,10 @@ from engine.meters.series.formats.table import Rows, Table
 from engine.meters.series.formats.time_columns import time_columns
 from engine.meters.series.formats.timing import Timing
 from engine.meters.series.units import is_known_unit
+from engine.sheets.totals import is_total, may_be_total
 
 _POINT = re.compile(r"(?i)(point|object|trend|sensor|channel|tag|meter)( ?(name|id|number|no))?")
 _UNITS = re.compile(r"(?i)(engineering )?units?")
-_TOTAL = re.compile(
-    r"(?i)((grand|sub|sous)[ -]?)?(tot|sum|somme|average|avg|mean|moy|min|max|count)"
-)
 _RULE = re.compile(r"(?i)[\W_]*(end of report|no data.*)?[\W_]*")
 _MOST_INTERLUDES = 50_000
 
@@ -51,7 +49,7 @@ def stacked(table: Table, timing: Timing) -> Iterator[tuple[Table, Timing, str]]
     for at in loose[:_MOST_INTERLUDES]:
         row = table.row(at)
         first = next(filter(None, map(as_text, row)), "")
-        if _TOTAL.match(first) and any(map(is_number, row)):
+        if (may_be_total(first) or is_total(first)) and any(map(is_number, row)):
             table.remarks.notes.append(f"{table.name}: row {table.rows[at]} is a total, left out.")
         elif any(map(is_number, row)) and not first.endswith(":") and not _POINT.fullmatch(first):
             bad[at] = True

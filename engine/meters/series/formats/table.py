@@ -17,6 +17,8 @@ Cells = NDArray[Any]
 Rows = list[list[object]]
 _SAMPLED = 40
 _CELLS_NAMED = 10
+_FREED_AT_A_TIME = 1_100_000
+"""More than a sheet has rows: only the columns of long text files are worth the trouble."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,6 +99,14 @@ class Table:
     def part(self, rows: Mask | slice | Ticks) -> "Table":
         columns = [replace(column, cells=column.cells[rows]) for column in self.columns]
         return replace(self, columns=columns, rows=self.rows[rows])
+
+    def release(self) -> None:
+        """Freeing millions of texts in one step would hold up the window. Call it last."""
+        for cells in (column.cells for column in self.columns if column.cells.dtype == object):
+            for at in range(
+                0, len(cells) if len(cells) > _FREED_AT_A_TIME else 0, _FREED_AT_A_TIME
+            ):
+                cells[at : at + _FREED_AT_A_TIME] = np.nan
 
     def row(self, at: int) -> list[object]:
         return [cell if (cell := column.cells[at]) == cell else "" for column in self.columns]

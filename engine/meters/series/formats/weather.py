@@ -17,6 +17,7 @@ from engine.meters.series.units import CELSIUS
 
 Parts = list[tuple[Table, Timing]]
 _FAHRENHEIT = "°F"
+_SCALES = {"degreesfahrenheit": _FAHRENHEIT, "degreescelsius": CELSIUS}
 _CANADIAN = ("climateid", "idclimatologique", "climateidentifier", "tempflag", "meantempflag")
 _CANADIAN_TEMPERATURES = (
     "tempc", "temp", "meantempc", "tempmoyc", "meantemperature", "maxtempc", "tempmaxc",
@@ -37,7 +38,8 @@ _SUSPECT = ("2", "3", "6", "7")
 
 def weather_parts(table: Table, timing: Timing) -> Parts | None:
     """Only the temperatures and the humidity are kept. None if it is no such download."""
-    for recognise in (_canadian, _local_climate, _surface_hourly, _daily_summaries, _global_days):
+    hourly = (_canadian, _local_climate, _early_local_climate, _surface_hourly)
+    for recognise in (*hourly, _daily_summaries, _global_days):
         if found := recognise(table, timing):
             source, parts = found
             table.remarks.notes.append(f"{table.name} is {source}.")
@@ -47,7 +49,8 @@ def weather_parts(table: Table, timing: Timing) -> Parts | None:
 
 def _keeping(table: Table, columns: Iterable[Column]) -> Table:
     station = table.named(*_STATIONS)
-    labels = [replace(station, header="Station name")] if station else []
+    several = station and len(pd.unique(station.cells)) > 1
+    labels = [replace(station, header="Station name")] if station and several else []
     return replace(table, columns=[*labels, *columns], above=[])
 
 
@@ -96,12 +99,24 @@ def _local_climate(table: Table, timing: Timing) -> tuple[str, Parts] | None:
     return source, [(_keeping(table, columns), its) for columns, its in parts if columns]
 
 
+def _early_local_climate(table: Table, timing: Timing) -> tuple[str, Parts] | None:
+    """Older downloads give each temperature in both scales."""
+    if not (columns := _as(table, _FAHRENHEIT, "hourlydrybulbtempf", "hourlydewpointtempf")):
+        return None
+    kept = _keeping(table, columns + _as(table, "%", *_HUMIDITIES))
+    source = "NOAA’s Local Climatological Data, in °F and standard time"
+    return source, [(kept, replace(timing, clock=Clock.STANDARD))]
+
+
 def _surface_hourly(table: Table, timing: Timing) -> tuple[str, Parts] | None:
     columns = []
     if table.named("station") and table.named("reporttype", "wnd"):
         for column in filter(None, map(table.named, ("tmp", "dew"))):
             columns.append(replace(column, unit=CELSIUS, cells=_tenths_with_quality(column)))
-    if not columns and table.named("temperaturequalitycode"):
+    is_ghcn = all(
+        map(table.named, ("stationid", "stationname", "dewpointtemperature", "elevation"))
+    )
+    if not columns and (is_ghcn or table.named("temperaturequalitycode")):
         for column in _as(table, CELSIUS, "temperature", "dewpointtemperature"):
             codes = table.named(f"{column.key}qualitycode")
             suspect = (
@@ -127,8 +142,10 @@ def _tenths_with_quality(column: Column) -> Floats:
 
 def _daily_summaries(table: Table, timing: Timing) -> tuple[str, Parts] | None:
     """They come in whole °F, in °C with a decimal, or in whole tenths of a °C."""
-    found = {c.key: c for c in _as(table, "", "tavg", "tmax", "tmin") if c.filled.any()}
-    if not table.named("station") or not found:
+    keys = [f"{name}{scale}" for scale in ("", *_SCALES) for name in ("tavg", "tmax", "tmin")]
+    found = {c.key[:4]: c for c in _as(table, "", *keys) if c.filled.any()}
+    stated = next((_SCALES[c.key[4:]] for c in found.values() if c.key[4:]), "")
+    if not found or not (stated or table.named("station")):
         return None
     for name, column in found.items():
         if flags := table.named(f"{name}attributes"):
@@ -139,7 +156,9 @@ def _daily_summaries(table: Table, timing: Timing) -> tuple[str, Parts] | None:
     every = np.concatenate([column.cells for column in found.values()]).astype(float)
     both = "tmax" in found and "tmin" in found
     swing = pd.Series(found["tmax"].cells - found["tmin"].cells).dropna().median() if both else 0
-    if any(_has_decimals(table, column) for column in found.values()):
+    if stated:
+        unit, scale, words = stated, 1, stated
+    elif any(_has_decimals(table, column) for column in found.values()):
         unit, scale, words = CELSIUS, 1, CELSIUS
     elif np.nanmax(every) > 135 or np.nanmin(every) < -80 or swing > 45:
         unit, scale, words = CELSIUS, 10, "tenths of a °C"

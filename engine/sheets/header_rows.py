@@ -1,0 +1,87 @@
+"""Finding a sheet's header, which may stand under titles and take several rows."""
+
+import re
+
+from engine.inputs import numbers
+from engine.inputs.fields import Choice, as_text, means_not_known
+from engine.inputs.numeric_fields import Number
+from engine.inputs.schema import Schema
+from engine.sheets.grid import Grid
+from engine.sheets.headers import meanings
+
+_ROWS_SEARCHED = 100
+_ROWS_COMPARED = 10
+_LONGEST_UNIT = 12
+_is_like_a_unit = re.compile(r"[(\[].*|\S{1,2}|\S*[/°%²³]\S*|[kM]?(?:Wh?|Btu|Pa)|cfm|ppm").fullmatch
+
+
+def find_header(grid: Grid, schema: Schema, last_row: int | None = None) -> tuple[int, list[str]]:
+    """The index of its last row, which the user may have named, and a header for each column."""
+    width = max(map(len, grid.rows))
+    top = [
+        [" ".join(as_text(grid.cell(row, column)).split()) for column in range(width)]
+        for row in range(min(len(grid.rows), max(_ROWS_SEARCHED, last_row or 0)) + 1)
+    ]
+    single = [(row, top[row]) for row in range(len(top) - 1)]
+    double = [
+        (row, _joined(top[row - 1], top[row], schema))
+        for row in range(1, len(top) - 1)
+        if _can_be_a_header(top[row])
+    ]
+    options = [o for o in single + double if last_row in (None, o[0])] or single
+
+    def worth(headers: list[str]) -> tuple[int, int]:
+        found = [meanings(schema, header) for header in headers]
+        fields = {m.field for each in found for m in each}
+        return len(fields), sum(any(m.unit for m in each) for each in found) if fields else 0
+
+    row, headers = max(options, key=lambda option: worth(option[1]))
+    if last_row is not None:
+        return row, headers
+    if worth(headers)[0] < 2:
+        row, headers = max(single, key=lambda option: sum(map(bool, option[1])))
+    if _goes_on(headers, top[row + 1 :][:_ROWS_COMPARED], schema):
+        return row + 1, _joined(headers, top[row + 1], schema)
+    return row, headers
+
+
+def _can_be_a_header(cells: list[str]) -> bool:
+    return any(cells) and not any(cell[:1].isdigit() and cell[-1].isdigit() for cell in cells)
+
+
+def _goes_on(headers: list[str], rows: list[list[str]], schema: Schema) -> bool:
+    """Whether the first of the rows is still header: units, or the second words of names."""
+    lower, *below = rows
+    if not _can_be_a_header(lower) or any(_is_number(text) and "/" not in text for text in lower):
+        return False
+    signs = 0
+    for at, (header, text) in enumerate(zip(headers, lower, strict=True)):
+        if not header or means_not_known(text) or text.startswith(("#", "=")):
+            continue
+        fields = [meaning.field for meaning in meanings(schema, header)]
+        if meanings(schema, f"{header} {text}"):
+            signs += 1
+        elif any(isinstance(f, Choice | Number) and f.suits(text) for f in fields):
+            return False
+        elif len(text) <= _LONGEST_UNIT and (cells := [row[at] for row in below if row[at]]):
+            signs += all(map(_is_number, cells)) and not fields
+    return signs > 0
+
+
+def _is_number(text: str) -> bool:
+    return text.lstrip("-−$")[:1].isdigit() and bool(numbers.split_unit(text))
+
+
+def _joined(upper: list[str], lower: list[str], schema: Schema) -> list[str]:
+    """Two header rows as one: names over units, or a merged heading over its names."""
+    headers, heading = [], ""
+    for above, below in zip(upper, lower, strict=True):
+        heading = above or heading
+        if not below or below in ("-", "–") or below == above:
+            headers.append(above or below)
+            continue
+        aside = f"{above} ({below.strip('()[]')})" if above else below
+        tries = (f"{heading} {below}", f"{below} {heading}", below, aside)
+        unknown = aside if _is_like_a_unit(below) else f"{above} {below}".strip()
+        headers.append(next((text for text in tries if meanings(schema, text)), unknown))
+    return headers

@@ -1,0 +1,33 @@
+"""The column matchings that the user has made, kept in the settings."""
+
+import json
+
+from PySide6.QtCore import QSettings
+
+from engine.sheets.remembered import Matching, matching_from
+
+_SETTING, _VERSION, _MOST_KEPT = "matchings", 1, 100
+
+
+def _kept() -> dict[str, object]:
+    """Nothing, if the setting is damaged or of another version."""
+    try:
+        saved = json.loads(str(QSettings().value(_SETTING, "")))
+        return dict(saved["sheets"]) if saved["version"] == _VERSION else {}
+    except (ValueError, TypeError, LookupError):
+        return {}
+
+
+def recall(likeness: str) -> Matching:
+    return matching_from(_kept().get(likeness))
+
+
+def remember(likeness: str, matching: Matching) -> None:
+    """An empty matching is forgotten. So are the oldest, when there are many."""
+    kept = _kept()
+    if kept.pop(likeness, None) is None and not matching:
+        return
+    if matching:
+        kept[likeness] = matching.plain()
+    sheets = dict(list(kept.items())[-_MOST_KEPT:])
+    QSettings().setValue(_SETTING, json.dumps({"version": _VERSION, "sheets": sheets}))
