@@ -18,7 +18,7 @@ class Kind:
     name: str
     quick: Grid
     wide: Grid
-    """What the wider tuning changes."""
+    """What the wider tuning changes: nothing for slow kinds, so that the times add up."""
     seconds: float
     """For one fit to 1,000 rows of 100 features in 7 classes, on one core."""
     growth: float = 1.0
@@ -47,16 +47,15 @@ KINDS = (
         growth=2.4,
     ),
     Kind(
-        MLP, {"activation": ("relu",), "layers": (1, 5)},
-        {"activation": ("relu", "tanh"), "layers": (1, 3, 5)}, 0.28, growth=1.2, extra="mlp",
+        MLP, {"activation": ("relu",), "layers": (1, 5)}, {}, 0.28, growth=1.2, extra="mlp",
     ),
     Kind(
         FOREST, {"criterion": _CRITERIA, "n_estimators": (100,)}, {"n_estimators": (100, 250)},
         0.23, growth=1.4,
     ),
     Kind(
-        BOOSTING, {"max_features": ("sqrt", "log2"), "n_estimators": (100,)},
-        {"n_estimators": (100, 250)}, 0.9, by_class=True, extra="gradient_boosting",
+        BOOSTING, {"max_features": ("sqrt", "log2"), "n_estimators": (100,)}, {}, 0.9,
+        by_class=True, extra="gradient_boosting",
     ),
     Kind(
         XGBOOST, {"max_depth": (3, 15), "colsample_bytree": (0.3,), "n_estimators": (100,)},

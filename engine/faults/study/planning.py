@@ -37,7 +37,7 @@ class Effort:
     def one_fit(self, kind: Kind) -> float:
         """Seconds."""
         sample = self.sample
-        rows = min(0.75 * len(sample), self.most_rows)
+        rows = min(max(0.75 * len(sample), 500), self.most_rows)  # a tiny fit is mostly overhead
         size: float = (rows / 1_000) ** kind.growth * (0.75 + 0.25 * len(sample.features[0]) / 100)
         return kind.seconds * size * (len(sample.classes) / 7 if kind.by_class else 1)
 
