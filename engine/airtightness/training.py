@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import xgboost
 
 from engine.airtightness import SUBJECT, features, peers
 from engine.airtightness.features import Matrix
@@ -15,6 +14,7 @@ from engine.airtightness.places import Places
 from engine.airtightness.vintages import young_houses
 from engine.inputs.frames import Floats, Remarks
 from engine.learning import ranges
+from engine.learning.boosting import xgboost
 from engine.learning.card import Card
 from engine.learning.model_file import ModelFile
 from engine.learning.validation import split_by_group

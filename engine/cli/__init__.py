@@ -17,9 +17,7 @@ REFUSED = 2
 
 def run() -> None:
     """The program's entry point. It owns the process, so it may tune it as `main` may not."""
-    if sys.argv[1:2] != ["train"]:
-        # XGBoost would import scikit-learn, for wrappers that no other command uses.
-        sys.modules.setdefault("sklearn", None)  # type: ignore[arg-type]
+    if sys.argv[1:2] != ["train"]:  # scikit-learn's estimators do leave cycles
         gc.disable()  # a survey is many small objects in no cycles; searching them is wasted time
     status = 0
     with suppress(BrokenPipeError):  # the reader, such as `head`, has seen enough

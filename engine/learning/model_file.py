@@ -5,11 +5,10 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-import xgboost
-
 from engine.files import check_format, pack, read_attachment, unpack, write_file
 from engine.inputs.attachments import Attachment
 from engine.inputs.problems import InputError
+from engine.learning.boosting import xgboost
 from engine.learning.card import Card
 
 FORMAT = 2

@@ -8,10 +8,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-import xgboost
 from numpy.typing import NDArray
 
 from engine.inputs.frames import Floats, look_up
+from engine.learning.boosting import xgboost
 
 COVERAGE = 0.8
 Stretches = dict[str, dict[str, float]]

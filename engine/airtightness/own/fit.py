@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import xgboost
 
 from engine.airtightness.features import Matrix
 from engine.airtightness.model import Estimate
 from engine.airtightness.own.inputs import NAMES, TYPES, Inputs
 from engine.inputs.frames import Floats
 from engine.learning import ranges
+from engine.learning.boosting import xgboost
 from engine.learning.ridge import Ridge, Term
 
 RIDGE_TYPES = (*TYPES, "q")

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-import xgboost
 
 from engine.airtightness import features
 from engine.airtightness.model import Estimate
@@ -11,6 +10,7 @@ from engine.airtightness.retrofit import model
 from engine.airtightness.retrofit.fields import INSULATED
 from engine.inputs.frames import Floats
 from engine.learning import ranges
+from engine.learning.boosting import xgboost
 from engine.learning.card import Card
 from engine.learning.model_file import ModelFile
 from engine.learning.validation import split_by_group

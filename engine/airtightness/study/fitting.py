@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-import xgboost
 from numpy.typing import NDArray
 
 from engine.airtightness import features, training
@@ -16,6 +15,7 @@ from engine.airtightness.own.inputs import Inputs
 from engine.airtightness.own.model import Reach
 from engine.inputs.frames import Floats
 from engine.learning import ranges
+from engine.learning.boosting import xgboost
 from engine.learning.ridge import fit_ridge
 from engine.learning.validation import folds_by_group
 

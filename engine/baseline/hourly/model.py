@@ -6,7 +6,6 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
-import xgboost
 
 import resources
 from engine.baseline.days import place_of
@@ -14,6 +13,7 @@ from engine.baseline.hourly import regression, seasons, trees
 from engine.baseline.hourly.hours import Hours
 from engine.baseline.hourly.likeness import WAYS
 from engine.inputs.frames import Floats
+from engine.learning.boosting import xgboost
 
 WEIGHTS = resources.ROOT / "models" / "baseline_weights.json"
 _SMALLEST_SCALE = 0.05

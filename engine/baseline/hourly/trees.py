@@ -1,10 +1,10 @@
 """Boosted trees, for what a sum of curves misses: plant that switches, terms that start."""
 
 import numpy as np
-import xgboost
 
 from engine.baseline.hourly.hours import Hours
 from engine.inputs.frames import Floats
+from engine.learning.boosting import xgboost
 
 _ROUNDS = 40
 _SETTINGS = {

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import xgboost
 
 from engine.benchmarking.own.imputer import Imputer
 from engine.benchmarking.own.terms import MIX, Term, values_of
 from engine.benchmarking.regression import Regression
 from engine.benchmarking.terms import Terms, use_terms, walk_through_terms
 from engine.inputs.frames import Floats
+from engine.learning.boosting import xgboost
 
 EXPECTED, PREDICTED = "expected", "predicted"
 

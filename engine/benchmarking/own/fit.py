@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import xgboost
 
 from engine.benchmarking.climate import STAND_IN
 from engine.benchmarking.fields import BUILDING
@@ -19,6 +18,7 @@ from engine.benchmarking.uses import USES
 from engine.inputs.fields import as_text
 from engine.inputs.frames import Flags, Floats, Remarks
 from engine.inputs.words import listed
+from engine.learning.boosting import xgboost
 from engine.learning.screening import some_of
 
 REACH = {AREA: (0.5, 2.0, 0), "hdd_base65f": (0.8, 1.2, 500), "cdd_base65f": (0.8, 1.2, 500)}

@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-import xgboost
 
 from engine.benchmarking import training
 from engine.benchmarking.model import bundled_model
@@ -19,6 +18,7 @@ from engine.benchmarking.study.sample import Sample
 from engine.benchmarking.study.selection import Selector
 from engine.benchmarking.uses import USES
 from engine.inputs.frames import Flags, Floats
+from engine.learning.boosting import xgboost
 from engine.learning.ridge import solve_ridge
 from engine.learning.validation import folds_by_group
 

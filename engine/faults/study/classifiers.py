@@ -7,7 +7,6 @@ from itertools import product
 from typing import Any, Protocol
 
 import numpy as np
-import xgboost
 from sklearn.ensemble import GradientBoostingClassifier, RandomForestClassifier, StackingClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import PredefinedSplit
@@ -22,6 +21,7 @@ from engine.faults.study.model import Predictor
 from engine.faults.study.sample import SEED
 from engine.faults.study.splits import folds_of
 from engine.inputs.frames import Floats
+from engine.learning.boosting import xgboost
 
 Setting = Mapping[str, Any]
 Tick = Callable[[], None]

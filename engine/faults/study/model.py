@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import xgboost
 
 from engine.faults.days import Whole
 from engine.faults.levels import SEVERITIES
@@ -14,6 +13,7 @@ from engine.faults.study.reach import Reach
 from engine.faults.study.track_record import Tally, TrackRecord
 from engine.inputs.frames import Floats
 from engine.inputs.problems import InputError
+from engine.learning.boosting import xgboost
 from engine.learning.model_file import ModelFile
 
 _OWN, _FAULT, _SEVERITY = "own", "own_fault", "own_severity"
