@@ -88,5 +88,6 @@ def test_the_example_answers_on_every_page_and_reopens_as_it_was(auditor, tab, t
     auditor.do("save", tmp_path / "job.wattwalk")
     auditor.do("new")
     auditor.do("open", tmp_path / "job.wattwalk")
-    auditor.go("baseline")
+    tab.form.turn_to("energy_price")
+    auditor.wait()
     assert auditor.figures == before

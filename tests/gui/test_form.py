@@ -97,10 +97,12 @@ def test_charts_follow_the_dark_theme(auditor, qtbot):
 
 
 def test_the_models_card_is_one_click_away(auditor):
+    from PySide6.QtWidgets import QDialog
+
     from gui.widgets.result_view import ResultView
 
     auditor.do("method")
-    view = next(v for v in auditor.window.findChildren(ResultView) if v is not auditor.tab.result)
+    view = auditor.window.findChild(QDialog).findChild(ResultView)
     titles = [getattr(block, "title", "") for block in view.blocks]
     assert "Held-out accuracy by province" in titles
     assert "New houses as built: calibration, not accuracy" in titles

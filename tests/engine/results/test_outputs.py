@@ -1,6 +1,7 @@
 """The workbook, the PDF and the CSV, as the command line writes them."""
 
 import io
+import re
 
 import openpyxl
 import pypdf
@@ -91,7 +92,7 @@ def test_a_house_report_holds_what_an_auditor_signs(house):
         "Share of houses", "Open Government Licence", "Auditor's signature",
     ):  # fmt: skip
         assert words in text.replace("’", "'")
-    assert len(pdf.pages) <= 3
+    assert len(pdf.pages) <= 5  # with the cover and the summary
     assert not [image for page in pdf.pages for image in page.images]  # charts are vectors
 
 
@@ -100,7 +101,7 @@ def test_a_survey_report_lists_every_house_and_its_inputs(houses):
         *({"house_id": f"H-{n}", "volume_m3": 300.0 + n} for n in range(30)), {"storeys": None}
     )
     text = text_of(pdf_of(job_of(*records)))
-    assert all(f"H-{n} " in text and f"(m³): {300 + n}" in text for n in range(30))
+    assert all(re.search(rf"H-{n} [^-]* {300 + n}\b", text) for n in range(30))
     assert "1 could not be answered" in text
     assert "No estimate without the storeys" in text
 
