@@ -13,9 +13,10 @@ from engine.inputs.problems import Cell, InputError, Row
 from engine.inputs.words import key, listed
 from engine.meters import green_button
 from engine.meters.bills.bill import Bill, bills_cell, bills_in, merged
+from engine.meters.bills.columns import bill_layouts
 from engine.meters.bills.fields import BILL, FUEL_COLUMNS, unit_named
 from engine.meters.bills.fuels import FUEL_OF_UNIT, FUELS
-from engine.meters.bills.reading import BillsRead, bill_layouts, bills_unasked, read_bills
+from engine.meters.bills.reading import BillsRead, bills_unasked, read_bills
 from engine.meters.series.units import bare_name, unit_in
 from engine.sheets.delimited import decode, read_delimited
 from engine.sheets.grid import Grid

@@ -1,15 +1,11 @@
 """What an auditor can say about a commercial building."""
 
-from dataclasses import dataclass
-
 from engine.benchmarking import energy_fields, epa_fields, uses, walk_through_fields
 from engine.benchmarking.epa_fields import count
 from engine.benchmarking.own.columns import ENTRY
 from engine.inputs import units
-from engine.inputs.dates import date_readings
 from engine.inputs.fields import Choice, Field, Name, Option
 from engine.inputs.numeric_fields import Amount, Number, Share, Year
-from engine.inputs.problems import Value
 from engine.inputs.schema import Schema, Topic
 from engine.inputs.units import Quantity, Unit
 from engine.meters.bills.fields import BUILDING_IDS, BUILDING_NAMES
@@ -34,15 +30,6 @@ PEER_TABLES = (
 _CAPACITY = Quantity((
     Unit("kW"), Unit("tons", 3.516853, "ton|RT|TR"), Unit("MW", 1000), Unit("kBtu/h", 0.293071),
 ))  # fmt: skip
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class _YearEnding(Year):
-    """Portfolio Manager's reports, saved as CSV, hold the date as a serial number."""
-
-    def _convert(self, raw: object, text: str, unit: Unit | None, decimal: str | None) -> Value:
-        dates = {date.year for date in date_readings(raw).values()}
-        return super()._convert(raw, str(dates.pop()) if len(dates) == 1 else text, unit, decimal)
 
 
 def _degree_days(kind: str, base: str, name: str, most: float, spellings: str) -> Number:
@@ -85,44 +72,51 @@ _DESCRIPTION = (
         "|primary property type - self selected|property type - self-selected|building use"
         "|primary property type - portfolio manager-calculated|primary building space type"
         "|epa property type"
-        "|primary property type - epa calculated|primary use|type of building|space type",
+        "|primary property type - epa calculated|primary use|type of building|space type"
+        "|type de bâtiment|type d'immeuble|type de propriété|usage principal|vocation",
         BASICS, needed=True, options=uses.OPTIONS, filler="(?<=.)buildings?$",
     ),
     Amount(
         "floor_area_m2", "Floor area", "Gross, without parking.",
         "area|gross floor area|gfa|property gfa|property gfa - self-reported|building area"
         "|gross floor area - buildings|property gfa - calculated (buildings)|building gfa"
-        "|total area|gross area|size|floor space|superficie|total floor area",
+        "|total area|gross area|size|floor space|superficie|total floor area"
+        "|superficie brute|superficie de plancher|surface|surface de plancher|aire de plancher",
         BASICS, needed=True, quantity=units.AREA, low=1, high=5_000_000, decimals=0,
         too_low="An EUI divides by the area, so it cannot be zero: was it left unfilled?",
         too_high="Is it in ft², or an amount of energy?",
     ),
     Name("city", "City", "It gives the climate and the factors. Like Austin, or Austin, TX.",
-         "city/municipality|municipality|town|location|ville", BASICS),
+         "city/municipality|municipality|town|location|ville|municipalité", BASICS),
     *energy_fields.FIELDS[:3],
     Number("weekly_hours", "Hours a week", "When it is open or most of its people are there.",
-           "hours|hours per week|operating hours|weekly operating hours|opening hours", USE,
+           "hours|hours per week|operating hours|weekly operating hours|opening hours"
+           "|heures par semaine|heures d'ouverture", USE,
            low=0, high=168, decimals=1, too_high="A week has 168 hours: is it a year's?"),
     count("workers", "Workers", "On the main shift.",
-          "employees|staff|number of employees|number of workers on main shift", USE),
-    count("computers", "Computers", "Desktops, laptops and servers.", "pcs", USE),
+          "employees|staff|number of employees|number of workers on main shift|employés"
+          "|nombre d'employés", USE),
+    count("computers", "Computers", "Desktops, laptops and servers.", "pcs|ordinateurs", USE),
     Share("cooled_pct", "Cooled", "Of the floor area.", "percent cooled|cooled area|cooled share"
           "|air conditioned|percent that can be cooled", USE),
     Share("heated_pct", "Heated", "Of the floor area.",
           "percent heated|heated area|heated share|percent that can be heated", USE),
     Number("floors", "Floors", "Above ground.", "storeys|stories|number of floors|levels"
-           "|number of storeys|number of stories", USE, low=1, high=170, decimals=0),
+           "|number of storeys|number of stories|étages|nombre d'étages", USE,
+           low=1, high=170, decimals=0),
     Year("year_built", "Year built", "It moves the prediction, never the expectation.",
-         "built|year completed|construction year|year of construction", USE, low=1500, high=2100),
+         "built|year completed|construction year|year of construction|année de construction",
+         USE, low=1500, high=2100),
     Choice("building_subtype", "Subtype", "A narrower use within the type.", "", USE,
            in_template=False, options=uses.SUBTYPES),
     _share("office", "Office"), _share("hotel", "Hotel"), _share("retail", "Retail"),
     *_further_use("second"), *_further_use("third"),
-    Field("address", "Address", "Printed on the report.", "street address|address 1|street", PLACE),
+    Field("address", "Address", "Printed on the report.", "street address|address 1|street|adresse",
+          PLACE),
     Name("state", "State or province", "It tells cities of one name apart, and gives the grid.",
          "province|state/province|province/state|prov", PLACE),
     Name("postal_code", "Postal code", "A Canadian one gives the province.",
-         "zip|zip code|postcode", PLACE, in_template=False),
+         "zip|zip code|postcode|code postal", PLACE, in_template=False),
     Name("country", "Country", "The city's if blank, or else the US.", "pays", PLACE),
     _degree_days("heating", "65 °F", "hdd_base65f", 25_000, _IN_F),
     _degree_days("cooling", "65 °F", "cdd_base65f", 12_000, _IN_F),
@@ -132,9 +126,9 @@ _DESCRIPTION = (
            "ashrae climate zone", PLACE, in_template=False, options=CLIMATE_ZONES),
     Choice("peer_table", "Peers", "A table of disclosed buildings to rank against instead.",
            "", PLACE, hint="US survey", in_template=False, options=PEER_TABLES),
-    _YearEnding("year", "Year of the energy", "With bills, the calendar year to use. If blank, "
-                "their latest twelve months.", "year ending|reporting year|data year|calendar year",
-                WHEN, hint="latest", in_template=False, low=1950, high=2100),
+    Year("year", "Year of the energy", "With bills, the calendar year to use. If blank, their "
+         "latest twelve months.", "year ending|reporting year|data year|calendar year",
+         WHEN, hint="latest", in_template=False, low=1950, high=2100),
 )  # fmt: skip
 _SHANGHAI = (
     Number("hvac_hours_per_day", "HVAC hours a day", "How long the plant runs on a working day.",

@@ -14,9 +14,9 @@ from engine.inputs.problems import InputError, Row
 from engine.inputs.schema import Schema, to_rows
 from engine.inputs.words import counted, key, listed, words
 from engine.meters.bills import fuels
+from engine.meters.bills.columns import bill_layouts
 from engine.meters.bills.reading import (
     BillsRead,
-    bill_layouts,
     bills_from,
     bills_unasked,
     read_bills,

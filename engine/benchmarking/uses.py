@@ -27,7 +27,8 @@ _SCHOOLS = ("elementary_school", "middle_school", "high_school", "multi_grade_sc
 USES = {use.code: use for use in (
     *_type(
         "office", "Office", "offices|large office|small- and mid-sized office"
-        "|commercial office|financial office|bureau|bureaux",
+        "|commercial office|financial office|bureau|bureaux|immeuble de bureaux"
+        "|édifice à bureaux",
         ("professional_office", "Office, professional", "administrative/professional office"),
         ("government_office", "Office, government", ""),
         ("mixed_office", "Office, mixed", "mixed-use office"),
@@ -40,13 +41,13 @@ USES = {use.code: use for use in (
         "education", _SCHOOLS),
     *_type(
         "education", "Education", "",
-        ("elementary_school", "Elementary school", "primary school"),
+        ("elementary_school", "Elementary school", "primary school|école primaire"),
         ("middle_school", "Middle school", "middle/junior high school"),
-        ("high_school", "High school", "secondary school"),
+        ("high_school", "High school", "secondary school|école secondaire"),
         ("multi_grade_school", "Multi-grade school", "multi-grade school (any K-12)"),
         ("college", "College or university", "college/university|university|university campus"
-         "|college/university (campus-level)"),
-        ("preschool", "Preschool or daycare", "preschool/daycare|daycare"),
+         "|college/university (campus-level)|université|cégep"),
+        ("preschool", "Preschool or daycare", "preschool/daycare|daycare|garderie"),
         ("other_education", "Education, other",
          "other classroom education|adult education|vocational school"),
     ),
@@ -63,21 +64,23 @@ USES = {use.code: use for use in (
         "|multi-unit residential|multifamily residential|low-rise multifamily"
         "|mid-rise multifamily|high-rise multifamily|immeuble à logements multiples", ""),
     *_type("nursing", "Senior care", "nursing home|nursing home/assisted living|assisted living"
-           "|senior care community|senior living community|residential care facility"),
+           "|senior care community|senior living community|residential care facility"
+           "|résidence pour aînés|CHSLD"),
     *_type(
-        "retail", "Retail", "retail other than mall|mercantile",
+        "retail", "Retail", "retail other than mall|mercantile|commerce|commerce de détail",
         ("retail_store", "Retail store", "store|shop|wholesale club/supercenter|magasin"),
         ("other_retail", "Retail, other", "automobile dealership|vehicle dealership"),
     ),
     *_type("strip_mall", "Strip mall", "strip shopping center|strip shopping mall"
            "|lifestyle center|other - mall"),
-    *_type("enclosed_mall", "Enclosed mall", "mall|shopping mall|shopping centre|shopping center"),
+    *_type("enclosed_mall", "Enclosed mall", "mall|shopping mall|shopping centre|shopping center"
+           "|centre commercial"),
     *_type(
         "food_sales", "Food sales", "",
         ("supermarket", "Supermarket", "supermarket/grocery store|supermarket/grocery|grocery"
-         "|grocery store|grocery store/food market"),
+         "|grocery store|grocery store/food market|supermarché|épicerie"),
         ("convenience_store", "Convenience store", "convenience store (w/ or w/out gas station)"
-         "|convenience store with gas station|convenience store without gas station"),
+         "|convenience store with gas station|convenience store without gas station|dépanneur"),
         ("other_food_sales", "Food sales, other", ""),
     ),
     *_type(
@@ -103,9 +106,9 @@ USES = {use.code: use for use in (
         ("diagnostic_office", "Medical office, diagnostic", ""),
         ("clinic", "Clinic", "clinic/other outpatient health|urgent care/clinic/other outpatient"
          "|outpatient rehabilitation/physical therapy|veterinary office"
-         "|ambulatory surgical center"),
+         "|ambulatory surgical center|clinique"),
     ),
-    *_type("laboratory", "Laboratory", "lab"),
+    *_type("laboratory", "Laboratory", "lab|laboratoire"),
     *_type(
         "assembly", "Public assembly", "",
         ("library", "Library", "bibliothèque"),
@@ -113,19 +116,21 @@ USES = {use.code: use for use in (
          "|ice/curling rink|roller rink|bowling alley|recreation centre|recreation center"),
         ("entertainment", "Museum, theatre or arena", "entertainment/culture|museum|movie theater"
          "|performing arts|preforming arts|arts & culture|indoor arena|stadium (closed)|casino"
-         "|theatre|theater|arena|aquarium"),
+         "|theatre|theater|arena|aquarium|musée|cinéma"),
         ("meeting_hall", "Meeting hall", "social/meeting|social/meeting hall|convention center"
-         "|community center|community centre|community center and social meeting hall"),
+         "|community center|community centre|community center and social meeting hall"
+         "|centre communautaire"),
         ("other_assembly", "Public assembly, other", "other public assembly"
          "|other - entertainment/public assembly|transportation terminal/station"),
     ),
     *_type("worship", "Place of worship", "religious worship|worship facility|house of worship"
-           "|church|mosque|synagogue|temple"),
+           "|church|mosque|synagogue|temple|église|lieu de culte"),
     *_type(
         "public_order", "Public order and safety", "",
         ("fire_or_police", "Fire or police station",
-         "fire station/police station|fire station|police station|fire hall"),
-        ("courthouse", "Courthouse", "courthouse/probation office"),
+         "fire station/police station|fire station|police station|fire hall"
+         "|caserne de pompiers|poste de police"),
+        ("courthouse", "Courthouse", "courthouse/probation office|palais de justice"),
         ("other_public_order", "Prison or other public order",
          "other public order and safety|prison/incarceration|prison"),
     ),
@@ -139,13 +144,13 @@ USES = {use.code: use for use in (
          "|personal services (health/beauty, dry cleaning, etc.)"),
     ),
     *_type("vacant", "Vacant", ""),
-    Use(MIXED, "Mixed use", "mixed use property|mixed development", OTHER, (OTHER,)),
+    Use(MIXED, "Mixed use", "mixed use property|mixed development|usage mixte", OTHER, (OTHER,)),
     *_type(OTHER, "Other", "autre|other - public services|other - technology/science"),
-    Use("industrial", "Industrial plant", "manufacturing/industrial plant|manufacturing|factory",
-        ""),
-    Use("data_center", "Data center", "data centre", ""),
-    Use(PARKING, "Parking", "parking garage", ""),
-    Use("pool", "Swimming pool", "heated swimming pool", ""),
+    Use("industrial", "Industrial plant", "manufacturing/industrial plant|manufacturing|factory"
+        "|usine", ""),
+    Use("data_center", "Data center", "data centre|centre de données", ""),
+    Use(PARKING, "Parking", "parking garage|stationnement", ""),
+    Use("pool", "Swimming pool", "heated swimming pool|piscine", ""),
     Use("utility", "Utility or open-air site", "other - utility|wastewater treatment plant"
         "|drinking water treatment & distribution|energy/power station|stadium (open)"
         "|electric vehicle charging station|other - stadium|race track|zoo", ""),

@@ -10,9 +10,11 @@ from engine.inputs import numbers
 from engine.inputs.dates import date_readings, with_year_first
 from engine.inputs.fields import Field, Unusable, as_text
 from engine.inputs.problems import Cell, Value
-from engine.inputs.units import PERCENT, Quantity, Unit, UnitSystem
+from engine.inputs.units import LENGTH, PERCENT, Quantity, Unit, UnitSystem
 from engine.inputs.words import key, listed
 
+_LARGE_UNIT = 100
+_FEET_AND_INCHES = re.compile(r"(\d+) ?(?:['’]|ft|pi)[ -]?(\d\d?) ?(?:[\"”]|in|po)?")
 _FIRST_SERIAL_YEAR = 1990
 """Smaller numbers with five digits are likelier slips, like 20015, than a spreadsheet's days."""
 
@@ -49,19 +51,23 @@ class Number(Field):
         unit = unit or self.unit(UnitSystem.SI)
         if self.zero_words and key(text) in self.zero_words.split("|"):
             return 0.0
-        digits, written_unit = numbers.split_unit(text) or ("", "")
+        height = _FEET_AND_INCHES.fullmatch(text) if self.quantity is LENGTH else None
+        inches = height and (str(12 * int(height[1]) + int(height[2])), "in")
+        digits, written_unit = inches or numbers.split_unit(text) or ("", "")
         found = numbers.readings(digits) if digits else {}
         if written_unit:
             unit = self.quantity.find(written_unit) if self.quantity else None
         if not found or (written_unit and not unit):
-            units = listed([u.symbol for u in self.quantity.units], "or") if self.quantity else ""
+            symbols = dict.fromkeys(u.symbol for u in self.quantity.units) if self.quantity else ()
+            units = listed(symbols, "or") if symbols else ""
             raise Unusable(f"“{text}” is not a number{f' in {units}' if units else ''}.")
         candidates = {found[decimal]} if decimal in found else set(found.values())
         values = sorted(unit.to_si(v) if unit else v for v in candidates)
         if unit is PERCENT.si and not written_unit:  # a spreadsheet holds 92 % as 0.92
             values = [round(100 * v, 9) if v < self.low else v for v in values]
         possible = [v for v in values if math.isfinite(v) and self.low <= v <= self.high]
-        if len(possible) > 1 and self.decimals:  # nobody gives a round figure three decimals
+        # Nobody gives a round figure three decimals, unless its unit is large: 1,250 MWh.
+        if len(possible) > 1 and (self.decimals or (unit and unit.in_si > _LARGE_UNIT)):
             raise Unusable(
                 f"“{text}” could be {min(candidates):g} or {max(candidates):g}. "
                 "Write it without a thousands separator."

@@ -41,6 +41,8 @@ class Schema:
     mirrors: tuple[Mirror, ...] = ()
     unique_names: bool = True
     """Whether a name on two rows deserves a note."""
+    named_by_sheet: bool = False
+    """Whether each of several sheets without a column of names gives its own name to its rows."""
 
     def __iter__(self) -> Iterator[Field]:
         return iter(self.fields)

@@ -7,13 +7,15 @@ from itertools import islice
 from pathlib import Path
 
 from engine.inputs.fields import Field, Name, as_text
+from engine.inputs.numbers import split_unit
 from engine.inputs.numeric_fields import Number
 from engine.inputs.problems import Columns, InputError, Problem, column_letter
 from engine.inputs.schema import Schema
+from engine.inputs.units import Quantity, Unit
 from engine.inputs.words import counted
 from engine.sheets.grid import Grid
 from engine.sheets.importing import import_layouts
-from engine.sheets.layout import Layout, Match, find_layouts
+from engine.sheets.layout import YES_OR_NO_NOTE, Layout, Match, find_layouts
 
 OTHER = "Other columns"
 """The group of the fields that are made for columns which the subject does not know."""
@@ -83,19 +85,31 @@ def _with_others(layout: Layout, schema: Schema, others: dict[str, Field]) -> La
             taken.add(name)
             if name not in others:
                 others[name] = _field_for(name, layout, column)
-            matches[column] = Match(match.header, others[name], note=match.note)
+            note = "" if match.note == YES_OR_NO_NOTE else match.note
+            matches[column] = Match(match.header, others[name], note=note)
     return replace(layout, matches=tuple(matches))
 
 
 def _field_for(name: str, layout: Layout, column: int) -> Field:
-    number = Number(name, name, group=OTHER, low=-_LARGEST, high=_LARGEST, decimals=4)
     rows = range(layout.first_row, len(layout.grid.rows))
     spread = rows[:: max(len(rows) // _CELLS_SAMPLED, 1)]
     raws = (layout.grid.cell(row, column) for part in (spread, rows) for row in part)
+    unit = _unit_in_cells([as_text(layout.grid.cell(row, column)) for row in spread])
+    quantity = Quantity((Unit(unit),)) if unit else None
+    number = Number(
+        name, name, group=OTHER, low=-_LARGEST, high=_LARGEST, decimals=4, quantity=quantity
+    )
     cells = (number.parse(raw, decimal=".") for raw in raws if as_text(raw))
     kinds = Counter(map(type, islice((c for c in cells if c is not None), _CELLS_SAMPLED)))
     numeric = kinds[float] >= _MOSTLY * kinds.total()
     return number if numeric else Name(name, name, group=OTHER)
+
+
+def _unit_in_cells(texts: list[str]) -> str:
+    """What follows every number, as in `12.5 m`. Before a number it may be a name: `Zone 2`."""
+    split = [(text, parts[1]) for text in texts if (parts := split_unit(text))]
+    units = {unit if text.endswith(f" {unit}") else "" for text, unit in split}
+    return units.pop() if len(units) == 1 else ""
 
 
 def records_of(name: str, schema: Schema, layouts: Sequence[Layout]) -> OwnRecords:

@@ -18,9 +18,11 @@ _is_like_a_unit = re.compile(r"[(\[].*|\S{1,2}|\S*[/°%²³]\S*|[kM]?(?:Wh?|Btu|
 def find_header(grid: Grid, schema: Schema, last_row: int | None = None) -> tuple[int, list[str]]:
     """The index of its last row, which the user may have named, and a header for each column."""
     width = max(map(len, grid.rows))
+    start = next((row for row, cells in enumerate(grid.rows) if any(map(as_text, cells))), 0)
+    start = start if last_row is None else max(last_row - 1, 0)
     top = [
         [" ".join(as_text(grid.cell(row, column)).split()) for column in range(width)]
-        for row in range(min(len(grid.rows), max(_ROWS_SEARCHED, last_row or 0)) + 1)
+        for row in range(start, min(len(grid.rows), start + _ROWS_SEARCHED) + 1)
     ]
     single = [(row, top[row]) for row in range(len(top) - 1)]
     double = [
@@ -28,7 +30,7 @@ def find_header(grid: Grid, schema: Schema, last_row: int | None = None) -> tupl
         for row in range(1, len(top) - 1)
         if _can_be_a_header(top[row])
     ]
-    options = [o for o in single + double if last_row in (None, o[0])] or single
+    options = [o for o in single + double if last_row in (None, start + o[0])] or single
 
     def worth(headers: list[str]) -> tuple[int, int]:
         found = [meanings(schema, header) for header in headers]
@@ -37,12 +39,14 @@ def find_header(grid: Grid, schema: Schema, last_row: int | None = None) -> tupl
 
     row, headers = max(options, key=lambda option: worth(option[1]))
     if last_row is not None:
-        return row, headers
+        return start + row, headers
     if worth(headers)[0] < 2:
         row, headers = max(single, key=lambda option: sum(map(bool, option[1])))
+    if row and headers == top[row] and any(header.startswith(("(", "[")) for header in headers):
+        headers = _joined(top[row - 1], headers, schema)  # units, under names that no field has
     if _goes_on(headers, top[row + 1 :][:_ROWS_COMPARED], schema):
-        return row + 1, _joined(headers, top[row + 1], schema)
-    return row, headers
+        return start + row + 1, _joined(headers, top[row + 1], schema)
+    return start + row, headers
 
 
 def _can_be_a_header(cells: list[str]) -> bool:
@@ -77,7 +81,7 @@ def _joined(upper: list[str], lower: list[str], schema: Schema) -> list[str]:
     headers, heading = [], ""
     for above, below in zip(upper, lower, strict=True):
         heading = above or heading
-        if not below or below in ("-", "–") or below == above:
+        if not below or below in ("-", "–") or below == above or f"({below})" in above:
             headers.append(above or below)
             continue
         aside = f"{above} ({below.strip('()[]')})" if above else below

@@ -12,6 +12,7 @@ from engine.inputs.words import key, words
 
 _BRACKETS = re.compile(r"[(\[]([^)\]]*)[)\]]")
 _is_date_pattern = re.compile(r"(?=.*(?:yy|aa))[djmyahs]+").fullmatch
+_MONEY = re.compile(r"[(\[]\s*\$\s*[)\]]|^\$ | \$$")
 _LONGEST_HEADER = 120
 
 
@@ -51,6 +52,11 @@ def meanings(schema: Schema, header: str) -> tuple[Meaning, ...]:
     """Only known spellings match: a near miss is left for the user rather than guessed."""
     if len(header) > _LONGEST_HEADER:
         return ()
+    if _MONEY.search(header):  # `Gas ($)` is no amount of gas
+        bare = _MONEY.sub(" ", header)
+        tries = (meanings(schema, text) for text in (bare, f"{bare} cost"))
+        found = [m for each in tries for m in each if unit_of(m.field, "$") and not m.remark]
+        return tuple(replace(m, unit=unit_of(m.field, "$")) for m in found[:1])
     spellings, parts = _spellings(schema), words(header)
     whole = spellings.get(key(header), [])
     found = [

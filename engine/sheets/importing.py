@@ -69,9 +69,12 @@ def _nothing_found(path: Path, layouts: Sequence[Layout], schema: Schema) -> str
 
 def import_layouts(layouts: Sequence[Layout], schema: Schema) -> Imported:
     imported = Imported()
-    for layout in layouts:
-        if layout.wanted:
-            imported.extend(_import_layout(layout))
+    wanted = [layout for layout in layouts if layout.wanted]
+    for layout in wanted:
+        sheet = _import_layout(layout)
+        if schema.named_by_sheet and len(wanted) > 1:
+            sheet.columns.setdefault(schema.identity.name, [layout.grid.name] * sheet.count)
+        imported.extend(sheet)
     if skipped := [layout.grid.name for layout in layouts if not layout.wanted]:
         imported.notes.append(f"Sheets not read: {listed(skipped)}.")
     names = Counter(imported.columns.get(schema.identity.name, ()) if schema.unique_names else ())
@@ -90,11 +93,8 @@ def _import_layout(layout: Layout) -> Imported:
     raw = [list(column) for column in zip_longest(*(grid.rows[row] for row in rows))]
     raw += [[None] * len(rows) for _ in range(len(layout.matches) - len(raw))]
     used = [(i, m, m.field) for i, m in enumerate(layout.matches) if m.field and not m.question]
-    decimal = decimal_mark(
-        {cell for i, _, f in used if isinstance(f, Number) for cell in raw[i] if type(cell) is str}
-    )
-    if decimal is None and grid.separator == ";":
-        decimal = "either"  # such a file comes from where 1.850 may be 1850
+    numbers = (raw[index] for index, _, its_field in used if isinstance(its_field, Number))
+    decimal = _decimal({c for cells in numbers for c in cells if type(c) is str}, grid.separator)
     shifted = _shifted_rows(layout, rows)
     imported = Imported({}, len(rows), _notes(layout, raw, kinds), [row + 1 for row in rows])
     for index, match, its_field in used:
@@ -107,6 +107,14 @@ def _import_layout(layout: Layout) -> Imported:
             cells[at] = Problem(as_text(raw[index][at]), _SHIFTED)
         imported.columns[its_field.name] = _placed(cells, grid.name, rows, column_letter(index))
     return imported
+
+
+def _decimal(texts: set[str], separator: str) -> str | None:
+    """Files with semicolons, and some with tabs, come from where 1.850 may be 1850."""
+    if mark := decimal_mark(texts):
+        return mark
+    tabs_alone = separator == "\t" and not any("," in text for text in texts)
+    return "either" if separator == ";" or tabs_alone else None
 
 
 def _placed(cells: list[Cell], sheet: str, rows: list[int], letter: str) -> list[Cell]:

@@ -19,6 +19,7 @@ from engine.sheets.grid import Grid
 from engine.sheets.header_rows import find_header
 from engine.sheets.headers import Meaning, meanings, unit_of
 
+YES_OR_NO_NOTE = "yes or no, not a number"
 _ROWS_SAMPLED = 300
 _is_yes_or_no = re.compile(r"(?i)y|n|yes|no|true|false").fullmatch
 
@@ -199,7 +200,7 @@ def _match(header: str, meaning: Meaning | None, sample: list[object]) -> Match:
         return Match(header)
     field = meaning.field
     if isinstance(field, Number) and sample and all(map(_is_yes_or_no, map(as_text, sample))):
-        return Match(header, note="yes or no, not a number")
+        return Match(header, note=YES_OR_NO_NOTE)
     if isinstance(field, Share) and not meaning.remark:
         return Match(
             header, field, FRACTION if _are_fractions(sample) else field.unit(UnitSystem.SI)
@@ -236,9 +237,9 @@ def _not_zero(bare: list[str]) -> list[float]:
 
 
 def _are_fractions(sample: list[object]) -> bool:
-    """Whatever its header says: a spreadsheet holds 100 % as 1."""
+    """Whatever its header says: a spreadsheet holds 100 % as 1. A 1 speaks for neither."""
     values = _not_zero(_bare(sample))
-    return bool(values) and statistics.median(values) < 2
+    return bool(values) and sum(v > 1 for v in values) <= sum(v < 1 for v in values)
 
 
 def _likely_units(field: Number, bare: list[str], units: tuple[Unit, ...]) -> list[Unit]:

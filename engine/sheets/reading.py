@@ -14,6 +14,7 @@ from engine.inputs.problems import InputError
 from engine.sheets.delimited import read_delimited
 from engine.sheets.expansion import check_bytes, most_bytes, unpack_table
 from engine.sheets.grid import Grid
+from engine.sheets.stacked import tables_of
 from engine.sheets.workbook import read_workbook
 
 _COMPRESSED: dict[str, Callable[[Any], Any]] = {
@@ -29,8 +30,10 @@ def read_grids(path: Path) -> list[Grid]:
     if not content.strip():
         raise InputError(f"{path.name} is empty.")
     if is_workbook(content):
-        return read_workbook(content, path.name)
-    return [read_delimited(content, path.name)]
+        sheets = read_workbook(content, path.name)
+    else:
+        sheets = [read_delimited(content, path.name)]
+    return [table for sheet in sheets for table in tables_of(sheet)]
 
 
 def is_workbook(content: bytes) -> bool:

@@ -34,6 +34,12 @@ def _texts(cells: list[object]) -> list[str]:
     return list(filter(_says_something, map(as_text, cells)))
 
 
+def _first_text(cells: list[object]) -> str:
+    if cells and type(first := cells[0]) is str and first.isalnum():  # nearly always, and quicker
+        return first
+    return next(filter(_says_something, map(as_text, cells)), "")
+
+
 class _Sorter:
     def __init__(self, layout: Layout) -> None:
         self._layout, self._grid = layout, layout.grid
@@ -43,19 +49,25 @@ class _Sorter:
         self._dates = [at for at, f in fields.items() if isinstance(f, Date)]
         self._telling = self._kinds + self._dates
         """Columns that a record fills and a total does not."""
+        self._gappy = {
+            row
+            for at in self._telling or fields
+            for row, cells in enumerate(self._grid.rows)
+            if at >= len(cells) or cells[at] is None or cells[at] == ""
+        }
 
     def sort(self) -> Rows:
         rows, start = self._grid.rows, self._layout.first_row
         above = [texts for cells in rows[:start] if (texts := _texts(cells))]
         openings = {texts[0] for texts in above}
-        firsts = [next(filter(_says_something, map(as_text, cells)), "") for cells in rows[start:]]
+        firsts = list(map(_first_text, rows[start:]))
         uses = Counter(firsts)
         doubtful = {text for text in uses if text in openings or may_be_total(text)}
         found = Rows()
         for row, first in enumerate(firsts, start):
             if not first:
                 continue
-            if first not in doubtful and self._is_full(row):
+            if first not in doubtful and row not in self._gappy:
                 found.records.append(row)
             elif (texts := _texts(rows[row])) in above:
                 continue
@@ -68,12 +80,6 @@ class _Sorter:
         if len(found.records) > 2 and self._adds_up(found.records[-1], found.records[:-1]):
             found.totals = sorted([*found.totals, found.records.pop()])
         return found
-
-    def _is_full(self, row: int) -> bool:
-        cells = self._grid.rows[row]
-        return len(cells) >= len(self._layout.matches) and all(
-            cells[at] not in (None, "") for at in self._telling or self._fields
-        )
 
     def _tells(self, row: int, column: int) -> bool:
         """An average of storeys may happen to be a choice, so a kind must be in words."""
@@ -105,7 +111,7 @@ class _Sorter:
     def _adds_up(self, row: int, others: list[int]) -> bool:
         """A last row without a label, whose numbers are the sums of those above."""
         cells = {at: c for at, c in enumerate(self._grid.rows[row]) if _says_something(as_text(c))}
-        if any(_has_letters(as_text(cell)) for cell in cells.values()) or self._is_full(row):
+        if any(_has_letters(as_text(cell)) for cell in cells.values()) or row not in self._gappy:
             return False
         columns = [at for at in cells if isinstance(self._fields.get(at), Number)]
         return 2 * sum(self._is_sum(row, others, at) for at in columns) >= max(len(columns), 1)

@@ -14,7 +14,7 @@ is_total = re.compile(
     rf"(?i)\W*(?:(?:{_FILLER})\W+)*{_WORD}(?:\W+(?:{_FILLER}|{_WORD}))*\W*"
 ).fullmatch
 """`Total`, `Annual average:`, `2023 total`: words that are hardly anything's name."""
-may_be_total = re.compile(rf"(?i)^\W*{_WORD}\b|\b(?:sub-?)?(?:totals?|average)\W*$").search
+may_be_total = re.compile(rf"(?i)\W*{_WORD}\b|.*[ _-](?:sub-?)?(?:totals?|average)\W*$").match
 """Also `Total Fitness` and `B1 Total`, where the rest of the row must tell."""
 is_remark = re.compile(
     r"(?i)\*|#\s|(?:notes?|sources?|remarques?|legend)\s*(?:\d\s*)?(?::|$)"

@@ -11,8 +11,9 @@ from engine.baseline.arx import fields as arx_fields
 from engine.files import write_file
 from engine.inputs.records import Record
 from engine.inputs.words import counted
+from engine.meters.bills.columns import bill_layouts
 from engine.meters.bills.fields import BILL
-from engine.meters.bills.reading import BillsRead, bill_layouts, bills_from, read_bills
+from engine.meters.bills.reading import BillsRead, bills_from, read_bills
 from engine.meters.green_button import is_green_button
 from engine.meters.typical_year.epw import read_epw
 from engine.progress import Progress

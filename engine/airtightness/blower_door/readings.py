@@ -20,7 +20,7 @@ from engine.inputs.schema import Schema
 
 _DIRECTION = Choice(
     "direction", "Direction", "Depressurisation if blank. The sign of a reading does not set it.",
-    "test direction|mode|test mode",
+    "test direction|mode|test mode|sens",
     options=(
         Option("depressurisation", "Depressurisation",
                "depressurization|depress|depressurize|depressurise|d"),
@@ -38,7 +38,7 @@ READING = Schema(
     "reading",
     (replace(HOUSE.identity, spellings=f"{HOUSE.identity.spellings}|test|test id"),
      PRESSURE, FLOW, _DIRECTION, _EXCLUDED, *_OF_THE_HOUSE),
-    unique_names=False,
+    unique_names=False, named_by_sheet=True,
 )  # fmt: skip
 
 

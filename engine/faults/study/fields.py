@@ -6,7 +6,7 @@ from engine.inputs.schema import Schema
 TIME = Field(
     "time", "Time", "When the reading was taken: a date and a time, or a time beside a day.",
     "timestamp|datetime|date time|time stamp|date and time|local time|interval start|start time"
-    "|time of day|horodatage",
+    "|time of day|horodatage|date et heure",
 )  # fmt: skip
 END = Field(
     "interval_end", "End of the interval", "In place of the time, when it ends the interval.",

@@ -19,8 +19,12 @@ MONEY = Quantity((Unit("$", 1, "USD|CAD|dollars|US$|C$"),))
 BUILDING_IDS = (
     "id|building|building no|building number|bldg|bldg id|property id|site id|facility id"
     "|portfolio manager id|portfolio manager property id|pm property id|file no|ref|reference"
+    "|identifiant|no de bâtiment|no de dossier|bâtiment|immeuble"
 )
-BUILDING_NAMES = "name|property name|property|site|site name|facility|facility name"
+BUILDING_NAMES = (
+    "name|property name|property|site|site name|facility|facility name|nom|nom du bâtiment"
+    "|nom de l'immeuble|nom de la propriété"
+)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -75,7 +79,8 @@ def unit_named(text: str) -> Unit | None:
 def use_spellings(fuel: Fuel) -> str:
     """The headers of a column that holds one fuel's use."""
     names = [fuel.code, fuel.label, *filter(None, fuel.spellings.split("|"))]
-    forms = ("{}", "{} use", "{} usage", "{} consumption", "annual {}", "annual {} use", "total {}")
+    forms = ["{}", "{} use", "{} usage", "{} consumption", "annual {}", "annual {} use", "total {}"]
+    forms += ("consommation {}", "consommation de {}", "consommation d'{}")
     spelled = [form.format(name) for name in names for form in forms]
     spelled += [name.replace("electricity ", "electricity use ") for name in names]
     return "|".join(spelled)
@@ -112,26 +117,29 @@ BILL = Schema("bill", (
           in_template=False),
     Choice("fuel", "Fuel", "If blank, kWh are electricity, and therms, ccf and m³ are gas.",
            "fuel type|energy type|meter type|utility|utility type|commodity|energy source|service"
-           "|type", options=fuels.OPTIONS),
+           "|type|énergie|source d'énergie|type d'énergie|combustible", options=fuels.OPTIONS),
     Date("start", "Start", "The first day, or the previous read date.",
          "start date|from|from date|date from|period start|bill start|billing start|begin"
          "|billing start date|billing start dates|bill start date|billing period start"
-         "|service start|service from|previous read date|début|date de début"),
+         "|service start|service from|previous read date|début|date de début|du"
+         "|début de la période|date début"),
     Date("end", "End", "The read date, or the day of a delivery.",
          "end date|to|to date|date to|period end|bill end|billing end|billing end date"
          "|billing end dates|bill end date|billing period end|service end|service to|read date"
-         "|meter read date|current read date|date|fin|date de fin", needed=True),
+         "|meter read date|current read date|date|fin|date de fin|au"
+         "|fin de la période|date fin|date de relève|date de lecture", needed=True),
     _Billed("amount", "Amount", "The use billed. A credit or a net export is negative.",
             "usage|use|consumption|quantity|qty|usage/quantity|energy|energy consumption"
-            "|energy use|billed usage|consommation", needed=True,
+            "|energy use|billed usage|consommation|quantité", needed=True,
             low=-_MOST, high=_MOST, quantity=fuels.UNITS, unit_beside=True, decimals=3),
     _UnitChoice("unit", "Unit", "As on the bill.", "units|usage units|usage unit|energy unit|uom"
                 "|unit of measure|unité",
                 options=tuple(Option(u.symbol, u.symbol, u.spellings) for u in fuels.UNITS.units)),
     Amount("cost", "Cost", "The bill's total.", "total cost|charges|total charges|bill amount"
-           "|amount due|bill total|energy cost|coût", low=-_MOST, high=_MOST, quantity=MONEY),
+           "|amount cost|amount due|bill total|energy cost|coût|coût total|montant|montant facturé",
+           low=-_MOST, high=_MOST, quantity=MONEY),
     Name("meter", "Meter", "Tells apart several meters of one fuel.",
-         "meter id|meter no|meter number|portfolio manager meter id|compteur"),
+         "meter id|meter no|meter number|portfolio manager meter id|compteur|no de compteur"),
     Name("account", "Account", "Stands in for the meter.",
          "account no|account number|account id|meter name", in_template=False),
     Number("temperature_c", "Outdoor temperature", "The mean over the bill, for the weather split.",
@@ -146,7 +154,8 @@ BILL = Schema("bill", (
          in_template=False),
     _Month("month", "Month", "Stands in for the start and the end.",
            "billing month|bill month|period|mois", in_template=False),
-    Number("days", "Days", "Stands in for the start.", "billing days|days billed|number of days",
+    Number("days", "Days", "Stands in for the start.", "billing days|days billed|number of days"
+           "|jours|nombre de jours",
            in_template=False, low=1, high=400, decimals=0),
     Number("row", "Row in the source", "Where an imported bill came from.", in_template=False,
            low=1, high=1e7, decimals=0),

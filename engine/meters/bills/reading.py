@@ -4,24 +4,22 @@ import datetime as dt
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from statistics import median
 
-from engine.inputs.dates import ORDERS, Order, date_readings
+from engine.inputs.dates import Order
 from engine.inputs.fields import as_text
 from engine.inputs.problems import Cell, Columns, InputError, Problem
 from engine.inputs.words import counted
 from engine.meters import green_button
 from engine.meters.bills.bill import Bill
-from engine.meters.bills.fields import BILL, FUEL_COLUMNS, amount_and_unit, unit_named
+from engine.meters.bills.columns import bill_layouts
+from engine.meters.bills.fields import BILL, FUEL_COLUMNS, amount_and_unit
 from engine.meters.bills.from_intervals import bills_of_feed
 from engine.meters.bills.fuels import is_not_energy
-from engine.sheets.grid import Grid
 from engine.sheets.importing import Imported, import_layouts, import_unasked
-from engine.sheets.layout import Layout, Match, find_layout, has_cells
+from engine.sheets.layout import Layout
 
 Owner = tuple[str, str]
 """A building's ID and name, either of which may be empty."""
-_USUAL_DAYS = range(25, 96)
 
 
 @dataclass
@@ -57,53 +55,6 @@ def bills_from(layouts: Sequence[Layout]) -> BillsRead:
     return _gathered(import_layouts([layout for layout in layouts if layout.wanted], BILL))
 
 
-def bill_layouts(grids: Sequence[Grid], order: Order | None = None) -> list[Layout]:
-    """One for each sheet with cells. Those with dates and amounts are wanted."""
-    layouts = []
-    for grid in grids:
-        if has_cells(grid):
-            layout = find_layout(grid, BILL)
-            layout = replace(layout, matches=tuple(map(_with_unit, layout.matches)))
-            if layout.unclear_date:
-                layout = replace(layout, chosen_order=order or _monthly_order(layout))
-            wanted = not BILL.lacks([one.name for one in layout.fields])
-            layouts.append(replace(layout, wanted=wanted and layout.first_row < len(grid.rows)))
-    return _one_cost_each(layouts)
-
-
-def _with_unit(match: Match) -> Match:
-    """A column headed only `kWh` or `therms` names its fuel and its unit at once."""
-    is_use = any(match.field is use for use, _ in FUEL_COLUMNS.values())
-    return replace(match, unit=unit_named(match.header)) if is_use and not match.unit else match
-
-
-def _one_cost_each(layouts: list[Layout]) -> list[Layout]:
-    """Portfolio Manager has a second `Cost ($)`, for solar meters alone."""
-    return [
-        replace(one, matches=tuple(
-            Match(m.header) if m.question and m.field is BILL["cost"] else m for m in one.matches
-        ))
-        if BILL["used_on_site"] in one.fields else one
-        for one in layouts
-    ]  # fmt: skip
-
-
-def _monthly_order(layout: Layout) -> Order | None:
-    """01/02, 01/03, 01/04 are months one way round and days the other. Bills are not daily."""
-    column = next(i for i, m in enumerate(layout.matches) if m.field in _DATES)
-    readings = [date_readings(row[column]) for row in layout.grid.rows if column < len(row)]
-    fitting = []
-    for order in ORDERS:
-        dates = sorted({ways[order] for ways in readings if order in ways})
-        steps = [(later - dates[at]).days for at, later in enumerate(dates[1:])]
-        if len(steps) > 2 and round(median(steps)) in _USUAL_DAYS:
-            fitting.append(order)
-    return fitting[0] if len(fitting) == 1 else None
-
-
-_DATES = (BILL["start"], BILL["end"], BILL["delivered"])
-
-
 def _either(columns: Columns, count: int, *names: str) -> list[Cell]:
     """Row by row, the first of the columns that holds anything."""
     first, *others = [columns[name] for name in names if name in columns] or [[None] * count]
@@ -126,6 +77,17 @@ def _dates(columns: Columns, count: int) -> tuple[list[Cell], list[Cell]]:
     return starts, ends
 
 
+def _carried_down(owners: list[Owner]) -> list[Owner]:
+    """Where each building is named only once, on its first bill, the bills under it are its own."""
+    named = list(filter(any, owners))
+    if len(set(named)) < len(named):
+        return owners
+    carried = owners[:1]
+    for owner in owners[1:]:
+        carried.append(owner if any(owner) else carried[-1])
+    return carried
+
+
 def _gathered(imported: Imported) -> BillsRead:
     columns, count = imported.columns, imported.count
     columns.setdefault("row", list(map(float, imported.rows)))
@@ -134,7 +96,7 @@ def _gathered(imported: Imported) -> BillsRead:
         return _either(columns, count, *names)
 
     ids, names = (map(as_text, column(name)) for name in ("building_id", "building_name"))
-    owners, dates = list(zip(ids, names, strict=True)), _dates(columns, count)
+    owners, dates = _carried_down(list(zip(ids, names, strict=True))), _dates(columns, count)
     rest = column("meter", "account"), *map(column, ("temperature_c", "demand_kw", "note", "row"))
     uses = {code: use.name for code, (use, _) in FUEL_COLUMNS.items() if use.name in columns}
     sets: list[tuple[list[Cell], list[Cell], list[Cell]]] = []

@@ -1,9 +1,11 @@
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
 from engine.benchmarking.sources import read_portfolio
 from engine.inputs.problems import Problem
+from engine.meters.bills.bill import bills_in
 
 SITE = "site_eui_kwh_m2"
 
@@ -31,6 +33,25 @@ def test_a_portfolio_manager_download(run, shared):
 def test_files_with_bills(shared, name, buildings, bills):
     found = read_portfolio(shared / "user_files" / name)
     assert (len(found.buildings), found.bills) == (buildings, bills)
+
+
+@pytest.mark.parametrize(
+    ("name", "sheet", "amount"),
+    [
+        ("portfolio_manager_meter_entries", "Meter Entries", "Usage/Quantity"),
+        ("portfolio_manager_property_download", "Meter Entries", "Usage/Quantity"),
+        ("portfolio_manager_report_with_monthly_usage", "Monthly Usage", "Electricity Use"),
+        ("better_bill_template", "Utility", "Energy Consumption"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_every_amount_is_the_one_that_another_library_reads(shared, name, sheet, amount):
+    path = shared / "user_files" / f"{name}.xlsx"
+    columns = openpyxl.load_workbook(path, data_only=True)[sheet].iter_cols(values_only=True)
+    cells = next(its for its in columns if any(str(cell).startswith(amount) for cell in its))
+    written = pd.to_numeric(pd.Series(cells), errors="coerce").dropna()
+    bills = [bill for one in read_portfolio(path).buildings for bill in bills_in(one.get("bills"))]
+    assert {bill.row - 1: bill.amount for bill in bills} == pytest.approx(written.to_dict())
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,7 @@ def split(
 
     def read(width: int) -> list[Cells]:
         check_size("The file", 1, width)
-        with pd.read_csv(  # type: ignore[call-overload]
+        with pd.read_csv(
             _Rest(text, start),
             sep=separator,
             names=range(width),

@@ -41,7 +41,7 @@ def read_tracks(table: Table, timing: Timing, title: str = "") -> list[Track]:
     """`title` names the readings of a table that is one of several in its file."""
     units = table.named(*_UNITS)
     quantities, others = _quantities(table, timing, units)
-    nameless = any(_ANY_VALUE.fullmatch(key(q.name)) for q in quantities)
+    nameless = any(_ANY_VALUE.fullmatch(key(bare_name(q.name))) for q in quantities)
     could_label = [c for c in others if c is not units or len(quantities) > 1]
     labels = [] if title else find_labels(could_label, timing.stamps, nameless)
     takers = [q for q in quantities if _is_generic(q.name)] or quantities[: len(quantities) == 1]

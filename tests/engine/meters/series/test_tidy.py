@@ -1,6 +1,7 @@
 """The command, and real files whose expected figures are worked out here by plain means."""
 
 import csv
+from xml.etree import ElementTree
 
 import openpyxl
 import pandas as pd
@@ -91,9 +92,17 @@ def test_loggers_and_trends(shared):
     files = shared / "user_files"
     logger = read_series([files / "hobo_u12.csv"])
     assert [(c.unit, len(c.values)) for c in logger] == [("°C", 2998), ("%", 2998), ("lux", 2998)]
+    logged = [float(row[2]) for row in raw(files / "hobo_u12.csv")[2:] if row[2]]
+    assert logger["Temp"].values.tolist() == logged
     assert str(logger["Temp"].times[0]) == "2013-10-02 06:00:00+01:00"
     wide = read_series([files / "bas_siemens_wide.csv"])
     assert (len(wide.names), wide["EV.CUH2.V"].values.iloc[0]) == (162, 2.42)
+    rows = raw(files / "bas_siemens_wide.csv")
+    timed = [row for row in rows if len(row) > 160 and row[0][:1].isdigit()]
+    for column, row in enumerate((row for row in rows if row and row[0].startswith("Point_")), 2):
+        cells = pd.Series([one[column] for one in timed])
+        numbers = pd.to_numeric(cells, errors="coerce").dropna().tolist()
+        assert not numbers or wide[row[1]].values.tolist() == numbers
     path = files / "bas_siemens_stacked.csv"
     points, name = {}, ""
     for row in filter(None, raw(path)):
@@ -108,6 +117,9 @@ def test_loggers_and_trends(shared):
 def test_green_button_days_start_at_local_midnight(shared):
     (use,) = read_series([shared / "user_files" / "green_button_nist_daily_one_year.xml"])
     assert (use.unit, len(use.values), set(use.times.hour)) == ("kWh", 444, {0})
+    xml = ElementTree.parse(shared / "user_files" / "green_button_nist_daily_one_year.xml")
+    watt_hours = [float(value.text) for value in xml.iterfind(".//{*}IntervalReading/{*}value")]
+    assert (1000 * use.values).tolist() == pytest.approx(watt_hours)
 
 
 @pytest.mark.parametrize(

@@ -41,6 +41,16 @@ HOURLY = {
         USW00000000,2024-07-01T11:00:00,FM-15,20,1003.2
         USW00000000,2024-07-01T12:00:00,FM-15,25,1003.0
     """,
+    "LCD with both scales": """
+        STATION,DATE,REPORTTPYE,HOURLYVISIBILITY,HOURLYDRYBULBTEMPF,HOURLYDRYBULBTEMPC
+        WBAN:00000,2024-07-01 11:00,FM-15,10.00,68,20.0
+        WBAN:00000,2024-07-01 12:00,FM-15,10.00,77,25.0
+    """,
+    "GHCNh without its codes": """
+        Station_ID|Station_name|Elevation|Year|Month|Day|Hour|Minute|temperature|dew_point_temperature
+        USW00000000|TOWN|3.4|2024|07|01|16|00|20.0|10.0
+        USW00000000|TOWN|3.4|2024|07|01|17|00|25.0|10.0
+    """,
     "ISD": """
         "STATION","DATE","SOURCE","NAME","REPORT_TYPE","WND","TMP","DEW"
         "72500000000","2024-07-01T16:00:00","4","TOWN, US","FM-15","090,1,N,0082,1","+0200,1","+0120,1"
@@ -65,6 +75,17 @@ DAILY = {
         STATION,NAME,DATE,PRCP,TAVG,TMAX,TMIN
         USW00000000,"TOWN, US",2024-07-01,0.10,,78,58
         USW00000000,"TOWN, US",2024-07-02,0.00,77,90,60
+    """,
+    "Environnement Canada": """
+        "ID climatologique","Date/Heure","Année","Temp max.(°C)","Temp min.(°C)","Temp moy.(°C)"
+        "7020000","2024-07-01","2024","26,0","14,0","20,0"
+        "7020000","2024-07-02","2024","31,0","19,0","25,0"
+    """,
+    "with its scale": """
+        "TOWN, NY US (USW00000000)"
+        Date,TAVG (Degrees Fahrenheit),TMAX (Degrees Fahrenheit),TMIN (Degrees Fahrenheit)
+        2024-07-01,,78,58
+        2024-07-02,,87,67
     """,
     "metric": "STATION,DATE,TMAX,TMIN\nUSW0,2024-07-01,25.0,15.0\nUSW0,2024-07-02,30.0,20.0",
     "tenths": """
