@@ -67,7 +67,11 @@ CHECKS = {
     WEEKEND: Check(
         "No weekend setback", "Check that the time clocks have a programme for the closed days."
     ),
-    BASE_LOAD: Check("Rising base load", "Walk the building at night and list what is running."),
+    BASE_LOAD: Check(
+        "Rising base load",
+        "Walk the building at night and list what is running. A thermostat offset, or a dirty "
+        "filter on a fan that never stops, looks the same on a main meter.",
+    ),
     OUTSIDE_HOURS: Check(
         "Use outside opening hours", "Walk the building after closing and list what is running."
     ),

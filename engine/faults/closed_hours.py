@@ -1,6 +1,6 @@
 """The main meter against the opening hours, for a building with no healthy period."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +9,7 @@ from engine.faults import excess
 from engine.faults.channels import TOTAL
 from engine.faults.checks import BASE_LOAD, EARLY, LATE, NIGHT, OUTSIDE_HOURS, WEEKEND
 from engine.faults.days import Days, Mask
-from engine.faults.finding import Excess, Finding, Status, Trace
+from engine.faults.finding import STATUSES, Excess, Finding, Status, Trace
 from engine.faults.levels import SEVERITIES
 from engine.faults.opening_hours import Opening
 from engine.inputs.frames import Floats
@@ -59,7 +59,15 @@ class ClosedHours:
         night = ~self._within(_AFTER_H[1]) & ~self._within(-_BEFORE_H[1])
         return night & (clock < 5) if (night & (clock < 5)).any() else closed
 
+    def _last_weeks(self) -> "ClosedHours":
+        return replace(self, chosen=self.chosen & (self.chosen[::-1].cumsum()[::-1] <= 28))
+
     def findings(self) -> list[Finding]:
+        """Over the whole record, or over its last four weeks where they are worse."""
+        pairs = zip(self._findings(), self._last_weeks()._findings(), strict=True)
+        return [min(pair, key=lambda finding: STATUSES.index(finding.status)) for pair in pairs]
+
+    def _findings(self) -> list[Finding]:
         open_kw, night_kw = self._level(self._week == 1), self._level(self._night)
         if np.isnan(open_kw + night_kw):
             why = "The readings do not cover both open and closed hours."
@@ -102,9 +110,9 @@ class ClosedHours:
             return Finding(BASE_LOAD, "not_checked", "The first and last weeks differ in weather.")
         then, now = (np.quantile(self.days[TOTAL][d][dark[d] > 0], 0.25) for d in (first, last))
         note = f"The night's load changed by {100 * (now / then - 1):+.0f} % over the record."
-        recent = ClosedHours(self.days, np.isin(np.arange(len(dark)), last), self.hours)
+
         status = _status(now / then - 1, _RISE_LIMITS)
-        return recent._finding(BASE_LOAD, status, note, self._night, then)
+        return self._last_weeks()._finding(BASE_LOAD, status, note, self._night, then)
 
     def outside_hours(self) -> Finding:
         total, closed = np.nan_to_num(self.days[TOTAL]), self._on_days(1 - self._week)

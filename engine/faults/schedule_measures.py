@@ -5,7 +5,7 @@ days, do not look like longer hours.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.ndimage import uniform_filter1d
@@ -31,6 +31,8 @@ class Measure:
     kwh: Signal
     moved: Signal | None = None
     """What the other end of the day lost, if the whole day has only moved."""
+    lifted: Signal | None = None
+    """The rise of the busy hours. A cooling fault lifts them, and the evening unevenly."""
 
 
 def measures(reference: Reference, channel: str, departure: Floats) -> Iterator[Measure]:
@@ -46,8 +48,11 @@ def measures(reference: Reference, channel: str, departure: Floats) -> Iterator[
         )
     if shape.in_spells or not (shape.distinct or channel == TOTAL):
         return
-    yield from _edges(channel, shape, departure, LATE, 1)
-    yield from _edges(channel, shape, departure, EARLY, -1)
+    weekdays = shape.working & (reference.days.weekdays < 5)  # weekends often keep their own hours
+    enough = min((weekdays & days).sum() for days in (reference.healthy, reference.checked)) >= 10
+    regular = replace(shape, working=weekdays) if enough and channel == TOTAL else shape
+    yield from _edges(channel, regular, departure, LATE, 1)
+    yield from _edges(channel, regular, departure, EARLY, -1)
     if shape.distinct:
         lift, off = np.maximum(day, 0), shape.working[:, None] * (1 - shape.on)
         size = _on_working_days(shape, night - lift)
@@ -74,16 +79,20 @@ def _edges(
     far_edge = (shape.busy[::step][0] + step * np.arange(-1, 2)) % 24
     lowest = np.minimum(night, departure[:, shape.busy].mean(axis=1))
     moved = _on_working_days(shape, lowest - departure[:, far_edge].mean(axis=1))
+    lifted = _on_working_days(
+        shape, departure[:, shape.busy[: len(shape.busy) // 2 + 1]].mean(axis=1)
+    )
     for window, before in shape.windows(step):
         day = departure[:, before].mean(axis=1)
         lately = uniform_filter1d(np.nan_to_num(day - night) * shape.working, _FORTNIGHT)
-        higher = np.where(lately > 0, day, night)
-        size = _on_working_days(shape, departure[:, window].mean(axis=1) - higher)
+        on = shape.on[window].mean()  # a rise by day reaches further into the window than a fall
+        carried = night + (day - night) * np.where(lately > 0, max(on, 0.7), on / 2)
+        size = _on_working_days(shape, departure[:, window].mean(axis=1) - carried)
         around = (window[0] + step * np.arange(-2, 6)) % 24
         around = np.setdiff1d(around, np.r_[shape.night, before])
         usual = night[:, None] + (day - night)[:, None] * shape.on[around]
         kwh = _on_working_days(shape, (departure[:, around] - usual).sum(axis=1))
-        yield Measure(check, channel, shape, size, kwh, moved)
+        yield Measure(check, channel, shape, size, kwh, moved, lifted)
 
 
 def _closed_days(reference: Reference, channel: str, shape: Shape, extra: Floats) -> Measure:

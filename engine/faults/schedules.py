@@ -17,13 +17,14 @@ from engine.inputs.frames import Floats
 # The least size that is likely, and the least it must be in the healthy days' scatter. Set on the
 # training buildings and the real meters of the tuning sites. Three quarters is possible.
 LIMITS = {
-    LATE: (0.18, 1.3),
-    EARLY: (0.3, 1.7),
+    LATE: (0.15, 1.2),
+    EARLY: (0.3, 1.6),
     NIGHT: (0.55, 2.0),
     WEEKEND: (0.55, 2.0),
     BASE_LOAD: (0.2, 2.0),
 }
 _POSSIBLE = 0.75
+_LIFT = 1.0
 _AN_HOUR_AND_MORE = 0.45  # up to an hour is a sensor's delay, or a clock that changed
 _CLEAR = {
     LATE: "The load falls when it did.",
@@ -141,7 +142,8 @@ def _read(reference: Reference, measure: Measure) -> _Reading | None:
     shortest = 1 if steady else min(count // 2 + 1, 6 if check == WEEKEND else 25)
     days = size.shifted(float(usual)).stretch(healthy, checked, 1, shortest)
     few = 1 + 2 / size.counts(days).sum() + 2 / healthy.sum()
-    floor = float(np.hypot(0.1, 0.02 * measure.shape.profile.mean() / measure.shape.swing))
+    profile = measure.shape.profile
+    floor = math.hypot(0.14 * np.ptp(profile), 0.007 * profile.mean()) / measure.shape.swing
     if check == BASE_LOAD:
         weather = size.weight[healthy].std() / size.weight[healthy].mean()  # faults scale with it
         floor = math.hypot(
@@ -149,6 +151,8 @@ def _read(reference: Reference, measure: Measure) -> _Reading | None:
         )
     if measure.channel != TOTAL:
         least = max(least, _AN_HOUR_AND_MORE / (1 if steady else _POSSIBLE))
+    if measure.lifted:
+        least = max(least, 0.1 + _LIFT * measure.lifted.over(days))
     needed = max(least, times * float(np.hypot(few * scatter, floor)))
     return _Reading(measure, days, float(np.median(daily[size.counts(days)]) - usual), needed)
 

@@ -95,6 +95,8 @@ def noisy(fault: str, case: Case) -> bool:
 
 def faint(fault: str, case: Case) -> str:
     """Why the fault's absence proves nothing, though it could have been seen. Empty if it does."""
+    if fault == UNDERCHARGE and noisy(fault, case):
+        return "There is no sign of it, but its sign is as small as these readings' drift."
     if 2 * case.features[f"{case.lead} scatter"] < _MEDIUM[fault]:
         return ""
     return "The readings scatter too much in the healthy period to show it."

@@ -65,7 +65,7 @@ def when(finding: Finding, diagnosis: Diagnosis) -> str:
     if finding.span and diagnosis.own_model:
         return period(finding.span)
     if not finding.span or not diagnosis.healthy or finding.check == OUTSIDE_HOURS:
-        return period(diagnosis.checked)
+        return period(finding.span or diagnosis.checked)
     first, end = finding.span
     start = in_words(date_of(first))
     if end < diagnosis.checked[1] - 6:

@@ -80,14 +80,19 @@ class FaultsTab(SeriesTab):
         super().__init__(FAULTS, space)
         self.accept = action(self, "Accept the suggested healthy period", self._accept)
         self.offer = button_row([self.accept])
-        self.form.forms[-1].add_footer(self.offer)
+        self.offer.setFixedHeight(self.offer.sizeHint().height())
+        self.add_above_result(self.offer)
         self.offer.hide()
-        self.shown.connect(lambda: self.offer.setVisible(self._suggestion() is not None))
+        for changed in (self.shown, self.form.turned):
+            changed.connect(self._show_offer)
 
     def first_cells(self, readings: Readings) -> Row:
         from engine.faults.assignment import guess_channels
 
         return guess_channels(readings)
+
+    def _show_offer(self) -> None:
+        self.offer.setVisible(self.form.topic is DIAGNOSIS and self._suggestion() is not None)
 
     def _suggestion(self) -> str | None:
         diagnosis = diagnosis_of(self.records[self.current]) if self.records else None

@@ -63,7 +63,7 @@ def train(table: pd.DataFrame) -> ModelFile:
         every = table[table["fault"] == fault]
         rows = every[~every["only graded"]]
         signs = tuple(RISING[fault].get(name, 0) for name in INPUTS[fault])
-        settings = {"objective": "binary:logistic", "max_depth": 5, "monotone_constraints": signs}
+        settings = {"objective": "binary:logistic", "max_depth": 4, "monotone_constraints": signs}
         there = np.asarray(rows["level"] != 0, float)
         boosters[fault], margins = _fit(rows, INPUTS[fault], there, settings, 140)
         tables[fault] = {

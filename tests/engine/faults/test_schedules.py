@@ -76,6 +76,11 @@ def test_opening_hours_alone_find_late_running_and_price_the_closed_hours(checks
     assert not likely(checks(office(mean_c=15)[MAIN], **OFFICE_HOURS))
 
 
+def test_opening_hours_find_late_running_that_began_lately(checks):
+    findings = checks(office(closes=22)[MAIN], **OFFICE_HOURS)
+    assert findings["schedule_running_late"].status == "likely"
+
+
 def test_without_a_healthy_period_or_hours_nothing_is_clear(checks):
     findings = checks(office()[MAIN], compare_with="hours")
     assert {finding.status for finding in findings.values()} == {"not_checked"}
