@@ -27,7 +27,7 @@ _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 def read_grids(path: Path) -> list[Grid]:
     content = read_content(path)
-    if not content.strip():
+    if not content or content.isspace():
         raise InputError(f"{path.name} is empty.")
     if is_workbook(content):
         sheets = read_workbook(content, path.name)

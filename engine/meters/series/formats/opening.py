@@ -38,7 +38,7 @@ _SHIFTED = "lies past the last column, so its row may have shifted"
 
 def read_tables(path: Path, answers: Answers, remarks: Remarks) -> list[Table]:
     content, name = read_content(path), path.name
-    if not content.strip():
+    if not content or content.isspace():
         raise InputError(f"{name} is empty.")
     if not is_workbook(content):
         check_count(name, content.count(b"\n") - _TOP_ROWS)
