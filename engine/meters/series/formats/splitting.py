@@ -1,7 +1,7 @@
 """Delimited text into columns, a piece at a time so that no step holds up the window."""
 
 import io
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import pandas as pd
@@ -47,12 +47,20 @@ def split(
             chunksize=_CELLS_AT_A_TIME // width,
         ) as frames:
             pieces = [[_cells(column) for _, column in frame.items()] for frame in frames]
-        return [np.concatenate(column) for column in zip(*pieces, strict=True)]
+        return [_joined(column) for column in zip(*pieces, strict=True)]
 
     try:
         return read(width)
     except pd.errors.ParserError:  # a longer row further down
         return read(max(line.count(separator) for line in text.splitlines()) + 1)
+
+
+def _joined(pieces: Sequence[Cells]) -> Cells:
+    whole, at = np.empty(sum(map(len, pieces)), np.result_type(*pieces)), 0
+    for piece in pieces:
+        whole[at : at + len(piece)] = piece
+        at += len(piece)
+    return whole
 
 
 def _cells(column: "pd.Series[float]") -> Cells:
