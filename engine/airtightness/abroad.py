@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-from engine.airtightness.choices import PROVINCES
 from engine.inputs.fields import Name, as_text
+from engine.inputs.provinces import PROVINCES
 from engine.inputs.units import Unit
 from engine.inputs.words import key
 

@@ -11,6 +11,7 @@ from engine.airtightness.retrofit import fields as retrofit_fields
 from engine.inputs import units
 from engine.inputs.fields import YES_OR_NO, Choice, Code, Field, Name
 from engine.inputs.numeric_fields import Number, Year
+from engine.inputs.provinces import PROVINCES
 from engine.inputs.schema import Mirror, Schema
 from engine.inputs.words import key
 
@@ -61,7 +62,7 @@ DESCRIPTION = (
         "province", "Province", "Province or territory. A postal code can stand in for it.",
         "prov|province or territory|province/territory|province/state|territory|region"
         "|province ou territoire",
-        BASICS, needed=True, options=choices.PROVINCES,
+        BASICS, needed=True, options=PROVINCES,
     ),
     Choice(
         "dwelling_type", "Dwelling type", "A duplex, triplex or apartment is the whole building.",

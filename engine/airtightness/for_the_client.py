@@ -4,7 +4,6 @@ import statistics
 from collections.abc import Sequence
 
 from engine.airtightness.cost.likely import likely_range
-from engine.airtightness.cost.wording import dollars, span, two_digits
 from engine.airtightness.fields import HOUSE
 from engine.airtightness.retrofit import wording
 from engine.airtightness.retrofit.fields import PACKAGES
@@ -13,6 +12,7 @@ from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
 from engine.inputs.words import counted
 from engine.results.entry_tables import names
+from engine.results.wording import money, rough_money, significant, span
 from engine.subject import Action
 
 _UNIT = "air changes an hour at test pressure (ACH50)"
@@ -46,8 +46,8 @@ def gist(records: Sequence[Record]) -> list[str]:
 
 
 def _cost(record: Record) -> str:
-    ends = span(likely_range(record, "leakage_cost"), dollars)
-    return f"roughly {dollars(record.number('leakage_cost') or 0)} a year ({ends})"
+    ends = span(likely_range(record, "leakage_cost"), rough_money)
+    return f"roughly {rough_money(record.number('leakage_cost') or 0)} a year ({ends})"
 
 
 def _one_house(record: Record) -> list[str]:
@@ -91,10 +91,10 @@ def _package(house: str, record: Record, letter: str, system: UnitSystem) -> Act
     return Action(
         house,
         f"Package {letter}: {wording.measures(record, prefix, system)}"
-        f"{'' if cost is None else f', for ${cost:,.0f}'}. Expect about {ach50_text(after)} ACH50 "
+        f"{'' if cost is None else f', for {money(cost)}'}. Expect about {ach50_text(after)} ACH50 "
         f"({wording.ach50_after_span(record, prefix)})."
         + " The worth counts air leakage only."
         * (saving is not None),
-        None if saving is None else two_digits(saving),
-        (two_digits(ends[0]), two_digits(ends[1])) if ends else None,
+        None if saving is None else significant(saving, 2),
+        (significant(ends[0], 2), significant(ends[1], 2)) if ends else None,
     )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from engine.airtightness.blower_door.blocks import NLR
 from engine.airtightness.cost.likely import likely_range
-from engine.airtightness.cost.wording import HEAT, MASS, dollars, flow, rounded, rounded_in, span
+from engine.airtightness.cost.wording import HEAT, MASS, flow, rounded_in
 from engine.airtightness.fields import HOUSE
 from engine.airtightness.retrofit.fields import PACKAGES
 from engine.airtightness.retrofit.wording import ach50_after_span, payback, saving_span
@@ -15,6 +15,7 @@ from engine.inputs.records import Record
 from engine.inputs.units import Quantity, UnitSystem
 from engine.results.blocks import Column, Section, Table
 from engine.results.entry_tables import names
+from engine.results.wording import money, rough_money, roughly, span
 
 MOST_HOUSES_WITH_A_PAGE = 20
 MOST_HOUSES_IN_A_PDF = 3_000
@@ -91,9 +92,9 @@ def _costs(records: Sequence[Record], system: UnitSystem) -> Table:
 
     heat, mass, fan = (one.shown_in(system) for one in (HEAT, MASS, units.FLOW))
     columns = (
-        column("natural_ach", "Natural ACH", rounded),
+        column("natural_ach", "Natural ACH", roughly),
         *ranged("leakage_heat_gj", heat.symbol, rounded_in(heat)),
-        *ranged("leakage_cost", "Cost", dollars),
+        *ranged("leakage_cost", "Cost", rough_money),
         *ranged("leakage_co2e_kg", f"{mass.symbol} CO₂e", rounded_in(mass)),
         column("ventilation_fan_l_s", f"Fan, {fan.symbol}", lambda l_s: flow(l_s, system)),
     )
@@ -122,9 +123,9 @@ def _retrofits(records: Sequence[Record]) -> Table:
         column("ach50_estimate", "ACH50 after", ach50_text),
         texts("80 % range", ach50_after_span),
         column("best_tenth", "Best tenth", ach50_text),
-        column("saving", "Saving", dollars),
+        column("saving", "Saving", rough_money),
         texts("Its range", saving_span),
-        column("cost", "Cost", "${:,.0f}".format),
+        column("cost", "Cost", money),
         texts("Payback, years", payback),
     )
     note = (

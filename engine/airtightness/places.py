@@ -10,6 +10,7 @@ import pandas as pd
 
 from engine.airtightness.fields import HOUSE
 from engine.inputs.frames import Floats, Remarks
+from engine.inputs.provinces import BY_POSTAL_LETTER
 from engine.inputs.units import UnitSystem
 from engine.inputs.words import key, listed
 
@@ -18,11 +19,6 @@ AREA = ("area_latitude", "area_longitude", "area_leakiness", "area_year_built", 
 _FARTHEST_AREA_KM = 150
 _KM_PER_DEGREE = 111.2
 _AFTER_THE_CITY = re.compile(r"(?i),.*|\s(int'?l\.?|international|airport|city|a|cs|awos)$")
-_PROVINCES_BY_LETTER = {
-    "A": ["NL"], "B": ["NS"], "C": ["PE"], "E": ["NB"], "R": ["MB"], "S": ["SK"], "T": ["AB"],
-    "V": ["BC"], "X": ["NT", "NU"], "Y": ["YT"],
-    **{letter: ["QC"] for letter in "GHJ"}, **{letter: ["ON"] for letter in "KLMNP"},
-}  # fmt: skip
 
 
 def _named(provinces: list[str]) -> str:
@@ -73,7 +69,7 @@ class Places:
     def _centres(self) -> dict[str, tuple[list[str], Floats]]:
         names: dict[str, list[str]] = {}
         for area in self._areas:
-            names.setdefault(_PROVINCES_BY_LETTER[area[0]][0], []).append(area)
+            names.setdefault(BY_POSTAL_LETTER[area[0]][0], []).append(area)
         return {
             p: (areas, np.array([self._areas[a][1:3] for a in areas])) for p, areas in names.items()
         }
@@ -108,7 +104,7 @@ class Places:
         self, province: str, area: str, city: str, latitude: float, longitude: float
     ) -> _Found:
         remarks = []
-        of_area = _PROVINCES_BY_LETTER.get(area[:1], [])
+        of_area = BY_POSTAL_LETTER.get(area[:1], [])
         of_city = self._by_city.get(city_key(city), {})
         if not province and len(named := of_area or list(of_city)) == 1:
             province = named[0]

@@ -5,11 +5,12 @@ import numpy as np
 from engine.baseline import fields
 from engine.baseline.charts import Charts
 from engine.baseline.outcome import BASELINE, Outcome
-from engine.baseline.wording import INTERVALS, amount, days_in_words, number, rounded
+from engine.baseline.wording import INTERVALS, amount, days_in_words
 from engine.inputs.units import TEMPERATURE, UnitSystem
 from engine.inputs.words import counted, listed
 from engine.meters.change_point import SHAPES
 from engine.results.blocks import Block, Column, Figure, Headline, Message, Table, facts
+from engine.results.wording import number, roughly, rounded
 
 _PARTS = ("Base load", "Heating", "Cooling")
 _WORTH_NAMING = 0.03
@@ -66,7 +67,7 @@ def _curves(outcome: Outcome, system: UnitSystem) -> Table:
         if not slope:
             return ""
         point = f"{number(degrees.from_si(point_c), 1)} {degrees.symbol}"
-        size = rounded(unit.from_si(slope) * degrees.in_si)
+        size = roughly(unit.from_si(slope) * degrees.in_si)
         return f"{'+' * (slope > 0)}{size} for each {degrees.symbol} {way} {point}"
 
     rows = [

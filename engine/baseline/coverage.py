@@ -4,7 +4,7 @@ import numpy as np
 
 from engine.baseline.fitting import Baseline
 from engine.baseline.use import Use
-from engine.baseline.wording import day_in_words
+from engine.inputs.day_numbers import day_in_words
 from engine.inputs.frames import Flags
 from engine.inputs.problems import InputError
 from engine.inputs.words import counted, listed

@@ -1,6 +1,5 @@
 """What kind of day each date is: a day of the week or a public holiday."""
 
-import datetime as dt
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -10,6 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from engine.inputs.day_numbers import day_of
 from engine.inputs.frames import Flags
 
 Ints = NDArray[np.int64]
@@ -61,9 +61,8 @@ def calendar(place: str, year: int | None = None) -> holidays.HolidayBase:
 
 @cache
 def _holidays(place: str, year: int) -> dict[int, str]:
-    epoch = dt.date(1970, 1, 1)
     found = calendar(place, year).items()
-    return {(date - epoch).days: name.split(" (")[0] for date, name in found}
+    return {day_of(date): name.split(" (")[0] for date, name in found}
 
 
 def place_of(use: "pd.Series[float]") -> str:

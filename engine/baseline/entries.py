@@ -10,6 +10,7 @@ from engine.baseline.billed_use import from_bills
 from engine.baseline.suspects import sound_weather, suspect
 from engine.baseline.use import Use, from_readings
 from engine.baseline.wording import INTERVALS
+from engine.inputs.day_numbers import day_of
 from engine.inputs.fields import Field, as_text
 from engine.inputs.frames import Flags
 from engine.inputs.problems import InputError, Problem, Row
@@ -20,7 +21,6 @@ from engine.meters.series.readings import Readings
 from engine.meters.series.stored import readings_in
 
 LONGEST_HOURLY_DAYS = 731
-_EPOCH = dt.date(1970, 1, 1)
 _MANY = 0.05
 
 
@@ -34,9 +34,9 @@ class Prepared:
     notes: list[str]
 
 
-def day_of(values: Row, field: Field, blank: float) -> float:
+def entered_day(values: Row, field: Field, blank: float) -> float:
     entry = values.get(field.name)
-    return (dt.date.fromisoformat(entry) - _EPOCH).days if isinstance(entry, str) else blank
+    return day_of(dt.date.fromisoformat(entry)) if isinstance(entry, str) else blank
 
 
 def prepare(values: Row) -> Prepared:
@@ -58,10 +58,10 @@ def prepare(values: Row) -> Prepared:
 
 def period_days(values: Row) -> tuple[float, float, float, float]:
     """Where the baseline starts and ends, then the reporting period."""
-    start = day_of(values, fields.BASELINE_START, -np.inf)
-    first = day_of(values, fields.REPORTING_START, np.inf)
-    end = day_of(values, fields.BASELINE_END, np.inf)
-    after = day_of(values, fields.REPORTING_END, np.inf)
+    start = entered_day(values, fields.BASELINE_START, -np.inf)
+    first = entered_day(values, fields.REPORTING_START, np.inf)
+    end = entered_day(values, fields.BASELINE_END, np.inf)
+    after = entered_day(values, fields.REPORTING_END, np.inf)
     if end == np.inf and min(first, after) < np.inf:
         raise InputError("A reporting period needs the day that the baseline ends.")
     first = end if first == np.inf else first

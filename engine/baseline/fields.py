@@ -5,6 +5,7 @@ from engine.inputs import units
 from engine.inputs.dates import Date
 from engine.inputs.fields import Choice, Field, Name, Option
 from engine.inputs.numeric_fields import Amount, Number
+from engine.inputs.provinces import PROVINCES
 from engine.inputs.schema import Schema, Topic
 from engine.meters.bills import fuels
 from engine.meters.bills.bill import BillList
@@ -14,12 +15,6 @@ from engine.meters.typical_year.fields import OwnClimate
 _BILLS, _METER, _BASELINE = "Bills", "Meter and weather", "Baseline period"
 _REPORTING, _ADJUSTMENT = "Reporting period", "Non-routine adjustment"
 _TYPICAL = "Typical year"
-_PROVINCES = {
-    "AB": "Alberta", "BC": "British Columbia", "MB": "Manitoba", "NB": "New Brunswick",
-    "NL": "Newfoundland and Labrador", "NT": "Northwest Territories", "NS": "Nova Scotia",
-    "NU": "Nunavut", "ON": "Ontario", "PE": "Prince Edward Island", "QC": "Quebec",
-    "SK": "Saskatchewan", "YT": "Yukon",
-}  # fmt: skip
 _COUNTRIES = {
     "US": "United States", "GB-ENG": "England", "GB-SCT": "Scotland", "AU": "Australia",
     "CA": "Canada", "CN": "China", "FR": "France", "DE": "Germany", "IE": "Ireland",
@@ -48,7 +43,7 @@ HOLIDAYS = Choice(
     options=(
         Option("none", "None"),
         *(Option(code, name) for code, name in _COUNTRIES.items()),
-        *(Option(f"CA-{code}", name, code) for code, name in _PROVINCES.items()),
+        *(Option(f"CA-{one.code}", one.label, one.code) for one in PROVINCES),
     ),
 )  # fmt: skip
 SUSPECT = Choice(

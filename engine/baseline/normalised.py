@@ -5,6 +5,7 @@ import pandas as pd
 
 from engine.baseline import fields
 from engine.baseline.curves import Rates
+from engine.inputs.day_numbers import DAYS_IN_MONTH
 from engine.inputs.fields import as_text
 from engine.inputs.frames import Floats
 from engine.inputs.problems import InputError, Row
@@ -15,7 +16,6 @@ from engine.meters.typical_year.stations import stations
 
 _FEWEST_DAYS = 270
 _FARTHEST_K = 4
-_DAYS_IN_MONTH = np.array([31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31])
 
 
 def typical_months(values: Row) -> tuple[str, Floats] | None:
@@ -41,7 +41,7 @@ def yearly_use(
         raise InputError("A typical year needs nine months of reporting readings.")
     year = _typical_days(first_days, measured, months_c, daily=daily)
     without, with_it = (
-        change_point.fit(its.temperatures_c, its.per_day, its.days).predict(year) @ _DAYS_IN_MONTH
+        change_point.fit(its.temperatures_c, its.per_day, its.days).predict(year) @ DAYS_IN_MONTH
         for its in (predicted, measured)
     )
     return float(without), float(with_it)

@@ -13,9 +13,9 @@ from engine.baseline.days import day_numbers
 from engine.baseline.guideline14 import Fit
 from engine.baseline.shifts import Shift
 from engine.baseline.use import Kind
-from engine.baseline.wording import day_in_words
 from engine.files import pack, unpack
 from engine.inputs.attachments import Attachment
+from engine.inputs.day_numbers import period_in_words
 from engine.inputs.records import Record
 from engine.inputs.units import Unit
 from engine.meters.change_point import ChangePoint
@@ -110,9 +110,8 @@ class Outcome:
         return self.periods[self.periods["period"] == period]
 
     def span(self, period: int) -> str:
-        """With its last day, as people name a period."""
         table = self.of(period)
-        return f"{day_in_words(table.index[0])} to {day_in_words(table['after'].max() - 1)}"
+        return period_in_words(table.index[0], table["after"].max())
 
     def attachment(self) -> Attachment:
         about = {name: getattr(self, name) for name in self.__dataclass_fields__}

@@ -8,6 +8,7 @@ from engine.baseline.arx import report as arx
 from engine.baseline.fields import BASELINE, METER, SAVINGS
 from engine.baseline.method import method_blocks
 from engine.baseline.outcome import REPORTING, Outcome, outcome_of
+from engine.inputs.day_numbers import day_in_words
 from engine.inputs.records import Record
 from engine.inputs.words import counted, listed
 from engine.results import entry_tables
@@ -114,7 +115,7 @@ def actions(found: Findings) -> list[Action]:
                 Action(
                     name,
                     f"Find what raised the use by about {100 * last.size:.0f} % around "
-                    f"{wording.day_in_words(last.day)}.",
+                    f"{day_in_words(last.day)}.",
                     note=f"About {wording.amount(last.per_day, outcome.shown)} a day",
                 )
             )

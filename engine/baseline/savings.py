@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.baseline import coverage, drift, fields, guideline14, normalised
-from engine.baseline.entries import day_of
+from engine.baseline.entries import entered_day
 from engine.baseline.fitting import MONTH_DAYS, Baseline, rates_of
 from engine.baseline.outcome import Reported, Saving
 from engine.baseline.use import Use
@@ -21,7 +21,7 @@ def adjustment(values: Row, use: Use, reporting: Flags) -> Floats:
     per_day = values.get(fields.ADJUSTMENT.name)
     if not isinstance(per_day, int | float):
         return np.zeros(len(reporting))
-    since = use.after_day - day_of(values, fields.ADJUSTMENT_START, -np.inf)
+    since = use.after_day - entered_day(values, fields.ADJUSTMENT_START, -np.inf)
     share = np.clip(since / (use.after_day - use.first_day), 0, 1)
     return np.asarray(per_day * use.shown.in_si * use.days * share * reporting)
 

@@ -5,10 +5,12 @@ import numpy as np
 from engine.baseline import wording
 from engine.baseline.charts import Charts
 from engine.baseline.outcome import BASELINE, REPORTING, Outcome, Reported, Saving
-from engine.baseline.wording import amount, day_in_words, money, number, percent_range, rounded
+from engine.baseline.wording import amount, percent_range
 from engine.inputs.dates import MONTH_NAMES
+from engine.inputs.day_numbers import day_in_words
 from engine.inputs.units import Unit, UnitSystem
 from engine.results.blocks import Block, Column, Figure, Headline, Table, facts
+from engine.results.wording import money, number, rough_money, rounded
 
 _MOST_ROWS = 36
 
@@ -54,7 +56,7 @@ def _headline(outcome: Outcome, reported: Reported) -> Headline:
         Figure("Avoided energy", energy, unit.symbol or "units", "estimated", f"{low} to {high}"),
     ]
     if reported.price:
-        cost, low, high = (money(reported.price * value) for value in saving.avoided)
+        cost, low, high = (rough_money(reported.price * value, 3) for value in saving.avoided)
         figures.append(Figure("Avoided cost", cost, "", "estimated", f"{low} to {high}"))
     return Headline(tuple(figures), _sentence(saving))
 
@@ -76,7 +78,7 @@ def _account(outcome: Outcome, reported: Reported) -> Table:
         ("Avoided", exactly(saving.avoided[0])),
     ]
     if reported.price:
-        price = f"${reported.price * unit.in_si:,.4f}".removesuffix("00")
+        price = money(reported.price * unit.in_si, 4).removesuffix("00")
         price += f" for one {unit.symbol or 'unit'}"
         source = ": the bills' average, fixed charges and all" * reported.price_from_bills
         pairs.append(("Price", price + source))

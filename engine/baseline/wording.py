@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import datetime as dt
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from engine.inputs.dates import in_words
+from engine.inputs.day_numbers import day_in_words
 from engine.inputs.units import Unit
 from engine.inputs.words import listed
+from engine.results.wording import number, rounded
 
 if TYPE_CHECKING:
     from engine.baseline.shifts import Shift
@@ -32,32 +32,12 @@ def method_name(kind: str, shapes: Sequence[str]) -> str:
     return "Hourly" if kind == "hourly" else f"{kind.capitalize()}, {' + '.join(shapes)}"
 
 
-def number(value: float, decimals: int = 0) -> str:
-    """With a true minus sign, which a rounded zero does not get."""
-    return f"{round(value, decimals) + 0.0:,.{decimals}f}".replace("-", "−")
-
-
-def rounded(value: float) -> str:
-    """To three digits: no baseline is better than that."""
-    kept = float(f"{value:.3g}")
-    return number(kept, sum(0 < abs(kept) < limit for limit in (10, 1, 0.1)))
-
-
-def money(value: float) -> str:
-    dollars = round(float(f"{value:.3g}"))
-    return f"{'−' * (dollars < 0)}${abs(dollars):,}"
-
-
 def percent_range(low: float | None, high: float | None) -> str:
     return "" if low is None or high is None else f"{number(low, 1)} to {number(high, 1)} %"
 
 
 def amount(value: float, unit: Unit) -> str:
     return f"{rounded(unit.from_si(value))} {unit.symbol or 'units'}"
-
-
-def day_in_words(day: float) -> str:
-    return in_words(dt.date(1970, 1, 1) + dt.timedelta(int(day)))
 
 
 def days_in_words(kinds: Sequence[int], *, holidays: bool) -> str:

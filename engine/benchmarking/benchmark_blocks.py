@@ -7,7 +7,7 @@ from engine.benchmarking.drivers import drivers_table
 from engine.benchmarking.model import SURVEY_NAME, BenchmarkModel
 from engine.benchmarking.places import country_name
 from engine.benchmarking.regression import HIGH, LEVELS, LOW, MEDIAN
-from engine.benchmarking.wording import Units, money, rank, rounded
+from engine.benchmarking.wording import Units, rank
 from engine.inputs.records import Record
 from engine.results.blocks import (
     Axis,
@@ -24,6 +24,7 @@ from engine.results.blocks import (
     Table,
     series,
 )
+from engine.results.wording import rough_money, rounded
 
 _BARS = 14
 
@@ -79,7 +80,7 @@ def _sentence(record: Record, units: Units) -> str:
     sentence = f"This building {rank(percentile)}."
     if saved and percentile < 50:
         cost = record.number("median_saves_cost")
-        worth = f" and {money(cost)}" if cost and cost > 0 else ""
+        worth = f" and {rough_money(cost)}" if cost and cost > 0 else ""
         sentence += f" Reaching their median would save about {units.energy(saved)}{worth} a year."
     return sentence
 

@@ -5,7 +5,7 @@ import numpy as np
 from engine.benchmarking.benchmark_blocks import site_figure
 from engine.benchmarking.month_blocks import months_by_fuel, months_chart
 from engine.benchmarking.weather_split import FEWEST_BILLS, splits_in
-from engine.benchmarking.wording import Units, rounded
+from engine.benchmarking.wording import Units
 from engine.inputs.records import Record
 from engine.inputs.units import TEMPERATURE
 from engine.meters.bills.fuels import FUELS
@@ -24,6 +24,7 @@ from engine.results.blocks import (
     Table,
     series,
 )
+from engine.results.wording import rounded
 
 
 def energy_blocks(record: Record, units: Units) -> list[Block]:

@@ -4,9 +4,10 @@ from engine.benchmarking import walk_through_fields
 from engine.benchmarking.epa import EQUATIONS
 from engine.benchmarking.fields import PAPER_MJ_PER_KWH
 from engine.benchmarking.shanghai import USUAL_ERROR
-from engine.benchmarking.wording import Units, rounded
+from engine.benchmarking.wording import Units
 from engine.inputs.records import Record
 from engine.results.blocks import Block, Column, Figure, Headline, Message, Table, facts
+from engine.results.wording import rounded, span
 
 _MAINLY = 0.5
 
@@ -90,8 +91,8 @@ def shanghai_leads(record: Record) -> bool:
 
 def shanghai_headline(record: Record) -> Headline:
     fitted, own = record.number("shanghai_eui_mj_m2") or 0, record.number("primary_eui_mj_m2")
-    span = " to ".join(rounded(fitted * (1 + side * USUAL_ERROR), 2) for side in (-1, 1))
-    detail = f"78 % of its buildings lay within 20 %: {span}"
+    usual = span(fitted * (1 + side * USUAL_ERROR) for side in (-1, 1))
+    detail = f"78 % of its buildings lay within 20 %: {usual}"
     figures = [
         Figure("Shanghai model, primary EUI", f"{fitted:,.0f}", "MJ/m²", "estimated", detail)
     ]

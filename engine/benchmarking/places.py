@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 import resources
+from engine.inputs.provinces import BY_POSTAL_LETTER
 from engine.inputs.words import key
 
 PLACES = resources.ROOT / "benchmarking" / "places.json"
@@ -16,11 +17,6 @@ _OTHER_NAMES = {
 }  # fmt: skip
 _COUNTRY_NAMES = {"unitedstatesofamerica": "US", "uk": "GB", "prc": "CN", "中国": "CN"}
 _STATE_NAMES = {"districtofcolumbiadc": "DC", "washingtondc": "DC", "pei": "PE", "ont": "ON"}
-_POSTAL_LETTERS = {
-    "NL": "A", "NS": "B", "PE": "C", "NB": "E", "QC": "GHJ", "ON": "KLMNP", "MB": "R", "SK": "S",
-    "AB": "T", "BC": "V", "YT": "Y",
-}  # fmt: skip
-_BY_POSTAL_LETTER = {letter: code for code, its in _POSTAL_LETTERS.items() for letter in its}
 _A_RIVAL_FROM = 1 / 3
 _FAR_LARGER = 30
 """A namesake abroad this many times larger is meant rather than the town: Paris."""
@@ -98,7 +94,8 @@ def locate(city: str, state: str = "", country: str = "", postal_code: str = "")
     name, state_code, country_code = _taken_apart(city)
     state_code = known.state_codes.get(key(state), state_code)
     if not state_code and re.match(r"(?i)[a-z]\d[a-z] ?(\d|$)", postal_code):
-        state_code = _BY_POSTAL_LETTER.get(postal_code[0].upper(), "")
+        provinces = BY_POSTAL_LETTER.get(postal_code[0].upper(), [])
+        state_code = provinces[0] if len(provinces) == 1 else ""
     country_code = known.country_codes.get(key(country), country) or country_code
     if state_code and country_code not in ("", known.states[state_code][1]):
         state_code = ""  # Western Australia is not Washington

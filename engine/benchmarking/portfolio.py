@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from engine.benchmarking.model import SURVEY_NAME
 from engine.benchmarking.summary import names
-from engine.benchmarking.wording import Units, money, rank
+from engine.benchmarking.wording import Units, rank
 from engine.inputs.problems import Value
 from engine.inputs.records import Record
 from engine.inputs.words import counted
@@ -22,10 +22,10 @@ from engine.results.blocks import (
     Table,
     series,
 )
+from engine.results.wording import rough_money, significant
 from engine.subject import Action
 
 _MOST_BARS = 12
-_LONGEST_LABEL = 28
 Named = list[tuple[str, Record]]
 
 
@@ -64,7 +64,7 @@ def overview_blocks(rows: Sequence[Record], units: Units) -> list[Block]:
     value, unit = units.energy(kwh).split()
     behind = [record for record in records if _gap(record)]
     unpriced = sum(record.number("cost") is None for record in behind)
-    worth = f"{money(cost)} a year" + f", {unpriced:,} not priced" * bool(unpriced)
+    worth = f"{rough_money(cost)} a year" + f", {unpriced:,} not priced" * bool(unpriced)
     figures = (
         Figure("Above the peers' median", value, unit, "estimated", worth if cost else "A year"),
         Figure("Middle percentile", f"{statistics.median(percentiles):.0f}", "of 100", "estimated",
@@ -86,7 +86,7 @@ def _visits_chart(first: Named, units: Units) -> Chart:
         series(unit.from_si(_gap(record, target)) for _, record in first)
         for target in ("median", "best_quarter")
     )
-    labels = (n if len(n) <= _LONGEST_LABEL else f"{n[: _LONGEST_LABEL - 1]}…" for n, _ in first)
+    labels = (name for name, _ in first)
     return Chart(
         "Which to visit first",
         Axis(f"Energy saved in a year ({unit.symbol})", 0, round(1.05 * max(to_best), 4)),
@@ -171,6 +171,6 @@ def actions(records: Sequence[Record], units: Units) -> list[Action]:
         if kwh := _gap(record, target):
             goal = "the median" if target == "median" else "the best quarter"
             what = f"Audit it: this is its gap to {goal} of its peers, not a promised saving"
-            worth = float(f"{max(_gap(record, target, 'cost'), 0):.2g}") or None
+            worth = significant(max(_gap(record, target, "cost"), 0), 2) or None
             found.append(Action(name, what, worth, note=f"{units.energy(kwh)} a year"))
     return found

@@ -6,16 +6,7 @@ from engine.benchmarking.energy_fields import EUI
 from engine.inputs.records import Record
 from engine.inputs.units import AREA, Unit, UnitSystem
 from engine.meters.bills.fuels import ENERGY
-
-
-def rounded(value: float, digits: int = 3) -> str:
-    """To so many significant digits: an estimate must not look exact."""
-    short = float(f"{value:.{digits}g}")
-    return f"{short:,.0f}" if abs(short) >= 10 ** (digits - 1) else f"{short:,g}"
-
-
-def money(value: float) -> str:
-    return f"${rounded(value)}"
+from engine.results.wording import rounded, span
 
 
 @dataclass(frozen=True)
@@ -47,7 +38,7 @@ class Units:
         low, high = record.number(f"{name}_low"), record.number(f"{name}_high")
         if low is None or high is None:
             return ""
-        return " to ".join(rounded(self.eui_unit.from_si(end), 2) for end in (low, high))
+        return span(map(self.eui_unit.from_si, (low, high)))
 
     def energy(self, kwh: float) -> str:
         return f"{rounded(self.energy_unit.from_si(kwh))} {self.energy_unit.symbol}"

@@ -15,6 +15,7 @@ from engine.inputs.units import UnitSystem
 from engine.meters.series.fields import READINGS
 from engine.reporting import subject_named
 from engine.results.blocks import Block, Message
+from engine.results.wording import number
 from engine.subject import Model
 from gui.tabs.baseline_files import MeterFiles
 from gui.tabs.binding import Binding, Workspace
@@ -57,7 +58,7 @@ def _method(model: Model) -> Sequence[Block]:
 
 
 def _percent(name: str) -> Callable[[Record], str]:
-    return lambda r: "" if (value := r.number(name)) is None else f"{wording.number(value, 1)} %"
+    return lambda r: "" if (value := r.number(name)) is None else f"{number(value, 1)} %"
 
 
 def _models(record: Record) -> str:

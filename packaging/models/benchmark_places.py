@@ -19,13 +19,11 @@ import pandas as pd
 
 from engine.benchmarking.places import PLACES
 from engine.inputs.frames import Floats
+from engine.inputs.provinces import PROVINCES
 
-_PROVINCES = {
-    "01": ("AB", "Alberta"), "02": ("BC", "British Columbia"), "03": ("MB", "Manitoba"),
-    "04": ("NB", "New Brunswick"), "05": ("NL", "Newfoundland and Labrador"),
-    "07": ("NS", "Nova Scotia"), "08": ("ON", "Ontario"), "09": ("PE", "Prince Edward Island"),
-    "10": ("QC", "Quebec"), "11": ("SK", "Saskatchewan"), "12": ("YT", "Yukon"),
-    "13": ("NT", "Northwest Territories"), "14": ("NU", "Nunavut"),
+_PROVINCE_OF = {  # GeoNames' numbers
+    "01": "AB", "02": "BC", "03": "MB", "04": "NB", "05": "NL", "07": "NS", "08": "ON", "09": "PE",
+    "10": "QC", "11": "SK", "12": "YT", "13": "NT", "14": "NU",
 }  # fmt: skip
 _SMALLEST = {"US": 15_000, "CA": 5_000}
 _SMALLEST_ABROAD, _REACH_ABROAD_KM = 1_000_000, 120
@@ -85,7 +83,7 @@ def _cities(climate: _Climate, found: dict[str, Any]) -> list[list[Any]]:
     for city in sorted(found.values(), key=lambda city: -city["population"]):
         country, state = city["countrycode"], city["admin1code"]
         if city["population"] >= _SMALLEST.get(country, _SMALLEST_ABROAD):
-            state = _PROVINCES[state][0] if country == "CA" else state * (country == "US")
+            state = _PROVINCE_OF[state] if country == "CA" else state * (country == "US")
             days = climate.at(country, city["latitude"], city["longitude"])
             rounded = [None if np.isnan(value) else int(round(value, -1)) for value in days]
             cities.append([city["name"], state, country, city["population"] // 1000, *rounded])
@@ -102,7 +100,7 @@ def main(stations: Path) -> None:
         "source": _SOURCE,
         "countries": {c: [one["name"], one["iso3"]] for c, one in data["countries"].items()},
         "states": {code: [state["name"], "US"] for code, state in data["us_states"].items()}
-        | {code: [name, "CA"] for code, name in _PROVINCES.values()},
+        | {one.code: [one.label, "CA"] for one in PROVINCES},
         "cities": _cities(climate, data["cities5000"]),
     }
     PLACES.write_text(json.dumps(places, ensure_ascii=False, separators=(",", ":")), "utf-8")

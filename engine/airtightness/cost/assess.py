@@ -6,8 +6,9 @@ import pandas as pd
 from engine.airtightness.cost import climate, exposure, fuels, ventilation
 from engine.airtightness.cost.exposure import typed_or
 from engine.airtightness.cost.fields import FIELDS
-from engine.airtightness.cost.heat import DAYS_IN_MONTH, heat_gj, heating_degree_days
+from engine.airtightness.cost.heat import heat_gj, heating_degree_days
 from engine.airtightness.fields import USUAL_CEILING_HEIGHT_M
+from engine.inputs.day_numbers import DAYS_IN_MONTH
 from engine.inputs.frames import Flags, Floats, Remarks, any_given, look_up, to_cells, to_frame
 from engine.inputs.problems import Cell, Columns
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from engine.airtightness import aging
 from engine.airtightness.cost import likely, ventilation
 from engine.airtightness.cost.assumptions import assumed, assumptions_table, price_text
-from engine.airtightness.cost.wording import HEAT, MASS, dollars, flow, rounded, rounded_in, span
+from engine.airtightness.cost.wording import HEAT, MASS, flow, rounded_in
 from engine.airtightness.retrofit.fields import PACKAGES
 from engine.airtightness.standing import Standing, present_figure, standing
 from engine.airtightness.wording import ach50_text
@@ -25,6 +25,7 @@ from engine.results.blocks import (
     Table,
     series,
 )
+from engine.results.wording import rough_money, roughly, span
 
 
 def cost_blocks(record: Record, system: UnitSystem) -> list[Block]:
@@ -70,12 +71,12 @@ def _headline(record: Record, now: Standing, system: UnitSystem) -> Headline:
     heat, mass = HEAT.shown_in(system), MASS.shown_in(system)
     return Headline(
         (
-            *figure("Cost of leaks", "leakage_cost", dollars, ""),
+            *figure("Cost of leaks", "leakage_cost", rough_money, ""),
             *figure("Heat lost", "leakage_heat_gj", rounded_in(heat), heat.symbol),
             *figure("CO₂e emitted", "leakage_co2e_kg", rounded_in(mass), mass.symbol),
         ),
         f"At the {now.basis} {now.text} ACH50, leaks change the air about "
-        f"{rounded(record.number('natural_ach') or 0)} times an hour."
+        f"{roughly(record.number('natural_ach') or 0)} times an hour."
         + " A fuel price gives the cost." * (record.number("fuel_price") is None)
         + f" Fuel is priced at {price_text(record)}." * (record.number("leakage_cost") is not None),
     )
@@ -102,17 +103,17 @@ def _with_age(record: Record, now: Standing, system: UnitSystem) -> Table:
     heat, cost, co2e = (record.number(f"leakage_{name}") for name in ("heat_gj", "cost", "co2e_kg"))
     columns = [Column("Year", [str(now.year + years) for years in years_on])]
     columns.append(
-        Column(unit.symbol, [rounded(unit.from_si(heat or 0) * g) for g in growth], right=True)
+        Column(unit.symbol, [roughly(unit.from_si(heat or 0) * g) for g in growth], right=True)
     )
     if co2e is not None:
         columns.append(
             Column(
-                f"{mass.symbol} CO₂e", [rounded(mass.from_si(co2e) * g) for g in growth], right=True
+                f"{mass.symbol} CO₂e", [roughly(mass.from_si(co2e) * g) for g in growth], right=True
             )
         )
-    lead, show = (unit.from_si(heat or 0), rounded) if cost is None else (cost, dollars)
+    lead, show = (unit.from_si(heat or 0), roughly) if cost is None else (cost, rough_money)
     if cost is not None:
-        columns.append(Column("Cost", [dollars(cost * g) for g in growth], right=True))
+        columns.append(Column("Cost", [rough_money(cost * g) for g in growth], right=True))
     spans = [
         span((lead * g * end for end in likely.factors(g, low, high)), show)
         for g, low, high in zip(growth, lows, highs, strict=True)

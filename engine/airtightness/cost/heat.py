@@ -3,9 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from engine.inputs.day_numbers import DAYS_IN_MONTH
 from engine.inputs.frames import Floats
-
-DAYS_IN_MONTH = np.array([31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31])
 
 _HEATING_BASE_C = 18.0
 _DAILY_SCATTER_K = 3.5
@@ -15,7 +14,9 @@ _AIR_J_M3_K = 1206
 def heating_degree_days(mean_c: Floats) -> Floats:
     """For each month. Days scatter about the month's mean, so a mild month has a few."""
     scale = _DAILY_SCATTER_K * np.sqrt(3) / np.pi  # of a logistic distribution
-    return np.asarray(DAYS_IN_MONTH * scale * np.log1p(np.exp((_HEATING_BASE_C - mean_c) / scale)))
+    return np.asarray(
+        np.array(DAYS_IN_MONTH) * scale * np.log1p(np.exp((_HEATING_BASE_C - mean_c) / scale))
+    )
 
 
 def heat_gj(flow_m3_s: ArrayLike, degree_days: ArrayLike) -> Floats:

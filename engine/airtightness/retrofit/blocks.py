@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-from engine.airtightness.cost.wording import dollars
 from engine.airtightness.fields import HOUSE
 from engine.airtightness.retrofit import wording
 from engine.airtightness.retrofit.assess import ANY_RETROFIT
@@ -13,6 +12,7 @@ from engine.airtightness.wording import ach50_text
 from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
 from engine.results.blocks import Block, Column, Figure, Headline, Table
+from engine.results.wording import money, rough_money
 
 
 def retrofit_blocks(record: Record, system: UnitSystem) -> list[Block]:
@@ -78,7 +78,7 @@ def _outcomes(record: Record, now: Standing, planned: dict[str, str], system: Un
             else HOUSE[p + name].show(record.values.get(p + name), system)
         )
 
-    def money(name: str, show: Callable[[float], str] = "${:,.0f}".format) -> Callable[[str], str]:
+    def amount(name: str, show: Callable[[float], str] = money) -> Callable[[str], str]:
         return lambda p: "" if (value := record.number(p + name)) is None else show(value)
 
     unit = "R" if system is UnitSystem.US else "RSI"
@@ -88,10 +88,10 @@ def _outcomes(record: Record, now: Standing, planned: dict[str, str], system: Un
         "ACH50 after": lambda p: ach50_text(record.number(f"{p}ach50_estimate")),
         "80 % range": partial(wording.ach50_after_span, record),
         "Change": lambda p: _change(record, p, now),
-        "Yearly saving on leakage": money("saving", dollars),
+        "Yearly saving on leakage": amount("saving", rough_money),
         "Range of that saving": partial(wording.saving_span, record),
-        "Other yearly saving, as typed": money("other_saving"),
-        "Cost": money("cost"),
+        "Other yearly saving, as typed": amount("other_saving"),
+        "Cost": amount("cost"),
         "Simple payback, years": partial(wording.payback, record),
         "Range of the payback": partial(wording.payback_span, record),
     }

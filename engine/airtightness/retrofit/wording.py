@@ -1,12 +1,12 @@
 """A package's measures and figures, as every table and sentence writes them."""
 
-from engine.airtightness.cost.wording import dollars, rounded, span
 from engine.airtightness.fields import HOUSE
 from engine.airtightness.retrofit.fields import INSULATED, REPLACED
 from engine.airtightness.wording import span_text
 from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
 from engine.inputs.words import listed
+from engine.results.wording import rough_money, roughly, span
 
 _NEVER_YEARS = 100
 
@@ -36,7 +36,7 @@ def saving_ends(record: Record, prefix: str) -> tuple[float, float] | None:
 
 
 def saving_span(record: Record, prefix: str) -> str:
-    return span(saving_ends(record, prefix), dollars)
+    return span(saving_ends(record, prefix), rough_money)
 
 
 def payback(record: Record, prefix: str) -> str:
@@ -59,4 +59,4 @@ def payback_span(record: Record, prefix: str) -> str:
 def _years(years: float | None) -> str:
     if years is None:
         return "never"
-    return f"over {_NEVER_YEARS}" if years > _NEVER_YEARS else rounded(years)
+    return f"over {_NEVER_YEARS}" if years > _NEVER_YEARS else roughly(years)

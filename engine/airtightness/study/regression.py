@@ -11,6 +11,7 @@ from engine.airtightness.study.predictors import CITY, is_category
 from engine.inputs.frames import Floats
 from engine.inputs.units import UnitSystem
 from engine.results.blocks import Block, Column, Message, Table
+from engine.results.wording import p_text
 
 INTERCEPT = "Intercept"
 _FEWEST_IN_A_CATEGORY, _MOST_CATEGORIES, _ROWS_FOR_A_TERM = 5, 30, 3
@@ -96,7 +97,6 @@ def _coefficients(
 ) -> Table:
     fitted = OLS(ach50, terms).fit()
     limits = fitted.conf_int()
-    p_values = [f"{p:.3f}" if p >= 0.001 else "< 0.001" for p in fitted.pvalues]
     return Table(
         title,
         (
@@ -104,7 +104,7 @@ def _coefficients(
             Column("Coefficient", fitted.params.tolist(), 4),
             Column("Standard error", fitted.bse.tolist(), 4),
             Column("t", fitted.tvalues.tolist(), 2),
-            Column("p", p_values, right=True),
+            Column("p", list(map(p_text, fitted.pvalues)), right=True),
             Column("Lower 95 %", limits[0].tolist(), 4),
             Column("Upper 95 %", limits[1].tolist(), 4),
             *more,

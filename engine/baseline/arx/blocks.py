@@ -5,7 +5,7 @@ import numpy as np
 from engine.baseline.arx import charts, tables
 from engine.baseline.arx.choice import LEAST_R2
 from engine.baseline.arx.outcome import REMARKS, Chosen, outcome_of
-from engine.baseline.arx.wording import Words, r2_text, significant
+from engine.baseline.arx.wording import Words, r2_text, with_digits
 from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
 from engine.inputs.words import counted, listed
@@ -62,7 +62,7 @@ def _headline(words: Words, chosen: Chosen) -> Headline:
     outcome = words.outcome
 
     def error(label: str, rmse: float, detail: str) -> Figure:
-        value = significant(rmse / words.unit.in_si, 2)
+        value = with_digits(rmse / words.unit.in_si, 2)
         return Figure(label, value, words.unit.symbol, "estimated", detail)
 
     labels = {

@@ -14,6 +14,7 @@ from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
 from engine.meters.series.tidy import iso_times
 from engine.results.blocks import METHOD, Block, Column, Message, Section, Table
+from engine.results.wording import significant
 
 Named = Sequence[tuple[str, Record]]
 """Records, each after the name that it goes by."""
@@ -42,7 +43,7 @@ def summary_table(outcome: Outcome) -> Table:
     words, tried, chosen = Words(outcome, UnitSystem.SI), outcome.tried, outcome.chosen
 
     def figures(header: str, name: str, decimals: int = 3) -> Column:
-        return Column(header, [float(f"{getattr(one, name):.6g}") for one in tried], decimals)
+        return Column(header, [significant(getattr(one, name), 6) for one in tried], decimals)
 
     def of_chosen(value: Value | None) -> list[Value | None]:
         return [value, *[None] * (len(tried) - 1)]

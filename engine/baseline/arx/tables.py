@@ -8,9 +8,10 @@ from engine.baseline.arx import choice
 from engine.baseline.arx.outcome import Chosen
 from engine.baseline.arx.statistics import Adf
 from engine.baseline.arx.trials import MOST_P
-from engine.baseline.arx.wording import Words, method_name, r2_text, significant
+from engine.baseline.arx.wording import Words, method_name, r2_text, with_digits
 from engine.inputs.words import counted
 from engine.results.blocks import Column, Table, facts
+from engine.results.wording import p_text
 
 _RUNNERS_UP = 6
 _RULES = {
@@ -33,16 +34,12 @@ def _table(
     return Table(title, tuple(columns), note)
 
 
-def _p_text(p: float) -> str:
-    return "< 0.001" if p < 0.001 else f"{p:.3f}"
-
-
 def equation_table(words: Words, chosen: Chosen) -> Table:
     intercept, slopes = words.coefficients(chosen)
-    rows = [("Constant", significant(intercept, 5), "", "", "")]
+    rows = [("Constant", with_digits(intercept, 5), "", "", "")]
     for i, term in enumerate(words.outcome.terms_of(words.outcome.tried[0])):
-        error = significant(abs(slopes[i] / chosen.slopes[i]) * chosen.standard_errors[i], 2)
-        figures = significant(slopes[i], 5), error, _p_text(chosen.p_values[i])
+        error = with_digits(abs(slopes[i] / chosen.slopes[i]) * chosen.standard_errors[i], 2)
+        figures = with_digits(slopes[i], 5), error, p_text(chosen.p_values[i])
         rows.append((words.term(term), *figures, f"{chosen.vif[i]:.1f}"))
     return _table(
         f"The equation for {words.titled(words.target)}",
@@ -118,8 +115,8 @@ def searches_table(words: Words) -> Table:
             (
                 method_name(search.method),
                 str(len(its)),
-                significant(search.hypervolume, 4),
-                significant(search.seconds, 2),
+                with_digits(search.hypervolume, 4),
+                with_digits(search.seconds, 2),
                 f"{r2_text(best.later_r2)}, {counted(len(best.terms), 'term')}" if best else "none",
             )
         )
@@ -137,8 +134,8 @@ def filters_table(words: Words) -> Table:
     first = tried[0]
     own = {
         choice.ACCURACY: r2_text(first.later_r2),
-        choice.COLLINEARITY: significant(first.vif, 2),
-        choice.SIGNIFICANCE: _p_text(first.p),
+        choice.COLLINEARITY: with_digits(first.vif, 2),
+        choice.SIGNIFICANCE: p_text(first.p),
         choice.STABILITY: "unstable" if choice.STABILITY in first.failed else "stable",
         choice.AUTOCORRELATION: f"{first.autocorrelation:.2f}",
     }

@@ -1,6 +1,5 @@
 """Terms, equations and figures in an auditor's words and units."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,24 +11,23 @@ from engine.inputs.dates import in_words
 from engine.inputs.units import TEMPERATURE, Unit, UnitSystem
 from engine.inputs.words import counted
 from engine.meters.series.units import CELSIUS, bare_name, unit_in
+from engine.results.wording import decimals_for, number
 
 
 def method_name(code: str) -> str:
     return METHOD.labels[code].replace(" ", "\N{NO-BREAK SPACE}")
 
 
-def significant(value: float, digits: int = 3) -> str:
-    """Never in powers of ten."""
-    places = digits - 1 - math.floor(math.log10(abs(value))) if value else 0
-    return f"{value:,.{min(max(places, 0), 12)}f}".replace("-", "−")
+def with_digits(value: float, digits: int = 3) -> str:
+    """At least so many, and never in powers of ten."""
+    return number(value, min(decimals_for(value, digits), 12))
 
 
 def r2_text(value: float | None) -> str:
     """With the digits that tell 0.9991 from 0.9999."""
     if value is None:
         return ""
-    text = f"{value:.4f}" if value > 0.99 else f"{value:.2f}" if value > -10 else "under -10"
-    return text.replace("-", "−")
+    return number(value, 4 if value > 0.99 else 2) if value > -10 else "under −10"
 
 
 @dataclass(frozen=True)
@@ -69,7 +67,7 @@ class Words:
         return values / self.unit.in_si + self.unit.zero
 
     def difference(self, value: float, digits: int = 2) -> str:
-        return f"{significant(value / self.unit.in_si, digits)} {self.unit.symbol}".strip()
+        return f"{with_digits(value / self.unit.in_si, digits)} {self.unit.symbol}".strip()
 
     def moment(self, place: int) -> str:
         time = self.outcome.times[place]
@@ -116,9 +114,9 @@ class Words:
     def equation(self, chosen: Chosen) -> str:
         intercept, slopes = self.coefficients(chosen)
         parts = (
-            f"{'−' if slope < 0 else '+'} {significant(abs(slope), 5)} × [{self.term(term)}]"
+            f"{'−' if slope < 0 else '+'} {with_digits(abs(slope), 5)} × [{self.term(term)}]"
             for term, slope in zip(
                 self.outcome.terms_of(self.outcome.tried[0]), slopes, strict=True
             )
         )
-        return " ".join([f"{self.titled(self.target)} = {significant(intercept, 5)}", *parts])
+        return " ".join([f"{self.titled(self.target)} = {with_digits(intercept, 5)}", *parts])

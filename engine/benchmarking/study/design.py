@@ -15,6 +15,7 @@ from engine.benchmarking.study.inputs import COUNTS, YEAR
 from engine.benchmarking.study.sample import Sample
 from engine.benchmarking.uses import USES
 from engine.inputs.frames import Floats
+from engine.results.wording import significant
 
 FEWEST_FOR_A_TERM, MOST_OWN_COLUMNS = 3, 20
 _FEWEST_NUMBERS, _MOST_WORDS, _BUILDINGS_FOR_AN_OWN_COLUMN = 8, 25, 6
@@ -88,7 +89,7 @@ def _number(name: str, buildings: pd.DataFrame) -> list[Term]:
         return []
     if name == AREA or (values.min() >= 0 and values.nunique() > 3 and _skew(values) > _SKEWED):
         small = float(values[values > 0].quantile(0.1))
-        term = replace(term, log_after=0.0 if values.min() > 0 else float(f"{small:.2g}"))
+        term = replace(term, log_after=0.0 if values.min() > 0 else significant(small, 2))
     return [_limited(replace(term, blank=float(values.max())) if name == YEAR else term, buildings)]
 
 

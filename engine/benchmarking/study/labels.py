@@ -29,7 +29,3 @@ def term_label(term: Term, spellings: Mapping[str, Mapping[str, str]]) -> str:
     if term.log_after is None:
         return label
     return f"ln({label}{f' + {term.log_after:g}' * bool(term.log_after)})"
-
-
-def p_text(p: float) -> str:
-    return "" if p != p else f"{p:.3f}" if p >= 0.001 else "< 0.001"

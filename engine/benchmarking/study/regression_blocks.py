@@ -13,7 +13,7 @@ from engine.benchmarking.study.fitting import (
     Fitter,
 )
 from engine.benchmarking.study.inputs import SIGNS
-from engine.benchmarking.study.labels import p_text, term_label
+from engine.benchmarking.study.labels import term_label
 from engine.benchmarking.study.least_squares import Tested, is_plain, tested
 from engine.benchmarking.study.packing import Learned
 from engine.benchmarking.study.sample import Prepared
@@ -22,6 +22,7 @@ from engine.inputs.words import listed
 from engine.learning.screening import some_of
 from engine.learning.study_charts import ranked_bars
 from engine.results.blocks import Block, Column, Message, Section, Table
+from engine.results.wording import p_text
 
 _SHORT = {COMPONENTS: "Components", LOWEST_CP: "Cp"}
 

@@ -1,0 +1,48 @@
+"""Numbers and money as every report writes them. The window imports this at its start."""
+
+import math
+from collections.abc import Callable, Iterable
+
+
+def significant(value: float, digits: int) -> float:
+    return float(f"{value:.{digits}g}")
+
+
+def decimals_for(value: float, digits: int) -> int:
+    """How many decimals show so many significant digits."""
+    if not value or not math.isfinite(value):
+        return 0
+    return max(digits - 1 - math.floor(math.log10(abs(value))), 0)
+
+
+def number(value: float, decimals: int = 0) -> str:
+    """With a true minus sign, which a rounded zero does not get."""
+    return f"{value:z,.{decimals}f}".replace("-", "−")
+
+
+def rounded(value: float, digits: int = 3, most_decimals: int = 3) -> str:
+    """To so many significant digits: an estimate must not look exact."""
+    kept = significant(value, digits)
+    return number(kept, min(decimals_for(kept, digits), most_decimals))
+
+
+def roughly(value: float) -> str:
+    return rounded(value, 2)
+
+
+def money(value: float, decimals: int = 0) -> str:
+    return f"${number(value, decimals)}".replace("$−", "−$")
+
+
+def rough_money(value: float, digits: int = 2) -> str:
+    """An estimate, in whole dollars."""
+    return money(significant(value, digits) if abs(value) >= 10 ** (digits - 1) else value)
+
+
+def span(ends: Iterable[float] | None, show: Callable[[float], str] = roughly) -> str:
+    """`3 to 5`. Empty without ends."""
+    return " to ".join(map(show, ends or ()))
+
+
+def p_text(p: float) -> str:
+    return "" if math.isnan(p) else f"{p:.3f}" if p >= 0.001 else "< 0.001"
