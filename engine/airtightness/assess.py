@@ -15,10 +15,11 @@ from engine.airtightness.model import AirtightnessModel, Estimate, bundled_model
 from engine.airtightness.retrofit.assess import assess_retrofits
 from engine.airtightness.retrofit.model import RetrofitModel
 from engine.inputs.frames import Floats, to_cells
-from engine.inputs.problems import Cell, Columns
+from engine.inputs.problems import Cell, Columns, Row
 from engine.inputs.records import Record
 from engine.inputs.schema import to_rows
 from engine.progress import Progress, silent
+from engine.results.pending import all_at_once
 
 PROJECTED_YEARS = (1, 5, 10, 25)
 _ROWS_AT_ONCE = 10_000
@@ -27,10 +28,10 @@ _ROWS_AT_ONCE = 10_000
 def calculated(
     records: Sequence[Record], progress: Progress = silent, model: AirtightnessModel | None = None
 ) -> tuple[Record, ...]:
-    """The records, each with a result. One that has a result keeps it."""
-    pending = HOUSE.to_columns([record.values for record in records if record.result is None])
-    results = iter(to_rows(assess(pending, model, progress=progress)))
-    return tuple(Record(r.values, next(results)) if r.result is None else r for r in records)
+    def results_for(rows: list[Row]) -> list[Row]:
+        return to_rows(assess(HOUSE.to_columns(rows), model, progress=progress))
+
+    return all_at_once(records, results_for)
 
 
 def assess(

@@ -11,7 +11,7 @@ from engine.airtightness.wording import ach50_text, rank_text, span_text
 from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
 from engine.inputs.words import counted
-from engine.results.entry_tables import names
+from engine.results.entry_tables import named
 from engine.results.wording import money, rough_money, significant, span
 from engine.subject import Action
 
@@ -73,14 +73,14 @@ def _one_house(record: Record) -> list[str]:
 def actions(records: Sequence[Record], system: UnitSystem) -> list[Action]:
     """A house's packages are alternatives. In a survey, only each house's tightest is named."""
     found = []
-    for name, record in zip(names(HOUSE, records), records, strict=True):
+    for name, record in named(HOUSE, records):
         planned = sorted(
             (after, letter)
             for letter, prefix in PACKAGES.items()
             if (after := record.number(f"{prefix}ach50_estimate"))
         )
-        named = planned if len(records) == 1 else planned[:1]
-        found += [_package(name, record, letter, system) for _, letter in named]
+        shown = planned if len(records) == 1 else planned[:1]
+        found += [_package(name, record, letter, system) for _, letter in shown]
     return found
 
 

@@ -1,4 +1,4 @@
-"""A house's two charts: among its peers, and as it ages."""
+"""Charts of ACH50: of many houses, of one among its peers, and as it ages."""
 
 import numpy as np
 
@@ -8,8 +8,9 @@ from engine.airtightness.standing import Standing
 from engine.airtightness.wording import ach50_text
 from engine.inputs.frames import Floats
 from engine.inputs.records import Record
-from engine.results.blocks import Axis, Band, Chart, Histogram, Layer, Line, Points, series
+from engine.results.blocks import Axis, Band, Basis, Chart, Histogram, Layer, Line, Points, series
 
+_ACH50 = "ACH50 (lower is tighter)"
 _BARS = 32
 _ROUND_WIDTHS = (0.1, 0.2, 0.25, 0.5, 1, 2, 2.5, 5)
 
@@ -18,6 +19,17 @@ def bar_edges(reach: float) -> Floats:
     """Round edges from zero to past `reach`."""
     width = next((w for w in _ROUND_WIDTHS if w * _BARS >= reach), _ROUND_WIDTHS[-1])
     return np.arange(0, reach + width, width, dtype=float)
+
+
+def histogram(title: str, ach50: Floats, edges: Floats, basis: Basis, note: str) -> Chart:
+    counts = np.histogram(ach50, edges)[0]
+    return Chart(
+        title,
+        Axis(_ACH50, 0, float(edges[-1])),
+        Axis("Houses", 0, 1.1 * float(counts.max()), whole=True),
+        (Histogram(series(edges), series(counts), basis),),
+        note,
+    )
 
 
 def peers_chart(record: Record, group: PeerGroup) -> Chart:
@@ -43,7 +55,7 @@ def peers_chart(record: Record, group: PeerGroup) -> Chart:
         layers.append(Line((measured, measured), (0, top), "measured", f"Measured {measured:.2f}"))
     return Chart(
         "Among similar houses",
-        Axis("ACH50 (lower is tighter)", 0, float(edges[-1])),
+        Axis(_ACH50, 0, float(edges[-1])),
         Axis("Share of houses, %", 0, top),
         tuple(layers),
         f"{group.count:,} tested houses: {group.describe()}. Median {ach50_text(group.median)}.",

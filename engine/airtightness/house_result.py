@@ -10,7 +10,7 @@ from engine.airtightness.wording import ach50_text, rank_text, span_text
 from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
 from engine.inputs.words import counted
-from engine.results.blocks import Block, Column, Figure, Headline, Message, Table
+from engine.results.blocks import Block, Column, Figure, Headline, Message, Table, from_rows
 
 
 def house_blocks(record: Record, model: AirtightnessModel, system: UnitSystem) -> list[Block]:
@@ -101,14 +101,10 @@ def _aging_table(now: Standing) -> Table:
         )
     own = f" The curve is that of your own records: {now.curve.in_words()}."
     own *= now.curve is not aging.PUBLISHED
-    when, figure, band = zip(*rows, strict=True)
-    return Table(
+    return from_rows(
         "Projected ACH50",
-        (
-            Column("When", when),
-            Column("ACH50", figure, right=True),
-            Column("Band", band, right=True),
-        ),
+        ("When", Column("ACH50", right=True), Column("Band", right=True)),
+        rows,
         f"* Past the {now.curve.years_of_data} years of age that the curve's data cover. "
         f"Assumes no air sealing or renovation.{own}",
         narrow=True,

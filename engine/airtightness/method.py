@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 from engine.airtightness.topics import BLOWER_DOOR, COST, RETROFIT
 from engine.inputs.schema import Topic
-from engine.learning.card import Card
+from engine.learning.card import Card, card_blocks
 from engine.results.blocks import Block, facts
 
 _METHOD = (
@@ -76,5 +76,4 @@ def method_blocks(
 ) -> list[Block]:
     """`cards` are those of the models that made the results, by id."""
     advice = [(topic.title, text) for topic, text in _ADVICE.items() if topic in topics]
-    about = [block for model, card in cards.items() for block in card.blocks(model, brief=brief)]
-    return [facts("", [*_METHOD, *advice, *_SOURCES]), *about]
+    return [facts("", [*_METHOD, *advice, *_SOURCES]), *card_blocks(cards, brief=brief)]

@@ -10,23 +10,14 @@ from engine.airtightness.retrofit.fields import PACKAGES
 from engine.airtightness.retrofit.wording import ach50_after_span, payback, saving_span
 from engine.airtightness.wording import ach50_text
 from engine.inputs import units
-from engine.inputs.problems import InputError
 from engine.inputs.records import Record
 from engine.inputs.units import Quantity, UnitSystem
 from engine.results.blocks import Column, Section, Table
-from engine.results.entry_tables import names
+from engine.results.entry_tables import named
 from engine.results.wording import money, rough_money, roughly, span
 
 MOST_HOUSES_WITH_A_PAGE = 20
 MOST_HOUSES_IN_A_PDF = 3_000
-
-
-def check_pdf_size(records: Sequence[Record]) -> None:
-    if len(records) > MOST_HOUSES_IN_A_PDF:
-        raise InputError(
-            f"A PDF holds at most {MOST_HOUSES_IN_A_PDF:,} houses, and this one would have "
-            f"{len(records):,}. Export a workbook instead."
-        )
 
 
 def advice_sections(records: Sequence[Record], system: UnitSystem) -> list[Section]:
@@ -41,8 +32,9 @@ def advice_sections(records: Sequence[Record], system: UnitSystem) -> list[Secti
 
 def _with(result: str, records: Sequence[Record]) -> tuple[list[str], list[Record]]:
     """The names and records of the houses that have a result."""
-    named = zip(names(HOUSE, records), records, strict=True)
-    kept = [pair for pair in named if not result or pair[1].number(result) is not None]
+    kept = [
+        pair for pair in named(HOUSE, records) if not result or pair[1].number(result) is not None
+    ]
     return [name for name, _ in kept], [record for _, record in kept]
 
 
@@ -108,7 +100,7 @@ def _costs(records: Sequence[Record], system: UnitSystem) -> Table:
 def _retrofits(records: Sequence[Record]) -> Table:
     planned = [
         (f"{name}, package {letter}", record, prefix)
-        for name, record in zip(names(HOUSE, records), records, strict=True)
+        for name, record in named(HOUSE, records)
         for letter, prefix in PACKAGES.items()
         if record.number(f"{prefix}ach50_estimate")
     ]

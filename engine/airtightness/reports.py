@@ -8,7 +8,11 @@ from engine.airtightness.describe import topic_blocks
 from engine.airtightness.fields import HOUSE
 from engine.airtightness.method import method_blocks
 from engine.airtightness.model import AirtightnessModel
-from engine.airtightness.page_tables import MOST_HOUSES_WITH_A_PAGE, advice_sections, check_pdf_size
+from engine.airtightness.page_tables import (
+    MOST_HOUSES_IN_A_PDF,
+    MOST_HOUSES_WITH_A_PAGE,
+    advice_sections,
+)
 from engine.airtightness.summary import advice_tables, summary_table
 from engine.airtightness.topics import BLOWER_DOOR, COST, ESTIMATE, RETROFIT, TOPICS
 from engine.inputs.records import Record, result_names
@@ -16,7 +20,8 @@ from engine.inputs.schema import Topic
 from engine.inputs.units import UnitSystem
 from engine.learning.card import Card
 from engine.results import entry_tables
-from engine.results.blocks import METHOD, Block, Headline, Message, Section
+from engine.results.blocks import METHOD, Block, Headline, Message, Section, sheet_of
+from engine.results.limits import check_pdf_size
 
 _SAFETY = "Before sealing"
 """The section that holds the combustion reminder, once, whichever others are ticked."""
@@ -37,10 +42,7 @@ class Survey:
         records = self.records
         pages = self._topics(records[0]) if len(records) == 1 else {}
         return [
-            *(
-                Section(table.title, [table])
-                for table in (summary_table(records), *advice_tables(records))
-            ),
+            *map(sheet_of, (summary_table(records), *advice_tables(records))),
             *(
                 Section("House" if topic is ESTIMATE else topic.title, b)
                 for topic, b in pages.items()
@@ -51,10 +53,10 @@ class Survey:
 
     def pdf_sections(self) -> list[Section]:
         records = self.records
-        check_pdf_size(records)
+        check_pdf_size(len(records), MOST_HOUSES_IN_A_PDF, "houses")
         sections = self._survey_sections() if len(records) > 1 else []
         if len(records) <= MOST_HOUSES_WITH_A_PAGE:
-            for name, record in zip(entry_tables.names(HOUSE, records), records, strict=True):
+            for name, record in entry_tables.named(HOUSE, records):
                 sections += self._house_sections(
                     f"House {name}" if name[0].isdigit() else name, record
                 )

@@ -11,7 +11,7 @@ from engine.inputs.problems import Value
 from engine.inputs.records import Record, result_names
 from engine.inputs.words import counted
 from engine.results.blocks import Column, Table
-from engine.results.entry_tables import names
+from engine.results.entry_tables import named
 
 Figures = Mapping[str, tuple[int, str]]
 """For each result: the decimals to show, and its meaning."""
@@ -91,10 +91,6 @@ def _table(
     return Table(title, (ids, *numbers, *more.values()))
 
 
-def _named(records: Sequence[Record]) -> Named:
-    return list(zip(names(HOUSE, records), records, strict=True))
-
-
 def _problems(texts: Sequence[str]) -> Column:
     meaning = "Entries left out, why there is no answer, or why to trust it less."
     return Column("problems", [text or None for text in texts], help=meaning)
@@ -106,7 +102,7 @@ def summary_table(records: Sequence[Record]) -> Table:
     ]
     return _table(
         "Results",
-        _named(records),
+        named(HOUSE, records),
         _RESULTS,
         year=Column("year", years, right=True, help="The year that the figures are for."),
         problems=_problems([problems(record) for record in records]),
@@ -122,7 +118,7 @@ def problems(record: Record) -> str:
 
 def blower_door_table(records: Sequence[Record], *, everyone: bool = False) -> Table:
     """The houses with a test's figures, or `everyone`."""
-    houses = [pair for pair in _named(records) if everyone or pair[1].number("q50_l_s")]
+    houses = [pair for pair in named(HOUSE, records) if everyone or pair[1].number("q50_l_s")]
     return _table(
         "Tests",
         houses,
@@ -142,7 +138,7 @@ def _with_ranges(record: Record) -> Record:
 def costs_table(records: Sequence[Record]) -> Table:
     houses = [
         (name, _with_ranges(record))
-        for name, record in _named(records)
+        for name, record in named(HOUSE, records)
         if record.text("climate") or record.text("cost_notes")
     ]
     climates = Column(
@@ -156,7 +152,7 @@ def packages_table(records: Sequence[Record]) -> Table:
     """One row for each package of each house."""
     planned = [
         (pair, letter, prefix)
-        for pair in _named(records)
+        for pair in named(HOUSE, records)
         for letter, prefix in PACKAGES.items()
         if pair[1].number(f"{prefix}ach50_estimate")
     ]

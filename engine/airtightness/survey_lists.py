@@ -8,7 +8,7 @@ from engine.airtightness.fields import HOUSE
 from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
 from engine.inputs.words import counted
-from engine.results.blocks import Block, Column, Message, Section, Table
+from engine.results.blocks import Block, Column, Message, Section, Table, from_rows
 from engine.results.entry_tables import entries, names
 
 _FEWEST_SHARING = 4
@@ -45,8 +45,7 @@ def problems_section(records: Sequence[Record]) -> list[Section]:
         for name, kinds in found
     ]
     if rows := [row for row in rows if row[1]]:
-        ids, texts = zip(*rows, strict=True)
-        blocks.append(Table("", (Column("House", ids), Column("Problems", texts))))
+        blocks.append(from_rows("", ("House", "Problems"), rows))
     return [Section("Problems", blocks, part="Survey problems")] if blocks else []
 
 

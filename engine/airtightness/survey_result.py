@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.airtightness.fields import HOUSE
-from engine.airtightness.house_charts import bar_edges
+from engine.airtightness.house_charts import bar_edges, histogram
 from engine.airtightness.standing import present_figure
 from engine.airtightness.survey_lists import problems_of
 from engine.airtightness.wording import ach50_text, span_text
@@ -13,18 +13,15 @@ from engine.inputs.frames import Floats
 from engine.inputs.records import Record
 from engine.inputs.words import counted
 from engine.results.blocks import (
-    Axis,
     Basis,
     Block,
     Chart,
     Column,
     Figure,
     Headline,
-    Histogram,
     Table,
-    series,
 )
-from engine.results.entry_tables import names
+from engine.results.entry_tables import named
 
 _FEWEST_IN_A_CHART, _LEAKIEST_SHOWN = 5, 10
 
@@ -49,8 +46,10 @@ def overview_blocks(records: Sequence[Record]) -> list[Block]:
 
 
 def _with_addresses(records: Sequence[Record]) -> list[str]:
-    named = zip(names(HOUSE, records), records, strict=True)
-    return [" · ".join(filter(None, (name, record.text("address")))) for name, record in named]
+    return [
+        " · ".join(filter(None, (name, record.text("address"))))
+        for name, record in named(HOUSE, records)
+    ]
 
 
 def _leakiest(records: Sequence[Record]) -> Table:
@@ -79,14 +78,8 @@ def _median(basis: Basis, values: Floats) -> Figure:
 
 
 def _spread(basis: Basis, values: Floats, edges: Floats) -> Chart:
-    counts = np.histogram(values, edges)[0]
-    return Chart(
-        f"{basis.capitalize()} houses",
-        Axis("ACH50 (lower is tighter)", 0, float(edges[-1])),
-        Axis("Houses", 0, 1.1 * float(counts.max()), whole=True),
-        (Histogram(series(edges), series(counts), basis),),
-        "Estimates vary less than tests of the same houses would." if basis == "estimated" else "",
-    )
+    note = "Estimates vary less than tests of the same houses would." * (basis == "estimated")
+    return histogram(f"{basis.capitalize()} houses", values, edges, basis, note)
 
 
 def results_table(records: Sequence[Record]) -> Table:

@@ -19,27 +19,19 @@ from engine.inputs.records import Record
 from engine.meters.series.channel import ticks
 from engine.meters.series.fields import SERIES_FIELDS
 from engine.progress import Progress, silent
+from engine.results.pending import one_by_one
 
 _ASKING = (fields.TARGET, fields.BILLS, fields.BASELINE_END)
 _last_arx: dict[tuple[Cell, ...], Row] = {}
 """So that typing a price does not search for the ARX model again."""
 
 
-def calculated(records: Sequence[Record], progress: Progress = silent) -> list[Record]:
-    done = []
-    for count, record in enumerate(records):
-
-        def step(share: float, words: str, count: int = count) -> None:
-            progress((count + share) / len(records), words)
-
-        if record.result is None:
-            step(0, record.text(fields.NAME.name))
-            record = Record(record.values, assess(record.values, step))
-        done.append(record)
-    return done
+def calculated(records: Sequence[Record], progress: Progress = silent) -> tuple[Record, ...]:
+    return one_by_one(records, assess, progress)
 
 
 def assess(values: Row, progress: Progress = silent) -> Row:
+    progress(0, as_text(values.get(fields.NAME.name)))
     result: Row = {}
     remarks: list[str] = []
     if any(field.name in values for field in _ASKING):

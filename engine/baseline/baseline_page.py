@@ -9,7 +9,7 @@ from engine.baseline.wording import INTERVALS, amount, days_in_words
 from engine.inputs.units import TEMPERATURE, UnitSystem
 from engine.inputs.words import counted, listed
 from engine.meters.change_point import SHAPES
-from engine.results.blocks import Block, Column, Figure, Headline, Message, Table, facts
+from engine.results.blocks import Block, Column, Figure, Headline, Message, Table, facts, from_rows
 from engine.results.wording import number, roughly, rounded
 
 _PARTS = ("Base load", "Heating", "Cooling")
@@ -82,7 +82,7 @@ def _curves(outcome: Outcome, system: UnitSystem) -> Table:
         for model in [curve.model]
     ]
     headers = ("Days", "Shape", "Level", "In colder weather", "In warmer weather")
-    columns = (Column(h, [row[i] for row in rows]) for i, h in enumerate(headers))
+    columns = from_rows("", headers, rows).columns
     note = "They describe the days. The saving comes from the hourly model."
     return Table(
         f"Balance points, in {unit.symbol or 'units'} a day",

@@ -12,9 +12,9 @@ from engine.baseline.wording import days_in_words
 from engine.inputs.frames import Floats
 from engine.inputs.units import TEMPERATURE, Unit, UnitSystem
 from engine.meters.series.channel import DAY, ticks
+from engine.results.axes import around, over_days
 from engine.results.blocks import (
     KINDS,
-    Axis,
     Band,
     Chart,
     Layer,
@@ -28,17 +28,6 @@ from engine.results.blocks import (
 _WEEKLY_BEYOND_DAYS = 200
 _CLOSE_UP_HOURS = 14 * 24
 _MARKERS = "os^"
-
-
-def _axis(label: str, parts: Iterable[Series], *, from_zero: bool = True) -> Axis:
-    values = np.concatenate([*parts, [0] * from_zero])
-    low, high = float(np.nanmin(values)), float(np.nanmax(values))
-    margin = 0.05 * (high - low) or 1
-    return Axis(label, low - margin * bool(low), high + margin)
-
-
-def _time_axis(days: Series) -> Axis:
-    return Axis("", float(np.nanmin(days)), float(np.nanmax(days)), dates=True)
 
 
 @dataclass(frozen=True)
@@ -70,10 +59,8 @@ class Charts:
             use = self._shown(model.predict(model.corners_c))
             lines.append(Line(_in(degrees, model.corners_c), use, "estimated", curve_label))
         layers: tuple[Points | Line, ...] = (*points, *lines)
-        across = _axis(
-            f"Mean outdoor temperature, {degrees.symbol}", (n.x for n in layers), from_zero=False
-        )
-        up = _axis(self._per("a day"), (layer.y for layer in layers))
+        across = around(f"Mean outdoor temperature, {degrees.symbol}", *(n.x for n in layers))
+        up = around(self._per("a day"), *(layer.y for layer in layers), from_zero=True)
         return Chart("Use against temperature", across, up, layers)
 
     def history(self, *, whole: bool) -> Chart:
@@ -110,7 +97,10 @@ class Charts:
             layers.insert(0, Spans(*span, "context", "Fitted period"))
         title = "Measured use and the baseline" + ", by week" * bool(weekly)
         return Chart(
-            title, _time_axis(x), _axis(self._per("a day"), (measured, predicted)), tuple(layers)
+            title,
+            over_days(x),
+            around(self._per("a day"), measured, predicted, from_zero=True),
+            tuple(layers),
         )
 
     def close_up(self) -> Chart:
@@ -125,8 +115,8 @@ class Charts:
             Line(x, measured, "measured", "Measured", thin=True),
             Line(x, predicted, "estimated", "Baseline", dashed=True, thin=True),
         )
-        up = _axis(self._per("an hour"), (measured, predicted))
-        return Chart("Two weeks, hour by hour", _time_axis(x), up, layers, narrow=False)
+        up = around(self._per("an hour"), measured, predicted, from_zero=True)
+        return Chart("Two weeks, hour by hour", over_days(x), up, layers, narrow=False)
 
     def cumulative(self, saving: Saving) -> Chart:
         table = self.outcome.of(REPORTING)
@@ -142,7 +132,10 @@ class Charts:
             Line(x, middle, "estimated", "Avoided"),
         )
         return Chart(
-            "Avoided energy, added up", _time_axis(x), _axis(self._per(""), (low, high)), layers
+            "Avoided energy, added up",
+            over_days(x),
+            around(self._per(""), low, high, from_zero=True),
+            layers,
         )
 
 

@@ -9,16 +9,14 @@ from engine.baseline.fields import METER
 from engine.baseline.outcome import Outcome, outcome_of
 from engine.inputs.fields import as_text
 from engine.inputs.frames import Floats
-from engine.inputs.problems import InputError, Value
+from engine.inputs.problems import Value
 from engine.inputs.records import Record
 from engine.meters.series.channel import HOUR, ticks
 from engine.meters.series.stored import all_readings_in
 from engine.meters.series.tidy import iso_times
-from engine.results.blocks import Column, Report, Section, Table
-from engine.results.entry_tables import names
-from engine.results.to_csv import to_csv
+from engine.results.blocks import Column, Table
+from engine.results.entry_tables import named
 
-ROWS_OF_A_SHEET = 1_048_575
 _Part = list[Sequence[Value | None]]
 """One meter's cells in each column."""
 _PERIODS = np.array(["", "baseline", "reporting"])
@@ -40,7 +38,7 @@ def days_table(records: Sequence[Record]) -> Table:
     """Each meter's days or bills, from which its saving can be added up again."""
     numbers = {"days": 2, "outdoor_c": 1, "measured": 1, "predicted": 1}
     parts: list[_Part] = []
-    for name, record in zip(names(METER, records), records, strict=True):
+    for name, record in named(METER, records):
         if outcome := outcome_of(record):
             table = outcome.periods
             parts.append([
@@ -57,7 +55,7 @@ def days_table(records: Sequence[Record]) -> Table:
 def series_table(records: Sequence[Record]) -> Table:
     """Every interval. `period` is blank for those that count in neither."""
     parts: list[_Part] = []
-    for name, record in zip(names(METER, records), records, strict=True):
+    for name, record in named(METER, records):
         if outcome := outcome_of(record):
             times, measured, predicted, period = _intervals(record, outcome)
             cells = _cells(measured), _cells(predicted), _PERIODS[period].tolist()
@@ -78,15 +76,3 @@ def _intervals(record: Record, outcome: Outcome) -> tuple[pd.Index, Floats, Floa
             predicted = hours["predicted"][at] * shares
             return meter.times, np.asarray(meter.values), predicted, hours["period"][at] * inside
     return outcome.times, hours["measured"], hours["predicted"], hours["period"]
-
-
-def render(records: Sequence[Record], ending: str) -> bytes:
-    """Every interval as a `.csv` or `.xlsx` file."""
-    table = series_table(records)
-    if ending == ".csv":
-        return to_csv(table).encode()
-    from engine.results.to_xlsx import to_xlsx
-
-    if len(table.columns[0].values) > ROWS_OF_A_SHEET:
-        raise InputError(f"A sheet holds {ROWS_OF_A_SHEET:,} intervals. Write a .csv file instead.")
-    return to_xlsx(Report("", [Section(table.title, [table])]))

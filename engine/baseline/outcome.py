@@ -1,7 +1,5 @@
 """What a job stores of a baseline: enough to print the same figures without a new fit."""
 
-import io
-import json
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -12,8 +10,8 @@ from engine.baseline.curves import Curve
 from engine.baseline.days import day_numbers
 from engine.baseline.guideline14 import Fit
 from engine.baseline.shifts import Shift
+from engine.baseline.stored import packed, unpacked
 from engine.baseline.use import Kind
-from engine.files import pack, unpack
 from engine.inputs.attachments import Attachment
 from engine.inputs.day_numbers import period_in_words
 from engine.inputs.records import Record
@@ -24,7 +22,7 @@ from engine.meters.series.fields import zone_of
 
 OUTCOME = "baseline_outcome"
 NEITHER, BASELINE, REPORTING = range(3)
-_INDEX, _INTERVALS = "outcome.json", "intervals.npy"
+_INTERVALS = "intervals.npy"
 INTERVAL = np.dtype([
     ("start", "<i8"), ("days", "<f8"), ("measured", "<f8"), ("predicted", "<f8"),
     ("outdoor_c", "<f4"), ("period", "i1"),
@@ -115,9 +113,8 @@ class Outcome:
 
     def attachment(self) -> Attachment:
         about = {name: getattr(self, name) for name in self.__dataclass_fields__}
-        np.save(buffer := io.BytesIO(), about.pop("intervals"), allow_pickle=False)
-        members = {_INDEX: json.dumps(about, default=vars).encode(), _INTERVALS: buffer.getvalue()}
-        return Attachment("Baseline", pack(members, 0))
+        arrays = {_INTERVALS: about.pop("intervals")}
+        return packed("Baseline", about, arrays)
 
 
 def outcome_of(record: Record) -> Outcome | None:
@@ -126,9 +123,8 @@ def outcome_of(record: Record) -> Outcome | None:
 
 @lru_cache(maxsize=8)
 def _opened(stored: Attachment) -> Outcome:
-    with unpack(stored.content, stored.name, "a baseline") as archive:
-        saved = json.loads(archive.read(_INDEX))
-        saved["intervals"] = np.load(io.BytesIO(archive.read(_INTERVALS)), allow_pickle=False)
+    saved, arrays = unpacked(stored, "a baseline")
+    saved["intervals"] = arrays[_INTERVALS]
     saved["fit"] = Fit(**saved["fit"])
     saved["curves"] = [Curve(tuple(c["kinds"]), ChangePoint(**c["model"])) for c in saved["curves"]]
     saved["shifts"] = [Shift(**shift) for shift in saved["shifts"]]

@@ -1,7 +1,6 @@
 """What the meters put in a workbook, in a PDF and on a client's summary page."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 from engine.baseline import describe, intervals, summary, wording
 from engine.baseline.arx import report as arx
@@ -9,21 +8,20 @@ from engine.baseline.fields import BASELINE, METER, SAVINGS
 from engine.baseline.method import method_blocks
 from engine.baseline.outcome import REPORTING, Outcome, outcome_of
 from engine.inputs.day_numbers import day_in_words
-from engine.inputs.records import Record
 from engine.inputs.words import counted, listed
 from engine.results import entry_tables
-from engine.results.blocks import METHOD, Block, Column, Section, Table
+from engine.results.blocks import METHOD, Block, Section, from_rows
 from engine.subject import Action, Findings
 
 MOST_METERS_WITH_A_PAGE = 12
 
 
-def _named(records: Sequence[Record]) -> list[tuple[str, Record]]:
-    return list(zip(entry_tables.names(METER, records), records, strict=True))
-
-
 def _outcomes(found: Findings) -> list[tuple[str, Outcome]]:
-    return [(name, outcome) for name, r in _named(found.records) if (outcome := outcome_of(r))]
+    return [
+        (name, outcome)
+        for name, r in entry_tables.named(METER, found.records)
+        if (outcome := outcome_of(r))
+    ]
 
 
 def _method(title: str, found: Findings) -> list[Section]:
@@ -43,7 +41,7 @@ def workbook(found: Findings) -> list[Section]:
         Section("Savings", [summary.summary_table(records)]),
         *(page for page in pages if page.blocks),
         *([Section("Days and bills", [days])] if days.columns[0].values else []),
-        *arx.workbook_sections(_named(records), system),
+        *arx.workbook_sections(entry_tables.named(METER, records), system),
         *entry_tables.sheets(METER, records, system),
         *_method("Method", found),
     ]
@@ -51,15 +49,16 @@ def workbook(found: Findings) -> list[Section]:
 
 def pdf(found: Findings) -> list[Section]:
     named = [
-        (name, r) for name, r in _named(found.records) if outcome_of(r) or describe.problems(r)
+        (name, r)
+        for name, r in entry_tables.named(METER, found.records)
+        if outcome_of(r) or describe.problems(r)
     ]
     sections = []
     if len(named) > 1:
         overview: list[Block] = [summary.page_table(named)]
         rows = [(name, " ".join(said)) for name, r in named if (said := describe.problems(r))]
         if rows and len(named) > MOST_METERS_WITH_A_PAGE:
-            columns = map(Column, ("Meter", "Remarks"), zip(*rows, strict=True))
-            overview.append(Table("What to check", tuple(columns)))
+            overview.append(from_rows("What to check", ("Meter", "Remarks"), rows))
         sections.append(Section("The meters", overview, part="All meters"))
     for name, record in named if len(named) <= MOST_METERS_WITH_A_PAGE else ():
         saved = record.number("savings_pct") is not None
@@ -72,7 +71,7 @@ def pdf(found: Findings) -> list[Section]:
             sections.append(
                 Section(f"{name}: {topic.title.lower()}", blocks, own_page, topic.title)
             )
-    models = arx.pdf_sections(_named(found.records), found.system)
+    models = arx.pdf_sections(entry_tables.named(METER, found.records), found.system)
     return [*sections, *_method(METHOD, found), *models]
 
 

@@ -103,7 +103,7 @@ def _uncertainty(outcome: Outcome, reported: Reported) -> Table:
         "Guideline 14's band counts only the scatter about the baseline. Buildings also drift "
         "from year to year, so the verdict rests on the wider range."
     )
-    return Table("How sure it is", facts("", pairs).columns, note, narrow=True)
+    return facts("How sure it is", pairs, note, narrow=True)
 
 
 def _typical(name: str, typical: Saving, unit: Unit) -> Table:

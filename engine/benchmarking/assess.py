@@ -1,6 +1,6 @@
 """From entered buildings to their figures. One path serves a form and a portfolio."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from engine.benchmarking.climate import climate_of, place_of
 from engine.benchmarking.energy import assess_energy
@@ -15,6 +15,7 @@ from engine.benchmarking.uses import OTHER, USES
 from engine.inputs.problems import Problem, Row
 from engine.inputs.records import Record
 from engine.progress import Progress, silent
+from engine.results.pending import all_at_once
 
 _ROWS_AT_ONCE = 1_000
 
@@ -22,16 +23,15 @@ _ROWS_AT_ONCE = 1_000
 def calculated(
     records: Sequence[Record], progress: Progress = silent, model: BenchmarkModel | None = None
 ) -> tuple[Record, ...]:
-    """The records, each with a result. One that has a result keeps it."""
-    model = model or bundled_model()
-    pending, results = [record.values for record in records if record.result is None], []
-    for start in range(0, len(pending), _ROWS_AT_ONCE):
-        progress(start / len(pending), "Benchmarking")
-        buildings = [describe(values, model) for values in pending[start : start + _ROWS_AT_ONCE]]
+    return all_at_once(records, lambda rows: _results(rows, model or bundled_model(), progress))
+
+
+def _results(rows: list[Row], model: BenchmarkModel, progress: Progress) -> Iterator[Row]:
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        progress(start / len(rows), "Benchmarking")
+        buildings = [describe(values, model) for values in rows[start : start + _ROWS_AT_ONCE]]
         found = expectations(buildings, model)
-        results += [_result(one, found, row, model) for row, one in enumerate(buildings)]
-    done = iter(results)
-    return tuple(Record(r.values, next(done)) if r.result is None else r for r in records)
+        yield from (_result(one, found, row, model) for row, one in enumerate(buildings))
 
 
 def describe(values: Row, model: BenchmarkModel) -> Described:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from engine.learning.card import Card
+from engine.learning.card import Card, card_blocks
 from engine.results.blocks import Block, facts
 
 _METHOD = {
@@ -47,4 +47,4 @@ def method_blocks(
     """Only for the `results` that a report holds."""
     rows = [row for name, row in _METHOD.items() if name in results]
     blocks: list[Block] = [facts("", rows)] if rows else []
-    return blocks + [b for name, card in cards.items() for b in card.blocks(name, brief=brief)]
+    return blocks + card_blocks(cards, brief=brief)

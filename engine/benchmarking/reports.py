@@ -16,7 +16,7 @@ from engine.benchmarking.summary import bills_table, ids, names, summary_table
 from engine.benchmarking.wording import Units
 from engine.inputs.records import Record, result_names
 from engine.results import entry_tables
-from engine.results.blocks import METHOD, Block, Message, Section, facts
+from engine.results.blocks import METHOD, Block, Message, Section, sheet_of
 from engine.subject import Findings
 
 MOST_WITH_PAGES = 20
@@ -63,7 +63,7 @@ def workbook_sections(found: Findings) -> list[Section]:
     tables = [portfolio.ranking_table(records, Units(system))] * (len(records) > 1)
     inputs, problems = entry_tables.sheets(_COLUMNS, records, system)
     return [
-        *(Section(table.title, [table]) for table in (summary_table(records), *tables)),
+        *map(sheet_of, (summary_table(records), *tables)),
         *(Section(title, blocks) for title, blocks in pages.items()),
         inputs,
         *([Section("Bills", [bills_table(records, owners, system)])] if billed else []),
@@ -85,9 +85,7 @@ def pdf_sections(found: Findings) -> list[Section]:
     sections = _portfolio_sections(found) if len(records) > 1 else []
     if len(records) <= MOST_WITH_PAGES:
         for name, record in zip(names(records), records, strict=True):
-            pairs = entry_tables.entries(BUILDING, record, found.system)
-            half = (len(pairs) + 1) // 2
-            about = [facts("", part, narrow=True) for part in (pairs[:half], pairs[half:]) if part]
+            about = entry_tables.entries_tables(BUILDING, record, found.system, title="")
             sections.append(Section(name, about, new_page=len(records) > 1, part="Facility"))
             sections += [
                 Section(title if len(records) == 1 else f"{name}: {title}", blocks, part=title)

@@ -1,5 +1,6 @@
 """The `baseline` command."""
 
+from functools import partial
 from pathlib import Path
 
 from engine import reporting
@@ -9,6 +10,7 @@ from engine.cli.common import Commands, Options
 from engine.inputs.problems import InputError, Problem, Row, with_cells
 from engine.inputs.records import Record
 from engine.meters.series.fields import EXCLUDED
+from engine.results.table_file import table_file
 
 _ENTRIES = {
     "--baseline-end": (fields.BASELINE_END, "DATE", "the first day not used for fitting"),
@@ -108,7 +110,7 @@ def _baseline(options: Options) -> None:
     records = [Record(with_cells(meter, entries)) for meter in _meters(options)]
     job = reporting.completed(common.job_of(options, SUBJECT, records))
     if options.series:
-        from engine.baseline.intervals import render
+        from engine.baseline.intervals import series_table
 
-        common.write_output(options.series, lambda ending: render(job.tables[SUBJECT], ending))
+        common.write_output(options.series, partial(table_file, series_table(job.tables[SUBJECT])))
     common.write_job(job, options.output, options.each)

@@ -1,10 +1,11 @@
 """A model's card: what it knows, what it was made from and how well it did."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from engine.inputs.problems import Value
-from engine.results.blocks import Block, Column, Message, Table, facts
+from engine.results.blocks import Block, Column, Message, Table, facts, from_rows
 
 
 @dataclass(frozen=True)
@@ -18,13 +19,8 @@ class Evidence:
     rows: list[list[Value | None]]
 
     def table(self) -> Table:
-        columns = (
-            Column(header, [row[index] for row in self.rows], decimals)
-            for index, (header, decimals) in enumerate(
-                zip(self.headers, self.decimals, strict=True)
-            )
-        )
-        return Table(self.title, tuple(columns), self.note)
+        heads = (Column(h, decimals=d) for h, d in zip(self.headers, self.decimals, strict=True))
+        return from_rows(self.title, heads, self.rows, self.note)
 
 
 @dataclass(frozen=True)
@@ -53,3 +49,8 @@ class Card:
         evidence = self.evidence[:1] if brief else self.evidence
         limits = [Message(" ".join(self.limits))] if self.limits else []
         return [facts("", about), *limits, *(one.table() for one in evidence)]
+
+
+def card_blocks(cards: Mapping[str, Card], *, brief: bool) -> list[Block]:
+    """For a report's method. `cards` are by their models' ids."""
+    return [block for model, card in cards.items() for block in card.blocks(model, brief=brief)]

@@ -39,10 +39,3 @@ def ranked_bars(
         (Bars(series(range(len(names))), series(ends), role, horizontal=True),),
         note,
     )
-
-
-def around(label: str, values: Floats) -> Axis:
-    """An axis that holds the values with a little room."""
-    low, high = float(np.nanmin(values)), float(np.nanmax(values))
-    room = 0.1 * (high - low) or 0.1
-    return Axis(label, low - room, high + room)

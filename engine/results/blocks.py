@@ -1,7 +1,7 @@
 """The blocks that results are made of. Plain data: nothing here draws."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Literal
 
@@ -47,7 +47,7 @@ class Message:
 @dataclass(frozen=True)
 class Column:
     header: str
-    values: Sequence[Value | None]
+    values: Sequence[Value | None] = ()
     decimals: int | None = None
     """How many to show. A workbook keeps the rest."""
     right: bool = False
@@ -83,10 +83,25 @@ class Table:
         return list(zip(*(column.texts() for column in self.columns), strict=True))
 
 
-def facts(title: str, pairs: Iterable[tuple[str, str]], *, narrow: bool = False) -> Table:
+def from_rows(
+    title: str,
+    heads: Iterable[str | Column],
+    rows: Sequence[Sequence[Value | None]],
+    note: str = "",
+    *,
+    narrow: bool = False,
+) -> Table:
+    """A head is a header, or an empty column that says how its cells are shown."""
+    empty = (Column(head) if isinstance(head, str) else head for head in heads)
+    columns = (replace(one, values=[row[at] for row in rows]) for at, one in enumerate(empty))
+    return Table(title, tuple(columns), note, narrow)
+
+
+def facts(
+    title: str, pairs: Iterable[tuple[str, str]], note: str = "", *, narrow: bool = False
+) -> Table:
     """A table of labels and what they say."""
-    listed = list(pairs)
-    return Table(title, tuple(Column("", [p[i] for p in listed]) for i in (0, 1)), narrow=narrow)
+    return from_rows(title, ("", ""), list(pairs), note, narrow=narrow)
 
 
 @dataclass(frozen=True)
@@ -233,6 +248,11 @@ class Section:
     pictures: Sequence[Picture] = ()
     signed: bool = False
     """With a cover, the signature stands here rather than at the end."""
+
+
+def sheet_of(table: Table) -> Section:
+    """A workbook's plain data sheet."""
+    return Section(table.title, [table])
 
 
 METHOD = "Method and sources"

@@ -10,7 +10,7 @@ from engine.inputs.problems import Cell, Problem, Value
 from engine.inputs.records import Record
 from engine.inputs.schema import Schema
 from engine.inputs.units import UnitSystem
-from engine.results.blocks import Column, Section, Table, facts
+from engine.results.blocks import Column, Section, Table, facts, from_rows, sheet_of
 
 
 def names(schema: Schema, records: Sequence[Record]) -> list[str]:
@@ -19,10 +19,14 @@ def names(schema: Schema, records: Sequence[Record]) -> list[str]:
     return [as_text(r.values.get(name)) or str(position) for position, r in enumerate(records, 1)]
 
 
+def named(schema: Schema, records: Sequence[Record]) -> list[tuple[str, Record]]:
+    return list(zip(names(schema, records), records, strict=True))
+
+
 def sheets(schema: Schema, records: Sequence[Record], system: UnitSystem) -> list[Section]:
     """A workbook's Inputs and Problems."""
     tables = inputs_table(schema, records, system), problems_table(schema, records)
-    return [Section(table.title, [table]) for table in tables]
+    return list(map(sheet_of, tables))
 
 
 def inputs_table(schema: Schema, records: Sequence[Record], system: UnitSystem) -> Table:
@@ -54,22 +58,23 @@ def _printed(field: Field, cell: Cell, system: UnitSystem) -> str:
     return field.show(cell, system) + " (not used)" * isinstance(cell, Problem)
 
 
-def entries_tables(schema: Schema, record: Record, system: UnitSystem) -> list[Table]:
+def entries_tables(
+    schema: Schema, record: Record, system: UnitSystem, title: str = "Inputs"
+) -> list[Table]:
     """One record's entries, in two halves that stand side by side."""
     pairs = entries(schema, record, system)
     half = (len(pairs) + 1) // 2
-    return [facts("Inputs", pairs[:half], narrow=True), facts(" ", pairs[half:], narrow=True)]
+    halves = ((title, pairs[:half]), (title and " ", pairs[half:]))
+    return [facts(its_title, part, narrow=True) for its_title, part in halves if part]
 
 
 def problems_table(schema: Schema, records: Sequence[Record]) -> Table:
     rows: list[tuple[Value | None, ...]] = []
-    for name, record in zip(names(schema, records), records, strict=True):
+    for name, record in named(schema, records):
         for field, problem in record.problems.items():
             place = problem.place
             where = (place.sheet, place.row, place.column) if place else (None, None, None)
             rows.append((name, *where, schema[field].label, problem.text, problem.sentence))
         rows += [(name, *[None] * 5, remark) for remark in record.remarks]
     headers = (schema.identity.label, "Sheet", "Row", "Column", "Field", "Entry", "Problem")
-    return Table(
-        "Problems", tuple(Column(h, [row[i] for row in rows]) for i, h in enumerate(headers))
-    )
+    return from_rows("Problems", headers, rows)

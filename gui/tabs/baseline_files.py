@@ -17,6 +17,7 @@ from engine.meters.bills.reading import BillsRead, bills_from, read_bills
 from engine.meters.green_button import is_green_button
 from engine.meters.typical_year.epw import read_epw
 from engine.progress import Progress
+from engine.results.table_file import table_file
 from engine.sheets.layout import Layout
 from gui.exchange import TABLES
 from gui.tabs.records_tab import RecordsTab
@@ -127,9 +128,9 @@ class MeterFiles(QObject):
 
         def write(path: Path, progress: Progress) -> None:
             from engine.baseline.assess import calculated
-            from engine.baseline.intervals import render
+            from engine.baseline.intervals import series_table
 
-            write_file(path, render(calculated(records, progress), ".csv"))
+            write_file(path, table_file(series_table(calculated(records, progress)), ".csv"))
 
         self._tab.space.exchange.write(
             "Export measured and predicted use", "Measured and predicted.csv", write, "CSV"

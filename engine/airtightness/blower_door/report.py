@@ -6,9 +6,9 @@ from engine.airtightness.blower_door.blocks import blower_door_blocks
 from engine.airtightness.fields import HOUSE
 from engine.airtightness.method import topic_method
 from engine.airtightness.page_tables import (
+    MOST_HOUSES_IN_A_PDF,
     MOST_HOUSES_WITH_A_PAGE,
     blower_door_page_table,
-    check_pdf_size,
 )
 from engine.airtightness.summary import blower_door_table
 from engine.airtightness.survey_lists import problems_section
@@ -17,6 +17,7 @@ from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
 from engine.results import entry_tables
 from engine.results.blocks import Message, Section
+from engine.results.limits import check_pdf_size
 
 
 def workbook_sections(records: Sequence[Record], system: UnitSystem) -> list[Section]:
@@ -28,11 +29,11 @@ def workbook_sections(records: Sequence[Record], system: UnitSystem) -> list[Sec
 
 
 def pdf_sections(records: Sequence[Record], system: UnitSystem) -> list[Section]:
-    check_pdf_size(records)
+    check_pdf_size(len(records), MOST_HOUSES_IN_A_PDF, "houses")
     sections = [Section("Tests", [blower_door_page_table(records, system, everyone=True)])]
     sections += problems_section(records)
     if len(records) <= MOST_HOUSES_WITH_A_PAGE:
-        for name, record in zip(entry_tables.names(HOUSE, records), records, strict=True):
+        for name, record in entry_tables.named(HOUSE, records):
             if blocks := blower_door_blocks(record, system):
                 sections.append(Section(f"Test {name}", blocks, new_page=len(records) > 1))
     return [*sections, Section("Method", [Message(topic_method(BLOWER_DOOR))])]

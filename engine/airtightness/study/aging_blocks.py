@@ -8,7 +8,7 @@ from engine.airtightness.study.aging_study import Z_95, AgingStudy
 from engine.airtightness.study.descriptive import GROUPINGS
 from engine.airtightness.study.predictors import labelled
 from engine.inputs.problems import Value
-from engine.learning.study_charts import around
+from engine.results.axes import around
 from engine.results.blocks import Axis, Block, Chart, Column, Line, Message, Points, Table, series
 
 _FEWEST_IN_A_CELL, _MOST_GROUPS = 5, 30
@@ -58,7 +58,7 @@ def _curves(study: AgingStudy, by_age: pd.DataFrame) -> Chart:
     return Chart(
         "Increase over as built",
         _ages(by_age),
-        around("Increase, %", np.concatenate([own, published, by_age["increase"]])),
+        around("Increase, %", own, published, by_age["increase"]),
         (
             Points(series(by_age.index), series(by_age["increase"]), "measured", "Your tests"),
             Line(series(ages), series(own), "estimated", "Their curve"),

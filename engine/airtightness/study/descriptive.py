@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import t as student
 
-from engine.airtightness.house_charts import bar_edges
+from engine.airtightness.house_charts import bar_edges, histogram
 from engine.airtightness.study.predictors import labelled
 from engine.airtightness.vintages import VINTAGES, vintage
 from engine.airtightness.wording import span_text
@@ -15,7 +15,6 @@ from engine.results.blocks import (
     Column,
     Figure,
     Headline,
-    Histogram,
     Line,
     Points,
     Table,
@@ -69,15 +68,9 @@ def descriptive_blocks(houses: pd.DataFrame) -> list[Block]:
 
 def _histogram(ach50: pd.Series) -> Chart:
     edges = bar_edges(1.02 * float(ach50.quantile(0.995)))
-    counts = np.histogram(ach50, edges)[0]
-    beyond = len(ach50) - int(counts.sum())
-    return Chart(
-        "Measured ACH50",
-        Axis("ACH50 (lower is tighter)", 0, float(edges[-1])),
-        Axis("Houses", 0, 1.1 * float(counts.max()), whole=True),
-        (Histogram(series(edges), series(counts), "measured"),),
-        f"Beyond the chart: {beyond:,}." * bool(beyond),
-    )
+    beyond = int((ach50 > edges[-1]).sum())
+    note = f"Beyond the chart: {beyond:,}." * bool(beyond)
+    return histogram("Measured ACH50", ach50.to_numpy(), edges, "measured", note)
 
 
 def _by_year(ach50: pd.Series, built: pd.Series) -> Chart:

@@ -6,7 +6,8 @@ import pandas as pd
 from engine.airtightness.study.fitting import Tick
 from engine.airtightness.study.forest import LEAF, TREES, Forest
 from engine.inputs.frames import Floats
-from engine.learning.study_charts import around, ranked_bars
+from engine.learning.study_charts import ranked_bars
+from engine.results.axes import around
 from engine.results.blocks import Axis, Block, Chart, Column, Line, Message, Points, Table, series
 
 QUICK_ROWS, QUICK_TREES = 5_000, 40

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from engine.baseline.arx.terms import Floats
+from engine.inputs.frames import Floats
 
 IN_A_ROW = 3
 ALONE = 3

@@ -8,7 +8,8 @@ from engine.baseline.arx.grid import Grid
 from engine.baseline.arx.model import Model
 from engine.baseline.arx.outcome import Chosen, Score, Use
 from engine.baseline.arx.statistics import adf
-from engine.baseline.arx.terms import Floats, shifted
+from engine.baseline.arx.terms import shifted
+from engine.inputs.frames import Floats
 
 _FEWEST_TO_SCORE = 10
 

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from engine.baseline.arx.terms import Channels, Floats, Term
+from engine.baseline.arx.terms import Channels, Term
+from engine.inputs.frames import Floats
 from engine.inputs.words import listed
 
 FEWEST_ROWS = 60

@@ -1,18 +1,19 @@
 """The charts of an ARX model: its fit, its forecast, its residuals and the searches' fronts."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from engine.baseline.arx.alarms import ALONE, IN_A_ROW
 from engine.baseline.arx.forecast import horizon
 from engine.baseline.arx.outcome import Chosen, Tried
-from engine.baseline.arx.terms import Floats
 from engine.baseline.arx.wording import Words, method_name
+from engine.inputs.frames import Floats
 from engine.meters.series.channel import DAY, ticks
+from engine.results.axes import around, over_days
 from engine.results.blocks import (
     KINDS,
-    Axis,
     Band,
     Chart,
     Layer,
@@ -29,16 +30,6 @@ _CLOSE_UP_HORIZONS = 4
 
 def _days(words: Words) -> Floats:
     return ticks(words.outcome.times.tz_localize(None)) / DAY
-
-
-def _axis(label: str, values: Sequence[Floats]) -> Axis:
-    low, high = np.nanmin(joined := np.concatenate(values)), np.nanmax(joined)
-    margin = 0.05 * (high - low) or 1
-    return Axis(label, float(low - margin), float(high + margin))
-
-
-def _time_axis(days: Floats) -> Axis:
-    return Axis("", float(days[0]), float(days[-1]), dates=True)
 
 
 def _groups(values: Floats) -> Floats:
@@ -84,8 +75,8 @@ def _over_time(words: Words, title: str, part: slice, lines: dict[str, str], not
             layers.append(Line(series(x), series(shown[name]), role, label, True, thin=True))
     if (size := _groups(days[part]).shape[1]) > 1:
         note = f"{note} Each point is the mean of {words.duration(size)}.".strip()
-    y = _axis(words.titled(words.target), [*shown.values(), low, high])
-    return Chart(title, _time_axis(x), y, tuple(layers), note, narrow=False)
+    y = around(words.titled(words.target), *shown.values(), low, high)
+    return Chart(title, over_days(x), y, tuple(layers), note, narrow=False)
 
 
 def fit_charts(words: Words) -> list[Chart]:
@@ -115,8 +106,8 @@ def forecast_chart(words: Words, start: int, note: str) -> Chart:
         Line(series(x), series(values), "estimated", "Forecast", dashed=True),
         *_bands(x, low, high, "estimated", "90 % range"),
     )
-    y = _axis(words.titled(words.target), [measured, low, high])
-    whole = _time_axis(np.append(days[before], x))
+    y = around(words.titled(words.target), measured, low, high)
+    whole = over_days(np.append(days[before], x))
     return Chart(f"A {words.ahead} ahead", whole, y, layers, note, narrow=False)
 
 
@@ -135,12 +126,12 @@ def residual_chart(words: Words, chosen: Chosen) -> Chart:
         layers.append(Points(series(days[peaks]), series(residuals[peaks]), "warning", "Alarm"))
     if words.outcome.end < part.stop:
         layers += _training(words, days)
-    y = _axis(words.titled("Measured − model"), [extremes.ravel(), -limit, limit])
+    y = around(words.titled("Measured − model"), extremes, -limit, limit)
     note = (
         f"An alarm is {IN_A_ROW} readings in a row beyond the limit, or one beyond {ALONE} times "
         "the limit, which widens while the inputs are unusual."
     )
-    return Chart("Residuals", _time_axis(x), y, tuple(layers), note, narrow=False)
+    return Chart("Residuals", over_days(x), y, tuple(layers), note, narrow=False)
 
 
 def search_charts(words: Words) -> list[Chart]:
@@ -178,6 +169,5 @@ def _by_search(
         layers.append(Points(series(x[its]), series(y[its]), role, name, marker))
     if outcome.chosen:
         layers.append(Points(series(x[:1]), series(y[:1]), "measured", "Chosen", "D"))
-    across = _axis(labels[0], [x])
-    across = Axis(across.label, across.low, across.high, whole=bool((x == x.round()).all()))
-    return Chart(title, across, _axis(labels[1], [y]), tuple(layers), note)
+    across = replace(around(labels[0], x), whole=bool((x == x.round()).all()))
+    return Chart(title, across, around(labels[1], y), tuple(layers), note)

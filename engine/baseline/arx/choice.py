@@ -18,7 +18,6 @@ COLLINEARITY = "Collinearity"
 SIGNIFICANCE = "Significance"
 STABILITY = "Stability"
 AUTOCORRELATION = "Residual autocorrelation"
-FILTERS = (ACCURACY, COLLINEARITY, SIGNIFICANCE, STABILITY, AUTOCORRELATION)
 
 
 def failures(trial: Trial) -> dict[str, str]:

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.baseline.arx.model import COVERAGE, Model
-from engine.baseline.arx.terms import Channels, Floats, shifted
+from engine.baseline.arx.terms import Channels, shifted
+from engine.inputs.frames import Floats
 
 _MOST_ORIGINS = 200
 _FEWEST_ORIGINS = 10

@@ -11,7 +11,7 @@ from pymoo.operators.mutation.bitflip import BitflipMutation
 from pymoo.optimize import minimize
 
 from engine.baseline.arx.searches import Objectives, Subset
-from engine.baseline.arx.terms import Floats
+from engine.inputs.frames import Floats
 from engine.progress import Progress, silent
 
 GENERATIONS = 200

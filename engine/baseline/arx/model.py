@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.baseline.arx.procedure import Identified
-from engine.baseline.arx.terms import Channels, Floats, Term, feedback, table
+from engine.baseline.arx.terms import Channels, Term, feedback, table
 from engine.baseline.arx.trials import Trial
+from engine.inputs.frames import Floats
 
 COVERAGE = 0.9
 _ALARM_QUANTILE = 0.99

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.baseline.arx.terms import Channels, Floats, Term, table
+from engine.baseline.arx.terms import Channels, Term, table
+from engine.inputs.frames import Floats
 
 _CHUNK_CELLS = 3_000_000
 _FLAT = 1e-9

@@ -1,7 +1,5 @@
 """What a job stores of an ARX model: enough to print the same figures without a new fit."""
 
-import io
-import json
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
@@ -10,16 +8,16 @@ import numpy as np
 import pandas as pd
 
 from engine.baseline.arx.statistics import Adf
-from engine.baseline.arx.terms import Floats, Term
-from engine.files import pack, unpack
+from engine.baseline.arx.terms import Term
+from engine.baseline.stored import packed, unpacked
 from engine.inputs.attachments import Attachment
+from engine.inputs.frames import Floats
 from engine.inputs.records import Record
 from engine.meters.series.channel import times_at
 from engine.meters.series.fields import zone_of
 
 OUTCOME, REMARKS = "arx_outcome", "arx_remarks"
 Use = Literal["virtual", "one_step", "last_reading", "free_running", "day_ahead", "day_before"]
-_INDEX = "outcome.json"
 
 
 @dataclass(frozen=True)
@@ -121,11 +119,7 @@ class Outcome:
         return np.maximum(values - half_range, floor), values + half_range
 
     def attachment(self) -> Attachment:
-        members = {_INDEX: json.dumps(vars(self) | {"series": None}, default=vars).encode()}
-        for name, values in self.series.items():
-            np.save(buffer := io.BytesIO(), values, allow_pickle=False)
-            members[name] = buffer.getvalue()
-        return Attachment(f"ARX model of {self.target}", pack(members, 0))
+        return packed(f"ARX model of {self.target}", vars(self) | {"series": None}, self.series)
 
 
 def outcome_of(record: Record) -> Outcome | None:
@@ -134,13 +128,8 @@ def outcome_of(record: Record) -> Outcome | None:
 
 @lru_cache(maxsize=4)
 def _opened(stored: Attachment) -> Outcome:
-    with unpack(stored.content, stored.name, "an ARX model") as archive:
-        saved = json.loads(archive.read(_INDEX))
-        saved["series"] = {
-            name: np.load(io.BytesIO(archive.read(name)), allow_pickle=False)
-            for name in archive.namelist()
-            if name != _INDEX
-        }
+    saved, arrays = unpacked(stored, "an ARX model")
+    saved["series"] = arrays
     for name, kind in (("terms", Term), ("searches", Search), ("tried", Tried)):
         saved[name] = [kind(**one) for one in saved[name]]
     saved["adf"] = saved["adf"] and Adf(**saved["adf"])

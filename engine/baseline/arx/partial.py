@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.baseline.arx.searches import Subset
-from engine.baseline.arx.terms import Floats
+from engine.inputs.frames import Floats
 
 _STARTS = 8
 _ALIKE = 0.9

@@ -4,7 +4,7 @@ import numpy as np
 
 from engine.baseline.arx.grid import Grid
 from engine.baseline.arx.model import Model
-from engine.baseline.arx.terms import Floats
+from engine.inputs.frames import Floats
 from engine.inputs.words import listed
 
 _BLANK_SHARE = 0.1

@@ -11,8 +11,9 @@ import numpy as np
 
 from engine.baseline.arx.choice import LEAST_R2, NEGLIGIBLE_ERROR
 from engine.baseline.arx.searches import Subset
-from engine.baseline.arx.terms import Floats, table
+from engine.baseline.arx.terms import table
 from engine.baseline.arx.trials import Training, Trial
+from engine.inputs.frames import Floats
 
 _DAYS, _LEAST_STATIC_R2 = (5, 7, 14), (0.8, 0.5, LEAST_R2)
 """The shorter the record, the more a model without the target's own past must show."""

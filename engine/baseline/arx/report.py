@@ -7,8 +7,8 @@ import numpy as np
 from engine.baseline.arx import blocks, tables
 from engine.baseline.arx.choice import LEAST_R2
 from engine.baseline.arx.outcome import Outcome, outcome_of
-from engine.baseline.arx.terms import Floats
 from engine.baseline.arx.wording import Words
+from engine.inputs.frames import Floats
 from engine.inputs.problems import Value
 from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.baseline.arx.terms import Floats
+from engine.inputs.frames import Floats
 from engine.progress import Progress, silent
 
 Subset = tuple[int, ...]

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import chdtrc
 
-from engine.baseline.arx.terms import Floats, shifted
+from engine.baseline.arx.terms import shifted
+from engine.inputs.frames import Floats
 
 _ADF_CRITICAL_5_PCT = (-2.86154, -2.8903, -4.234, -40.040)
 """MacKinnon (2010), with a constant: a polynomial in one over the count of rows."""

@@ -1,7 +1,5 @@
 """The tables of an ARX model: its equation, accuracy and alarms, and how it was chosen."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from engine.baseline.arx import choice
@@ -10,7 +8,7 @@ from engine.baseline.arx.statistics import Adf
 from engine.baseline.arx.trials import MOST_P
 from engine.baseline.arx.wording import Words, method_name, r2_text, with_digits
 from engine.inputs.words import counted
-from engine.results.blocks import Column, Table, facts
+from engine.results.blocks import Column, Table, facts, from_rows
 from engine.results.wording import p_text
 
 _RUNNERS_UP = 6
@@ -23,15 +21,8 @@ _RULES = {
 }
 
 
-def _table(
-    title: str, headers: Sequence[str], rows: Sequence[Sequence[str]], note: str = ""
-) -> Table:
-    """A header that starts with `>` stands over figures."""
-    columns = (
-        Column(header.removeprefix(">"), [row[i] for row in rows], right=header.startswith(">"))
-        for i, header in enumerate(headers)
-    )
-    return Table(title, tuple(columns), note)
+def _figures(header: str) -> Column:
+    return Column(header, right=True)
 
 
 def equation_table(words: Words, chosen: Chosen) -> Table:
@@ -41,9 +32,9 @@ def equation_table(words: Words, chosen: Chosen) -> Table:
         error = with_digits(abs(slopes[i] / chosen.slopes[i]) * chosen.standard_errors[i], 2)
         figures = with_digits(slopes[i], 5), error, p_text(chosen.p_values[i])
         rows.append((words.term(term), *figures, f"{chosen.vif[i]:.1f}"))
-    return _table(
+    return from_rows(
         f"The equation for {words.titled(words.target)}",
-        ("Term", ">Times", ">Standard error", ">p", ">VIF"),
+        ("Term", _figures("Times"), _figures("Standard error"), _figures("p"), _figures("VIF")),
         rows,
         "Multiply each term by its figure and add the constant. The equation says what moves "
         "together, not what causes what.",
@@ -69,9 +60,15 @@ def accuracy_table(words: Words, chosen: Chosen) -> Table:
         )
         for score in chosen.scores
     ]
-    return _table(
+    return from_rows(
         f"Accuracy from {words.moment(words.outcome.end)} on",
-        ("Use", ">R²", ">RMS error", ">Bias", ">In the 90 % range"),
+        (
+            "Use",
+            _figures("R²"),
+            _figures("RMS error"),
+            _figures("Bias"),
+            _figures("In the 90 % range"),
+        ),
         rows,
         f"On {counted(chosen.scores[0].rows, 'reading')} that neither the fit nor the choice saw. "
         "Bias is the model less the reading."
@@ -102,7 +99,7 @@ def alarms_table(words: Words, chosen: Chosen, most: int | None = None) -> Table
     note = "An alarm marks unusual behaviour, which need not be a fault."
     if not words.outcome.virtual:
         note += " A one-step model follows a lasting shift: a virtual sensor shows one better."
-    return _table(title, ("From", "Lasts", "At most", "When"), rows, note)
+    return from_rows(title, ("From", "Lasts", "At most", "When"), rows, note)
 
 
 def searches_table(words: Words) -> Table:
@@ -120,9 +117,15 @@ def searches_table(words: Words) -> Table:
                 f"{r2_text(best.later_r2)}, {counted(len(best.terms), 'term')}" if best else "none",
             )
         )
-    return _table(
+    return from_rows(
         "The searches compared",
-        ("Search", ">Models", ">Hypervolume", ">Seconds", ">Best usable: adjusted R²"),
+        (
+            "Search",
+            _figures("Models"),
+            _figures("Hypervolume"),
+            _figures("Seconds"),
+            _figures("Best usable: adjusted R²"),
+        ),
         rows,
         f"From {counted(len(outcome.terms), 'candidate term')} and {outcome.rows:,} training rows. "
         "A larger hypervolume is a better front. GCS is a reconstruction of the paper's search.",
@@ -149,7 +152,7 @@ def filters_table(words: Words) -> Table:
         for name, rule in _RULES.items()
     ]
     which = "The chosen model" if words.outcome.chosen else "The most accurate"
-    return _table("Filters", ("Filter", "Rule", ">Pass", f">{which}"), rows)
+    return from_rows("Filters", ("Filter", "Rule", _figures("Pass"), _figures(f"{which}")), rows)
 
 
 def runners_up_table(words: Words) -> Table:
@@ -159,9 +162,9 @@ def runners_up_table(words: Words) -> Table:
     shown = [
         one for i, one in enumerate(losers) if i < _RUNNERS_UP or one is leaders[one.method]
     ]  # fmt: skip
-    return _table(
+    return from_rows(
         "Why the others lost",
-        ("Search", "Reason", ">Terms", ">Adjusted R²"),
+        ("Search", "Reason", _figures("Terms"), _figures("Adjusted R²")),
         [(method_name(o.method), o.reason, str(len(o.terms)), r2_text(o.later_r2)) for o in shown],
         f"The most accurate on the later training rows. The workbook lists all {len(tried)}.",
     )

@@ -11,7 +11,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from engine.inputs.frames import Floats
+
 Channels = Mapping[str, Floats]
 Kind = Literal["level", "change", "mean", "above", "clock"]
 _KNOWN_SHARE_OF_A_MEAN = 0.9

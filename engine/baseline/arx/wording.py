@@ -6,8 +6,9 @@ from functools import cached_property
 from engine.baseline.arx.candidates import CLOCK
 from engine.baseline.arx.fields import METHOD
 from engine.baseline.arx.outcome import Chosen, Outcome
-from engine.baseline.arx.terms import Floats, Term
+from engine.baseline.arx.terms import Term
 from engine.inputs.dates import in_words
+from engine.inputs.frames import Floats
 from engine.inputs.units import TEMPERATURE, Unit, UnitSystem
 from engine.inputs.words import counted
 from engine.meters.series.units import CELSIUS, bare_name, unit_in

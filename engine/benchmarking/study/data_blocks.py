@@ -10,7 +10,7 @@ from engine.benchmarking.study.sample import Prepared
 from engine.inputs.frames import Flags
 from engine.inputs.units import Unit
 from engine.learning.own_records import OwnRecords
-from engine.learning.study_charts import around
+from engine.results.axes import around
 from engine.results.blocks import Axis, Block, Chart, Column, Line, Message, Points, Table, series
 
 _MOST_LISTED, _MOST_POINTS = 200, 1_500
@@ -80,7 +80,7 @@ def _chart(outliers: Outliers) -> Chart:
     return Chart(
         "Each building's residual and influence",
         Axis("Cook's distance", -0.02 * top, top),
-        around("Deleted studentized residual", np.r_[deleted, -MOST_DELETED, MOST_DELETED]),
+        around("Deleted studentized residual", deleted, -MOST_DELETED, MOST_DELETED),
         (
             *(
                 Line((0, top), (y, y), "context", dashed=True)

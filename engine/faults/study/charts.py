@@ -7,7 +7,7 @@ from itertools import cycle
 import numpy as np
 
 from engine.faults.days import Whole
-from engine.learning.study_charts import around
+from engine.results.axes import around
 from engine.results.blocks import KINDS, Axis, Chart, Heatmap, Labels, Layer, Line, Points, series
 
 Curves = Mapping[str, Mapping[int, float]]
@@ -35,7 +35,7 @@ def against_time(points: Mapping[str, tuple[float, float]]) -> Chart:
 
 def _accuracy_axis(values: list[float]) -> Axis:
     """At least ten points high, so that differences of chance do not look large."""
-    axis = around(_ACCURACY, np.array([min(values) - 4, max(values) + 4]))
+    axis = around(_ACCURACY, [min(values) - 4.5, max(values) + 4.5])
     return Axis(_ACCURACY, max(axis.low, 0), min(axis.high, 102))
 
 
