@@ -1,5 +1,6 @@
 """The saved job: its details, every record's entries, and the results as they were reported."""
 
+import io
 import json
 import zipfile
 from dataclasses import asdict, dataclass, field
@@ -87,7 +88,7 @@ class _Reader:
         self._content = cache(archive.read)  # records that share data share it in memory too
 
     def records(self, subject: str) -> tuple[Record, ...]:
-        lines = map(json.loads, self._archive.read(f"{subject}.jsonl").decode().splitlines())
+        lines = map(json.loads, io.TextIOWrapper(self._archive.open(f"{subject}.jsonl"), "utf-8"))
         return tuple(
             Record(self.row(r["values"]), None if r["result"] is None else self.row(r["result"]))
             for r in lines

@@ -1,15 +1,17 @@
 """Proves an installed copy: every page of every tab on the example, a workbook each, and a PDF."""
 
+import os
 import sys
 import time
 import traceback
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
-from engine import reporting
+from engine import apart, reporting
 from engine.results.blocks import Headline
 from engine.sheets.reading import read_grids
 from gui.help import Manual
@@ -54,6 +56,9 @@ def _run(window: MainWindow, folder: Path) -> None:
     wait()
     _require(report.pages.pageCount() > len(window.tabs), f"No PDF: {report.status.text()}")
     (folder / "example.pdf").write_bytes(report.pdf)
+    with ThreadPoolExecutor(1) as thread:
+        other = thread.submit(apart.call, True, os.getpid).result()
+    _require(other != os.getpid(), "Large workbooks have no process of their own.")
     _require(bool(Manual("guide").text.toPlainText()), "The manual is missing.")
 
 

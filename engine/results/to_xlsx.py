@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 import xlsxturbo
 
+from engine import apart
 from engine.inputs.problems import Value, column_letter
 from engine.results.blocks import Block, Chart, Column, Headline, Message, Report, Table
 from engine.results.palette import LIGHT
@@ -18,10 +19,17 @@ _TITLE: dict[str, Any] = {"bold": True, "font_size": 12, "font_color": LIGHT.est
 _PAGE_WIDTHS = (42, 22, 20, 20, 20, 20)
 _CHART_INCHES, _CHART_ROWS = (6.4, 3.0), 15
 _LONGEST_CELL = 32_767
+_MANY_CELLS = 80_000
 
 
 def to_xlsx(report: Report) -> bytes:
     """A section that is one table becomes a plain data sheet, with its header in row 1."""
+    tables = [b for section in report.sections for b in section.blocks if isinstance(b, Table)]
+    cells = sum(len(column.values) for table in tables for column in table.columns)
+    return apart.call(cells > _MANY_CELLS, _write, report)
+
+
+def _write(report: Report) -> bytes:
     sheets: list[Any] = []
     with tempfile.TemporaryDirectory() as folder:
         for section in report.sections:

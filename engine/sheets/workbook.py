@@ -6,13 +6,20 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Cell
 from python_calamine import SheetTypeEnum as SheetType
 from python_calamine import SheetVisibleEnum as Visibility
 
+from engine import apart
 from engine.inputs.problems import InputError
 from engine.sheets.expansion import Allowance, unpack_table
 from engine.sheets.grid import MAX_ROWS, Grid, Merge, put
 from engine.sheets.scans import Scan, ods, xlsx
 
+_MANY_BYTES = 400_000
+
 
 def read_workbook(content: bytes, name: str, max_rows: int = MAX_ROWS) -> list[Grid]:
+    return apart.call(len(content) > _MANY_BYTES, _read, content, name, max_rows)
+
+
+def _read(content: bytes, name: str, max_rows: int) -> list[Grid]:
     allowance = Allowance(name, len(content), max_rows)
     scans = _scans(content, allowance)
     grids = []

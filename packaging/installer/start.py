@@ -4,8 +4,13 @@ import multiprocessing
 import sys
 from pathlib import Path
 
+from engine import apart
+
 if __name__ == "__main__":
     multiprocessing.freeze_support()
+    if sys.argv[1:2] == [apart.FLAG]:
+        apart.serve(Path(sys.argv[2]))
+        sys.exit()
     if Path(sys.executable).stem.endswith("-cli"):
         from engine.cli import run
 
