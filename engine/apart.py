@@ -12,7 +12,8 @@ from typing import ParamSpec, TypeVar
 
 from engine.inputs.problems import InputError
 
-P, T = ParamSpec("P"), TypeVar("T")
+P = ParamSpec("P")
+T = TypeVar("T")
 FLAG = "--apart"
 """With it and a file, a frozen program calls `serve`."""
 
@@ -48,9 +49,7 @@ def serve(path: Path) -> None:
 def _put(path: Path, content: object) -> None:
     """Piece by piece, so that other threads get their turns."""
     with path.open("wb") as stream:
-        pickler = pickle.Pickler(stream)
-        pickler.fast = True  # nothing here refers to itself, and a memo doubles the time
-        pickler.dump(content)
+        pickle.dump(content, stream)
 
 
 if __name__ == "__main__":
