@@ -2,7 +2,6 @@
 
 from dataclasses import astuple, dataclass
 from functools import cache, lru_cache
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -15,14 +14,13 @@ from engine.airtightness.fields import HOUSE
 from engine.airtightness.peers import Peers
 from engine.airtightness.places import Places
 from engine.airtightness.vintages import is_as_built
-from engine.files import read_attachment
 from engine.inputs.attachments import Attachment
 from engine.inputs.frames import Flags, Floats, Remarks, look_up
-from engine.inputs.problems import InputError, Row
+from engine.inputs.problems import Row
 from engine.inputs.units import UnitSystem
 from engine.inputs.words import counted
 from engine.learning import ranges
-from engine.learning.model_file import ModelFile, load_model, read_model
+from engine.learning.model_file import ModelFile, load_model, on_trial, read_model
 from engine.subject import MODEL_SUFFIX
 
 BUNDLED = resources.ROOT / "models" / f"{SUBJECT}{MODEL_SUFFIX}"
@@ -143,10 +141,6 @@ class AirtightnessModel:
         )
 
 
-def open_model(path: Path) -> AirtightnessModel:
-    return model_of(read_attachment(path))
-
-
 @lru_cache(maxsize=3)
 def model_of(attached: Attachment | None) -> AirtightnessModel:
     """A user's model, or the bundled one. One that cannot estimate a plain house is refused."""
@@ -157,15 +151,12 @@ def model_of(attached: Attachment | None) -> AirtightnessModel:
     from engine.airtightness.own.model import OwnModel
 
     file = read_model(attached, SUBJECT)
-    try:
+    with on_trial(f"{attached.name} is damaged: a part of the model is missing or wrong."):
         model = OwnModel(file) if "own" in file.tables else AirtightnessModel(file)
         house = prepare(HOUSE.to_columns([_PLAIN_HOUSE]), model, 2020).houses
-        sound = bool(np.isfinite(astuple(model.estimate(house))).all())
+        if not np.isfinite(astuple(model.estimate(house))).all():
+            raise ValueError("It gives no figure.")
         model.peers.place(house, np.ones(1))
-    except (LookupError, ValueError, TypeError, AttributeError):
-        sound = False
-    if not sound:
-        raise InputError(f"{attached.name} is damaged: a part of the model is missing or wrong.")
     return model
 
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.baseline.days import HOLIDAY, Ints
+from engine.baseline.days import HOLIDAY
 from engine.baseline.guideline14 import autocorrelation, independent_share
-from engine.inputs.frames import Flags, Floats
+from engine.inputs.frames import Flags, Floats, Ints
 from engine.meters import change_point
 from engine.meters.change_point import ChangePoint
 

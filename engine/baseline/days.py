@@ -10,9 +10,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from engine.inputs.day_numbers import day_of
-from engine.inputs.frames import Flags
+from engine.inputs.frames import Flags, Ints
 
-Ints = NDArray[np.int64]
 HOLIDAY = 7
 """The kind of day after Sunday."""
 _SUBDIVISIONS = {

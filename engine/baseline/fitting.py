@@ -7,9 +7,9 @@ import pandas as pd
 
 from engine.baseline import curves, guideline14
 from engine.baseline.curves import Curve, Rates
-from engine.baseline.days import Ints, describe, place_of
+from engine.baseline.days import describe, place_of
 from engine.baseline.use import Use
-from engine.inputs.frames import Flags, Floats
+from engine.inputs.frames import Flags, Floats, Ints
 from engine.inputs.problems import InputError
 from engine.inputs.words import counted
 

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from engine.inputs.frames import Floats
+from engine.learning.scoring import r_squared
 
 _BY_MONTHS = {"daily": (-0.00024, 0.03535, 1.00286), "bills": (-0.00022, 0.03306, 0.94054)}
 """Sun and Baltazar's (2013) polynomials. Hourly data take a constant."""
@@ -35,13 +36,13 @@ def independent_share(rho: float) -> float:
 
 def fit_of(measured: Floats, predicted: Floats, parameters: int) -> Fit:
     errors, freedom = measured - predicted, max(len(measured) - parameters, 1)
-    mean, spread = measured.mean(), measured.var() * len(measured)
+    mean = measured.mean()
     return Fit(
         len(measured),
         parameters,
         float(np.sqrt(errors @ errors / freedom) / mean),
         float(errors.sum() / freedom / mean),
-        float(1 - errors @ errors / spread) if spread else 0,
+        r_squared(measured, predicted) if np.ptp(measured) else 0,
         autocorrelation(errors),
     )
 

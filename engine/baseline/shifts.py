@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.baseline.days import Ints
 from engine.baseline.guideline14 import autocorrelation, independent_share
-from engine.inputs.frames import Floats
+from engine.inputs.frames import Floats, Ints
 
 SMALLEST = 0.15
 """Of the predicted use."""

@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from engine.baseline.days import Ints, day_numbers
-from engine.inputs.frames import Flags, Floats
+from engine.baseline.days import day_numbers
+from engine.inputs.frames import Flags, Floats, Ints
 from engine.inputs.problems import InputError
 from engine.inputs.units import Unit
 from engine.meters.change_point import padded

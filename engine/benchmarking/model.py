@@ -19,9 +19,8 @@ from engine.benchmarking.own.fit import OwnFit
 from engine.benchmarking.regression import ESTIMATE, Regression
 from engine.benchmarking.uses import USES
 from engine.inputs.frames import Floats, to_frame
-from engine.inputs.problems import InputError
 from engine.learning.card import Card
-from engine.learning.model_file import ModelFile, load_model, read_model
+from engine.learning.model_file import ModelFile, load_model, on_trial, read_model
 from engine.subject import Model
 
 BUNDLED = resources.ROOT / "models" / "benchmarking.wwmodel"
@@ -120,12 +119,10 @@ def model_of(model: Model) -> BenchmarkModel:
     opened = BenchmarkModel(read_model(model, SUBJECT))
     trial = to_frame(BUILDING, {"floor_area_m2": [1000.0]})
     trial = trial.assign(use="office", mix=pd.Series([[("office", 1.0)]]))
-    try:
+    with on_trial(f"{model.name} is damaged: it cannot estimate an EUI."):
         if not {"expected", "own_expected", "own_predicted"} & set(opened.file.tables):
             raise LookupError
         opened.estimate(trial)
         for own in filter(None, map(opened.own, ("expected", "predicted"))):
             own.remarks(trial)
-    except (LookupError, TypeError, ValueError, AttributeError) as error:
-        raise InputError(f"{model.name} is damaged: it cannot estimate an EUI.") from error
     return opened

@@ -12,6 +12,7 @@ from engine.benchmarking.regression import LEVELS, Regression, by_key, types_of
 from engine.benchmarking.terms import Terms
 from engine.benchmarking.uses import USES
 from engine.inputs.frames import Flags, Floats
+from engine.learning.scoring import weighted_quantiles
 
 WEIGHT_POWER = 0.3
 """Full survey weights let a few small buildings decide the slopes. Ranges use them in full.
@@ -39,12 +40,6 @@ class Survey:
     def part(self, rows: Flags) -> "Survey":
         outcomes = {name: values[rows] for name, values in self.outcomes.items()}
         return Survey(self.buildings[rows].reset_index(drop=True), self.weights[rows], outcomes)
-
-
-def weighted_quantiles(values: Floats, weights: Floats, levels: Floats | float) -> Floats:
-    order = np.argsort(values)
-    reached = np.cumsum(weights[order]) - weights[order] / 2
-    return np.asarray(np.interp(levels, reached / weights.sum(), values[order]))
 
 
 def fit_tables(survey: Survey) -> dict[str, Any]:

@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 
 from engine.benchmarking import terms
 from engine.benchmarking.regression import ESTIMATE, HIGH, LOW, Regression, types_of
-from engine.benchmarking.training import Survey, fit_tables, weighted_quantiles
+from engine.benchmarking.training import Survey, fit_tables
 from engine.inputs.frames import Flags, Floats
 from engine.inputs.units import FOOT_M
+from engine.learning.scoring import r_squared, weighted_quantiles
 
 FOLDS = 5
 EXPECTED, BASIC, PREDICTED = "Expected", "Expected, from type, area and climate", "Predicted"
@@ -86,11 +87,10 @@ class Accuracy:
 def accuracy(survey: Survey, repeats: list[Floats], rows: Flags) -> Accuracy:
     """Survey-weighted, and averaged over the repeats."""
     eui, weights = survey.outcomes["site"][rows], survey.weights[rows]
-    variance = np.cov(np.log(eui), aweights=weights, ddof=0)
     figures = [
         (
-            1 - np.average(np.log(middle / eui) ** 2, weights=weights) / variance,
-            100 * weighted_quantiles(np.abs(middle / eui - 1), weights, 0.5),
+            r_squared(np.log(eui), np.log(middle), weights),
+            100 * float(weighted_quantiles(np.abs(middle / eui - 1), weights, 0.5)),
             100 * np.average((low <= eui) & (eui <= high), weights=weights),
         )
         for low, middle, high in (found[rows].T for found in repeats)

@@ -6,8 +6,9 @@ from pathlib import Path
 from engine.baseline.arx import fields
 from engine.cli import common, tidy
 from engine.cli.common import Commands, Options
-from engine.inputs.problems import InputError, Problem, Row, with_cells
+from engine.inputs.problems import InputError, Row, with_cells
 from engine.inputs.records import Record
+from engine.results.table_file import table_file
 
 
 def add_commands(commands: Commands) -> None:
@@ -41,49 +42,31 @@ def _entries(options: Options) -> Row:
         (fields.METHOD, "--method", options.method),
         (fields.LEFT_OUT, "--leave-out", "; ".join(options.leave_out) or None),
     ):
-        cell = values[field.name] = field.parse(text)
-        if isinstance(cell, Problem):
-            raise InputError(f"{flag}: {cell.message}")
-        if cell is None and text is not None:
-            raise InputError(f"{flag} needs a value.")
+        values[field.name] = common.entry(field, flag, text)
     if options.forecast and options.virtual_sensor:
         raise InputError("--forecast starts from the target's own past: drop --virtual-sensor.")
     return values
 
 
-def _check_outputs(options: Options) -> None:
-    common.check_output(options.output, options.files)
-    for path in (options.series, options.forecast):
-        common.check_output(path, options.files, (".csv", ".xlsx"))
-    paths = [p.resolve() for p in (options.output, options.series, options.forecast) if p]
-    if len(set(paths)) < len(paths):
-        raise InputError("-o, --series and --forecast each need a file of their own.")
-
-
 def _arx(options: Options) -> None:
     entries = _entries(options)
-    _check_outputs(options)
+    common.check_outputs(options, "series", "forecast")
     values = with_cells(tidy.series_values(options.files, options), entries)
     from engine import reporting
     from engine.baseline.arx import assess, report
-    from engine.results.blocks import Section, Table
 
     outcome = assess.outcome_for(values)
     record = Record(values, assess.result_of(outcome))
     job = common.job_of(options, "baseline", [record])
     named = [(options.files[0].name.partition(".")[0], record)]
 
-    def render(table: Table, whole: bool, ending: str) -> bytes:
+    def render(ending: str) -> bytes:
         return reporting.render_parts(
             job,
             "ARX model report",
             ending,
-            summary=lambda: table,
-            workbook=lambda: (
-                report.workbook_sections(named, job.units)
-                if whole
-                else [Section(table.title, [table])]
-            ),
+            summary=lambda: report.summary_table(outcome),
+            workbook=lambda: report.workbook_sections(named, job.units),
             pdf=lambda: report.pdf_sections(named, job.units),
         )
 
@@ -92,6 +75,6 @@ def _arx(options: Options) -> None:
         (options.forecast, report.forecast_table),
     ):
         if path:
-            common.write_output(path, partial(render, table(outcome), False))
-    common.write_output(options.output, partial(render, report.summary_table(outcome), True))
+            common.write_output(path, partial(table_file, table(outcome)))
+    common.write_output(options.output, render)
     common.say(*outcome.notes, outcome.verdict, *filter(None, [report.gist(record, job.units)]))

@@ -7,7 +7,7 @@ from engine import reporting
 from engine.baseline import SUBJECT, fields
 from engine.cli import common, tidy
 from engine.cli.common import Commands, Options
-from engine.inputs.problems import InputError, Problem, Row, with_cells
+from engine.inputs.problems import InputError, Row, with_cells
 from engine.inputs.records import Record
 from engine.meters.series.fields import EXCLUDED
 from engine.results.table_file import table_file
@@ -54,12 +54,7 @@ def _entries(options: Options) -> Row:
 
     values: Row = {fields.SUSPECT.name: "keep" if options.keep_suspect else None}
     for flag, (field, *_) in _ENTRIES.items():
-        text = getattr(options, field.name)
-        cell = values[field.name] = field.parse(text)
-        if isinstance(cell, Problem):
-            raise InputError(f"{flag}: {cell.message}")
-        if cell is None and text is not None:
-            raise InputError(f"{flag} needs a value.")
+        values[field.name] = common.entry(field, flag, getattr(options, field.name))
     if ".epw" in (typical := options.typical_year or "").lower():
         values[fields.CLIMATE.name] = read_epw(Path(typical))
     else:
@@ -102,10 +97,7 @@ def _meters(options: Options) -> list[Row]:
 
 
 def _baseline(options: Options) -> None:
-    common.check_output(options.output, options.files)
-    common.check_output(options.series, options.files, (".csv", ".xlsx"))
-    if options.output and options.series and options.output.resolve() == options.series.resolve():
-        raise InputError("-o and --series each need a file of their own.")
+    common.check_outputs(options, "series")
     entries = _entries(options)
     records = [Record(with_cells(meter, entries)) for meter in _meters(options)]
     job = reporting.completed(common.job_of(options, SUBJECT, records))

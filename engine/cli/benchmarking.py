@@ -6,8 +6,7 @@ from engine.benchmarking import SUBJECT
 from engine.cli import common
 from engine.cli.common import Commands, Options
 from engine.files import read_attachment
-from engine.inputs.dates import ORDERS
-from engine.inputs.problems import InputError, Problem, Row, with_cells
+from engine.inputs.problems import Row, with_cells
 from engine.inputs.records import Record
 
 _FOR_ALL = {
@@ -36,15 +35,7 @@ def add_commands(commands: Commands) -> None:
     )
     for option, (_, about) in _FOR_ALL.items():
         command.add_argument(f"--{option}", metavar="NAME", help=about)
-    orders = command.add_mutually_exclusive_group()
-    for order in ORDERS:
-        orders.add_argument(
-            f"--{order.replace(' ', '-')}",
-            dest="order",
-            action="store_const",
-            const=order,
-            help=f"read 03/04 {order}, when no date tells",
-        )
+    common.add_date_order(command)
     common.add_model(command)
     common.add_report_options(command)
     common.add_each(command)
@@ -53,10 +44,10 @@ def add_commands(commands: Commands) -> None:
 def _defaults(options: Options) -> Row:
     from engine.benchmarking.fields import BUILDING
 
-    cells = {name: BUILDING[name].parse(getattr(options, o)) for o, (name, _) in _FOR_ALL.items()}
-    for cell in cells.values():
-        if isinstance(cell, Problem):
-            raise InputError(cell.sentence)
+    cells = {
+        name: common.entry(BUILDING[name], f"--{option}", getattr(options, option))
+        for option, (name, _) in _FOR_ALL.items()
+    }
     return with_cells({}, cells)
 
 
@@ -68,7 +59,7 @@ def _benchmark(options: Options) -> None:
     inputs = [options.file, *options.bills, *filter(None, [options.weather])]
     common.check_output(options.output, inputs)
     model = read_attachment(options.model) if options.model else None
-    portfolio = read_portfolio(options.file, options.bills, options.order, model)
+    portfolio = read_portfolio(options.file, options.bills, options.dates, model)
     common.say(*portfolio.notes, *portfolio.warnings)
     buildings = [defaults | building for building in portfolio.buildings]
     if options.weather:

@@ -8,7 +8,9 @@ from typing import TypeAlias
 
 from engine import reporting
 from engine.files import read_attachment, write_file
-from engine.inputs.problems import InputError, Row
+from engine.inputs.dates import ORDERS
+from engine.inputs.fields import Field
+from engine.inputs.problems import Cell, InputError, Problem, Row
 from engine.inputs.records import Record
 from engine.inputs.schema import Schema
 from engine.inputs.units import UnitSystem
@@ -73,6 +75,24 @@ def add_each(command: argparse.ArgumentParser) -> None:
     )
 
 
+def add_date_order(options: "argparse._ActionsContainer") -> None:
+    """Sets `dates`."""
+    orders = options.add_mutually_exclusive_group()
+    for order, example in zip(ORDERS, ("3 April", "4 March"), strict=True):
+        flag, about = f"--{order.replace(' ', '-')}", f"03/04 is {example}"
+        orders.add_argument(flag, dest="dates", action="store_const", const=order, help=about)
+
+
+def entry(field: Field, flag: str, text: str | None) -> Cell:
+    """An option's text, checked as the form would check it. None if it was not given."""
+    cell = field.parse(text)
+    if isinstance(cell, Problem):
+        raise InputError(f"{flag}: {cell.message}")
+    if cell is None and text is not None:
+        raise InputError(f"{flag} needs a value.")
+    return cell
+
+
 def job_of(options: Options, subject: str, records: Iterable[Record]) -> Job:
     names = ("paper", *(field.name for field in _TEXTS))
     given: Row = {name: text for name in names if (text := getattr(options, name))}
@@ -98,6 +118,17 @@ def check_output(
         )
     if output.exists() and any(file.exists() and output.samefile(file) for file in inputs):
         raise InputError(f"{output} is also an input. Choose another name for the output.")
+
+
+def check_outputs(options: Options, *tables: str) -> None:
+    """`-o` and the options that each write one table, against `files` and one another."""
+    paths = [options.output, *(getattr(options, name) for name in tables)]
+    for at, path in enumerate(paths):
+        check_output(path, options.files, (".csv", ".xlsx") if at else OUTPUTS)
+    given = [path.resolve() for path in paths if path]
+    if len(set(given)) < len(given):
+        flags = listed(["-o", *(f"--{name}" for name in tables)])
+        raise InputError(f"{flags} each need a file of their own.")
 
 
 def write_output(output: Path | None, render: Callable[[str], bytes]) -> None:

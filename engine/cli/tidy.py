@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from engine.cli import common
-from engine.inputs.problems import InputError, Problem, Row, with_cells
+from engine.inputs.problems import InputError, Row, with_cells
 from engine.meters.series import fields
 from engine.meters.series.questions import Answers
 from engine.meters.series.units import INTERVAL, KWH, REGISTER, is_known_unit
@@ -37,11 +37,7 @@ def add_series_options(command: argparse.ArgumentParser) -> None:
         metavar="START/END",
         help="a period to leave out, like 2024-03-01/2024-03-08; may be repeated",
     )
-    for order in ("day first", "month first"):
-        flag, example = f"--{order.replace(' ', '-')}", "3 April" if "day" in order else "4 March"
-        group.add_argument(
-            flag, dest="dates", action="store_const", const=order, help=f"03/04 is {example}"
-        )
+    common.add_date_order(group)
     group.add_argument("--decimal", choices=(".", ","), metavar="MARK", help="in 1,250: . or ,")
     group.add_argument(
         "--interval-ending", action="store_true", help="times mark the end of their interval"
@@ -65,9 +61,7 @@ def series_values(paths: Sequence[Path], options: common.Options) -> Row:
         (fields.TIMEZONE, "--timezone", options.timezone),
         (fields.EXCLUDED, "--exclude", "; ".join(options.exclude)),
     ):
-        if isinstance(cell := field.parse(text), Problem):
-            raise InputError(f"{flag}: {cell.message}")
-        values[field.name] = cell
+        values[field.name] = common.entry(field, flag, text or None)
     units = fields.corrections_in("\n".join(options.unit))
     if "" in units:
         raise InputError("--unit: write it like TEMP=F.")

@@ -14,14 +14,14 @@ from engine.learning.own_records import lay_out, records_of
 from engine.learning.study import (
     OUTCOME,
     SPLIT_BY,
-    SUBJECTS,
     Choices,
     Plan,
     duration_text,
+    has_study,
     study_of,
 )
 from engine.progress import Progress
-from engine.subject import MODEL_SUFFIX
+from engine.subject import MODEL_SUFFIX, NAMES
 
 _ALL, _MOST_SUSPECTS_LISTED = "all", 30
 _NO_MODELS = (*common.OUTPUTS, ".wattwalk")
@@ -32,7 +32,7 @@ def add_commands(commands: Commands) -> None:
         commands, "train", _train, "train a model on your own records", [MODEL_SUFFIX],
         needs_output=True,
     )  # fmt: skip
-    train.add_argument("subject", choices=SUBJECTS)
+    train.add_argument("subject", choices=list(filter(has_study, NAMES)))
     train.add_argument("file", type=Path, metavar="FILE", help="records with their outcomes")
     train.add_argument("--name", default="", help="for the model's card (default: the file's)")
     train.add_argument(

@@ -13,6 +13,9 @@ from engine.inputs.problems import Cell, Columns, Problem
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
+Ints = NDArray[np.int64]
+Rows = NDArray[np.intp]
+"""Places in a table."""
 
 
 def to_frame(fields: Iterable[Field], columns: Columns) -> pd.DataFrame:

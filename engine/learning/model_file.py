@@ -1,6 +1,8 @@
 """The one model file: a zip of a card, plain tables and XGBoost's format. Nothing is pickled."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -61,6 +63,15 @@ def read_model(file: Attachment, subject: str) -> ModelFile:
         boosters = {n.removesuffix(".ubj"): _booster(archive.read(n), checks.get(n)) for n in names}
         tables = json.loads(archive.read("tables.json"))
     return ModelFile(card, tables, boosters, model_id(file.content))
+
+
+@contextmanager
+def on_trial(refusal: str) -> Iterator[None]:
+    """Around the first use of a user's model: tables that are not as expected refuse the file."""
+    try:
+        yield
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
+        raise InputError(refusal) from error
 
 
 def _booster(content: bytes, check: str | None) -> xgboost.Booster:

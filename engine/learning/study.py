@@ -8,6 +8,7 @@ This module loads no numerical library.
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,7 +25,6 @@ from engine.sheets.grid import Grid
 if TYPE_CHECKING:
     from engine.learning.model_file import ModelFile
 
-SUBJECTS = ("airtightness", "benchmarking", "faults")
 OUTCOME, SPLIT_BY = "outcome", "split_by"
 """Picks that have an option of their own on the command line."""
 
@@ -139,14 +139,33 @@ class Study:
     read: Callable[[Path], list[Grid]] = read_any_table
 
 
+def study_in(
+    subject: str, about: str, schema: Schema, read: Callable[[Path], list[Grid]] = read_any_table
+) -> Study:
+    """The study whose `planning.plan` and `running.run` are loaded when they are first called."""
+
+    def plan(records: OwnRecords, choices: Choices) -> Plan:
+        made: Plan = import_module(f"{_package(subject)}.planning").plan(records, choices)
+        return made
+
+    def run(records: OwnRecords, choices: Choices, progress: Progress) -> Trained:
+        running = import_module(f"{_package(subject)}.running")
+        trained: Trained = running.run(records, choices, progress)
+        return trained
+
+    return Study(subject, about, schema, plan, run, read)
+
+
+def _package(subject: str) -> str:
+    return f"engine.{subject}.study"
+
+
+def has_study(subject: str) -> bool:
+    return find_spec(_package(subject)) is not None
+
+
 def study_of(subject: str) -> Study:
-    module = f"engine.{subject}.study"
-    try:
-        study: Study = import_module(module).STUDY
-    except ModuleNotFoundError as error:
-        if not module.startswith(str(error.name)):
-            raise
-        raise InputError(f"There is no training for {subject}.") from error
+    study: Study = import_module(_package(subject)).STUDY
     return study
 
 

@@ -9,7 +9,7 @@ from engine.learning.comparison import Comparison
 from engine.learning.model_file import model_bytes, model_id
 from engine.learning.own_records import OwnRecords
 from engine.learning.study import Choices, Study
-from engine.progress import Progress, silent
+from engine.progress import Progress, silent, within
 from engine.results.blocks import Message, Report, Section
 from engine.results.to_csv import to_csv
 
@@ -45,7 +45,7 @@ class StudyResult:
 def conduct(
     study: Study, records: OwnRecords, choices: Choices, progress: Progress = silent
 ) -> StudyResult:
-    trained = study.run(records, choices, lambda share, step: progress(0.95 * share, step))
+    trained = study.run(records, choices, within(progress, 0, 0.95))
     progress(0.95, "Packing the model")
     comparison, card = trained.comparison, trained.model.card
     name = choices.name.strip() or records.stem

@@ -1,13 +1,10 @@
-"""Splitting data so that look-alikes stay together, and scoring predictions."""
+"""Splitting data so that look-alikes stay together."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-
-from engine.inputs.frames import Floats
 
 
 def split_by_group(groups: pd.Series, shares: Sequence[float], seed: int) -> NDArray[np.intp]:
@@ -18,24 +15,6 @@ def split_by_group(groups: pd.Series, shares: Sequence[float], seed: int) -> NDA
     """
     draws = np.random.default_rng(seed).random(int(groups.max()) + 1)[groups.to_numpy()]
     return np.searchsorted(np.cumsum(shares), draws, side="right")
-
-
-@dataclass(frozen=True)
-class Scores:
-    count: int
-    r2: float
-    median_error_pct: float
-    inside_pct: float
-
-
-def score(measured: Floats, estimate: Floats, low: Floats, high: Floats) -> Scores:
-    """R² is centred and on the measured scale; an error is relative to the measurement."""
-    return Scores(
-        count=len(measured),
-        r2=fit_figures(measured, estimate)["r2"],
-        median_error_pct=float(100 * np.median(np.abs(estimate / measured - 1))),
-        inside_pct=float(100 * np.mean((low <= measured) & (measured <= high))),
-    )
 
 
 def linked_groups(keys: Iterable[ArrayLike]) -> NDArray[np.intp]:
@@ -64,14 +43,3 @@ def folds_by_group(groups: ArrayLike, count: int, seed: int) -> NDArray[np.intp]
         fold_of[group] = emptiest = filled.index(min(filled))
         filled[emptiest] += int(sizes[group])
     return fold_of[members]
-
-
-def fit_figures(measured: Floats, estimate: Floats) -> dict[str, float]:
-    """Centred R², RMSE, CV(RMSE) and the mean bias, which is positive for estimates too high."""
-    rmse = float(np.sqrt(np.mean((estimate - measured) ** 2)))
-    return {
-        "r2": 1 - rmse**2 / float(np.var(measured)) if np.ptp(measured) else np.nan,
-        "rmse": rmse,
-        "cvrmse_pct": 100 * rmse / float(np.mean(measured)),
-        "mbe": float(np.mean(estimate - measured)),
-    }

@@ -17,7 +17,7 @@ from engine.subject import Model
 from gui.tabs.binding import Binding, Workspace
 from gui.tabs.house_files import HouseFiles
 from gui.tabs.records_tab import RecordsTab
-from gui.widgets.record_model import TableColumn
+from gui.widgets.record_rows import TableColumn
 
 
 def _warm_up() -> dict[str, Sequence[str]]:

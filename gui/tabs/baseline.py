@@ -22,7 +22,7 @@ from gui.tabs.binding import Binding, Workspace
 from gui.tabs.series_tab import SeriesTab
 from gui.widgets.bills_editor import BillsEditor
 from gui.widgets.parts import action
-from gui.widgets.record_model import TableColumn
+from gui.widgets.record_rows import TableColumn
 
 if TYPE_CHECKING:
     from engine.meters.series.readings import Readings

@@ -15,12 +15,12 @@ from engine.meters.bills.columns import bill_layouts
 from engine.meters.bills.fields import BILL
 from engine.meters.bills.reading import BillsRead, bills_from, read_bills
 from engine.meters.green_button import is_green_button
-from engine.meters.typical_year.epw import read_epw
 from engine.progress import Progress
 from engine.results.table_file import table_file
 from engine.sheets.layout import Layout
 from gui.exchange import TABLES
 from gui.tabs.records_tab import RecordsTab
+from gui.tabs.typical_year import TypicalYear
 from gui.widgets.file_dialogs import ask_to_open
 from gui.widgets.import_dialog import ImportDialog
 from gui.widgets.parts import action, open_dialog
@@ -32,8 +32,9 @@ class MeterFiles(QObject):
     def __init__(self, tab: RecordsTab, open_readings: Callable[[Sequence[Path]], None]) -> None:
         super().__init__(tab)
         self._tab, self._open_readings = tab, open_readings
+        self._typical = TypicalYear(tab, fields.CLIMATE.name, "Savings also need the real weather.")
         self.commands = {
-            "typical": action(self, "Use an EPW &weather file…", self._choose_typical),
+            "typical": self._typical.command,
             "series": action(self, "Export &measured and predicted use…", self._export),
         }
 
@@ -55,7 +56,7 @@ class MeterFiles(QObject):
                     self._open_readings(readings)
 
         for path in filter(_is_typical, paths):
-            self._use_typical(path)
+            self._typical.use(path)
         self._tab.space.worker.submit(self, f"sort {tables}", sort, take, title="Reading")
 
     def choose_bills(self) -> None:
@@ -103,25 +104,6 @@ class MeterFiles(QObject):
             tab.replace(records, "import of bills", at)
             tab.form.turn_to(fields.BILLS.name)
         tab.space.exchange.finished.emit(f"Imported bills for {counted(len(meters), 'meter')}.")
-
-    def _choose_typical(self) -> None:
-        kinds = "EnergyPlus weather (*.epw *.epw.gz)"
-        if path := ask_to_open(self._tab, "Use a typical year", kinds):
-            self._use_typical(path)
-
-    def _use_typical(self, path: Path) -> None:
-        tab, name = self._tab, fields.CLIMATE.name
-        row, before = tab.current, tab.values
-
-        def take(climate: str) -> None:
-            if (tab.current, tab.values) == (row, before):
-                tab.edit(name, before | {name: climate})
-                said = f"{path.name} is the typical year. Savings also need the real weather."
-            else:
-                said = "The meter changed meanwhile: choose the file again."
-            tab.space.exchange.finished.emit(said)
-
-        tab.space.worker.submit(self, "typical", lambda _: read_epw(path), take, title=path.name)
 
     def _export(self) -> None:
         records = self._tab.records

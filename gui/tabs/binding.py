@@ -15,7 +15,7 @@ from engine.results.blocks import Block
 from engine.subject import Model
 from gui.document import Document
 from gui.exchange import Exchange
-from gui.widgets.record_model import TableColumn
+from gui.widgets.record_rows import TableColumn
 from gui.widgets.worker import Worker
 
 

@@ -18,7 +18,7 @@ from engine.subject import Model
 from gui.tabs.binding import Binding, Workspace
 from gui.tabs.series_tab import SeriesTab
 from gui.widgets.parts import action, button_row
-from gui.widgets.record_model import TableColumn
+from gui.widgets.record_rows import TableColumn
 
 if TYPE_CHECKING:
     from engine.meters.series.readings import Readings

@@ -8,14 +8,14 @@ from PySide6.QtWidgets import QWidget
 
 from engine.airtightness import hot2000, sources
 from engine.airtightness.blower_door.readings import READING, houses_of, with_tests
-from engine.inputs.problems import Row, with_cells
+from engine.inputs.problems import Row
 from engine.inputs.records import Record
 from engine.inputs.words import counted
-from engine.meters.typical_year.epw import read_epw
 from engine.progress import Progress
 from gui.exchange import Exchange
 from gui.tabs.records_tab import RecordsTab
-from gui.widgets.file_dialogs import ask_for_files, ask_for_folder, ask_to_open
+from gui.tabs.typical_year import TypicalYear
+from gui.widgets.file_dialogs import ask_for_files, ask_for_folder
 from gui.widgets.parts import action
 from gui.widgets.worker import Worker
 
@@ -30,7 +30,7 @@ class HouseFiles(QObject):
             "hot2000": action(self, "Import &HOT2000 files…", self._choose_files),
             "folder": action(self, "Import a &folder of HOT2000 files…", self._choose_folder),
             "readings": action(self, "Import blower-&door readings…", self._choose_readings),
-            "weather": action(self, "Use an EPW &weather file…", self._choose_weather),
+            "weather": TypicalYear(tab, "own_climate").command,
         }
 
     def import_hot2000(self, paths: Sequence[Path]) -> None:
@@ -66,20 +66,3 @@ class HouseFiles(QObject):
             return counted(len(tests), "test")
 
         self._exchange.choose_import(READING, take)
-
-    def _choose_weather(self) -> None:
-        path = ask_to_open(
-            self._window, "Use a weather file", "EnergyPlus weather (*.epw *.epw.gz)"
-        )
-        row, before = self._tab.current, self._tab.values
-
-        def take(climate: str) -> None:
-            if (self._tab.current, self._tab.values) == (row, before):
-                self._tab.edit("own_climate", with_cells(before, {"own_climate": climate}))
-            else:
-                self._exchange.finished.emit("The house changed meanwhile: choose the file again.")
-
-        if path:
-            self._worker.submit(
-                self, "weather", lambda _: read_epw(path), take, title=f"Reading {path.name}"
-            )

@@ -11,8 +11,7 @@ from engine.inputs.schema import Schema
 from engine.inputs.units import UnitSystem
 from gui import theme
 from gui.widgets.labels import tooltip
-from gui.widgets.record_rows import Arrangement, Rows
-from gui.widgets.record_rows import TableColumn as TableColumn
+from gui.widgets.record_rows import Arrangement, Rows, TableColumn
 from gui.widgets.worker import Worker
 
 _ARRANGED_AT_ONCE = 3_000

@@ -19,7 +19,8 @@ from engine.inputs.schema import Schema
 from engine.inputs.units import UnitSystem
 from engine.inputs.words import counted
 from gui.widgets.labels import Text
-from gui.widgets.record_model import RecordModel, TableColumn
+from gui.widgets.record_model import RecordModel
+from gui.widgets.record_rows import TableColumn
 from gui.widgets.worker import Worker
 
 _SEARCH_PAUSE_MS = 150

@@ -15,7 +15,7 @@ from engine.airtightness.vintages import VINTAGES, vintage
 from engine.inputs.problems import Value
 from engine.inputs.units import UnitSystem
 from engine.learning.card import Card, Evidence
-from engine.learning.validation import Scores, score
+from engine.learning.scoring import Scores, score
 
 BASIC = [field.name for field in HOUSE if field.needed]
 FORMS = {

@@ -20,7 +20,7 @@ from engine.airtightness.study.packing import model_file
 from engine.airtightness.study.running import learn
 from engine.airtightness.study.sample import sample_of
 from engine.learning.own_records import OwnRecords
-from engine.learning.validation import score
+from engine.learning.scoring import score
 from engine.progress import silent
 
 JUDGED_ON = 2_000

@@ -2,7 +2,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
 
-from engine.airtightness.model import open_model
+from engine.airtightness.model import model_of
+from engine.files import read_attachment
 from gui.tabs.model_menu import ModelMenu
 from gui.training.dialog import TrainingDialog
 from gui.widgets.import_dialog import ImportDialog
@@ -50,7 +51,7 @@ def test_from_a_table_abroad_to_an_estimate_in_the_form(auditor, planned, tmp_pa
         auditor.path = str(tmp_path / name)
         auditor.click(button)
         assert page.status.text() == f"Saved {name}."
-    model = open_model(tmp_path / "ours.wwmodel")
+    model = model_of(read_attachment(tmp_path / "ours.wwmodel"))
     assert model.card.name == "Our tests"
     auditor.click(page.use)
     assert "Our tests" in auditor.tab.findChild(ModelMenu).text()

@@ -4,9 +4,7 @@ from pathlib import Path
 
 from engine.airtightness import SUBJECT
 from engine.airtightness.study.fields import TESTED_HOUSE
-from engine.learning.own_records import OwnRecords
-from engine.learning.study import Choices, Plan, Study, Trained
-from engine.progress import Progress
+from engine.learning.study import study_in
 from engine.sheets.grid import Grid
 
 
@@ -16,19 +14,7 @@ def _read(path: Path) -> list[Grid]:
     return read_tests(path)
 
 
-def _plan(records: OwnRecords, choices: Choices) -> Plan:
-    from engine.airtightness.study.planning import plan
-
-    return plan(records, choices)
-
-
-def _run(records: OwnRecords, choices: Choices, progress: Progress) -> Trained:
-    from engine.airtightness.study.running import run
-
-    return run(records, choices, progress)
-
-
-STUDY = Study(
+STUDY = study_in(
     SUBJECT,
     "Bring a table of blower-door tests, one house a row, with the measured ACH50 and the year "
     "built. Every other column of a survey helps: place, type, storeys, volume, insulation, "
@@ -36,7 +22,5 @@ STUDY = Study(
     "to your own. The houses may be outside Canada, and NRCan's open-data download is read as it "
     "is.",
     TESTED_HOUSE,
-    _plan,
-    _run,
     _read,
 )

@@ -4,10 +4,11 @@ import numpy as np
 import pandas as pd
 
 from engine.airtightness import aging
-from engine.airtightness.study.aging_study import Z_95, AgingStudy
+from engine.airtightness.study.aging_study import AgingStudy
 from engine.airtightness.study.descriptive import GROUPINGS
 from engine.airtightness.study.predictors import labelled
 from engine.inputs.problems import Value
+from engine.learning.scoring import Z_95
 from engine.results.axes import around
 from engine.results.blocks import Axis, Block, Chart, Column, Line, Message, Points, Table, series
 

@@ -8,12 +8,12 @@ from scipy.optimize import nnls
 from scipy.stats import sem
 
 from engine.airtightness import aging
-from engine.airtightness.study.fitting import Tick
 from engine.airtightness.study.forest import Forest
 from engine.inputs.frames import Flags
+from engine.learning.scoring import Z_95
+from engine.progress import Tick
 
 FEWEST = 30
-Z_95 = 1.96
 _SURE_WITHIN_POINTS = 10
 _STEADY = 0.1
 """Where the ages cannot tell the three rises apart, this weak pull makes them alike."""

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from engine.airtightness import features, training
 from engine.airtightness.model import AirtightnessModel
@@ -13,15 +12,12 @@ from engine.airtightness.own import fit, inputs
 from engine.airtightness.own.fit import OwnFit
 from engine.airtightness.own.inputs import Inputs
 from engine.airtightness.own.model import Reach
-from engine.inputs.frames import Floats
+from engine.inputs.frames import Floats, Rows
 from engine.learning import ranges
-from engine.learning.boosting import xgboost
+from engine.learning.boosting import Ticking, xgboost
 from engine.learning.ridge import fit_ridge
 from engine.learning.validation import folds_by_group
-
-Rows = NDArray[np.intp]
-Tick = Callable[[], None]
-"""Called often, so that the work can be cancelled."""
+from engine.progress import Tick
 
 SEED = 1
 FEWEST_FOR_TREES = 150
@@ -157,16 +153,6 @@ def _fit_ridge(data: Data, rows: Rows, recipe: Recipe) -> OwnFit:
     return OwnFit(recipe.adapts, ridge)
 
 
-class _Ticking(xgboost.callback.TrainingCallback):
-    def __init__(self, tick: Tick) -> None:
-        super().__init__()
-        self._tick = tick
-
-    def after_iteration(self, model: object, epoch: int, evals_log: object) -> bool:
-        self._tick()
-        return False
-
-
 def _with_trees(
     line: OwnFit, data: Data, rows: Rows, rounds: int, tick: Tick, watched: Rows | None = None
 ) -> OwnFit:
@@ -198,14 +184,12 @@ def _with_trees(
         "base_score": 0,
     }
     if watched is None:
-        return replace(
-            line, trees=xgboost.train(tuning, taught, rounds, callbacks=[_Ticking(tick)])
-        )
+        return replace(line, trees=xgboost.train(tuning, taught, rounds, callbacks=[Ticking(tick)]))
     matrix, errors = left(data.full, watched, np.arange(len(watched)))
     check = xgboost.DMatrix(matrix, errors, feature_types=inputs.TYPES, enable_categorical=True)
     trees = xgboost.train(
         tuning, taught, rounds, evals=[(check, "watched")], early_stopping_rounds=_PATIENCE,
-        verbose_eval=False, callbacks=[_Ticking(tick)],
+        verbose_eval=False, callbacks=[Ticking(tick)],
     )  # fmt: skip
     if trees.best_score >= np.sqrt(np.mean(errors**2)):
         return line

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from sklearn.ensemble import RandomForestRegressor
 
 from engine.airtightness.features import Matrix
-from engine.airtightness.study.fitting import SEED, Tick
+from engine.airtightness.study.fitting import SEED
 from engine.inputs.frames import Floats
+from engine.progress import Tick
 
 TREES, LEAF = 100, 10
 _ROWS_OF_TREES_AT_ONCE = 300_000

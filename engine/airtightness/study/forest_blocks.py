@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from engine.airtightness.study.fitting import Tick
 from engine.airtightness.study.forest import LEAF, TREES, Forest
 from engine.inputs.frames import Floats
 from engine.learning.study_charts import ranked_bars
+from engine.progress import Tick
 from engine.results.axes import around
 from engine.results.blocks import Axis, Block, Chart, Column, Line, Message, Points, Table, series
 

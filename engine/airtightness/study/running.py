@@ -14,7 +14,7 @@ from engine.airtightness.study import aging_study, fitting, planning, verdict
 from engine.airtightness.study.aging_blocks import aging_blocks, curve_sentence
 from engine.airtightness.study.contest import FOREST, Contest, hold_contest, recipes
 from engine.airtightness.study.descriptive import descriptive_blocks
-from engine.airtightness.study.fitting import Tick, Unseen
+from engine.airtightness.study.fitting import Unseen
 from engine.airtightness.study.forest import TREES
 from engine.airtightness.study.forest_blocks import QUICK_ROWS, QUICK_TREES, forest_blocks
 from engine.airtightness.study.packing import model_file, reach_of
@@ -25,7 +25,7 @@ from engine.learning.comparison import Comparison
 from engine.learning.own_records import OwnRecords
 from engine.learning.study import Choices, Trained
 from engine.learning.study_charts import predicted_against_measured
-from engine.progress import Progress
+from engine.progress import Progress, Tick, within
 from engine.results.blocks import Block, Message, Section
 
 
@@ -45,7 +45,7 @@ def learn(
     houses, groups, reach = sample.houses, sample.groups(split_by), reach_of(sample)
     tick = partial(progress, 0.05, "Asking the bundled model")
     data = fitting.prepare_data(houses, groups, reach, bundled_model(), tick)
-    contest = hold_contest(data, table, lambda share, step: progress(0.2 + 0.4 * share, step))
+    contest = hold_contest(data, table, within(progress, 0.2, 0.6))
     comparison = verdict.compare(contest, houses, groups, header)
     best = comparison.best_own.name
     fitted = fitting.fit_own(

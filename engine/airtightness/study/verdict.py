@@ -6,10 +6,11 @@ import pandas as pd
 from engine.airtightness.houses import is_blank
 from engine.airtightness.model import AirtightnessModel
 from engine.airtightness.study import contest as names
-from engine.airtightness.study.aging_study import Z_95
 from engine.airtightness.study.contest import ADAPTED, BOOSTED, BUNDLED, MEASURES, Contest
-from engine.airtightness.study.fitting import FEWEST_FOR_TREES, Rows
+from engine.airtightness.study.fitting import FEWEST_FOR_TREES
+from engine.inputs.frames import Rows
 from engine.learning.comparison import Candidate, Comparison
+from engine.learning.scoring import Z_95, lead
 
 _LAST_YEAR_OF_BUNDLED_TESTS = 2025
 _IN_ONTARIO = "Bundled model, as if in Ontario"
@@ -60,17 +61,15 @@ def compare(contest: Contest, houses: pd.DataFrame, groups: Rows, split_by: str)
 def _own(contest: Contest, name: str, rows: Rows, groups: Rows) -> Candidate:
     """A model that stands alone on a few dozen tests is usually far worse than the adapted one, so
     there it must win by more than chance."""
-    lead = _lead(contest, name, ADAPTED, rows, groups)
-    lucky = len(contest.ach50) < _FEW_TO_JUDGE_BY and 0 < lead < Z_95
+    ahead = _lead(contest, name, ADAPTED, rows, groups)
+    lucky = len(contest.ach50) < _FEW_TO_JUDGE_BY and 0 < ahead < Z_95
     note = "Passed over: with so few tests, its lead on the adapted model may be chance." * lucky
     return Candidate(name, "own", contest.scores(name, rows), note, lucky)
 
 
 def _lead(contest: Contest, name: str, rival: str, rows: Rows, groups: Rows) -> float:
     """How much smaller its error is than the rival's, in standard errors."""
-    gains = pd.Series(contest.errors(rival, rows) - contest.errors(name, rows))
-    by_group = (gains - gains.mean()).groupby(groups[rows]).sum()
-    return float(gains.sum() / (np.sqrt((by_group**2).sum()) or 1))
+    return lead(contest.errors(rival, rows) - contest.errors(name, rows), groups[rows])
 
 
 def _seen(houses: pd.DataFrame) -> str:

@@ -10,6 +10,7 @@ from engine.baseline.arx.outcome import Chosen, Score, Use
 from engine.baseline.arx.statistics import adf
 from engine.baseline.arx.terms import shifted
 from engine.inputs.frames import Floats
+from engine.learning.scoring import r_squared
 
 _FEWEST_TO_SCORE = 10
 
@@ -73,7 +74,7 @@ def _score(
     if len(errors) < _FEWEST_TO_SCORE:
         return None
     square = float(np.mean(errors**2))
-    r2 = 1 - square / float(known.var()) if np.ptp(known) else None
+    r2 = r_squared(known, predicted[both]) if np.ptp(known) else None
     coverage = None
     if half_range is not None:
         coverage = float((np.abs(predicted - measured) <= half_range)[both].mean())

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.baseline.days import Ints
 from engine.baseline.hourly.hours import Hours
+from engine.inputs.frames import Ints
 
 WAYS = (
     "same day", "kind of day", "weather", "weather, same routine", "year end", "holiday",

@@ -9,10 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg
 
-from engine.baseline.days import Ints
 from engine.baseline.hourly.hours import Hours
 from engine.baseline.hourly.likeness import PASSING, likeness
-from engine.inputs.frames import Floats
+from engine.inputs.frames import Floats, Ints
 
 JITTER = 1e-2
 _FEWEST_HOURS = 12

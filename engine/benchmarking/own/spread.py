@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.benchmarking.regression import HIGH, LEVELS, LOW
-from engine.benchmarking.training import weighted_quantiles
 from engine.inputs.frames import Floats, look_up
+from engine.learning.scoring import weighted_quantiles
 
 _BUILDINGS_FOR_HALF_TRUST = {"type": 30, "area": 150}
 _NARROWEST, _TAMED_ABOVE = 0.005, 0.95

@@ -7,9 +7,7 @@ from engine.benchmarking.energy_fields import BILLS
 from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.own.columns import ENTRY
 from engine.inputs.numeric_fields import Number
-from engine.learning.own_records import OwnRecords
-from engine.learning.study import Choices, Plan, Study, Trained
-from engine.progress import Progress
+from engine.learning.study import study_in
 
 WEIGHT = Number(
     "survey_weight", "Survey weight", "How many buildings of the stock this one stands for.",
@@ -19,25 +17,11 @@ WEIGHT = Number(
 _FIELDS = (*(field for field in BUILDING if field.name not in (BILLS.name, ENTRY)), WEIGHT)
 
 
-def _plan(records: OwnRecords, choices: Choices) -> Plan:
-    from engine.benchmarking.study.planning import plan
-
-    return plan(records, choices)
-
-
-def _run(records: OwnRecords, choices: Choices, progress: Progress) -> Trained:
-    from engine.benchmarking.study.running import run
-
-    return run(records, choices, progress)
-
-
-STUDY = Study(
+STUDY = study_in(
     SUBJECT,
     "Bring a table of buildings, one a row, with the type, the floor area and either the site EUI "
     "or a year's energy by fuel. Every other column may help: hours, workers, city, equipment, and "
     "columns of your own. Blanks are fine, a building may come once for each year, and survey "
     "weights are honoured. It needs 20 buildings, and does better with a few hundred.",
     replace(BUILDING, fields=_FIELDS, unique_names=False),
-    _plan,
-    _run,
 )

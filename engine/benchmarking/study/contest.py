@@ -12,10 +12,10 @@ from engine.benchmarking.own.terms import kinds_of
 from engine.benchmarking.regression import ESTIMATE, HIGH, LOW
 from engine.benchmarking.study.design import FEWEST_FOR_A_TERM
 from engine.benchmarking.study.fitting import PLAIN, Fitter, methods_for
-from engine.benchmarking.study.least_squares import Rows, effective_count
+from engine.benchmarking.study.least_squares import effective_count
 from engine.benchmarking.study.sample import Sample
-from engine.benchmarking.training import weighted_quantiles
-from engine.inputs.frames import Flags, Floats, look_up
+from engine.inputs.frames import Flags, Floats, Rows, look_up
+from engine.learning.scoring import r_squared, weighted_quantiles
 from engine.progress import Progress
 
 FOLDS = 5
@@ -113,16 +113,12 @@ def scores(sample: Sample, estimates: Floats, rows: Flags) -> dict[str, float]:
     def mean(values: Floats | Flags) -> float:
         return float(np.average(values, weights=weights))
 
-    def r2(measured: Floats, estimate: Floats) -> float:
-        variance = mean((measured - mean(measured)) ** 2)
-        return 1 - mean((estimate - measured) ** 2) / variance if variance > 1e-12 else np.nan
-
     errors = np.abs(middle / eui - 1)
     return {
         "mean_error_pct": 100 * float(np.expm1(mean(np.abs(np.log(middle / eui))))),
         "median_error_pct": 100 * float(weighted_quantiles(errors, weights, 0.5)),
         "within_20_pct": 100 * mean(errors <= CLOSE),
-        "r2": r2(eui, middle),
-        "r2_log": r2(np.log(eui), np.log(middle)),
+        "r2": r_squared(eui, middle, weights),
+        "r2_log": r_squared(np.log(eui), np.log(middle), weights),
         "inside_pct": 100 * mean((low <= eui) & (eui <= high)),
     }

@@ -3,12 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import fdtrc, stdtr
 
-from engine.inputs.frames import Floats
-
-Rows = NDArray[np.intp]
+from engine.inputs.frames import Floats, Rows
 
 
 def effective_count(weights: Floats, buildings: Rows) -> float:

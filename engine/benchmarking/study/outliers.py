@@ -6,9 +6,10 @@ import numpy as np
 
 from engine.benchmarking.energy_fields import EUI
 from engine.benchmarking.study.design import Design
-from engine.benchmarking.study.least_squares import Influence, Rows, influence
+from engine.benchmarking.study.least_squares import Influence, influence
 from engine.benchmarking.study.sample import Prepared
 from engine.benchmarking.study.selection import Selector
+from engine.inputs.frames import Rows
 from engine.inputs.units import UnitSystem
 from engine.learning.study import Suspect
 

@@ -9,10 +9,10 @@ from engine.benchmarking.study.contest import FOLDS
 from engine.benchmarking.study.design import design_of, terms_for
 from engine.benchmarking.study.inputs import CITY
 from engine.benchmarking.study.labels import column_label
-from engine.benchmarking.study.least_squares import Rows
 from engine.benchmarking.study.outcomes import outcome_pick, outcomes_of
 from engine.benchmarking.study.outliers import find_outliers, suspects
 from engine.benchmarking.study.sample import FEWEST_BUILDINGS, Prepared, prepare
+from engine.inputs.frames import Rows
 from engine.inputs.problems import InputError
 from engine.inputs.words import counted
 from engine.learning.own_records import OwnRecords

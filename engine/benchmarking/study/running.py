@@ -23,7 +23,7 @@ from engine.learning.own_records import OwnRecords
 from engine.learning.screening import require_rows
 from engine.learning.study import Choices, Trained
 from engine.learning.validation import folds_by_group
-from engine.progress import Progress
+from engine.progress import Progress, within
 from engine.results.blocks import Section
 
 _OF_EXPECTED = Measure(
@@ -31,10 +31,6 @@ _OF_EXPECTED = Measure(
     "the mean error from use, size and climate alone; the other figures are the predicted EUI's.",
 )  # fmt: skip
 _ROWS_AT_ONCE = 2_000
-
-
-def _within(progress: Progress, start: float, end: float) -> Progress:
-    return lambda share, step: progress(start + (end - start) * share, step)
 
 
 def _bundled(prepared: Prepared, progress: Progress) -> dict[str, Floats]:
@@ -50,25 +46,25 @@ def _bundled(prepared: Prepared, progress: Progress) -> dict[str, Floats]:
 
 
 def run(records: OwnRecords, choices: Choices, progress: Progress) -> Trained:
-    prepared = planning.as_chosen(prepare(records, choices, _within(progress, 0, 0.08)), choices)
+    prepared = planning.as_chosen(prepare(records, choices, within(progress, 0, 0.08)), choices)
     sample, (groups, split_by) = prepared.sample, planning.groups_of(records, prepared, choices)
     taught = ~sample.buildings.index.isin(choices.left_out)
     require_rows(sample.part(taught).distinct, FEWEST_BUILDINGS, "building", "without the outliers")
     folds = folds_by_group(groups, FOLDS, SEED)
-    bundled = _bundled(prepared, _within(progress, 0.08, 0.12))
+    bundled = _bundled(prepared, within(progress, 0.08, 0.12))
     method = verdict.method_text(prepared, split_by, int((~taught).sum()))
 
     def learn(role: str, columns: list[str], its_progress: Progress) -> Learned:
-        held = hold_contest(sample, columns, role, folds, taught, _within(its_progress, 0, 0.85))
+        held = hold_contest(sample, columns, role, folds, taught, within(its_progress, 0, 0.85))
         contest = Contest(sample, folds, *held, bundled[role])
         comparison = verdict.compare(contest, method, verdict.caveat_of(prepared))
         its_progress(0.85, f"Fitting the {role} EUI to all the buildings")
         fitter = Fitter(sample.part(taught), columns, role)
         return Learned(contest, comparison, fitter, fitter.fit(comparison.best_own.name))
 
-    expected = predicted = learn(EXPECTED, prepared.expected, _within(progress, 0.12, 0.4))
+    expected = predicted = learn(EXPECTED, prepared.expected, within(progress, 0.12, 0.4))
     if prepared.predicted != prepared.expected:
-        predicted = learn(PREDICTED, prepared.predicted, _within(progress, 0.4, 0.9))
+        predicted = learn(PREDICTED, prepared.predicted, within(progress, 0.4, 0.9))
     progress(0.9, "Testing the regressions")
     design = predicted.fitter.design
     if not taught.all():

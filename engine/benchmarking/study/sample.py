@@ -16,9 +16,9 @@ from engine.benchmarking.own.columns import PREFIX, plain_word
 from engine.benchmarking.own.terms import AREA, MIX, kinds_of
 from engine.benchmarking.study import WEIGHT, inputs
 from engine.benchmarking.study.inputs import CITY, YEAR
-from engine.benchmarking.study.least_squares import Rows, effective_count
+from engine.benchmarking.study.least_squares import effective_count
 from engine.benchmarking.study.outcomes import Outcome, chosen_outcome
-from engine.inputs.frames import Flags, Floats, to_frame
+from engine.inputs.frames import Flags, Floats, Rows, to_frame
 from engine.inputs.problems import InputError
 from engine.inputs.schema import to_rows
 from engine.inputs.words import counted, key

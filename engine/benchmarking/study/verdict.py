@@ -13,6 +13,7 @@ from engine.inputs.frames import Flags
 from engine.inputs.units import FOOT_M
 from engine.inputs.words import counted
 from engine.learning.comparison import Candidate, Comparison, Measure
+from engine.learning.scoring import Z_95, lead
 
 MEASURES = (
     Measure(
@@ -25,7 +26,7 @@ MEASURES = (
     Measure("r2_log", "Log R²", 2, higher_is_better=True),
     Measure("inside_pct", "In range", 0, "%", "buildings inside the 80 % range."),
 )  # fmt: skip
-_FEW_TO_JUDGE_BY, _FEW_TO_CHOOSE_BY, _CLEAR_LEAD, _SURVEY_ROUNDING_FT2 = 100, 300, 1.96, 50
+_FEW_TO_JUDGE_BY, _FEW_TO_CHOOSE_BY, _SURVEY_ROUNDING_FT2 = 100, 300, 50
 _LUCKY = "Its lead may be chance, so it is not saved."
 
 
@@ -67,14 +68,12 @@ def _lead(contest: Contest, name: str, over: str, rows: Flags) -> float:
     ours, theirs = (
         np.abs(np.log(contest.estimates(n)[rows, 1] / sample.eui)) for n in (name, over)
     )
-    gain = np.average(theirs - ours, weights=sample.weights)
-    apart = (theirs - ours - gain) * sample.weights / sample.weights.sum()
-    return float(gain / max(np.linalg.norm(np.bincount(sample.identities, apart)), 1e-12))
+    return lead(theirs - ours, sample.identities, sample.weights)
 
 
 def _unless_lucky(contest: Contest, one: Candidate, steady: Candidate, rows: Flags) -> Candidate:
     """Of many models tried on few buildings, one will lead by chance and do worse on new ones."""
-    if one.kind != "own" or not 0 < _lead(contest, one.name, steady.name, rows) < _CLEAR_LEAD:
+    if one.kind != "own" or not 0 < _lead(contest, one.name, steady.name, rows) < Z_95:
         return one
     return replace(one, kind="comparison", note=_LUCKY)
 
@@ -114,7 +113,7 @@ def _doubt(contest: Contest, comparison: Comparison, rows: Flags, *, against_bun
     sample, best, said = contest.sample.part(rows), comparison.best_own, []
     if any(one.note for one in comparison.candidates[1:]):
         said.append("With few buildings, a less steady method is saved only if its lead is clear.")
-    if against_bundled and abs(_lead(contest, best.name, BUNDLED, rows)) < _CLEAR_LEAD:
+    if against_bundled and abs(_lead(contest, best.name, BUNDLED, rows)) < Z_95:
         said.append("The difference from the bundled model may be chance.")
     plain = next(one for one in comparison.candidates if one.name == TYPE_MEDIAN)
     if best.scores["mean_error_pct"] > 0.97 * plain.scores["mean_error_pct"]:

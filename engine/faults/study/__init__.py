@@ -2,24 +2,9 @@
 
 from engine.faults import SUBJECT
 from engine.faults.study.fields import LABELLED
-from engine.learning.own_records import OwnRecords
-from engine.learning.study import Choices, Plan, Study, Trained
-from engine.progress import Progress
+from engine.learning.study import study_in
 
-
-def _plan(records: OwnRecords, choices: Choices) -> Plan:
-    from engine.faults.study.planning import plan
-
-    return plan(records, choices)
-
-
-def _run(records: OwnRecords, choices: Choices, progress: Progress) -> Trained:
-    from engine.faults.study.running import run
-
-    return run(records, choices, progress)
-
-
-STUDY = Study(
+STUDY = study_in(
     SUBJECT,
     "Bring a table of readings, one time a row, with a column that names the fault present then "
     "(“none” when all was well). Every column of numbers is a channel, whatever it measures, and "
@@ -27,6 +12,4 @@ STUDY = Study(
     "used if they are there. Accuracy is measured on whole days, runs or buildings that the "
     "model has not seen, so each fault is needed on several days.",
     LABELLED,
-    _plan,
-    _run,
 )

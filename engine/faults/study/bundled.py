@@ -13,11 +13,11 @@ from engine.faults.diagnose import diagnose
 from engine.faults.levels import FAULTS, THERMOSTAT
 from engine.faults.model import bundled_model
 from engine.faults.reference import FEWEST_HEALTHY_DAYS
-from engine.faults.study.classifiers import Tick
 from engine.faults.study.sample import Sample
 from engine.inputs.words import key, listed
 from engine.meters.series.channel import DAY, times_at
 from engine.meters.series.readings import Readings
+from engine.progress import Tick
 
 HOW = (
     "It was given up to four weeks of one label at a time, beside other, healthy days of the same "

@@ -1,7 +1,7 @@
 """Fitting each of the paper's classifiers to labelled hours."""
 
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import product
 from typing import Any, Protocol
@@ -21,10 +21,10 @@ from engine.faults.study.model import Predictor
 from engine.faults.study.sample import SEED
 from engine.faults.study.splits import folds_of
 from engine.inputs.frames import Floats
-from engine.learning.boosting import xgboost
+from engine.learning.boosting import Ticking, xgboost
+from engine.progress import Tick
 
 Setting = Mapping[str, Any]
-Tick = Callable[[], None]
 _WIDTH, _TREES_BETWEEN_TICKS = 48, 25
 _MOST_ROWS_EXACT = 2_000
 """Exact trees cut midway between two days. Binned ones cut at a day, and miss those near it."""
@@ -120,7 +120,7 @@ def fit_predictor(name: str, setting: Setting, lesson: Lesson, tick: Tick) -> Pr
         "colsample_bytree": setting["colsample_bytree"],
     }  # fmt: skip
     data = xgboost.DMatrix(scores, codes, weight=weights)
-    booster = xgboost.train(parameters, data, setting["n_estimators"], callbacks=[_Ticking(tick)])
+    booster = xgboost.train(parameters, data, setting["n_estimators"], callbacks=[Ticking(tick)])
     return Predictor(scaling, shown, [], booster)
 
 
@@ -137,13 +137,3 @@ class _Scaled:
 
     def predict(self, table: Floats) -> Whole:
         return self.model.predict(self.scaling(table))
-
-
-class _Ticking(xgboost.callback.TrainingCallback):
-    def __init__(self, tick: Tick) -> None:
-        super().__init__()
-        self._tick = tick
-
-    def after_iteration(self, *_: object, **__: object) -> bool:
-        self._tick()
-        return False

@@ -9,13 +9,13 @@ from itertools import combinations
 import numpy as np
 
 from engine.faults.days import Whole
-from engine.faults.study.classifiers import Fitted, Lesson, Setting, Tick, fit, settings_of
+from engine.faults.study.classifiers import Fitted, Lesson, Setting, fit, settings_of
 from engine.faults.study.kinds import SAVEABLE, Kind
 from engine.faults.study.sample import Sample
 from engine.faults.study.scores import balanced_accuracy
 from engine.faults.study.splits import Split
 from engine.inputs.frames import Floats
-from engine.progress import Progress
+from engine.progress import Progress, Tick
 
 
 @dataclass(frozen=True)

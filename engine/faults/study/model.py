@@ -12,9 +12,8 @@ from engine.faults.study.features import Scaling, features_of
 from engine.faults.study.reach import Reach
 from engine.faults.study.track_record import Tally, TrackRecord
 from engine.inputs.frames import Floats
-from engine.inputs.problems import InputError
 from engine.learning.boosting import xgboost
-from engine.learning.model_file import ModelFile
+from engine.learning.model_file import ModelFile, on_trial
 
 _OWN, _FAULT, _SEVERITY = "own", "own_fault", "own_severity"
 
@@ -88,10 +87,8 @@ class OwnModel:
 
 def own_model(file: ModelFile) -> OwnModel | None:
     """None for a file of the bundled model's kind. One that cannot answer is refused."""
-    try:
+    with on_trial(f"The model “{file.card.name}” is damaged."):
         return _revived(file) if _OWN in file.tables else None
-    except (LookupError, TypeError, ValueError, AttributeError) as error:
-        raise InputError(f"The model “{file.card.name}” is damaged.") from error
 
 
 def _revived(file: ModelFile) -> OwnModel:

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from engine.faults.days import Whole
-from engine.faults.study.classifiers import Fitted, Tick, fit, fit_predictor, settings_of
+from engine.faults.study.classifiers import Fitted, fit, fit_predictor, settings_of
 from engine.faults.study.contest import Arena, Contest, Entry
 from engine.faults.study.features import features_of
 from engine.faults.study.kinds import KINDS, TREE, XGBOOST
@@ -14,6 +14,7 @@ from engine.faults.study.sample import SEED, Sample
 from engine.faults.study.scores import balanced_accuracy
 from engine.inputs.frames import Floats
 from engine.inputs.words import words
+from engine.progress import Tick
 
 NOISE_PCT = (0, 10, 25, 50)
 QUICK_TREES = settings_of(next(kind for kind in KINDS if kind.name == XGBOOST).quick)[0]

@@ -12,7 +12,7 @@ from engine.faults.study.track_record import TrackRecord
 from engine.faults.study.verdict import compare
 from engine.learning.own_records import OwnRecords
 from engine.learning.study import Choices, Trained
-from engine.progress import Progress
+from engine.progress import Progress, within
 from engine.results.blocks import Section
 
 
@@ -24,9 +24,7 @@ def run(records: OwnRecords, choices: Choices, progress: Progress) -> Trained:
     split = splits.Split.of(sample, choices.of(splits.split_pick(sample)))
     splits.require_repeats(sample, split.noun)
     arena, kinds = Arena.of(sample, split, effort.most_rows), planning.kinds_asked(choices)
-    contest = hold_contest(
-        arena, kinds, lambda done, step: progress(0.05 + 0.6 * done, step), wide=wide
-    )
+    contest = hold_contest(arena, kinds, within(progress, 0.05, 0.65), wide=wide)
     named, best = contest.saved.named, contest.saved.best
 
     tick = partial(progress, 0.65, "Trying the bundled model and simple guesses")

@@ -7,7 +7,7 @@ import pandas as pd
 
 from engine.faults.days import Whole
 from engine.faults.levels import SEVERITIES
-from engine.faults.study.classifiers import Lesson, Tick, fit_predictor
+from engine.faults.study.classifiers import Lesson, fit_predictor
 from engine.faults.study.contest import Arena
 from engine.faults.study.features import shares_by_day
 from engine.faults.study.kinds import XGBOOST
@@ -17,6 +17,7 @@ from engine.faults.study.probes import QUICK_TREES
 from engine.faults.study.sample import Sample
 from engine.faults.study.scores import accuracy
 from engine.faults.study.splits import Split
+from engine.progress import Tick
 
 _FEWEST_DAYS, _LEAST_ACCURACY_PCT, _LEAST_GAIN = 10, 60, 10
 

@@ -82,7 +82,7 @@ def test_a_problem_that_many_houses_share_is_said_once():
     ]
     shared, table = survey_lists.problems_section(records)[0].blocks
     assert shared.text.endswith("“thick” is no number. It was left out. 4 houses: 1, 2, 3, 4.")
-    assert table.columns[0].values == ("5",)
+    assert table.columns[0].values == ["5"]
     assert "row 6" in table.columns[1].values[0]
 
 

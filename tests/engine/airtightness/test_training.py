@@ -6,10 +6,11 @@ import pytest
 
 from engine.airtightness import calibration, training
 from engine.airtightness.fields import HOUSE
-from engine.airtightness.model import open_model
+from engine.airtightness.model import model_of
+from engine.files import read_attachment
 from engine.inputs.frames import Remarks, to_frame
 from engine.learning.model_file import save_model
-from engine.learning.validation import score
+from engine.learning.scoring import score
 
 
 def made_up(count, seed):
@@ -46,7 +47,7 @@ def model(tmp_path_factory):
     calibration.fit_as_built(fitted, located(fitted, houses), medians)
     path = tmp_path_factory.mktemp("model") / "made-up.wwmodel"
     save_model(fitted.file, path)
-    return open_model(path)
+    return model_of(read_attachment(path))
 
 
 def located(model, houses):

@@ -5,12 +5,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from engine.airtightness.model import open_model
-from engine.files import pack
+from engine.airtightness.model import model_of
+from engine.files import pack, read_attachment
 from engine.inputs.problems import InputError
 from engine.learning.card import Card
 from engine.learning.model_file import ModelFile, load_model, save_model
-from engine.learning.validation import score, split_by_group
+from engine.learning.scoring import score
+from engine.learning.validation import split_by_group
 
 CARD = {"format": 1, "subject": "airtightness", "name": "Test", "evidence": []}
 
@@ -40,7 +41,7 @@ def test_a_model_of_plain_coefficients_survives_its_file(tmp_path):
 def test_foreign_and_damaged_models_are_refused(tmp_path, content, words):
     (tmp_path / "m").write_bytes(content)
     with pytest.raises(InputError, match=words):
-        open_model(tmp_path / "m")
+        model_of(read_attachment(tmp_path / "m"))
 
 
 def test_a_group_never_straddles_the_split():

@@ -13,10 +13,10 @@ import pytest
 
 from engine.airtightness.assess import calculated
 from engine.airtightness.describe import topic_blocks
-from engine.airtightness.model import model_of, open_model
+from engine.airtightness.model import model_of
 from engine.airtightness.study import STUDY
 from engine.airtightness.topics import ESTIMATE, TOPICS
-from engine.files import pack
+from engine.files import pack, read_attachment
 from engine.inputs.attachments import Attachment
 from engine.inputs.problems import InputError
 from engine.inputs.records import Record
@@ -151,7 +151,7 @@ def test_the_study_exports_with_the_users_text_as_text(few):
     ("name", "figures"), [("model-1", [5.237, 3.95, 7.039]), ("model-2", [12.038, 11.172, 12.97])]
 )
 def test_a_model_of_each_released_format_gives_the_figures_that_it_gave(name, figures):
-    model = open_model(FORMATS / f"{name}.wwmodel")
+    model = model_of(read_attachment(FORMATS / f"{name}.wwmodel"))
     (record,) = calculated([Record(PLAIN | {"province": "ON"})], model=model)
     found = [record.number(f"ach50_{end}") for end in ("estimate", "low", "high")]
     assert found == pytest.approx(figures, abs=0.002)
