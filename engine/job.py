@@ -58,8 +58,10 @@ def job_bytes(job: Job) -> bytes:
     encode = json.JSONEncoder(default=stored, allow_nan=False, separators=(",", ":")).encode
     members = {"job.json": encode(about).encode()}
     for subject, records in job.tables.items():
-        lines = (encode({"values": r.values, "result": r.result}) for r in records)
-        members[f"{subject}.jsonl"] = "\n".join(lines).encode()
+        lines = io.BytesIO()  # one join of them all would stop the window
+        for record in records:
+            lines.write(encode({"values": record.values, "result": record.result}).encode() + b"\n")
+        members[f"{subject}.jsonl"] = lines.getvalue()
     return pack(members | attached, level=3)
 
 
