@@ -30,6 +30,6 @@ def made_up_tests(count, seed=1, *, abroad=False, noise=0.15):
     )
 
 
-def written(path, table):
-    table.drop(columns="truth", errors="ignore").to_csv(path, index=False)
+def written(path, table, **how):
+    table.drop(columns="truth", errors="ignore").to_csv(path, index=False, **how)
     return path

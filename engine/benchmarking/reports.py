@@ -15,6 +15,7 @@ from engine.benchmarking.month_blocks import months_table
 from engine.benchmarking.summary import bills_table, ids, names, summary_table
 from engine.benchmarking.wording import Units
 from engine.inputs.records import Record, result_names
+from engine.inputs.words import some_of
 from engine.results import entry_tables
 from engine.results.blocks import METHOD, Block, Message, Section, sheet_of
 from engine.subject import Findings
@@ -105,7 +106,7 @@ def _portfolio_sections(found: Findings) -> list[Section]:
             troubled.setdefault(sentence, []).append(name)
     if troubled:
         lines = [
-            f"{', '.join(of[:5])}{f' and {len(of) - 5:,} more' * (len(of) > 5)}: {sentence}"
+            f"{some_of(of, 5)}: {sentence}"
             for sentence, of in list(troubled.items())[:MOST_ROWS_PRINTED]
         ]
         lines += ["The workbook lists the rest."] * (len(lines) < len(troubled))

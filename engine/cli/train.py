@@ -10,7 +10,6 @@ from engine.files import write_file
 from engine.inputs.problems import InputError
 from engine.inputs.units import UnitSystem
 from engine.inputs.words import counted, key, listed
-from engine.learning.own_records import lay_out, records_of
 from engine.learning.study import (
     OUTCOME,
     SPLIT_BY,
@@ -53,8 +52,8 @@ def add_commands(commands: Commands) -> None:
 
 def _train(options: Options) -> None:
     _check_outputs(options)
-    study, name = study_of(options.subject), options.file.name
-    records = records_of(name, *lay_out(name, study.read(options.file), study.schema))
+    study = study_of(options.subject)
+    records = study.records_in(options.file)
     common.say(*records.notes)
     choices = Choices(_picks(options), name=options.name, units=UnitSystem(options.units))
     plan = study.plan(records, choices)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 _CAMEL_CASE = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
@@ -33,6 +33,12 @@ def listed(items: Iterable[str], last: str = "and") -> str:
     """`a, b and c`."""
     *head, tail = items
     return f"{', '.join(head)} {last} {tail}" if head else tail
+
+
+def some_of(items: Sequence[str], most: int = 12, last: str = "and") -> str:
+    """`a, b and 3 more`. One more is named rather than counted."""
+    more = len(items) - most
+    return listed([*items[:most], f"{more:,} more"] if more > 1 else items, last)
 
 
 def counted(number: int, noun: str) -> str:

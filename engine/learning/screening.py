@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from engine.inputs.problems import InputError
-from engine.inputs.words import counted, listed
+from engine.inputs.words import counted, some_of
 
 EMPTY, CONSTANT = "empty", "the same in every row"
 NAMES_ROWS, GIVES_AWAY = "a different text in nearly every row", "giving the answer away"
-_ROWS_SAMPLED, _FEWEST_TO_JUDGE, _MOST_LISTED = 20_000, 10, 12
+_ROWS_SAMPLED, _FEWEST_TO_JUDGE = 20_000, 10
 _COPY, _NEAR_COPY, _EXPLAINED, _SURE = 0.9999, 0.97, 0.9, 0.99
 
 
@@ -29,11 +29,6 @@ class Screened:
             f"Left out of the training as {reason}: {some_of(names)}."
             for reason, names in by_reason.items()
         ]
-
-
-def some_of(names: list[str]) -> str:
-    more = len(names) - _MOST_LISTED
-    return listed([*names[:_MOST_LISTED], f"{more:,} more"] if more > 1 else names)
 
 
 def screen(

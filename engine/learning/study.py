@@ -17,7 +17,7 @@ from engine.inputs.schema import Schema
 from engine.inputs.units import UnitSystem
 from engine.inputs.words import key, listed
 from engine.learning.comparison import Comparison
-from engine.learning.own_records import OwnRecords, read_any_table
+from engine.learning.own_records import OwnRecords, lay_out, read_any_table, records_of
 from engine.progress import Progress
 from engine.results.blocks import Section
 from engine.sheets.grid import Grid
@@ -137,6 +137,10 @@ class Study:
     run: Callable[[OwnRecords, Choices, Progress], Trained]
     """It calls the progress every second or so, since that is where it can be cancelled."""
     read: Callable[[Path], list[Grid]] = read_any_table
+
+    def records_in(self, path: Path) -> OwnRecords:
+        """With nobody to ask: an ambiguous column is refused by name."""
+        return records_of(path.name, *lay_out(path.name, self.read(path), self.schema))
 
 
 def study_in(

@@ -13,7 +13,7 @@ from engine.inputs.numbers import decimal_mark
 from engine.inputs.numeric_fields import Amount, Number
 from engine.inputs.problems import Cell, Columns, InputError, Place, Problem, column_letter
 from engine.inputs.schema import Schema
-from engine.inputs.words import listed
+from engine.inputs.words import listed, some_of
 from engine.sheets.layout import Layout, find_layouts
 from engine.sheets.rows import Rows, sort_rows
 
@@ -79,8 +79,7 @@ def import_layouts(layouts: Sequence[Layout], schema: Schema) -> Imported:
         imported.notes.append(f"Sheets not read: {listed(skipped)}.")
     names = Counter(imported.columns.get(schema.identity.name, ()) if schema.unique_names else ())
     if twice := [as_text(name) for name, count in names.items() if name and count > 1]:
-        more = f" and {len(twice) - 5:,} more" * (len(twice) > 5)
-        imported.notes.append(f"On more than one row, all kept: {', '.join(twice[:5])}{more}.")
+        imported.notes.append(f"On more than one row, all kept: {some_of(twice, 5)}.")
     return imported
 
 
@@ -145,7 +144,6 @@ def _notes(layout: Layout, raw: list[list[object]], kinds: Rows) -> list[str]:
     if layout.dates.year_first:
         notes.append(f"{name}: dates were read year first, the only way in which they follow on.")
     for kind, rows in (("totals", kinds.totals), ("remarks", kinds.remarks)):
-        if named := [str(row + 1) for row in rows[:_ROWS_NAMED]]:
-            more = [f"{len(rows) - _ROWS_NAMED:,} more"] * (len(rows) > _ROWS_NAMED)
-            notes.append(f"{name}: left out as {kind}: row {listed(named + more)}.")
+        if named := [str(row + 1) for row in rows]:
+            notes.append(f"{name}: left out as {kind}: row {some_of(named, _ROWS_NAMED)}.")
     return notes

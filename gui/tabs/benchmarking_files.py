@@ -8,7 +8,8 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMessageBox
 
 from engine.benchmarking import SUBJECT, billing, sources
-from engine.benchmarking.sources import Portfolio, Sheets
+from engine.benchmarking.matching import Sheets, sheets_of
+from engine.benchmarking.sources import Portfolio
 from engine.inputs.problems import InputError, Row
 from engine.inputs.records import Record
 from engine.inputs.schema import Schema
@@ -44,9 +45,7 @@ class BuildingFiles(QObject):
         model = self._tab.space.document.job.models.get(SUBJECT)
 
         def read(_: Progress) -> Sheets | BillsRead:
-            return (
-                read_bills(path) if is_green_button(path) else sources.sheets_of(path, None, model)
-            )
+            return read_bills(path) if is_green_button(path) else sheets_of(path, None, model)
 
         def preview(found: Sheets | BillsRead) -> None:
             if isinstance(found, BillsRead):

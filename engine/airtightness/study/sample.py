@@ -15,7 +15,7 @@ from engine.airtightness.own.inputs import place_keys
 from engine.airtightness.study.fields import GROUP, STAGE
 from engine.inputs.frames import Flags, to_frame
 from engine.inputs.problems import Columns, InputError
-from engine.inputs.words import counted
+from engine.inputs.words import counted, some_of
 from engine.learning import screening
 from engine.learning.own_records import OwnRecords
 from engine.learning.validation import linked_groups
@@ -127,7 +127,7 @@ def _screen(records: OwnRecords, table: pd.DataFrame) -> tuple[list[str], list[s
     )
     notes = found.notes(records.header)
     if unused := [records.header(name) for name in found.kept if name in others]:
-        notes.append(f"Unused columns, which no house form has: {screening.some_of(unused)}.")
+        notes.append(f"Unused columns, which no house form has: {some_of(unused)}.")
     return [name for name, why in found.left_out.items() if why == screening.GIVES_AWAY], notes
 
 

@@ -17,9 +17,8 @@ from engine.benchmarking.own.terms import AREA, MIX, kind_of, kinds_of
 from engine.benchmarking.uses import USES
 from engine.inputs.fields import as_text
 from engine.inputs.frames import Flags, Floats, Remarks
-from engine.inputs.words import listed
+from engine.inputs.words import listed, some_of
 from engine.learning.boosting import xgboost
-from engine.learning.screening import some_of
 
 REACH = {AREA: (0.5, 2.0, 0), "hdd_base65f": (0.8, 1.2, 500), "cdd_base65f": (0.8, 1.2, 500)}
 """How far beyond the records' lowest and highest a building may lie: two factors and a margin."""

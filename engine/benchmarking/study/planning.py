@@ -14,9 +14,8 @@ from engine.benchmarking.study.outliers import find_outliers, suspects
 from engine.benchmarking.study.sample import FEWEST_BUILDINGS, Prepared, prepare
 from engine.inputs.frames import Rows
 from engine.inputs.problems import InputError
-from engine.inputs.words import counted
+from engine.inputs.words import counted, some_of
 from engine.learning.own_records import OwnRecords
-from engine.learning.screening import some_of
 from engine.learning.study import SPLIT_BY, Choices, Pick, Plan
 from engine.learning.validation import linked_groups
 

@@ -18,8 +18,7 @@ from engine.benchmarking.study.least_squares import Tested, is_plain, tested
 from engine.benchmarking.study.packing import Learned
 from engine.benchmarking.study.sample import Prepared
 from engine.benchmarking.study.selection import SIGNIFICANCE
-from engine.inputs.words import listed
-from engine.learning.screening import some_of
+from engine.inputs.words import listed, some_of
 from engine.learning.study_charts import ranked_bars
 from engine.results.blocks import Block, Column, Message, Section, Table
 from engine.results.wording import p_text

@@ -5,8 +5,7 @@ import re
 from engine.faults.channels import LABELS
 from engine.faults.study.reach import Reach
 from engine.inputs.problems import InputError, Row
-from engine.inputs.words import key
-from engine.learning.screening import some_of
+from engine.inputs.words import key, some_of
 from engine.meters.series.channel import HOUR, Channel, spell_step
 from engine.meters.series.readings import Readings
 from engine.meters.series.units import bare_name, is_amount, unit_in

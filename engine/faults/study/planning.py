@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from engine.faults.study import bundled, splits
 from engine.faults.study.kinds import KINDS, XGBOOST, Kind
 from engine.faults.study.sample import Sample, sample_of
-from engine.inputs.words import counted
+from engine.inputs.words import counted, some_of
 from engine.learning.own_records import OwnRecords
-from engine.learning.screening import some_of
 from engine.learning.study import Choices, Extra, Plan
 
 WIDE, NOISY_TRAINING = "wide_tuning", "noisy_training"

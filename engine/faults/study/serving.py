@@ -15,8 +15,7 @@ from engine.faults.study.reach import Strangeness
 from engine.faults.study.status import JudgedDays, lasts, status_of
 from engine.inputs.frames import Floats
 from engine.inputs.problems import InputError, Row
-from engine.inputs.words import counted
-from engine.learning.screening import some_of
+from engine.inputs.words import counted, some_of
 from engine.meters.series.channel import DAY
 from engine.meters.series.fields import periods_in
 from engine.meters.series.stored import readings_in

@@ -9,8 +9,7 @@ from engine.faults.days import Whole
 from engine.faults.study import fields
 from engine.faults.study.sample import Sample
 from engine.inputs.problems import InputError
-from engine.inputs.words import counted
-from engine.learning.screening import some_of
+from engine.inputs.words import counted, some_of
 from engine.learning.study import SPLIT_BY, Pick
 
 FOLDS = 4

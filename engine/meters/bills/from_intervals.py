@@ -1,8 +1,8 @@
 """Bills from a Green Button feed."""
 
-import datetime as dt
 from itertools import groupby
 
+from engine.inputs.day_numbers import date_of
 from engine.meters.bills.bill import Bill
 from engine.meters.green_button import GreenButton, Intervals
 
@@ -41,14 +41,14 @@ def _as_bills(meter: Intervals, offset_s: int | None, *, named: bool) -> list[Bi
     for day, group in groupby(short, lambda row: (row[0] + row[1] // 2 + shift) // _DAY_S):
         of_day = list(group)
         if sum(row[1] for row in of_day) >= _WHOLE_DAY_S:
-            goes_on = months and months[-1][1] == day and _date(day).day != 1
+            goes_on = months and months[-1][1] == day and date_of(day).day != 1
             first, _, before = months.pop() if goes_on else (day, day, [])
             months.append((first, day + 1, before + of_day))
     return [
         Bill(
             meter.fuel,
-            _date(start).isoformat(),
-            _date(end - 1).isoformat(),
+            date_of(start).isoformat(),
+            date_of(end - 1).isoformat(),
             round(sum(row[2] for row in held), 6),
             meter.unit,
             None if any(r[3] is None for r in held) else round(sum(r[3] or 0 for r in held), 2),
@@ -56,7 +56,3 @@ def _as_bills(meter: Intervals, offset_s: int | None, *, named: bool) -> list[Bi
         )
         for start, end, held in runs + months
     ]
-
-
-def _date(day: int) -> dt.date:
-    return dt.date(1970, 1, 1) + dt.timedelta(day)

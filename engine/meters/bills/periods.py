@@ -15,7 +15,7 @@ from typing import NamedTuple
 from engine.inputs.dates import in_words
 from engine.inputs.fields import as_text
 from engine.inputs.problems import Cell, Problem
-from engine.inputs.words import listed
+from engine.inputs.words import listed, some_of
 from engine.meters.bills.bill import Bill
 from engine.meters.bills.fields import BILL
 from engine.meters.bills.fuels import FUEL_OF_UNIT, FUELS, kwh_per_unit
@@ -89,8 +89,7 @@ def span_in_words(start: int, end: int) -> str:
 
 def rows_in_words(periods: Iterable[Period]) -> str:
     rows = [str(period.row) for period in periods]
-    more = [f"{len(rows) - 6} more"] * (len(rows) > 6)
-    return f"row{'s' * (len(rows) > 1)} {listed(rows[:6] + more)}"
+    return f"row{'s' * (len(rows) > 1)} {some_of(rows, 6)}"
 
 
 def ledger(bills: Sequence[Bill], country: str = "") -> Ledger:

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from engine.inputs.frames import Flags
 from engine.meters.series.units import CELSIUS, KWH, is_amount
 
 Ticks = NDArray[np.int64]
 """Seconds since 1970: in UTC where the zone is known, else by the file's clock."""
 Floats = NDArray[np.floating[Any]]
-Mask = NDArray[np.bool_]
 
 HOUR, DAY = 3_600, 86_400
 _ENOUGH_FOR_A_MEAN = 0.5
@@ -83,7 +83,7 @@ class Channel:
             ends = ticks(on_the_clock(self.times.tz_localize(None) + self.step, self.times.tz))
         return np.minimum(ends, np.append(self.starts[1:], ends[-1:]))
 
-    def keeping(self, kept: Mask) -> "Channel":
+    def keeping(self, kept: Flags) -> "Channel":
         return replace(self, values=self.values[kept], until=self.ends[kept])
 
     def between(self, edges: Ticks, summed: bool) -> Floats:

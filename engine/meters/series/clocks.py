@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from engine.meters.series.channel import DAY, HOUR, Mask, Ticks, on_the_clock, ticks, times_at
+from engine.inputs.frames import Flags
+from engine.meters.series.channel import DAY, HOUR, Ticks, on_the_clock, ticks, times_at
 from engine.meters.series.tracks import Track
 
 _RUN_THAT_SETS_A_STEP = 12
@@ -47,7 +48,7 @@ def standard_offset(zone: dt.tzinfo, stamps: Ticks) -> int:
     return int(min(offset.total_seconds() for offset in offsets if offset is not None))
 
 
-def moments(wall: Ticks, zone: dt.tzinfo) -> tuple[Ticks, Mask]:
+def moments(wall: Ticks, zone: dt.tzinfo) -> tuple[Ticks, Flags]:
     """Wall-clock stamps in UTC, and which of them the clock skipped."""
     naive = times_at(wall)
     first, second = (
@@ -66,7 +67,7 @@ def moments(wall: Ticks, zone: dt.tzinfo) -> tuple[Ticks, Mask]:
     return early, skipped
 
 
-def _second_pass(wall: Ticks) -> Mask:
+def _second_pass(wall: Ticks) -> Flags:
     """Among consecutive rows of the repeated hour: those after the clock went back, or, in a file
     sorted by its stamps, the later half of each stamp's rows."""
     back = np.diff(wall, prepend=wall[0]) < 0
@@ -100,7 +101,7 @@ def by_number(track: Track, zone: dt.tzinfo) -> Track:
     return replace(track, stamps=stamps)
 
 
-def repeated_hour(wall: Ticks) -> Mask:
+def repeated_hour(wall: Ticks) -> Flags:
     """Without a zone: the rows that share a stamp as an autumn clock change makes them."""
     twice = pd.Series(wall).duplicated(keep=False).to_numpy()
     if not twice.any():

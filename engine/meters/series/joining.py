@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from engine.inputs.problems import InputError
-from engine.inputs.words import counted, key, listed
+from engine.inputs.words import counted, key, listed, some_of
 from engine.meters.series import clocks
 from engine.meters.series.channel import DAY, Channel, times_at
 from engine.meters.series.fields import zone_of
@@ -60,13 +60,10 @@ def join(sources: Sequence[Source], timezone: str, units: Mapping[str, str]) -> 
             channels[merged.name.casefold()] = merged
             for remark in work.notes:
                 remarks.setdefault(remark, []).append(f"“{track.name}”")
-        notes += [f"{source.name}, {some_of(names)}: {text}." for text, names in remarks.items()]
+        notes += [
+            f"{source.name}, {some_of(names, _NAMED)}: {text}." for text, names in remarks.items()
+        ]
     return Readings(tuple(channels.values()), tuple(notes))
-
-
-def some_of(names: Sequence[str]) -> str:
-    more = len(names) - _NAMED
-    return listed([*names[:_NAMED], f"{more:,} more"] if more > 1 else names)
 
 
 def _correction(units: Mapping[str, str], name: str) -> str:

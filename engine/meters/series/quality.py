@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.meters.series.channel import DAY, HOUR, Channel, Floats, Mask, Ticks
+from engine.inputs.frames import Flags
+from engine.meters.series.channel import DAY, HOUR, Channel, Floats, Ticks
 
 _FLAT_SECONDS, _FLAT_READINGS = DAY, 5
 _FEW_LEVELS = 10
@@ -60,16 +61,16 @@ def quality_of(channel: Channel) -> Quality:
     )
 
 
-def _clock_goes_forward(starts: Ticks, ends: Ticks) -> Mask:
+def _clock_goes_forward(starts: Ticks, ends: Ticks) -> Flags:
     """Without a zone, an hour that is missing early on a Sunday in March is no gap."""
-    found: Mask = (
+    found: Flags = (
         (ends - starts == HOUR) & (starts // DAY % 7 == 3) & np.isin(starts % DAY // HOUR, (1, 2))
     )
     found[found] = starts[found].view("datetime64[s]").astype("datetime64[M]").view(int) % 12 == 2
     return found
 
 
-def _zero_is_false(channel: Channel, levels: Floats) -> Mask | bool:
+def _zero_is_false(channel: Channel, levels: Floats) -> Flags | bool:
     if channel.is_temperature:
         beside = np.abs(np.pad(levels, 1, constant_values=np.inf))
         return np.minimum(beside[:-2], beside[2:]) > _FALSE_ZERO_K

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from engine.inputs.problems import InputError
-from engine.inputs.words import key, listed
+from engine.inputs.words import key, some_of
 from engine.meters.series.channel import (
     DAY,
     Channel,
@@ -51,8 +51,7 @@ class Readings:
         raise InputError(self.lacks(name))
 
     def lacks(self, name: str) -> str:
-        more = [f"{len(self.names) - _NAMES_LISTED} more"] * (len(self.names) > _NAMES_LISTED)
-        there = listed(self.names[:_NAMES_LISTED] + more or ["none"])
+        there = some_of(self.names or ["none"], _NAMES_LISTED)
         return f"The readings have no channel “{name}”. They have {there}."
 
     def find(self, name: str) -> Channel | None:

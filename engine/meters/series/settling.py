@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from engine.inputs.frames import Flags
 from engine.inputs.problems import InputError
 from engine.inputs.words import counted
 from engine.meters.series import clocks
@@ -15,7 +16,6 @@ from engine.meters.series.channel import (
     HOUR,
     Channel,
     Floats,
-    Mask,
     Ticks,
     on_the_clock,
     ticks,
@@ -99,7 +99,7 @@ class Settling:
         shuffled = (np.diff(stamps) < -HOUR).any()
         return is_register(name, values[np.argsort(stamps, kind="stable")] if shuffled else values)
 
-    def _moments(self, stamps: Ticks, step: int, ending: bool) -> tuple[Ticks, Mask]:
+    def _moments(self, stamps: Ticks, step: int, ending: bool) -> tuple[Ticks, Flags]:
         assert self.zone
         if self.track.clock is not Clock.LOCAL:
             in_utc = self.track.clock is Clock.UTC
@@ -110,7 +110,7 @@ class Settling:
         return at + shift, skipped
 
     def _once(
-        self, rows: pd.DataFrame, extra: Mask, adds: bool, zone: object, register: bool
+        self, rows: pd.DataFrame, extra: Flags, adds: bool, zone: object, register: bool
     ) -> pd.DataFrame:
         """One row for each time. `extra` rows come of a clock change, and their energy is kept."""
         if not extra.any() and (np.diff(rows["at"].to_numpy()) > 0).all():

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.meters.series.channel import DAY, HOUR, Floats, Mask
+from engine.inputs.frames import Flags
+from engine.meters.series.channel import DAY, HOUR, Floats
 from engine.meters.series.clocks import moments, usual_step
 from engine.meters.series.tracks import Clock, Track
 from engine.meters.series.units import Kind, measure_of
@@ -18,7 +19,7 @@ _ALIKE, _MARGIN = 0.7, 0.1
 def keeps_standard_time(tracks: Sequence[Track], zone: dt.tzinfo) -> bool:
     """Its channels all read on through the hour that the clock skipped. Some exports only fill
     that hour in, and then the building's routine stays at the same stamps."""
-    skipped_in: dict[int, Mask] = {}
+    skipped_in: dict[int, Flags] = {}
     live, steady = False, 0
     for track in (track for track in tracks if track.clock is Clock.LOCAL):
         if id(track.stamps) not in skipped_in:
@@ -35,7 +36,7 @@ def keeps_standard_time(tracks: Sequence[Track], zone: dt.tzinfo) -> bool:
     return live and steady <= 0
 
 
-def _skipped(track: Track, zone: dt.tzinfo) -> Mask:
+def _skipped(track: Track, zone: dt.tzinfo) -> Flags:
     step = usual_step(track.stamps)
     explained = track.ending and not moments(track.stamps - step, zone)[1].any()
     return moments(track.stamps, zone)[1] & (0 < step <= HOUR and not explained)

@@ -11,10 +11,10 @@ from engine.inputs.words import counted
 from engine.meters.series.channel import DAY, HOUR, Channel, spell_step, ticks, times_at
 from engine.meters.series.quality import Stretches, quality_of
 from engine.meters.series.readings import Readings
-from engine.results.blocks import Column, Message, Report, Section, Table
+from engine.results.blocks import Column, Message, Report, Section, Table, from_rows
+from engine.results.limits import ROWS_OF_A_SHEET
 from engine.results.to_csv import to_csv
 
-_ROWS_OF_A_SHEET = 1_048_575
 _ABOUT = ("Channel", "Unit", "In the file", "Every", "From", "To", "Gaps", "Flat runs", "Dropouts")
 _HEADER = ("time", "channel", "value", "unit")
 
@@ -33,8 +33,7 @@ def iso_times(index: pd.Index) -> list[str]:
 
 def channel_table(readings: Readings) -> Table:
     """What an auditor checks before trusting the readings."""
-    rows = [_about(channel) for channel in readings]
-    return Table("Channels", tuple(Column(h, [r[i] for r in rows]) for i, h in enumerate(_ABOUT)))
+    return from_rows("Channels", _ABOUT, [_about(channel) for channel in readings])
 
 
 def _about(channel: Channel) -> tuple[str, ...]:
@@ -81,8 +80,8 @@ def render(readings: Readings, ending: str) -> bytes:
         return to_pdf(Report("How the readings were read", [about]))
     from engine.results.to_xlsx import to_xlsx
 
-    if sum(len(channel.values) for channel in readings) > _ROWS_OF_A_SHEET:
-        raise InputError(f"A sheet holds {_ROWS_OF_A_SHEET:,} readings. Write a .csv file instead.")
+    if sum(len(channel.values) for channel in readings) > ROWS_OF_A_SHEET:
+        raise InputError(f"A sheet holds {ROWS_OF_A_SHEET:,} readings. Write a .csv file instead.")
     cells: tuple[Sequence[Value], ...] = (
         [time for channel in readings for time in iso_times(channel.times)],
         [channel.name for channel in readings for _ in channel.starts],

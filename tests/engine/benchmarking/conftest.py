@@ -18,9 +18,5 @@ def building():
 
 
 @pytest.fixture
-def table(tmp_path):
-    def write(text, name="buildings.csv"):
-        (path := tmp_path / name).write_text(text, encoding="utf-8")
-        return path
-
-    return write
+def table(text_file):
+    return lambda text, name="buildings.csv": text_file(text, name)

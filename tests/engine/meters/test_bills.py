@@ -34,11 +34,10 @@ def year(bills, *more):
 
 
 @pytest.fixture
-def read(tmp_path):
+def read(text_file):
     def of(text, *more):
-        path = tmp_path / "bills.csv"
-        path.write_text(text, encoding="utf-8")
-        return [bill for bills in read_bills(path, *more).bills.values() for bill in bills]
+        owners = read_bills(text_file(text, "bills.csv"), *more).bills
+        return [bill for bills in owners.values() for bill in bills]
 
     return of
 

@@ -25,12 +25,8 @@ def feed(readings, uom=169, multiplier=-3, more=""):
 
 
 @pytest.fixture
-def read(tmp_path):
-    def of(text):
-        (path := tmp_path / "use.xml").write_text(text)
-        return read_green_button(path)
-
-    return of
+def read(text_file):
+    return lambda text: read_green_button(text_file(text, "use.xml"))
 
 
 def test_cases_13_and_14_the_multiplier_scales_the_energy_and_not_the_cost(read):

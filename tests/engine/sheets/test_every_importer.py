@@ -12,7 +12,6 @@ from engine.airtightness.sources import read_houses
 from engine.benchmarking.sources import read_portfolio
 from engine.inputs.problems import Problem
 from engine.inputs.schema import to_rows
-from engine.learning.own_records import lay_out, records_of
 from engine.learning.study import study_of
 from engine.meters.bills.reading import read_bills
 from engine.meters.series.formats.moments import read_moment
@@ -73,7 +72,7 @@ def series(path):
 def training(subject):
     def read(path):
         study = study_of(subject)
-        rows = to_rows(records_of("", *lay_out("", study.read(path), study.schema)).columns)
+        rows = to_rows(study.records_in(path).columns)
         return [row | {"time": read_moment(row.get("time", "")).clock > 40_000} for row in rows]
 
     return read

@@ -17,12 +17,8 @@ PLAIN = "ON,detached,2,1975"
 
 
 @pytest.fixture
-def saved(tmp_path):
-    def save(*lines):
-        (tmp_path / "a.csv").write_text("\n".join(lines), encoding="utf-8")
-        return tmp_path / "a.csv"
-
-    return save
+def saved(text_file):
+    return lambda *lines: text_file("\n".join(lines))
 
 
 def only(read):

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from engine.inputs.dates import ORDERS, Order, date_readings
+from engine.inputs.day_numbers import day_of
 from engine.inputs.fields import as_text
 from engine.meters.series.channel import DAY, HOUR, Floats, ticks
 from engine.meters.series.formats.table import Cells
@@ -23,7 +24,6 @@ _UNTIL = re.compile(r"(?i)(?<=[\dm])\s+(?:to|à|[-–])\s+(?=\d).*|(?<=^\d\d:\d\
 _PLAIN_ISO = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d(:\d\d)?")
 _MONTH = re.compile(r"\d{4}[-/]\d\d?|\d\d?/\d{4}|[^\W\d]{3,9}\.?[- ]\d{4}")
 _NAMED_OFFSETS = {"z": 0, "utc": 0, "gmt": 0, "bst": HOUR}
-_EPOCH = dt.date(1970, 1, 1).toordinal()
 _SPREADSHEET_EPOCH = 25_569
 _CHUNK = 200_000
 
@@ -81,13 +81,13 @@ def _of_cell(cell: object) -> tuple[float, ...]:
     if isinstance(cell, dt.timedelta):
         return np.nan, np.nan, round(cell.total_seconds()), np.nan
     if isinstance(cell, dt.date | dt.time):
-        day = (cell.toordinal() - _EPOCH) * DAY if isinstance(cell, dt.date) else np.nan
+        day = day_of(cell) * DAY if isinstance(cell, dt.date) else np.nan
         if not isinstance(cell, dt.datetime | dt.time):
             return day, day, np.nan, np.nan
         clock = cell.hour * HOUR + cell.minute * 60 + cell.second + round(cell.microsecond / 1e6)
         return day, day, clock, np.nan
     dates, clock_s, offset = read_moment(as_text(cell)[:80])
-    days = ((dates[o].toordinal() - _EPOCH) * DAY if o in dates else np.nan for o in ORDERS)
+    days = (day_of(dates[o]) * DAY if o in dates else np.nan for o in ORDERS)
     return *days, clock_s, offset
 
 

@@ -11,8 +11,9 @@ import pandas as pd
 
 from engine.inputs import numbers
 from engine.inputs.fields import as_text
+from engine.inputs.frames import Flags
 from engine.inputs.words import key
-from engine.meters.series.channel import Floats, Mask
+from engine.meters.series.channel import Floats
 from engine.meters.series.formats.header import is_number
 from engine.meters.series.formats.table import Column, Table
 from engine.meters.series.questions import Question
@@ -36,7 +37,7 @@ _TEXTS_SAMPLED = 2_000
 @dataclass(frozen=True)
 class Numbers:
     values: Floats
-    bad: Mask
+    bad: Flags
     unit: str = ""
     """Written in the cells."""
     is_text: bool = False

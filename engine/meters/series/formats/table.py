@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.inputs.fields import as_text
+from engine.inputs.frames import Flags
 from engine.inputs.problems import Place, column_letter
 from engine.inputs.words import key
-from engine.meters.series.channel import Mask, Ticks
+from engine.meters.series.channel import Ticks
 
 Cells = NDArray[Any]
 """Floats where every cell is a plain number, else objects. A blank is NaN."""
@@ -38,7 +39,7 @@ class Column:
         return self.header or f"Column {column_letter(self.index)}"
 
     @property
-    def filled(self) -> Mask:
+    def filled(self) -> Flags:
         return np.asarray(self.cells == self.cells)
 
     def sample(self) -> list[object]:
@@ -56,7 +57,7 @@ class Remarks:
     _bad: list[str] = field(default_factory=list)
     _bad_count: int = 0
 
-    def bad_cells(self, table: "Table", column: Column, bad: Mask, why: str) -> None:
+    def bad_cells(self, table: "Table", column: Column, bad: Flags, why: str) -> None:
         found = np.flatnonzero(bad)
         self._bad_count += len(found)
         for at in found[: _CELLS_NAMED - len(self._bad)]:
@@ -96,7 +97,7 @@ class Table:
     def named(self, *keys: str) -> Column | None:
         return next((c for wanted in keys for c in self.columns if c.key == wanted), None)
 
-    def part(self, rows: Mask | slice | Ticks) -> "Table":
+    def part(self, rows: Flags | slice | Ticks) -> "Table":
         columns = [replace(column, cells=column.cells[rows]) for column in self.columns]
         return replace(self, columns=columns, rows=self.rows[rows])
 

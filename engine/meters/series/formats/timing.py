@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.inputs.fields import as_text
+from engine.inputs.frames import Flags
 from engine.inputs.words import words
-from engine.meters.series.channel import DAY, Floats, Mask, Ticks
+from engine.meters.series.channel import DAY, Floats, Ticks
 from engine.meters.series.clocks import usual_step
 from engine.meters.series.formats.numbers import read_numbers
 from engine.meters.series.formats.table import Column, Table
@@ -25,7 +26,7 @@ class Timing:
     columns: frozenset[int]
     """Those that hold times rather than readings."""
     main: Column
-    known: Mask
+    known: Flags
     stamps: Ticks
     clock: Clock = Clock.LOCAL
     zone: str = ""
@@ -34,7 +35,7 @@ class Timing:
     numbered: bool = False
     held: bool = False
 
-    def part(self, rows: Mask | slice | Ticks) -> "Timing":
+    def part(self, rows: Flags | slice | Ticks) -> "Timing":
         lengths = None if self.lengths is None else self.lengths[rows]
         return replace(self, known=self.known[rows], stamps=self.stamps[rows], lengths=lengths)
 
