@@ -1,13 +1,15 @@
 """A building's place and degree-days, from whatever was entered."""
 
-from engine.benchmarking.places import Place, locate
+from engine.benchmarking.places import Place, locate, regional_climate
 from engine.inputs.problems import Row
 from engine.inputs.records import Record
 
 _PER_DEGREE_DAY_18C = {"hdd": 1.84, "cdd": 1.73}
 """Degree-days at base 65 °F for each at base 18 °C, over 98 typical-year stations."""
 _OTHER_BASE_BELOW = 0.62
-STAND_IN = "an average US climate"
+US_AVERAGE = "an average US climate"
+ASKS_FOR_CLIMATE = "or the degree-days."
+"""Ends every remark on a climate that stands in."""
 
 
 def place_of(record: Record) -> Place:
@@ -18,7 +20,7 @@ def place_of(record: Record) -> Place:
 def climate_of(
     record: Record, place: Place, zones: dict[str, list[float]], remarks: list[str]
 ) -> Row:
-    """Entered degree-days come first, then the city's, then the climate zone's."""
+    """Entered degree-days come first, then the city's, the climate zone's and the state's."""
     city = place.city
     usual: list[float | None] = [city.hdd_base65f, city.cdd_base65f] if city else [None, None]
     origin = f"typical year, {place.name}"
@@ -33,11 +35,11 @@ def climate_of(
             "they at base 18 °C?"
         )
     if used == [None, None]:
-        asked = f"The climate of “{record.text('city')}” is not known" * bool(record.text("city"))
-        remarks.append(
-            f"{asked or 'No city is given'}, so {STAND_IN} stands in. Give a "
-            f"{'larger city nearby' if asked else 'city'} or the degree-days."
-        )
+        stand_in = US_AVERAGE
+        if region := regional_climate(place.country, place.state):
+            used, origin = [*region[1]], f"mean of the cities of {region[0]}"
+            stand_in = f"the {origin}"
+        remarks.append(_stands_in(record.text("city"), stand_in))
     return {
         "place": place.name or None,
         "place_country": place.country or None,
@@ -45,6 +47,12 @@ def climate_of(
         "cdd_used": used[1],
         "climate_origin": origin if given == [None, None] else "as entered",
     }
+
+
+def _stands_in(city: str, stand_in: str) -> str:
+    why = f"The climate of “{city}” is not known" if city else "No city is given"
+    wanted = "larger city nearby" if city else "city"
+    return f"{why}, so {stand_in} stands in. Give a {wanted} {ASKS_FOR_CLIMATE}"
 
 
 def _entered(record: Record, kind: str) -> float | None:

@@ -4,6 +4,7 @@ import json
 import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from statistics import fmean
 from typing import NamedTuple
 
 import resources
@@ -76,6 +77,27 @@ def country_name(code: str) -> str:
 
 def state_name(code: str) -> str:
     return _gazetteer().states.get(code, [code])[0]
+
+
+@cache
+def regional_climate(country: str, state: str) -> tuple[str, list[float]] | None:
+    """The state's name, or else Canada's, and its cities' degree-days weighted by population."""
+    cities = [
+        city
+        for namesakes in _gazetteer().cities.values()
+        for city in namesakes
+        if city.country == country and city.hdd_base65f is not None
+    ]
+    name = state_name(state)
+    if in_state := [city for city in cities if state and city.state == state]:
+        cities = in_state
+    elif country == "CA":
+        name = country_name(country)
+    else:
+        return None
+    people = [city.thousands for city in cities]
+    kinds = zip(*((city.hdd_base65f, city.cdd_base65f) for city in cities), strict=True)
+    return name, [round(fmean(degree_days, people)) for degree_days in kinds]
 
 
 def city_names() -> list[str]:

@@ -6,6 +6,7 @@ from engine.benchmarking.regression import BEST_QUARTER, ESTIMATE, LEVELS, MEDIA
 from engine.inputs.frames import Floats
 from engine.inputs.problems import Row
 from engine.inputs.records import Record
+from engine.meters.bills.fuels import FUELS
 
 TARGETS = {"median": MEDIAN, "best_quarter": BEST_QUARTER}
 _ANY_BUILDING_KWH_M2 = 200.0
@@ -24,20 +25,27 @@ def is_believable(record: Record, expected: float, remarks: list[str]) -> bool:
     if not possible or (known and not _DOUBTFUL[0] < ratio < _DOUBTFUL[1]):
         size = f"{ratio:,.0f} times" if ratio > 1 else f"1/{1 / ratio:,.0f} of"
         unranked = "" if possible else " It is not ranked."
-        remarks.append(f"The EUI is {size} the norm. {_likely_cause(ratio)}{unranked}")
+        remarks.append(f"The EUI is {size} the norm. {_likely_cause(record, ratio)}{unranked}")
     if record.text("factors") and record.number("electricity_year_kwh") is None:
         remarks.append("No electricity is given, so the EUI is likely short. It is not ranked.")
         return False
     return possible
 
 
-def _likely_cause(ratio: float) -> str:
+def _main_fuel(record: Record) -> str:
+    """Empty when only a total is known."""
+    years = {code: kwh for code in FUELS if (kwh := record.number(f"{code}_year_kwh"))}
+    return max(years, key=years.__getitem__, default="")
+
+
+def _likely_cause(record: Record, ratio: float) -> str:
     if ratio > 300:
         return "Is the energy in Wh or Btu rather than kWh or kBtu, or the area in thousands?"
     if ratio > _IMPOSSIBLE[1]:
-        return (
-            "Check the units: is the gas in kBtu rather than therms, or the area short of digits?"
-        )
+        fuel = _main_fuel(record)
+        what = FUELS[fuel].label.lower() if fuel else "energy"
+        slip = "kBtu rather than therms" if fuel == "gas" else "a smaller unit than the one named"
+        return f"Check the units: is the {what} in {slip}, or the area short of digits?"
     if ratio > 1:
         return "Is the area in m² rather than ft², or does a meter serve other buildings too?"
     if ratio > _IMPOSSIBLE[0]:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.benchmarking.climate import STAND_IN
+from engine.benchmarking.climate import ASKS_FOR_CLIMATE, US_AVERAGE
 from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.mixes import AS_OTHER, Mix
 from engine.benchmarking.own.columns import ENTRY, PREFIX, OwnColumns, plain_word, unfolded
@@ -76,9 +76,9 @@ class OwnFit:
             return remarks
         knows_climate = "hdd_base65f" in self.table["seen"]
         return [
-            remark.replace(STAND_IN, "the usual climate of your records")
+            remark.replace(US_AVERAGE, "the usual climate of your records")
             for remark in remarks
-            if remark != AS_OTHER and (knows_climate or STAND_IN not in remark)
+            if remark != AS_OTHER and (knows_climate or not remark.endswith(ASKS_FOR_CLIMATE))
         ]
 
     def remarks(self, buildings: pd.DataFrame) -> list[list[str]]:

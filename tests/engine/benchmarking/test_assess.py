@@ -121,6 +121,42 @@ def test_an_absurd_eui_names_its_likely_cause_and_is_not_ranked(building, times,
     assert found.number("percentile") is None
 
 
+@pytest.mark.parametrize(
+    ("energy", "words"),
+    [
+        ({"electricity_kwh": 1e8}, "the electricity in"),
+        ({"electricity_kwh": 1e6, "gas_kwh": 1e8}, "gas in kBtu"),
+        ({"reported_site_kwh": 1e8}, "the energy in"),
+    ],
+)
+def test_an_absurd_eui_is_laid_to_the_largest_fuel(building, energy, words):
+    remarks = building(**energy).text("remarks")
+    assert words in remarks
+    assert ("gas" in remarks) == ("gas_kwh" in energy)
+
+
+@pytest.mark.parametrize(
+    ("place", "region", "between"),
+    [
+        ({"city": "Smallville", "postal_code": "M2N 5V7"}, "Ontario", ("Windsor, ON", "Ottawa")),
+        ({"city": None, "state": "FL"}, "Florida", ("Miami", "Tallahassee")),
+        ({"city": None, "country": "Canada"}, "Canada", ("Vancouver, BC", "Winnipeg")),
+    ],
+)
+def test_an_unknown_town_takes_the_climate_of_its_state(building, place, region, between):
+    found = building(**place)
+    mild, cold = (locate(city).city.hdd_base65f for city in between)
+    assert mild < found.number("hdd_used") < cold
+    assert f"the mean of the cities of {region} stands in" in found.text("remarks")
+
+
+@pytest.mark.parametrize("country", [None, "US", "France"])
+def test_without_a_state_the_us_average_stands_in(building, country):
+    found = building(city=None, country=country)
+    assert found.number("hdd_used") is None
+    assert "an average US climate" in found.text("remarks")
+
+
 def test_a_building_of_several_years_counts_once_in_a_portfolio(building):
     years = [
         building(building_id="A", year=y, electricity_kwh=1e6 * (y - 2020)) for y in (2023, 2022)
