@@ -5,7 +5,7 @@ from pathlib import Path
 
 from engine.airtightness.blower_door.readings import READING
 from engine.airtightness.fields import HOUSE
-from engine.airtightness.summary import (
+from engine.airtightness.report.summary import (
     blower_door_table,
     costs_table,
     packages_table,

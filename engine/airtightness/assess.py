@@ -6,11 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from engine.airtightness import aging, paper_regression
+from engine.airtightness import aging
 from engine.airtightness.blower_door.assess import assess_tests
 from engine.airtightness.cost.assess import assess_cost
+from engine.airtightness.estimate import paper_regression
+from engine.airtightness.estimate.houses import prepare
 from engine.airtightness.fields import HOUSE
-from engine.airtightness.houses import prepare
 from engine.airtightness.model import AirtightnessModel, Estimate, bundled_model
 from engine.airtightness.retrofit.assess import assess_retrofits
 from engine.airtightness.retrofit.model import RetrofitModel

@@ -7,13 +7,14 @@ import numpy as np
 import pandas as pd
 
 import resources
-from engine.airtightness import SUBJECT, features
+from engine.airtightness import SUBJECT
 from engine.airtightness.aging import PUBLISHED, YEARS_OF_DATA
-from engine.airtightness.features import Matrix
+from engine.airtightness.estimate import features
+from engine.airtightness.estimate.features import Matrix
+from engine.airtightness.estimate.peers import Peers
+from engine.airtightness.estimate.places import Places
+from engine.airtightness.estimate.vintages import is_as_built
 from engine.airtightness.fields import HOUSE
-from engine.airtightness.peers import Peers
-from engine.airtightness.places import Places
-from engine.airtightness.vintages import is_as_built
 from engine.inputs.attachments import Attachment
 from engine.inputs.frames import Flags, Floats, Remarks, look_up
 from engine.inputs.problems import Row
@@ -147,7 +148,7 @@ def model_of(attached: Attachment | None) -> AirtightnessModel:
     if attached is None:
         return bundled_model()
     # Both stand on this module.
-    from engine.airtightness.houses import prepare
+    from engine.airtightness.estimate.houses import prepare
     from engine.airtightness.own.model import OwnModel
 
     file = read_model(attached, SUBJECT)

@@ -1,13 +1,13 @@
 """Airtightness as the job, the reports and the command line see it."""
 
 from engine import airtightness
-from engine.airtightness import for_the_client
 from engine.airtightness.assess import calculated
 from engine.airtightness.fields import HOUSE
 from engine.airtightness.model import model_of
-from engine.airtightness.reports import Survey
+from engine.airtightness.report import for_the_client
+from engine.airtightness.report.sections import Survey
+from engine.airtightness.report.summary import summary_table
 from engine.airtightness.retrofit.model import bundled_retrofit_model
-from engine.airtightness.summary import summary_table
 from engine.subject import Findings, Subject
 
 

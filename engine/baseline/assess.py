@@ -5,13 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.baseline import coverage, curves, fields, fitting, savings, shifts, wording
+from engine.baseline import fields, wording
 from engine.baseline.arx import fields as arx_fields
-from engine.baseline.entries import Prepared, prepare
-from engine.baseline.fitting import Baseline, rates_of
+from engine.baseline.fit import coverage, curves, fitting, shifts
+from engine.baseline.fit.fitting import Baseline, rates_of
+from engine.baseline.fit.shifts import Shift, Totals
+from engine.baseline.meter.entries import Prepared, prepare
+from engine.baseline.meter.use import Use
 from engine.baseline.outcome import BASELINE, INTERVAL, NEITHER, OUTCOME, REPORTING, Outcome
-from engine.baseline.shifts import Shift, Totals
-from engine.baseline.use import Use
+from engine.baseline.saving import savings
 from engine.inputs.fields import as_text
 from engine.inputs.frames import Flags, Floats
 from engine.inputs.problems import Cell, InputError, Row

@@ -6,12 +6,12 @@ from functools import cached_property, lru_cache
 import numpy as np
 import pandas as pd
 
-from engine.baseline.curves import Curve
-from engine.baseline.days import day_numbers
-from engine.baseline.guideline14 import Fit
-from engine.baseline.shifts import Shift
+from engine.baseline.fit.curves import Curve
+from engine.baseline.fit.guideline14 import Fit
+from engine.baseline.fit.shifts import Shift
+from engine.baseline.meter.days import day_numbers
+from engine.baseline.meter.use import Kind
 from engine.baseline.stored import packed, unpacked
-from engine.baseline.use import Kind
 from engine.inputs.attachments import Attachment
 from engine.inputs.day_numbers import period_in_words
 from engine.inputs.records import Record

@@ -1,10 +1,10 @@
 """Baselines and savings as the job, the reports and the command line see them."""
 
 from engine import baseline
-from engine.baseline import reports
 from engine.baseline.assess import calculated
 from engine.baseline.fields import METER
-from engine.baseline.summary import summary_table
+from engine.baseline.report import sections
+from engine.baseline.report.summary import summary_table
 from engine.subject import Subject
 
 SUBJECT = Subject(
@@ -15,9 +15,9 @@ SUBJECT = Subject(
     calculate=lambda records, progress, model: calculated(records, progress),
     cards=lambda model: {},
     summary=lambda found: summary_table(found.records),
-    workbook=reports.workbook,
-    pdf=reports.pdf,
-    gist=reports.gist,
-    actions=reports.actions,
+    workbook=sections.workbook_sections,
+    pdf=sections.pdf_sections,
+    gist=sections.gist,
+    actions=sections.actions,
     model_results=(),
 )

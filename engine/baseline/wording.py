@@ -11,7 +11,7 @@ from engine.inputs.words import listed
 from engine.results.wording import number, rounded
 
 if TYPE_CHECKING:
-    from engine.baseline.shifts import Shift
+    from engine.baseline.fit.shifts import Shift
 
 SAVING, RISE, CANNOT_TELL = "saving", "increase", "cannot tell"
 INTERVALS = {"hourly": "hour", "daily": "day", "bills": "bill"}

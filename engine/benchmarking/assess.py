@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from engine.benchmarking.climate import climate_of, place_of
-from engine.benchmarking.energy import assess_energy
-from engine.benchmarking.epa import assess_epa
+from engine.benchmarking.energy.year import assess_energy
+from engine.benchmarking.epa.equations import assess_epa
 from engine.benchmarking.expectation import Described, expectations
 from engine.benchmarking.mixes import NO_TYPE, mix_of
 from engine.benchmarking.model import BenchmarkModel, Estimates, bundled_model
-from engine.benchmarking.regression import ESTIMATE, HIGH, LOW
 from engine.benchmarking.shanghai import assess_shanghai
 from engine.benchmarking.standing import curve_cell, is_believable, standing
+from engine.benchmarking.survey.regression import ESTIMATE, HIGH, LOW
 from engine.benchmarking.uses import OTHER, USES
 from engine.inputs.problems import Problem, Row
 from engine.inputs.records import Record

@@ -10,7 +10,7 @@ from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.mixes import Mix
 from engine.benchmarking.model import BenchmarkModel, Estimates
 from engine.benchmarking.peers import multifamily_table, peer_group
-from engine.benchmarking.regression import ESTIMATE
+from engine.benchmarking.survey.regression import ESTIMATE
 from engine.benchmarking.uses import MULTIFAMILY, USES
 from engine.inputs.frames import Floats, to_frame
 from engine.inputs.records import Record

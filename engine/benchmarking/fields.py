@@ -1,7 +1,9 @@
 """What an auditor can say about a commercial building."""
 
-from engine.benchmarking import energy_fields, epa_fields, uses, walk_through_fields
-from engine.benchmarking.epa_fields import count
+from engine.benchmarking import uses, walk_through_fields
+from engine.benchmarking.energy import fields as energy_fields
+from engine.benchmarking.epa import fields as epa_fields
+from engine.benchmarking.epa.fields import count
 from engine.benchmarking.own.columns import ENTRY
 from engine.inputs import units
 from engine.inputs.fields import Choice, Field, Name, Option

@@ -1,6 +1,6 @@
 """The benchmarking model: the bundled one, or a user's with the bundled one behind it.
 
-A file's tables hold the survey's regressions as `expected` and `predicted` (see `training`), or
+A file's tables hold the survey's regressions as `expected` and `predicted` (see `survey`), or
 a user's fits as `own_expected` and `own_predicted` (see `own.fit`), each with a booster of its
 name if it is made of trees. Whatever a file lacks or cannot answer falls to the bundled model.
 """
@@ -12,11 +12,12 @@ import numpy as np
 import pandas as pd
 
 import resources
-from engine.benchmarking import SUBJECT, terms
+from engine.benchmarking import SUBJECT
 from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.own.columns import OwnColumns
 from engine.benchmarking.own.fit import OwnFit
-from engine.benchmarking.regression import ESTIMATE, Regression
+from engine.benchmarking.survey import terms
+from engine.benchmarking.survey.regression import ESTIMATE, Regression
 from engine.benchmarking.uses import USES
 from engine.inputs.frames import Floats, to_frame
 from engine.learning.card import Card

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 import resources
-from engine.benchmarking.regression import LEVELS, MEDIAN
+from engine.benchmarking.survey.regression import LEVELS, MEDIAN
 from engine.benchmarking.uses import USES
 from engine.inputs.frames import Floats
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.benchmarking.regression import BEST_QUARTER, ESTIMATE, LEVELS, MEDIAN
+from engine.benchmarking.survey.regression import BEST_QUARTER, ESTIMATE, LEVELS, MEDIAN
 from engine.inputs.frames import Floats
 from engine.inputs.problems import Row
 from engine.inputs.records import Record

@@ -1,11 +1,11 @@
 """Benchmarking as the job, the reports and the command line see it."""
 
 from engine import benchmarking
-from engine.benchmarking import portfolio, reports
 from engine.benchmarking.assess import calculated
 from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.model import model_of
-from engine.benchmarking.summary import summary_table
+from engine.benchmarking.report import portfolio, sections
+from engine.benchmarking.report.summary import summary_table
 from engine.benchmarking.wording import Units
 from engine.learning.card import Card
 from engine.subject import Model, Subject
@@ -24,8 +24,8 @@ SUBJECT = Subject(
     calculate=lambda records, progress, model: calculated(records, progress, model_of(model)),
     cards=_cards,
     summary=lambda found: summary_table(found.records),
-    workbook=reports.workbook_sections,
-    pdf=reports.pdf_sections,
+    workbook=sections.workbook_sections,
+    pdf=sections.pdf_sections,
     gist=lambda found: portfolio.gist(found.records, Units(found.system)),
     actions=lambda found: portfolio.actions(found.records, Units(found.system)),
     model_results=("model", "survey_model"),

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from engine.benchmarking.energy_fields import EUI
+from engine.benchmarking.energy.fields import EUI
 from engine.inputs.records import Record
 from engine.inputs.units import AREA, Unit, UnitSystem
 from engine.meters.bills.fuels import ENERGY

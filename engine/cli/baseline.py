@@ -48,8 +48,8 @@ def add_commands(commands: Commands) -> None:
 
 
 def _entries(options: Options) -> Row:
-    from engine.baseline.entries import period_days
-    from engine.baseline.normalised import typical_months
+    from engine.baseline.meter.entries import period_days
+    from engine.baseline.saving.normalised import typical_months
     from engine.meters.typical_year.epw import read_epw
 
     values: Row = {fields.SUSPECT.name: "keep" if options.keep_suspect else None}
@@ -65,7 +65,7 @@ def _entries(options: Options) -> Row:
 
 
 def _meters(options: Options) -> list[Row]:
-    from engine.baseline import bill_files
+    from engine.baseline.meter import bill_files
     from engine.meters.series.stored import readings_in
 
     billed = list(filter(bill_files.holds_bills, options.files))
@@ -102,7 +102,7 @@ def _baseline(options: Options) -> None:
     records = [Record(with_cells(meter, entries)) for meter in _meters(options)]
     job = reporting.completed(common.job_of(options, SUBJECT, records))
     if options.series:
-        from engine.baseline.intervals import series_table
+        from engine.baseline.report.intervals import series_table
 
         common.write_output(options.series, partial(table_file, series_table(job.tables[SUBJECT])))
     common.write_job(job, options.output, options.each)

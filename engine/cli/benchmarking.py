@@ -52,8 +52,8 @@ def _defaults(options: Options) -> Row:
 
 
 def _benchmark(options: Options) -> None:
-    from engine.benchmarking.billing import with_weather
-    from engine.benchmarking.sources import read_portfolio
+    from engine.benchmarking.files.billing import with_weather
+    from engine.benchmarking.files.sources import read_portfolio
 
     defaults = _defaults(options)
     inputs = [options.file, *options.bills, *filter(None, [options.weather])]

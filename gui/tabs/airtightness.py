@@ -44,8 +44,8 @@ def _warm_up() -> dict[str, Sequence[str]]:
 
 
 def _describe(topic: Topic, record: Record, system: UnitSystem, model: Model) -> Sequence[Block]:
-    from engine.airtightness.describe import topic_blocks
     from engine.airtightness.model import model_of
+    from engine.airtightness.report.describe import topic_blocks
 
     blocks = topic_blocks(topic, record, model_of(model), system)
     if topic is ESTIMATE:  # it lists the problems itself, and a report needs them only once
@@ -57,7 +57,7 @@ def _describe(topic: Topic, record: Record, system: UnitSystem, model: Model) ->
 
 
 def _method(model: Model) -> Sequence[Block]:
-    from engine.airtightness.method import method_blocks
+    from engine.airtightness.report.method import method_blocks
     from engine.airtightness.subject import SUBJECT as HOUSES
 
     return method_blocks(HOUSES.cards(model), TOPICS, brief=False)

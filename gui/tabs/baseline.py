@@ -39,7 +39,7 @@ def _warm_up() -> dict[str, Sequence[str]]:
 
 def _describe(topic: Topic, record: Record, system: UnitSystem, model: Model) -> Sequence[Block]:
     from engine.baseline.arx.blocks import blocks as arx_blocks
-    from engine.baseline.describe import topic_blocks
+    from engine.baseline.report.describe import topic_blocks
 
     if topic is arx_fields.TOPIC:
         return arx_blocks(record, system) or [Message(topic.welcome)]
@@ -52,7 +52,7 @@ def _describe(topic: Topic, record: Record, system: UnitSystem, model: Model) ->
 
 def _method(model: Model) -> Sequence[Block]:
     from engine.baseline.arx.report import method_blocks as arx_method
-    from engine.baseline.method import method_blocks
+    from engine.baseline.report.method import method_blocks
 
     return [*method_blocks(), *arx_method()]
 
@@ -113,7 +113,7 @@ class BaselineTab(SeriesTab):
         self._enable()
 
     def first_cells(self, readings: Readings) -> Row:
-        from engine.baseline.guessing import guess_channels
+        from engine.baseline.meter.guessing import guess_channels
 
         billed: Row = {fields.TARGET.name: None} if fields.BILLS.name in self.values else {}
         return with_cells(guess_channels(readings), billed)
@@ -124,7 +124,7 @@ class BaselineTab(SeriesTab):
     def _find_meters(self, readings: Readings | None) -> None:
         self._meters = []
         if readings:  # so the engine is loaded
-            from engine.baseline.guessing import meters_in
+            from engine.baseline.meter.guessing import meters_in
 
             self._meters = meters_in(readings)
         self._enable()

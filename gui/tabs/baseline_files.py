@@ -44,7 +44,7 @@ class MeterFiles(QObject):
         job, tables = document.opened, [path for path in paths if not _is_typical(path)]
 
         def sort(_: Progress) -> list[Path]:
-            from engine.baseline.bill_files import holds_bills
+            from engine.baseline.meter.bill_files import holds_bills
 
             return list(filter(holds_bills, tables))
 
@@ -90,7 +90,7 @@ class MeterFiles(QObject):
 
     def _add(self, read: BillsRead, *, continuing: bool) -> None:
         """A row that has no meter yet, and perhaps has the weather, gives them its entries."""
-        from engine.baseline.bill_files import meters_of, with_more
+        from engine.baseline.meter.bill_files import meters_of, with_more
 
         tab, records, meters = self._tab, list(self._tab.records), meters_of(read)
         if continuing and (longer := with_more(tab.values, meters)):
@@ -110,7 +110,7 @@ class MeterFiles(QObject):
 
         def write(path: Path, progress: Progress) -> None:
             from engine.baseline.assess import calculated
-            from engine.baseline.intervals import series_table
+            from engine.baseline.report.intervals import series_table
 
             write_file(path, table_file(series_table(calculated(records, progress)), ".csv"))
 

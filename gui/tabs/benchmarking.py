@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QPushButton
 
 from engine.benchmarking import SUBJECT
-from engine.benchmarking.energy_fields import BILLS, EUI, FACTOR_FIELDS
+from engine.benchmarking.energy.fields import BILLS, EUI, FACTOR_FIELDS
 from engine.benchmarking.fields import BENCHMARK, BUILDING, ENERGY, TOPICS
 from engine.benchmarking.wording import Units
 from engine.inputs.problems import with_cells
@@ -38,14 +38,14 @@ def _warm_up() -> dict[str, Sequence[str]]:
 
 
 def _describe(topic: Topic, record: Record, system: UnitSystem, model: Model) -> Sequence[Block]:
-    from engine.benchmarking.describe import page_blocks
     from engine.benchmarking.model import model_of
+    from engine.benchmarking.report.describe import page_blocks
 
     return page_blocks(topic, record, model_of(model), Units(system))
 
 
 def _method(model: Model) -> Sequence[Block]:
-    from engine.benchmarking.method import method_blocks
+    from engine.benchmarking.report.method import method_blocks
     from engine.benchmarking.subject import SUBJECT as BUILDINGS
 
     return method_blocks(BUILDINGS.cards(model))

@@ -7,9 +7,10 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMessageBox
 
-from engine.benchmarking import SUBJECT, billing, sources
-from engine.benchmarking.matching import Sheets, sheets_of
-from engine.benchmarking.sources import Portfolio
+from engine.benchmarking import SUBJECT
+from engine.benchmarking.files import billing, sources
+from engine.benchmarking.files.matching import Sheets, sheets_of
+from engine.benchmarking.files.sources import Portfolio
 from engine.inputs.problems import InputError, Row
 from engine.inputs.records import Record
 from engine.inputs.schema import Schema

@@ -28,7 +28,7 @@ class PortfolioDialog(QDialog):
         records, job = tab.records, tab.space.document.job
 
         def describe(progress: Progress) -> Sequence[Block]:
-            from engine.benchmarking import portfolio
+            from engine.benchmarking.report import portfolio
             from engine.benchmarking.wording import Units
 
             done = tab.subject.calculate(records, progress, job.models.get(tab.subject.name))

@@ -8,7 +8,7 @@ from pathlib import Path
 import energuide
 from airtightness_card import write_card
 
-from engine.airtightness import calibration, training
+from engine.airtightness.estimate import calibration, training
 from engine.airtightness.model import BUNDLED
 from engine.inputs.frames import Remarks
 from engine.learning.model_file import save_model

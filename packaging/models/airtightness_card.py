@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 from energuide import Split, as_columns
 
-from engine.airtightness import features
 from engine.airtightness.assess import assess
-from engine.airtightness.calibration import as_built_sample
+from engine.airtightness.estimate import features
+from engine.airtightness.estimate.calibration import as_built_sample
+from engine.airtightness.estimate.vintages import VINTAGES, vintage
 from engine.airtightness.fields import DESCRIPTION, HOUSE
 from engine.airtightness.model import AirtightnessModel
-from engine.airtightness.vintages import VINTAGES, vintage
 from engine.inputs.problems import Value
 from engine.inputs.units import UnitSystem
 from engine.learning.card import Card, Evidence

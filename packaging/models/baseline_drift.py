@@ -14,8 +14,9 @@ import pandas as pd
 from baseline_meters import meters
 from sklearn.linear_model import QuantileRegressor
 
-from engine.baseline import coverage, drift, fitting, guideline14
-from engine.baseline.use import Use, from_readings, of_bills
+from engine.baseline.fit import coverage, fitting, guideline14
+from engine.baseline.meter.use import Use, from_readings, of_bills
+from engine.baseline.saving import drift
 from engine.inputs.frames import Flags, Floats
 from engine.inputs.problems import InputError
 from engine.meters.series.readings import Readings

@@ -16,10 +16,10 @@ import pandas as pd
 from baseline_meters import TUNING_SITES, is_tuning, meters
 from scipy import linalg, optimize
 
-from engine.baseline.days import place_of
 from engine.baseline.hourly import model, regression, seasons, trees
 from engine.baseline.hourly.hours import Hours
 from engine.baseline.hourly.likeness import PASSING, WAYS, likeness
+from engine.baseline.meter.days import place_of
 from engine.inputs.frames import Floats
 
 _STARTS = {"2016-01-01": 1.0, "2016-04-01": 0.2, "2016-07-01": 0.2}

@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.benchmarking.energy_fields import EUI
-from engine.benchmarking.factors import EMISSIONS
+from engine.benchmarking.energy.factors import EMISSIONS
+from engine.benchmarking.energy.fields import EUI
 from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.peers import PEERS
-from engine.benchmarking.regression import LEVELS
+from engine.benchmarking.survey.regression import LEVELS
 from engine.benchmarking.uses import USES
 
 _FEWEST = 20

@@ -11,13 +11,14 @@ import numpy as np
 import pandas as pd
 from cbecs import load_cbecs
 
-from engine.benchmarking import SUBJECT, validation
+from engine.benchmarking import SUBJECT
 from engine.benchmarking.model import BUNDLED
-from engine.benchmarking.regression import types_of
-from engine.benchmarking.terms import USE_INPUTS
-from engine.benchmarking.training import Survey, fit_tables
+from engine.benchmarking.survey import validation
+from engine.benchmarking.survey.regression import types_of
+from engine.benchmarking.survey.terms import USE_INPUTS
+from engine.benchmarking.survey.training import Survey, fit_tables
+from engine.benchmarking.survey.validation import accuracy
 from engine.benchmarking.uses import USES
-from engine.benchmarking.validation import accuracy
 from engine.benchmarking.walk_through_fields import FIELDS
 from engine.inputs.frames import Flags, Floats
 from engine.inputs.problems import Value

@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from engine.benchmarking.energy_fields import EUI
+from engine.benchmarking.energy.fields import EUI
 from engine.benchmarking.fields import BUILDING
-from engine.benchmarking.training import Survey
+from engine.benchmarking.survey.training import Survey
 from engine.benchmarking.uses import narrowest
 from engine.inputs.frames import to_frame
 from engine.sheets.importing import import_file

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from engine.baseline.days import day_numbers, describe
+from engine.baseline.meter.days import day_numbers, describe
 from engine.inputs.problems import Row, with_cells
 from engine.inputs.records import Record
 from engine.meters.bills.bill import Bill, bills_cell

@@ -16,8 +16,8 @@ import numpy as np
 import pandas as pd
 from baseline_meters import SECOND_YEAR, is_tuning, meters
 
-from engine.baseline import drift
 from engine.baseline.assess import outcome_for
+from engine.baseline.saving import drift
 from engine.meters.series.readings import Readings
 from engine.meters.series.stored import to_attachment
 

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 from harness import DATA, show
 
-from engine.benchmarking import validation
 from engine.benchmarking.assess import calculated
-from engine.benchmarking.sources import read_portfolio
+from engine.benchmarking.files.sources import read_portfolio
+from engine.benchmarking.survey import validation
 from engine.inputs.records import Record
 
 FOLDER = DATA.parent / "benchmarking"

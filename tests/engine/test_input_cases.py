@@ -10,7 +10,7 @@ from engine.airtightness.fields import HOUSE
 from engine.airtightness.hot2000.house import read_house
 from engine.airtightness.sources import read_houses
 from engine.benchmarking.fields import BUILDING
-from engine.benchmarking.sources import read_portfolio
+from engine.benchmarking.files.sources import read_portfolio
 from engine.inputs.fields import Choice, Field, Name
 from engine.inputs.numeric_fields import Number, Year
 from engine.inputs.problems import Problem

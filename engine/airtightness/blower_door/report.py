@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from engine.airtightness.blower_door.blocks import blower_door_blocks
 from engine.airtightness.fields import HOUSE
-from engine.airtightness.method import topic_method
-from engine.airtightness.page_tables import (
+from engine.airtightness.report.method import topic_method
+from engine.airtightness.report.page_tables import (
     MOST_HOUSES_IN_A_PDF,
     MOST_HOUSES_WITH_A_PAGE,
     blower_door_page_table,
 )
-from engine.airtightness.summary import blower_door_table
-from engine.airtightness.survey_lists import problems_section
+from engine.airtightness.report.summary import blower_door_table
+from engine.airtightness.report.survey_lists import problems_section
 from engine.airtightness.topics import BLOWER_DOOR
 from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from engine.airtightness.places import city_key, distance_km
+from engine.airtightness.estimate.places import city_key, distance_km
 from engine.inputs.frames import Floats
 from engine.meters.typical_year.fields import OwnClimate
 from engine.meters.typical_year.stations import stations

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.airtightness.features import Matrix
+from engine.airtightness.estimate.features import Matrix
 from engine.airtightness.model import Estimate
 from engine.airtightness.own.inputs import NAMES, TYPES, Inputs
 from engine.inputs.frames import Floats

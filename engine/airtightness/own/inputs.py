@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from engine.airtightness import features
-from engine.airtightness.features import Codes, Matrix
+from engine.airtightness.estimate import features
+from engine.airtightness.estimate.features import Codes, Matrix
+from engine.airtightness.estimate.places import AREA, REGION, city_key
 from engine.airtightness.model import STAND_INS, AirtightnessModel
-from engine.airtightness.places import AREA, REGION, city_key
 from engine.inputs.frames import Floats, look_up
 from engine.inputs.words import key
 

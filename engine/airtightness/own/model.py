@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from engine.airtightness import aging, features
-from engine.airtightness.features import Codes
+from engine.airtightness import aging
+from engine.airtightness.estimate import features
+from engine.airtightness.estimate.features import Codes
 from engine.airtightness.fields import HOUSE
 from engine.airtightness.model import AirtightnessModel, Estimate
 from engine.airtightness.own import inputs

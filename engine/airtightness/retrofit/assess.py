@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from engine.airtightness.estimate.peers import PERCENTILES
 from engine.airtightness.model import Estimate
-from engine.airtightness.peers import PERCENTILES
 from engine.airtightness.retrofit.fields import FIELDS, INSULATED, MEASURES, PACKAGES
 from engine.airtightness.retrofit.model import (
     SMALLEST_GAIN_RSI,

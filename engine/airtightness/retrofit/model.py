@@ -8,11 +8,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 import resources
-from engine.airtightness import features
-from engine.airtightness.features import Matrix
+from engine.airtightness.estimate import features
+from engine.airtightness.estimate.features import Matrix
+from engine.airtightness.estimate.peers import PeerGroup
+from engine.airtightness.estimate.places import AREA
 from engine.airtightness.model import Estimate
-from engine.airtightness.peers import PeerGroup
-from engine.airtightness.places import AREA
 from engine.airtightness.retrofit.fields import INSULATED, REPLACED
 from engine.inputs.frames import Floats
 from engine.learning import ranges

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from engine.airtightness import features
+from engine.airtightness.estimate import features
+from engine.airtightness.estimate.peers import FEWEST_PEERS, PERCENTILES
 from engine.airtightness.model import Estimate
-from engine.airtightness.peers import FEWEST_PEERS, PERCENTILES
 from engine.airtightness.retrofit import model
 from engine.airtightness.retrofit.fields import INSULATED
 from engine.inputs.frames import Floats

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from scipy.stats import t as student
 
-from engine.airtightness.house_charts import bar_edges, histogram
+from engine.airtightness.estimate.vintages import VINTAGES, vintage
+from engine.airtightness.report.house_charts import bar_edges, histogram
 from engine.airtightness.study.predictors import labelled
-from engine.airtightness.vintages import VINTAGES, vintage
 from engine.airtightness.wording import span_text
 from engine.results.blocks import (
     Axis,

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from engine.airtightness import features, training
+from engine.airtightness.estimate import features, training
 from engine.airtightness.model import AirtightnessModel
 from engine.airtightness.own import fit, inputs
 from engine.airtightness.own.fit import OwnFit

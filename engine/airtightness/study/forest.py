@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.ensemble import RandomForestRegressor
 
-from engine.airtightness.features import Matrix
+from engine.airtightness.estimate.features import Matrix
 from engine.airtightness.study.fitting import SEED
 from engine.inputs.frames import Floats
 from engine.progress import Tick

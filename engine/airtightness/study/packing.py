@@ -4,9 +4,10 @@ from typing import Any
 
 import pandas as pd
 
-from engine.airtightness import SUBJECT, aging, peers, training
+from engine.airtightness import SUBJECT, aging
+from engine.airtightness.estimate import peers, training
+from engine.airtightness.estimate.houses import is_blank
 from engine.airtightness.fields import DESCRIPTION
-from engine.airtightness.houses import is_blank
 from engine.airtightness.model import bundled_model
 from engine.airtightness.own.fit import OwnFit
 from engine.airtightness.own.inputs import codes_for

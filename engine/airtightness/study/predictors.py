@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from engine.airtightness.features import INSULATION
+from engine.airtightness.estimate.features import INSULATION
 from engine.airtightness.fields import HOUSE
 from engine.inputs.fields import Choice
 from engine.inputs.units import UnitSystem

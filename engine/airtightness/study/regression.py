@@ -5,7 +5,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from statsmodels.regression.linear_model import OLS
 
-from engine.airtightness import paper_regression
+from engine.airtightness.estimate import paper_regression
 from engine.airtightness.fields import HOUSE
 from engine.airtightness.study.predictors import CITY, is_category
 from engine.inputs.frames import Floats

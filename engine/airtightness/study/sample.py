@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from engine.airtightness.estimate.houses import is_blank, located
 from engine.airtightness.fields import DESCRIPTION, HOUSE
 from engine.airtightness.hot2000 import PRESETS_ACH50
-from engine.airtightness.houses import is_blank, located
 from engine.airtightness.model import bundled_model
 from engine.airtightness.own.inputs import place_keys
 from engine.airtightness.study.fields import GROUP, STAGE

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from engine.airtightness.houses import is_blank
+from engine.airtightness.estimate.houses import is_blank
 from engine.airtightness.model import AirtightnessModel
 from engine.airtightness.study import contest as names
 from engine.airtightness.study.contest import ADAPTED, BOOSTED, BUNDLED, MEASURES, Contest

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from engine.baseline.days import Days, day_numbers, describe
+from engine.baseline.meter.days import Days, day_numbers, describe
 from engine.inputs.frames import Floats, Ints
 
 HALF_LIVES_H = (0, 3, 24, 48)

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 import resources
-from engine.baseline.days import place_of
 from engine.baseline.hourly import regression, seasons, trees
 from engine.baseline.hourly.hours import Hours
 from engine.baseline.hourly.likeness import WAYS
+from engine.baseline.meter.days import place_of
 from engine.inputs.frames import Floats
 from engine.learning.boosting import xgboost
 

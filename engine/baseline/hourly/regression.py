@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from engine.baseline.days import HOLIDAY
 from engine.baseline.hourly.hours import Hours
+from engine.baseline.meter.days import HOLIDAY
 from engine.inputs.frames import Floats
 
 _SLOTS = 24 * (HOLIDAY + 1)

@@ -9,8 +9,8 @@ import pandas as pd
 
 from engine.benchmarking.own.imputer import Imputer
 from engine.benchmarking.own.terms import MIX, Term, values_of
-from engine.benchmarking.regression import Regression
-from engine.benchmarking.terms import Terms, use_terms, walk_through_terms
+from engine.benchmarking.survey.regression import Regression
+from engine.benchmarking.survey.terms import Terms, use_terms, walk_through_terms
 from engine.inputs.frames import Floats
 from engine.learning.boosting import xgboost
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.benchmarking.regression import HIGH, LEVELS, LOW
+from engine.benchmarking.survey.regression import HIGH, LEVELS, LOW
 from engine.inputs.frames import Floats, look_up
 from engine.learning.scoring import weighted_quantiles
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from engine.benchmarking import SUBJECT
-from engine.benchmarking.energy_fields import BILLS
+from engine.benchmarking.energy.fields import BILLS
 from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.own.columns import ENTRY
 from engine.inputs.numeric_fields import Number

@@ -9,11 +9,11 @@ import pandas as pd
 from engine.benchmarking.own.fit import is_covered, log_areas
 from engine.benchmarking.own.spread import Spread, fit_spread
 from engine.benchmarking.own.terms import kinds_of
-from engine.benchmarking.regression import ESTIMATE, HIGH, LOW
 from engine.benchmarking.study.design import FEWEST_FOR_A_TERM
 from engine.benchmarking.study.fitting import PLAIN, Fitter, methods_for
 from engine.benchmarking.study.least_squares import effective_count
 from engine.benchmarking.study.sample import Sample
+from engine.benchmarking.survey.regression import ESTIMATE, HIGH, LOW
 from engine.inputs.frames import Flags, Floats, Rows, look_up
 from engine.learning.scoring import r_squared, weighted_quantiles
 from engine.progress import Progress

@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from engine.benchmarking import training
 from engine.benchmarking.model import bundled_model
 from engine.benchmarking.own.estimator import Estimator, Start, survey_terms
 from engine.benchmarking.own.imputer import fit_imputer
@@ -16,6 +15,7 @@ from engine.benchmarking.study.design import Design, as_given, design_of, terms_
 from engine.benchmarking.study.least_squares import effective_count
 from engine.benchmarking.study.sample import Sample
 from engine.benchmarking.study.selection import Selector
+from engine.benchmarking.survey import training
 from engine.benchmarking.uses import USES
 from engine.inputs.frames import Flags, Floats
 from engine.learning.boosting import xgboost

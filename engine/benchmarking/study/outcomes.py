@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from engine.benchmarking.energy_fields import EUI
+from engine.benchmarking.energy.fields import EUI
 from engine.benchmarking.study.inputs import ENERGY
 from engine.inputs.problems import Columns, InputError
 from engine.inputs.units import Quantity, Unit

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.benchmarking.energy_fields import EUI
+from engine.benchmarking.energy.fields import EUI
 from engine.benchmarking.study.design import Design
 from engine.benchmarking.study.least_squares import Influence, influence
 from engine.benchmarking.study.sample import Prepared

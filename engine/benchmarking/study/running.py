@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.benchmarking.energy_fields import EUI
+from engine.benchmarking.energy.fields import EUI
 from engine.benchmarking.expectation import expectations
 from engine.benchmarking.model import bundled_model
 from engine.benchmarking.own.estimator import EXPECTED, PREDICTED

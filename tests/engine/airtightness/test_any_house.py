@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import reporting
-from engine.airtightness.describe import topic_blocks
 from engine.airtightness.fields import HOUSE
 from engine.airtightness.model import bundled_model
+from engine.airtightness.report.describe import topic_blocks
 from engine.airtightness.topics import TOPICS
 from engine.inputs.fields import Choice
 from engine.inputs.numeric_fields import Number, Year

@@ -4,8 +4,8 @@ import pytest
 
 from engine.airtightness.cost import climate, heat, ventilation
 from engine.airtightness.cost.likely import likely_range
-from engine.airtightness.describe import topic_blocks
 from engine.airtightness.model import bundled_model
+from engine.airtightness.report.describe import topic_blocks
 from engine.airtightness.topics import COST
 from engine.inputs.problems import InputError
 from engine.inputs.units import CFM_L_S, FOOT_M, UnitSystem

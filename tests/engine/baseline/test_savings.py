@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 from example_baseline import ELECTRICITY, OUTDOOR, gas_bills, school, with_readings
 
-from engine.baseline import guideline14
 from engine.baseline.assess import assess, outcome_for
+from engine.baseline.fit import guideline14
 from engine.baseline.outcome import BASELINE, REPORTING, outcome_of
 from engine.inputs.problems import Problem
 from engine.inputs.records import Record

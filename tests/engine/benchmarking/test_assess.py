@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from engine.benchmarking.energy.weather_split import splits_in
 from engine.benchmarking.places import locate
-from engine.benchmarking.portfolio import overview_blocks
+from engine.benchmarking.report.portfolio import overview_blocks
 from engine.benchmarking.uses import USES
-from engine.benchmarking.weather_split import splits_in
 from engine.benchmarking.wording import Units
 from engine.inputs.problems import Problem
 from engine.inputs.units import UnitSystem

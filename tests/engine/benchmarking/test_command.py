@@ -4,8 +4,8 @@ from example_benchmarking import records
 
 from engine import reporting
 from engine.benchmarking.fields import BUILDING
+from engine.benchmarking.files.sources import read_portfolio
 from engine.benchmarking.model import BUNDLED
-from engine.benchmarking.sources import read_portfolio
 from engine.inputs.problems import Problem
 from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem

@@ -5,10 +5,10 @@ import math
 import pytest
 
 from engine.benchmarking import shanghai
-from engine.benchmarking.describe import topic_blocks
-from engine.benchmarking.epa import EQUATIONS
+from engine.benchmarking.epa.equations import EQUATIONS
 from engine.benchmarking.fields import BENCHMARK
 from engine.benchmarking.model import bundled_model
+from engine.benchmarking.report.describe import topic_blocks
 from engine.benchmarking.wording import Units
 from engine.inputs.units import UnitSystem
 

@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import reporting
-from engine.airtightness import page_tables
 from engine.airtightness.fields import HOUSE
+from engine.airtightness.report import page_tables
 from engine.inputs.problems import InputError
 from engine.inputs.schema import to_rows
 from engine.inputs.units import UnitSystem

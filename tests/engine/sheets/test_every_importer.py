@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 
 from engine.airtightness.sources import read_houses
-from engine.benchmarking.sources import read_portfolio
+from engine.benchmarking.files.sources import read_portfolio
 from engine.inputs.problems import Problem
 from engine.inputs.schema import to_rows
 from engine.learning.study import study_of

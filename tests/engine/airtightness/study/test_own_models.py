@@ -12,8 +12,8 @@ import pypdf
 import pytest
 
 from engine.airtightness.assess import calculated
-from engine.airtightness.describe import topic_blocks
 from engine.airtightness.model import model_of
+from engine.airtightness.report.describe import topic_blocks
 from engine.airtightness.study import STUDY
 from engine.airtightness.topics import ESTIMATE, TOPICS
 from engine.files import pack, read_attachment

@@ -8,8 +8,8 @@ from sklearn.ensemble import RandomForestRegressor
 
 from engine.airtightness import aging
 from engine.airtightness.assess import calculated
+from engine.airtightness.estimate.paper_regression import equation_2
 from engine.airtightness.model import model_of
-from engine.airtightness.paper_regression import equation_2
 from engine.airtightness.standing import standing
 from engine.airtightness.study import STUDY, aging_study, forest
 from engine.airtightness.study.descriptive import descriptive_blocks

@@ -1,0 +1,1 @@
+"""Fitting a baseline, and judging it."""

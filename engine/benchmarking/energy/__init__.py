@@ -1,0 +1,1 @@
+"""A building's year of energy, with its cost and emissions."""

@@ -1,0 +1,1 @@
+"""An unofficial score by EPA's 2018 method."""

@@ -1,0 +1,1 @@
+"""Reading buildings and their bills."""

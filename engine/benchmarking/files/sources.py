@@ -1,0 +1,136 @@
+"""Buildings and their bills from the files that auditors bring."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from engine.benchmarking.fields import BUILDING
+from engine.benchmarking.files import billing, portfolio_manager
+from engine.benchmarking.files.matching import Sheets, sheets_of
+from engine.benchmarking.own.columns import folded
+from engine.inputs.dates import Order
+from engine.inputs.fields import as_text
+from engine.inputs.problems import InputError, Row
+from engine.inputs.schema import to_rows
+from engine.inputs.words import counted, key, listed, some_of
+from engine.meters.bills.columns import bill_layouts
+from engine.meters.bills.reading import (
+    BillsRead,
+    bills_from,
+    bills_unasked,
+    read_bills,
+)
+from engine.meters.green_button import is_green_button
+from engine.sheets.grid import Grid
+from engine.sheets.importing import import_layouts, require_answers
+from engine.subject import Model
+
+_REPEATED = replace(BUILDING, unique_names=False)
+_READ_ASIDE = ("Uses", "Use Details", "Meters")
+
+
+@dataclass
+class Portfolio:
+    buildings: list[Row] = field(default_factory=list)
+    bills: int = 0
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    """What the preview of an import could not have shown."""
+
+
+def portfolio_of(sheets: Sheets) -> Portfolio:
+    """From sheets whose questions are answered."""
+    portfolio = Portfolio()
+    for layout, as_bills in zip(sheets.buildings, sheets.bills, strict=True):
+        if layout.wanted:
+            imported = import_layouts([layout], _REPEATED if as_bills.wanted else BUILDING)
+            rows = list(map(folded, to_rows(imported.columns)))
+            for header in portfolio_manager.from_report_columns(rows, layout, imported.rows):
+                imported.notes = [note.replace(f"{header}, ", "") for note in imported.notes]
+            if as_bills.wanted:
+                rows = list({billing.owner_of(row): row for row in reversed(rows)}.values())[::-1]
+            portfolio.buildings += rows
+            portfolio.notes += imported.notes
+    portfolio.warnings += portfolio_manager.from_other_sheets(portfolio.buildings, sheets.grids)
+    portfolio.warnings += _with_whole_zip_codes(portfolio.buildings)
+    if sheets.has_bills:
+        add_bills(portfolio, bills_of(sheets))
+    unread = [b.grid.name for a, b in zip(sheets.buildings, sheets.bills, strict=True)
+              if not a.wanted and not b.wanted and b.grid.name not in _READ_ASIDE]  # fmt: skip
+    portfolio.notes += [f"Sheets not read: {listed(unread)}."] if unread else []
+    return portfolio
+
+
+def bills_of(sheets: Sheets) -> BillsRead:
+    return _without_submeters(bills_from(sheets.bills), sheets.grids)
+
+
+def _without_submeters(read: BillsRead, grids: Sequence[Grid]) -> BillsRead:
+    submeters = portfolio_manager.meters_left_out(grids)
+    for bills in read.bills.values() if submeters else ():
+        bills[:] = [b._replace(note="leave out") if b.meter in submeters else b for b in bills]
+    return read
+
+
+def _with_whole_zip_codes(buildings: list[Row]) -> list[str]:
+    """A spreadsheet drops the zero of 05055."""
+    short = [
+        building
+        for building in buildings
+        if re.fullmatch(r"\d{4}", as_text(building.get("postal_code")))
+        and key(as_text(building.get("country"))) in ("", "us", "usa", "unitedstates")
+    ]
+    for building in short:
+        building["postal_code"] = f"0{building['postal_code']}"
+    return [f"A leading zero was put back on {counted(len(short), 'ZIP code')}."] * bool(short)
+
+
+def add_bills(portfolio: Portfolio, read: BillsRead) -> None:
+    """A bill for the same meter and dates as an earlier file's replaces it."""
+    billed = billing.with_bills(portfolio.buildings, read, add=not portfolio.buildings)
+    portfolio.buildings, portfolio.bills = billed.buildings, portfolio.bills + billed.count
+    portfolio.notes += read.notes
+    if billed.superseded:
+        portfolio.warnings.append(
+            f"Replaced by a later file: {counted(billed.superseded, 'bill')}."
+        )
+    if names := [number or name or "(blank)" for number, name in billed.strangers]:
+        strangers = f"no building has the ID {some_of(names, 5, 'or')}"
+        if billed.strangers == [("", "")] and not billed.count:
+            raise InputError("The bills name no building, and there are several. Give only theirs.")
+        if not billed.count:
+            raise InputError(f"No bill can be used: {strangers}. Give both tables the same IDs.")
+        portfolio.warnings.append(f"Some bills were left out: {strangers}.")
+
+
+def _bills_in_file(path: Path, order: Order | None) -> BillsRead:
+    if is_green_button(path):
+        return read_bills(path)
+    from engine.sheets.reading import read_grids
+
+    grids = read_grids(path)
+    return _without_submeters(bills_unasked(bill_layouts(grids, order), path), grids)
+
+
+def read_portfolio(
+    path: Path, bills: Sequence[Path] = (), order: Order | None = None, model: Model = None
+) -> Portfolio:
+    """With nobody to ask: whatever is ambiguous is refused by name."""
+    if is_green_button(path):
+        portfolio = Portfolio([{"building_id": path.stem}])
+        add_bills(portfolio, read_bills(path))
+    else:
+        sheets = sheets_of(path, order, model)
+        require_answers([*sheets.buildings, *sheets.bills])
+        portfolio = portfolio_of(sheets)
+        if not portfolio.buildings:
+            raise InputError(
+                f"{path.name} has no buildings under a header such as building_type, floor_area_m2."
+            )
+        given = {one.name for sheet in sheets.buildings if sheet.wanted for one in sheet.fields}
+        if (missing := BUILDING.lacks(given)) and not sheets.has_bills:
+            raise InputError(" ".join([f"{path.name} has {missing}.", *portfolio.notes]))
+    for file in bills:
+        add_bills(portfolio, _bills_in_file(file, order))
+    return portfolio

@@ -1,0 +1,1 @@
+"""The regressions on the US survey: their terms, serving, training and validation."""
