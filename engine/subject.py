@@ -37,7 +37,7 @@ class Action:
     where: str
     what: str
     worth: float | None = None
-    """Money a year. None when no price is known."""
+    """Money a year, which the page rounds. None when no price is known."""
     span: tuple[float, float] | None = None
     """The worth's range."""
     note: str = ""

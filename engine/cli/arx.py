@@ -8,7 +8,7 @@ from engine.cli import common, tidy
 from engine.cli.common import Commands, Options
 from engine.inputs.problems import InputError, Row, with_cells
 from engine.inputs.records import Record
-from engine.results.table_file import table_file
+from engine.results.rendering import table_file
 
 
 def add_commands(commands: Commands) -> None:

@@ -10,7 +10,7 @@ from engine.cli.common import Commands, Options
 from engine.inputs.problems import InputError, Row, with_cells
 from engine.inputs.records import Record
 from engine.meters.series.fields import EXCLUDED
-from engine.results.table_file import table_file
+from engine.results.rendering import table_file
 
 _ENTRIES = {
     "--baseline-end": (fields.BASELINE_END, "DATE", "the first day not used for fitting"),

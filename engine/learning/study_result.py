@@ -10,8 +10,8 @@ from engine.learning.model_file import model_bytes, model_id
 from engine.learning.own_records import OwnRecords
 from engine.learning.study import Choices, Study
 from engine.progress import Progress, silent, within
-from engine.results.blocks import Message, Report, Section
-from engine.results.to_csv import to_csv
+from engine.results.blocks import Message, Report, Section, sheet_of
+from engine.results.rendering import as_file
 
 
 @dataclass(frozen=True)
@@ -30,16 +30,9 @@ class StudyResult:
 
     def render(self, ending: str, progress: Progress = silent) -> bytes:
         """The study as the content of a `.csv`, `.xlsx` or `.pdf` file."""
-        if ending == ".csv":
-            return to_csv(self.comparison.table()).encode()
-        if ending == ".xlsx":
-            from engine.results.to_xlsx import to_xlsx
-
-            figures = Section("Comparison", [self.comparison.table()])
-            return to_xlsx(replace(self.report, sections=[*self.report.sections, figures]))
-        from engine.results.to_pdf import to_pdf
-
-        return to_pdf(self.report, progress)
+        table, report = self.comparison.table(), self.report
+        sheets = [*report.sections, sheet_of(table)]
+        return as_file(ending, lambda: table, lambda: sheets, lambda: report, progress)
 
 
 def conduct(

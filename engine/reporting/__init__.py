@@ -11,8 +11,8 @@ from engine.job import Job
 from engine.learning.card import Card
 from engine.progress import Progress, silent
 from engine.reporting import client, details
-from engine.results.blocks import Report, Section, Table
-from engine.results.to_csv import to_csv
+from engine.results.blocks import Section, Table
+from engine.results.rendering import as_file
 from engine.subject import NAMES, Findings, Subject
 
 _LONGEST_SHEET_NAME = 31
@@ -65,7 +65,7 @@ def render(job: Job, ending: str, progress: Progress = silent) -> bytes:
     """The job as the content of a `.csv`, `.xlsx` or `.pdf` file. CSV holds the first subject."""
     found = _found(job, progress)
     first, its = found[0]
-    return _render(
+    return as_file(
         ending,
         lambda: first.summary(its),
         lambda: _sheets(found),
@@ -107,26 +107,7 @@ def render_parts(
     progress: Progress = silent,
 ) -> bytes:
     """Any result in the form that `ending` names. `job` gives a PDF its details."""
-    return _render(ending, summary, workbook, lambda: details.headed(job, title, pdf()), progress)
-
-
-def _render(
-    ending: str,
-    summary: Callable[[], Table],
-    workbook: Callable[[], list[Section]],
-    pdf: Callable[[], Report],
-    progress: Progress,
-) -> bytes:
-    if ending == ".csv":
-        return to_csv(summary()).encode()
-    if ending == ".xlsx":
-        from engine.results.to_xlsx import to_xlsx
-
-        progress(0.6, "Writing the workbook")
-        return to_xlsx(Report("", workbook()))
-    from engine.results.to_pdf import to_pdf
-
-    return to_pdf(pdf(), progress)
+    return as_file(ending, summary, workbook, lambda: details.headed(job, title, pdf()), progress)
 
 
 def export(job: Job, path: Path, progress: Progress = silent) -> None:

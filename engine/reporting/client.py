@@ -20,6 +20,7 @@ from engine.results.blocks import (
     Table,
     facts,
 )
+from engine.results.wording import rough_money, span
 from engine.subject import Action, Findings, Subject
 
 Found = Sequence[tuple[Subject, Findings]]
@@ -110,9 +111,4 @@ def _ranked(actions: Sequence[Action], places: int) -> Table:
 def _worth(action: Action) -> str:
     if action.worth is None:
         return action.note or "Not priced"
-    span = f"\n{_money(action.span[0])} to {_money(action.span[1])}" if action.span else ""
-    return _money(action.worth) + span
-
-
-def _money(amount: float) -> str:
-    return f"{'−' * (round(amount) < 0)}${abs(amount):,.0f}"
+    return f"{rough_money(action.worth)}\n{span(action.span, rough_money)}".strip()

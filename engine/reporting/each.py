@@ -10,7 +10,7 @@ from engine.files import write_file
 from engine.inputs.problems import InputError
 from engine.job import Job
 from engine.progress import Progress, silent
-from engine.results.entry_tables import names
+from engine.results.entry_tables import named
 
 _NOT_IN_A_FILE_NAME = re.compile(r'[<>:"/\\|?*\x00-\x1f]')
 _WINDOWS_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?")
@@ -29,8 +29,7 @@ def write_each(job: Job, folder: Path, progress: Progress = silent) -> list[Path
     total = sum(len(job.tables[subject.name]) for subject in subjects)
     written: list[Path] = []
     for subject in subjects:
-        records = job.tables[subject.name]
-        for name, record in zip(names(subject.schema, records), records, strict=True):
+        for name, record in named(subject.schema, job.tables[subject.name]):
             progress(len(written) / total, name)
             alone = replace(job, details=details, tables={subject.name: (record,)})
             written.append(_free_path(folder, name))

@@ -16,7 +16,7 @@ from engine.meters.bills.fields import BILL
 from engine.meters.bills.reading import BillsRead, bills_from, read_bills
 from engine.meters.green_button import is_green_button
 from engine.progress import Progress
-from engine.results.table_file import table_file
+from engine.results.rendering import table_file
 from engine.sheets.layout import Layout
 from gui.exchange import TABLES
 from gui.tabs.records_tab import RecordsTab

@@ -12,7 +12,7 @@ from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
 from engine.inputs.words import counted
 from engine.results.entry_tables import named
-from engine.results.wording import money, rough_money, significant, span
+from engine.results.wording import money, rough_money, span
 from engine.subject import Action
 
 _UNIT = "air changes an hour at test pressure (ACH50)"
@@ -87,7 +87,6 @@ def actions(records: Sequence[Record], system: UnitSystem) -> list[Action]:
 def _package(house: str, record: Record, letter: str, system: UnitSystem) -> Action:
     prefix = PACKAGES[letter]
     after, cost, saving = (record.number(prefix + n) for n in ("ach50_estimate", "cost", "saving"))
-    ends = wording.saving_ends(record, prefix)
     return Action(
         house,
         f"Package {letter}: {wording.measures(record, prefix, system)}"
@@ -95,6 +94,6 @@ def _package(house: str, record: Record, letter: str, system: UnitSystem) -> Act
         f"({wording.ach50_after_span(record, prefix)})."
         + " The worth counts air leakage only."
         * (saving is not None),
-        None if saving is None else significant(saving, 2),
-        (significant(ends[0], 2), significant(ends[1], 2)) if ends else None,
+        saving,
+        wording.saving_ends(record, prefix),
     )

@@ -22,7 +22,7 @@ from engine.results.blocks import (
     Table,
     series,
 )
-from engine.results.wording import rough_money, significant
+from engine.results.wording import rough_money
 from engine.subject import Action
 
 _MOST_BARS = 12
@@ -171,6 +171,6 @@ def actions(records: Sequence[Record], units: Units) -> list[Action]:
         if kwh := _gap(record, target):
             goal = "the median" if target == "median" else "the best quarter"
             what = f"Audit it: this is its gap to {goal} of its peers, not a promised saving"
-            worth = significant(max(_gap(record, target, "cost"), 0), 2) or None
+            worth = max(_gap(record, target, "cost"), 0) or None
             found.append(Action(name, what, worth, note=f"{units.energy(kwh)} a year"))
     return found
