@@ -37,4 +37,4 @@ def apply(choice: str) -> None:
     QApplication.setPalette(palette)
     if colours is DARK:  # Fusion outlines a box in a darker shade, which does not show on dark
         palette.setColor(_Role.Base, QColor(colours.context).darker(140))
-    QApplication.setPalette(palette, "QCheckBox")
+    QApplication.setPalette(palette, "QCheckBox")  # type: ignore[arg-type]

@@ -27,8 +27,8 @@
 #let figure-card(one, leads) = {
   let solid = one.basis == "measured"
   let tone = colour.at(one.basis)
-  block(
-    width: 100%, inset: 10pt, radius: 4pt,
+  grid.cell(
+    inset: 10pt,
     fill: if solid { tone },
     stroke: (paint: tone, thickness: 1pt, dash: if solid { "solid" } else { "dashed" }),
     {
@@ -151,9 +151,10 @@
         columns: (1fr, 1fr), column-gutter: 0.2in, ..row.blocks.map(render),
       ))
     } else { render(row.blocks.first()) }
-    // The signature never stands alone on a page.
+    // Neither the signature nor a closing remark stands alone on a page.
     let last = index + 1 == report.sections.len() and at + 1 == section.rows.len()
-    if last { block(sticky: true, width: 100%, body) } else { body }
+    let before-remark = at + 2 == section.rows.len() and section.rows.last().blocks.first().kind == "Message"
+    if last or before-remark { block(sticky: true, width: 100%, body) } else { body }
   }
   for pair in section.pictures.chunks(2) {
     block(breakable: false, grid(
