@@ -1,26 +1,14 @@
-"""Proves that an installed Wattwalk works away from its checkout, model and fonts included."""
+"""Proves that an installed Wattwalk works away from its checkout, models and manual included."""
 
 import subprocess
 import sys
-import time
 from pathlib import Path
 
-from PySide6.QtWidgets import QApplication
+import resources
 
-from gui import app
-from gui.job_files import EXAMPLE
-
-assert EXAMPLE.is_relative_to(Path(sys.prefix).resolve()), f"{EXAMPLE} is not the installed copy"
-for output in ("report.pdf", "report.xlsx"):
-    program = Path(sys.executable).with_name("wattwalk-cli")
-    subprocess.run([program, "report", EXAMPLE, "-o", output], check=True)
-    assert Path(output).stat().st_size > 5_000
-
-application = QApplication([])
-window = app.start(application)
-window.open_paths([EXAMPLE])
-while window.worker.tasks:
-    application.processEvents()
-    time.sleep(0.01)
-assert window.tab.records[0].number("ach50_estimate")
-window.close()
+assert resources.MANUAL.is_relative_to(Path(sys.prefix).resolve()), "not the installed copy"
+programs = Path(sys.executable).parent
+houses = resources.ROOT / "examples" / "houses.csv"
+subprocess.run([programs / "wattwalk-cli", "airtightness", houses, "-o", "houses.pdf"], check=True)
+failed = subprocess.run([programs / "wattwalk", "--self-test", "self-test"]).returncode
+assert not failed, Path("self-test", "self-test.txt").read_text("utf-8")
