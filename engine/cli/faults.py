@@ -9,8 +9,8 @@ from engine.faults import SUBJECT, fields
 from engine.faults.channels import LABELS
 from engine.files import read_attachment
 from engine.inputs.dates import Date
-from engine.inputs.fields import Field, as_text
-from engine.inputs.problems import Cell, InputError, Problem, Row, with_cells
+from engine.inputs.fields import as_text
+from engine.inputs.problems import InputError, Row, with_cells
 from engine.inputs.records import Record
 from engine.meters.series.fields import periods_cell
 
@@ -46,12 +46,12 @@ def add_commands(commands: common.Commands) -> None:
 def _diagnose(options: argparse.Namespace) -> None:
     common.check_output(options.output, options.files)
     shared: Row = {
-        fields.HOURS.name: _entry(fields.HOURS, "--opening-hours", options.opening_hours),
-        fields.PRICE.name: _entry(fields.PRICE, "--price", options.price),
+        fields.HOURS.name: common.entry(fields.HOURS, "--opening-hours", options.opening_hours),
+        fields.PRICE.name: common.entry(fields.PRICE, "--price", options.price),
         fields.COMPARE.name: "hours" if options.no_baseline else None,
     }
     start, end = (
-        as_text(_entry(_DAY, f"--baseline-{which}", getattr(options, f"baseline_{which}")))
+        as_text(common.entry(_DAY, f"--baseline-{which}", getattr(options, f"baseline_{which}")))
         for which in ("start", "end")
     )
     if start and not start < end:
@@ -67,12 +67,6 @@ def _diagnose(options: argparse.Namespace) -> None:
     if len(refusals) == len(records):
         raise refusals[0]
     common.write_job(common.job_of(options, SUBJECT, records), options.output)
-
-
-def _entry(field: Field, flag: str, text: str | None) -> Cell:
-    if isinstance(cell := field.parse(text), Problem):
-        raise InputError(f"{flag}: {cell.message}")
-    return cell
 
 
 def _stem(path: Path) -> str:

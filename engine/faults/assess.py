@@ -25,6 +25,7 @@ from engine.inputs.words import counted
 from engine.meters.series.fields import periods_in
 from engine.meters.series.stored import readings_in
 from engine.progress import Progress
+from engine.results.pending import one_by_one
 
 _SUGGESTED = (
     "The healthy period is only a suggestion: a fault that was there from the start is not seen."
@@ -32,14 +33,14 @@ _SUGGESTED = (
 _ENOUGH_DAYS = 42
 
 
-def calculated(records: Sequence[Record], progress: Progress, model: FaultModel) -> list[Record]:
-    done = []
-    for count, record in enumerate(records):
-        progress(count / len(records), "Diagnosing")
-        done.append(
-            Record(record.values, _result(record, model)) if record.result is None else record
-        )
-    return done
+def calculated(
+    records: Sequence[Record], progress: Progress, model: FaultModel
+) -> tuple[Record, ...]:
+    def result_for(values: Row, its_progress: Progress) -> Row:
+        its_progress(0, "Diagnosing")
+        return _result(Record(values), model)
+
+    return one_by_one(records, result_for, progress)
 
 
 def _result(record: Record, model: FaultModel) -> Row:

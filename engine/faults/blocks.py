@@ -11,6 +11,7 @@ from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
 from engine.inputs.words import counted, listed
 from engine.results.blocks import Block, Column, Figure, Headline, Message, Table, facts
+from engine.results.wording import rough_money
 
 
 def diagnosis_blocks(record: Record, system: UnitSystem) -> list[Block]:
@@ -45,16 +46,17 @@ def _headline(diagnosis: Diagnosis, price: float | None) -> Headline:
     status = wording.STATUS_WORDS[first.status]
     figures = [Figure(label, status, "", "estimated", wording.when(first, diagnosis))]
     if excess := first.excess:
-        days, energy = counted(excess.days, "day"), wording.rounded(excess.kwh)
+        days, energy = counted(excess.days, "day"), wording.rough_kwh(excess.kwh)
         label, spread = f"Excess in {days}", f"Range {wording.energy_range(excess)}"
         if whole := first.check == OUTSIDE_HOURS:
-            label, spread = f"Used in {days}", f"{wording.rounded(excess.low)} above the base load"
+            label, spread = (
+                f"Used in {days}",
+                f"{wording.rough_kwh(excess.low)} above the base load",
+            )
         figures.append(Figure(label, energy, "kWh", "measured" if whole else "estimated", spread))
         if price:
             spread = "" if whole else wording.cost_range(excess, price)
-            figures.append(
-                Figure("Cost", wording.money(excess.kwh * price), "", "estimated", spread)
-            )
+            figures.append(Figure("Cost", rough_money(excess.kwh * price), "", "estimated", spread))
     others = [f"{wording.title(f).lower()} ({f.status})" for f in found[1:]]
     also = f" Also: {listed(others)}." if others else ""
     return Headline(tuple(figures), f"{first.note}{also} {reach}")
@@ -108,19 +110,17 @@ def _severity(finding: Finding, diagnosis: Diagnosis) -> str:
 def _worth(finding: Finding, price: float | None, *, compared: bool) -> list[tuple[str, str]]:
     if not (excess := finding.excess):
         return []
-    kwh, days = f"{wording.rounded(excess.kwh)} kWh", counted(excess.days, "day")
+    kwh, days = f"{wording.rough_kwh(excess.kwh)} kWh", counted(excess.days, "day")
     if finding.check == OUTSIDE_HOURS:
-        above = f"{wording.rounded(excess.low)} kWh of it above the quietest hours' load"
+        above = f"{wording.rough_kwh(excess.low)} kWh of it above the quietest hours' load"
         pairs = [("Used while closed", f"{kwh} in {days}, {above}")]
-        cost = price and f"{wording.money(excess.kwh * price)}, of which " + (
-            f"{wording.money(excess.low * price)} is above that load"
+        cost = price and f"{rough_money(excess.kwh * price)}, of which " + (
+            f"{rough_money(excess.low * price)} is above that load"
         )
     else:
         basis = "90 % range" if compared else "if half to all of it is not needed,"
         pairs = [("Excess energy", f"{kwh} in {days} ({basis} {wording.energy_range(excess)})")]
-        cost = (
-            price and f"{wording.money(excess.kwh * price)} ({wording.cost_range(excess, price)})"
-        )
+        cost = price and f"{rough_money(excess.kwh * price)} ({wording.cost_range(excess, price)})"
     return [*pairs, ("Cost", cost or "Enter the price of a kWh.")]
 
 

@@ -8,11 +8,11 @@ import numpy as np
 from engine.faults import excess
 from engine.faults.channels import TOTAL
 from engine.faults.checks import BASE_LOAD, EARLY, LATE, NIGHT, OUTSIDE_HOURS, WEEKEND
-from engine.faults.days import Days, Mask
+from engine.faults.days import Days
 from engine.faults.finding import STATUSES, Excess, Finding, Status, Trace
 from engine.faults.levels import SEVERITIES
 from engine.faults.opening_hours import Opening
-from engine.inputs.frames import Floats
+from engine.inputs.frames import Flags, Floats
 
 _LIMITS = {LATE: (0.4, 0.6), EARLY: (0.4, 0.6), WEEKEND: (0.4, 0.6), NIGHT: (0.75, 0.88)}
 _OUTSIDE_LIMITS = (0.1, 0.2)  # of all use: what lies outside the hours and above the base load
@@ -29,7 +29,7 @@ _FLAT = "The load hardly differs between open and closed hours."
 @dataclass(frozen=True, eq=False)
 class ClosedHours:
     days: Days
-    chosen: Mask
+    chosen: Flags
     hours: list[Opening]
 
     @cached_property
@@ -41,20 +41,20 @@ class ClosedHours:
             minutes[np.arange(start + round(opens * 60), start + round(closes * 60)) % 10_080] = 1
         return np.asarray(minutes.reshape(-1, 60).mean(axis=1))
 
-    def _within(self, hours: int) -> Mask:
+    def _within(self, hours: int) -> Flags:
         """The week's hours that are open, or at most so long after (before) an open one."""
         steps = range(min(hours, 0), max(hours, 0) + 1)
         return np.asarray(np.any([np.roll(self._week, step) > 0 for step in steps], axis=0))
 
-    def _on_days(self, week: Floats | Mask) -> Floats:
+    def _on_days(self, week: Floats | Flags) -> Floats:
         return np.asarray(week.reshape(7, 24)[self.days.weekdays] * self.chosen[:, None], float)
 
-    def _level(self, week: Mask) -> float:
+    def _level(self, week: Flags) -> float:
         values = self.days[TOTAL][self._on_days(week) > 0]
         return float(np.median(values)) if len(values) else np.nan
 
     @cached_property
-    def _night(self) -> Mask:
+    def _night(self) -> Flags:
         closed, clock = self._week == 0, np.arange(168) % 24
         night = ~self._within(_AFTER_H[1]) & ~self._within(-_BEFORE_H[1])
         return night & (clock < 5) if (night & (clock < 5)).any() else closed
@@ -83,7 +83,7 @@ class ClosedHours:
         late, early, closed_days = (self._window(*w, open_kw, night_kw) for w in windows.items())
         return [late, early, self._no_setback(open_kw, night_kw), closed_days, self._base_load()]
 
-    def _window(self, check: str, week: Mask, open_kw: float, night_kw: float) -> Finding:
+    def _window(self, check: str, week: Flags, open_kw: float, night_kw: float) -> Finding:
         if np.isnan(level := self._level(week)):
             return Finding(check, "not_checked", "The opening hours leave no such time.")
         if night_kw > 0.85 * open_kw:
@@ -141,13 +141,13 @@ class ClosedHours:
             typical_day=self._traces(self._week < 1, base_kw)[0],
         )
 
-    def _traces(self, week: Mask, level_kw: float) -> tuple[Trace, Trace]:
+    def _traces(self, week: Flags, level_kw: float) -> tuple[Trace, Trace]:
         total, hours = self.days[TOTAL], self._on_days(week) > 0
         needed = np.where(hours, np.minimum(total, level_kw), total)
         return excess.traces(TOTAL, total, needed, np.asarray(hours.any(axis=1)))
 
     def _finding(
-        self, check: str, status: Status, note: str, week: Mask, level_kw: float | None
+        self, check: str, status: Status, note: str, week: Flags, level_kw: float | None
     ) -> Finding:
         if status == "clear":
             return Finding(check, status, note)

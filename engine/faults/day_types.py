@@ -6,24 +6,24 @@ import numpy as np
 import pandas as pd
 
 from engine.faults.channels import LIGHTS, TOTAL
-from engine.faults.days import Days, Mask, Whole
-from engine.inputs.frames import Floats
+from engine.faults.days import Days
+from engine.inputs.frames import Flags, Floats, Ints
 
 _FEWEST_OF_A_WEEKDAY = 2
 
 
 @dataclass(frozen=True, eq=False)
 class DayTypes:
-    of_day: Whole
+    of_day: Ints
     """Each day's type. Type 0 has the most weekdays."""
     count: int
 
     @property
-    def cells(self) -> Whole:
+    def cells(self) -> Ints:
         """A number for each type and hour, by day and hour."""
         return self.of_day[:, None] * 24 + np.arange(24)
 
-    def profiles(self, values: Floats, chosen: Mask) -> Floats:
+    def profiles(self, values: Floats, chosen: Flags) -> Floats:
         """The mean of the chosen days by type and hour. A type with none takes that of all."""
         chosen = chosen & np.isfinite(values[:, 0])
         alike = (chosen & (self.of_day == kind) for kind in range(self.count))
@@ -35,7 +35,7 @@ def on_share(profiles: Floats) -> Floats:
     return np.asarray((profiles - profiles.min()) / max(np.ptp(profiles), 1e-9))
 
 
-def find_day_types(days: Days, healthy: Mask) -> DayTypes:
+def find_day_types(days: Days, healthy: Flags) -> DayTypes:
     """Weekdays are pooled unless their healthy days differ by more than chance and a little."""
     apart = np.zeros((7, 7), bool)
     for channel in {TOTAL, LIGHTS} & set(days.hourly):
@@ -52,7 +52,7 @@ def find_day_types(days: Days, healthy: Mask) -> DayTypes:
     return DayTypes(of_weekday[days.weekdays], len(groups))
 
 
-def _differing(values: Floats, weekdays: Whole, chosen: Mask) -> Mask:
+def _differing(values: Floats, weekdays: Ints, chosen: Flags) -> Flags:
     shapes, weekdays = values[chosen] - values[chosen].mean(axis=1, keepdims=True), weekdays[chosen]
     counts = np.bincount(weekdays, minlength=7)
     if not counts.all() or len(shapes) < 7:
@@ -67,7 +67,7 @@ def _differing(values: Floats, weekdays: Whole, chosen: Mask) -> Mask:
     return np.asarray(distance > 4 * chance + 0.02 * typical.var(axis=1).max())
 
 
-def holidays(days: Days, types: DayTypes, healthy: Mask) -> Mask:
+def holidays(days: Days, types: DayTypes, healthy: Flags) -> Flags:
     """Working days that hardly rose above the night, when their neighbours did."""
     channel = LIGHTS if LIGHTS in days else TOTAL
     values, closed = days[channel], np.zeros(len(healthy), bool)

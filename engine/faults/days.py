@@ -6,14 +6,11 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy.signal import lfilter
 
 from engine.faults.channels import LIGHTS, METERS, OUTDOOR, TOTAL
-from engine.inputs.frames import Floats
+from engine.inputs.frames import Flags, Floats, Ints
 
-Mask = NDArray[np.bool_]
-Whole = NDArray[np.int64]
 _MOST_HOURS_FILLED = 4
 
 
@@ -21,7 +18,7 @@ _MOST_HOURS_FILLED = 4
 class Days:
     """Consecutive days. In each channel a day is whole, or all NaN."""
 
-    numbers: Whole
+    numbers: Ints
     """Days since 1970-01-01."""
     hourly: Mapping[str, Floats]
     fine_lights: Floats | None = None
@@ -34,15 +31,15 @@ class Days:
         return self.hourly[channel]
 
     @property
-    def weekdays(self) -> Whole:
+    def weekdays(self) -> Ints:
         """Monday is 0."""
         return (self.numbers + 3) % 7
 
-    def known(self, channel: str) -> Mask:
+    def known(self, channel: str) -> Flags:
         return np.asarray(np.isfinite(self[channel][:, 0]))
 
     @property
-    def usable(self) -> Mask:
+    def usable(self) -> Flags:
         return self.known(TOTAL) & self.known(OUTDOOR)
 
     @cached_property
@@ -86,12 +83,12 @@ def by_day(hourly: pd.DataFrame, lights: "pd.Series[float] | None" = None) -> Da
     return Days(numbers, tables, fine)
 
 
-def _wall_seconds(times: pd.Index) -> Whole:
+def _wall_seconds(times: pd.Index) -> Ints:
     wall = pd.DatetimeIndex(times).tz_localize(None)
     return np.asarray(wall.to_numpy("datetime64[s]").astype(np.int64))
 
 
-def _table(values: "pd.Series[float]", numbers: Whole, steps: int) -> Floats:
+def _table(values: "pd.Series[float]", numbers: Ints, steps: int) -> Floats:
     table = np.full(len(numbers) * steps, np.nan)
     places = _wall_seconds(values.index) // (86_400 // steps) - numbers[0] * steps
     inside = (places >= 0) & (places < len(table))

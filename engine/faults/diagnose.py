@@ -4,7 +4,7 @@ import numpy as np
 
 from engine.faults import excess, visibility
 from engine.faults.channels import FAN, LIGHTS, SUB_METERS, TOTAL
-from engine.faults.days import Days, Mask
+from engine.faults.days import Days
 from engine.faults.equipment import OWN_METERS, equipment_finding, reconciled
 from engine.faults.features import Case, Evidence
 from engine.faults.finding import Diagnosis, Finding
@@ -13,14 +13,14 @@ from engine.faults.model import FaultModel
 from engine.faults.reference import Reference, fit_reference
 from engine.faults.schedules import schedule_findings
 from engine.faults.unexplained import Suspects, unexplained_finding
-from engine.inputs.frames import Floats
+from engine.inputs.frames import Flags, Floats
 from engine.inputs.words import counted
 
 _LARGEST_MEAN_KW = 250
 _MOST_SUB_METERED = 1.25
 
 
-def diagnose(days: Days, healthy: Mask, checked: Mask, model: FaultModel) -> Diagnosis:
+def diagnose(days: Days, healthy: Flags, checked: Flags, model: FaultModel) -> Diagnosis:
     """Both periods must hold usable days, the healthy one at least three."""
     reference = fit_reference(days, healthy, checked)
     evidence, doubt = Evidence(reference), _doubt(reference)

@@ -9,10 +9,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from engine.faults.channels import COOLING, FAN, HEATING, OUTDOOR
-from engine.faults.days import Mask
 from engine.faults.reference import Reference
 from engine.faults.signals import Signal
-from engine.inputs.frames import Floats
+from engine.inputs.frames import Flags, Floats
 
 FEWEST_HOURS = 30
 CYCLING = 0.65
@@ -21,7 +20,7 @@ _DRAW_PER_K = 0.011  # a running compressor's power, as the outdoor air warms
 
 
 def fan_signs(
-    reference: Reference, running: Mapping[str, Mask]
+    reference: Reference, running: Mapping[str, Flags]
 ) -> tuple[dict[str, Signal], dict[str, float]]:
     """The change in the fan's energy for each kWh of cooling and of heating, and its traits."""
     days, healthy, full = reference.days, reference.healthy[:, None], reference.at_full(FAN)
@@ -64,7 +63,7 @@ def _follows(fan: Floats, power: Floats, expected: Floats) -> float:
     return float(np.log(fan[high].mean() / fan[low].mean()) / rise) if rise > 0.05 else np.nan
 
 
-def _ratio(fan: Floats, power: Floats, warmth: Floats, hours: Mask, fitted: Mask) -> Signal:
+def _ratio(fan: Floats, power: Floats, warmth: Floats, hours: Flags, fitted: Flags) -> Signal:
     """The unit's own response to warm air corrects the usual one, as far as it is known."""
     logs, weights = np.log(power[fitted] / fan[fitted]), fan[fitted] / fan[fitted].mean()
     spread = warmth[fitted] - np.average(warmth[fitted], weights=weights)

@@ -6,13 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from engine.faults.channels import COOLING, EXHAUST_FAN, FAN, HEATING, LIGHTS, TOTAL, ZONE
-from engine.faults.days import Mask
 from engine.faults.decomposition import decompose
 from engine.faults.fan_signs import CYCLING
 from engine.faults.levels import CONDENSER, EXHAUST, FILTER, LIGHTING, THERMOSTAT, UNDERCHARGE
 from engine.faults.reference import Reference
 from engine.faults.signals import Signal
 from engine.faults.signatures import Signatures, signatures
+from engine.inputs.frames import Flags
 
 SHORTEST_DAYS = 7
 FAN_PER_COOLING, FAN_PER_HEATING = f"fan per {COOLING}", f"fan per {HEATING}"
@@ -32,7 +32,7 @@ class Case:
     """One fault's side of a record."""
 
     lead: str
-    stretch: Mask
+    stretch: Flags
     features: dict[str, float]
 
 
@@ -83,7 +83,7 @@ class Evidence:
         features["lead step"] = self._step(signals[lead], stretch)
         return Case(lead, stretch, features)
 
-    def _step(self, signal: Signal, stretch: Mask) -> float:
+    def _step(self, signal: Signal, stretch: Flags) -> float:
         """The change from the last ten days before the stretch to its first ten: drift is slow."""
         inside = np.flatnonzero(signal.counts(stretch))[:10]
         known = signal.counts(self.reference.healthy | self.reference.checked)
@@ -93,7 +93,7 @@ class Evidence:
         places = np.arange(len(stretch))
         return signal.over(np.isin(places, inside)) - signal.over(np.isin(places, before))
 
-    def _over(self, stretch: Mask) -> dict[str, float]:
+    def _over(self, stretch: Flags) -> dict[str, float]:
         reference, days = self.reference, self.reference.days
         values = {name: signal.over(stretch) for name, signal in self.signs.signals.items()}
         values |= self._season(stretch)
@@ -108,7 +108,7 @@ class Evidence:
             values |= self._room_quantiles(stretch)
         return values
 
-    def _room_quantiles(self, stretch: Mask) -> dict[str, float]:
+    def _room_quantiles(self, stretch: Flags) -> dict[str, float]:
         """A unit that cannot keep up warms the room at times; an offset moves all its hours."""
         room, values = self.reference.days[ZONE], {}
         for name, hours in (("busy", self.reference.busy), (COOLING, self.signs.running[COOLING])):
@@ -124,7 +124,7 @@ class Evidence:
                 values[f"healthy room {name} spread"] = float(old[2] - old[0])
         return values
 
-    def _season(self, chosen: Mask) -> dict[str, float]:
+    def _season(self, chosen: Flags) -> dict[str, float]:
         days = self.reference.days
         values = {"outdoor": float(days.mean_outdoor_c[chosen].mean())}
         for channel, hours in self.signs.running.items():

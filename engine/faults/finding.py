@@ -1,6 +1,5 @@
 """The outcome of a diagnosis. It is stored whole in the record, and prints without a new fit."""
 
-import datetime as dt
 import json
 from dataclasses import asdict, dataclass, field
 from functools import lru_cache
@@ -14,15 +13,6 @@ Status = Literal["likely", "possible", "clear", "not_checked"]
 STATUSES: tuple[Status, ...] = ("likely", "possible", "clear", "not_checked")
 Values = list[float | None]
 _RESULT = "diagnosis"
-
-
-def date_of(day: int) -> dt.date:
-    """Days count from 1970-01-01."""
-    return dt.date(1970, 1, 1) + dt.timedelta(day)
-
-
-def day_of(date: dt.date) -> int:
-    return date.toordinal() - dt.date(1970, 1, 1).toordinal()
 
 
 @dataclass(frozen=True)

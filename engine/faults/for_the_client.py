@@ -8,7 +8,8 @@ from engine.faults.fields import BUILDING
 from engine.faults.finding import Finding, diagnosis_of
 from engine.inputs.records import Record
 from engine.inputs.words import counted, listed
-from engine.results.entry_tables import names
+from engine.results.entry_tables import named
+from engine.results.wording import rough_money
 from engine.subject import Action
 
 
@@ -37,7 +38,7 @@ def gist(records: Sequence[Record]) -> list[str]:
 def actions(records: Sequence[Record]) -> list[Action]:
     return [
         _action(name, finding, wording.price_of(record))
-        for name, record in zip(names(BUILDING, records), records, strict=True)
+        for name, record in named(BUILDING, records)
         if (diagnosis := diagnosis_of(record))
         for finding in diagnosis.found
         if finding.status == "likely"
@@ -51,9 +52,9 @@ def _action(where: str, finding: Finding, price: float | None) -> Action:
         return Action(where, what, note="No saving claimed")
     year = wording.yearly(finding) if finding.check != OUTSIDE_HOURS else None
     if year and price:
-        worth, low, high = (wording.roughly(max(kwh, 0) * price) for kwh in year)
+        worth, low, high = (max(kwh, 0) * price for kwh in year)
         return Action(where, what, worth, (low, high))
     if year:
-        return Action(where, what, note=f"About {wording.rounded(year[0])} kWh a year")
-    amount = wording.money(excess.kwh * price) if price else f"{wording.rounded(excess.kwh)} kWh"
+        return Action(where, what, note=f"About {wording.rough_kwh(year[0])} kWh a year")
+    amount = rough_money(excess.kwh * price) if price else f"{wording.rough_kwh(excess.kwh)} kWh"
     return Action(where, what, note=f"About {amount} in {counted(excess.days, 'day')}")

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from engine.learning.card import Card
+from engine.learning.card import Card, card_blocks
 from engine.results.blocks import Block, facts
 
 EQUIPMENT = (
@@ -49,6 +49,6 @@ _METHOD = (
 
 
 def method_blocks(cards: Mapping[str, Card], *, brief: bool) -> list[Block]:
-    about = [block for model, card in cards.items() for block in card.blocks(model, brief=brief)]
-    own = cards and all("".join(card.sources).startswith("Own records") for card in cards.values())
+    about = card_blocks(cards, brief=brief)
+    own = cards and all(card.is_own for card in cards.values())
     return about if own else [facts("", _METHOD), *about]

@@ -2,18 +2,19 @@
 
 import numpy as np
 
-from engine.faults.days import Days, Mask
+from engine.faults.days import Days
 from engine.faults.diagnose import diagnose
-from engine.faults.finding import day_of
 from engine.faults.model import FaultModel
 from engine.faults.reference import FEWEST_HEALTHY_DAYS
+from engine.inputs.day_numbers import day_of
+from engine.inputs.frames import Flags
 from engine.inputs.problems import InputError
 from engine.meters.series.fields import Period
 
 _SIX_WEEKS, _A_YEAR = 42, 365
 
 
-def chosen_periods(days: Days, period: Period) -> tuple[Mask, Mask]:
+def chosen_periods(days: Days, period: Period) -> tuple[Flags, Flags]:
     """The days after the healthy ones are checked, or those before when there are none after."""
     first, end = (day_of(moment.date()) for moment in period)
     healthy, checked = (days.numbers >= first) & (days.numbers < end), days.numbers >= end
@@ -28,7 +29,7 @@ def chosen_periods(days: Days, period: Period) -> tuple[Mask, Mask]:
     return healthy, checked
 
 
-def suggested_periods(days: Days, model: FaultModel) -> tuple[Mask, Mask] | None:
+def suggested_periods(days: Days, model: FaultModel) -> tuple[Flags, Flags] | None:
     """The record's start: six weeks if it can spare them, and more while nothing changes.
 
     A long record gives up to a third of itself, and one of nearly two years its whole first year.

@@ -18,8 +18,8 @@ from engine.faults.channels import (
     TOTAL,
 )
 from engine.faults.day_types import DayTypes, find_day_types, holidays, on_share
-from engine.faults.days import Days, Mask
-from engine.inputs.frames import Floats
+from engine.faults.days import Days
+from engine.inputs.frames import Flags, Floats
 
 FEWEST_HEALTHY_DAYS = 3
 _POWER_PER_K = 0.022  # a packaged unit's power for the same load, as the outdoor air warms
@@ -31,11 +31,11 @@ _WEATHER_SHARE_PER_K = 0.015
 @dataclass(frozen=True, eq=False)
 class Reference:
     days: Days
-    healthy: Mask
-    checked: Mask
+    healthy: Flags
+    checked: Flags
     """Neither holds holidays, or days without the main meter or the weather."""
     types: DayTypes
-    busy: Mask
+    busy: Flags
     """By day and hour."""
     expected: Mapping[str, Floats]
     responds: tuple[bool, bool]
@@ -47,7 +47,7 @@ class Reference:
     def profiles(self, channel: str) -> Floats:
         return self.types.profiles(self.days[channel], self.healthy)
 
-    def at_full(self, channel: str) -> Mask:
+    def at_full(self, channel: str) -> Flags:
         """The hours in which the channel is usually near its highest."""
         profiles = self.profiles(channel)
         return np.asarray(profiles >= 0.75 * profiles.max())[self.types.of_day]
@@ -59,7 +59,7 @@ class Reference:
         return daily - np.clip(daily, *np.quantile(daily[self.healthy], [0.05, 0.95]))
 
     @cached_property
-    def comparable(self) -> Mask:
+    def comparable(self) -> Flags:
         """Days whose weather the healthy period can speak for."""
         lowest, highest = np.quantile(self.days.mean_outdoor_c[self.healthy], [0.2, 0.8])
         heated, cooled = (
@@ -72,7 +72,7 @@ class Reference:
         )
 
 
-def fit_reference(days: Days, healthy: Mask, checked: Mask) -> Reference:
+def fit_reference(days: Days, healthy: Flags, checked: Flags) -> Reference:
     """A channel with too few healthy days is dropped."""
     healthy, checked = healthy & days.usable, checked & days.usable
     days = days.only(
@@ -101,14 +101,14 @@ def fit_reference(days: Days, healthy: Mask, checked: Mask) -> Reference:
 
 
 class _Fits:
-    def __init__(self, days: Days, healthy: Mask, types: DayTypes, busy: Mask) -> None:
+    def __init__(self, days: Days, healthy: Flags, types: DayTypes, busy: Flags) -> None:
         self.days, self.healthy, self.busy, self.cells = days, healthy, busy.ravel(), types.cells
         lagged = (days[OUTDOOR], days.lagged_outdoor_c(6), days.lagged_outdoor_c(40))
         self.outdoor_c = np.column_stack([one.ravel() for one in lagged])
         self.felt_c = self.outdoor_c @ [0.4, 0.3, 0.3]
         self.strain = np.exp(_POWER_PER_K * (np.clip(self.outdoor_c[:, 0], 18, 46) - 30))
 
-    def _rows(self, channel: str) -> Mask:
+    def _rows(self, channel: str) -> Flags:
         return np.repeat(self.healthy & self.days.known(channel), 24)
 
     def thermal(self, channel: str) -> Floats:

@@ -5,14 +5,13 @@ from itertools import product
 import numpy as np
 from scipy.optimize import nnls
 
-from engine.faults.days import Mask, Whole
-from engine.inputs.frames import Floats
+from engine.inputs.frames import Flags, Floats, Ints
 
 _BALANCE_POINTS_C = np.arange(2.0, 27.0, 3.0)
 _LEAST_SHARE_BEYOND = 0.1
 
 
-def cell_means(values: Floats, cells: Whole, count: int) -> Floats:
+def cell_means(values: Floats, cells: Ints, count: int) -> Floats:
     """The mean of each column of `values` in each cell; 0 in an empty one."""
     rows = np.maximum(np.bincount(cells, minlength=count), 1)
     return np.column_stack([np.bincount(cells, column, count) / rows for column in values.T])
@@ -26,7 +25,7 @@ def rising(x: Floats, y: Floats, ridge: float = 1e-3) -> Floats:
     return np.asarray(nnls(root.T, np.linalg.solve(root, x.T @ y))[0])
 
 
-def with_drivers(y: Floats, drivers: Floats, cells: Whole, fitted: Mask) -> Floats:
+def with_drivers(y: Floats, drivers: Floats, cells: Ints, fitted: Flags) -> Floats:
     """Each cell's level plus a share of each driver. Arrays are flat, a row to an hour."""
     table = np.column_stack([y, drivers])
     means = cell_means(table[fitted], cells[fitted], cells.max() + 1)
@@ -36,7 +35,7 @@ def with_drivers(y: Floats, drivers: Floats, cells: Whole, fitted: Mask) -> Floa
 
 
 def with_balance_points(
-    y: Floats, felt_c: Floats, cells: Whole, fitted: Mask
+    y: Floats, felt_c: Floats, cells: Ints, fitted: Flags
 ) -> tuple[Floats, tuple[float, float]]:
     """Each cell's level, plus heating below one temperature and cooling above another.
 
@@ -74,7 +73,7 @@ def _solve(gram: Floats, pull: Floats, choice: list[int]) -> Floats:
     )
 
 
-def censored(y: Floats, drivers: Floats, cells: Whole, fitted: Mask) -> Floats:
+def censored(y: Floats, drivers: Floats, cells: Ints, fitted: Flags) -> Floats:
     """A load that is each cell's level plus the drivers, or zero when that would be negative.
 
     This is how a thermostat behaves: an hour that needed no cooling in spring needs some in

@@ -4,9 +4,9 @@ from engine.faults.blocks import diagnosis_blocks
 from engine.faults.fields import BUILDING, DIAGNOSIS
 from engine.faults.method import method_blocks
 from engine.faults.summary import summary_table
-from engine.inputs.problems import InputError
 from engine.results import entry_tables
 from engine.results.blocks import METHOD, Section
+from engine.results.limits import check_pdf_size
 from engine.subject import Findings
 
 MOST_IN_A_PDF = 100
@@ -29,15 +29,12 @@ def workbook_sections(found: Findings) -> list[Section]:
 
 
 def pdf_sections(found: Findings) -> list[Section]:
-    if len(found.records) > MOST_IN_A_PDF:
-        raise InputError(
-            f"A PDF holds at most {MOST_IN_A_PDF} diagnoses. Write a workbook instead."
-        )
+    check_pdf_size(len(found.records), MOST_IN_A_PDF, "diagnoses")
     return [*_pages(found), Section(METHOD, method_blocks(found.cards, brief=True), part=METHOD)]
 
 
 def _pages(found: Findings) -> list[Section]:
-    named = zip(entry_tables.names(BUILDING, found.records), found.records, strict=True)
+    named = entry_tables.named(BUILDING, found.records)
     return [
         Section(
             f"Building {name}" if name.isdigit() else name,

@@ -8,11 +8,10 @@ import numpy as np
 from engine.faults import excess
 from engine.faults.channels import FAN, LABELS, LIGHTS, TOTAL
 from engine.faults.checks import BASE_LOAD, EARLY, LATE, NIGHT, SCHEDULES, WEEKEND
-from engine.faults.days import Mask
 from engine.faults.finding import STATUSES, Finding, Status
 from engine.faults.reference import Reference
 from engine.faults.schedule_measures import Measure, measures
-from engine.inputs.frames import Floats
+from engine.inputs.frames import Flags, Floats
 
 # The least size that is likely, and the least it must be in the healthy days' scatter. Set on the
 # training buildings and the real meters of the tuning sites. Three quarters is possible.
@@ -38,7 +37,7 @@ _CLEAR = {
 @dataclass(frozen=True, eq=False)
 class _Reading:
     measure: Measure
-    days: Mask
+    days: Flags
     size: float
     needed: float
     """The size from which it is likely, for this building and these days."""

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.faults.day_types import DayTypes, on_share
-from engine.faults.days import Mask, Whole
-from engine.inputs.frames import Floats
+from engine.inputs.frames import Flags, Floats, Ints
 
 WINDOW_HOURS = 3
 _LEAST_SWING = 0.15
@@ -17,13 +16,13 @@ _USUAL_BUSY, _USUAL_NIGHT = np.arange(8, 18), np.arange(2, 5)
 
 @dataclass(frozen=True, eq=False)
 class Shape:
-    working: Mask
+    working: Flags
     """By day; the other days are closed ones."""
     profile: Floats
     """Of a working day."""
-    busy: Whole
+    busy: Ints
     """Hours, from opening to closing. They may run through midnight, as may the night's."""
-    night: Whole
+    night: Ints
     distinct: bool
     """Whether the meter shows the hours. If not, those of an office are assumed."""
     in_spells: bool
@@ -37,7 +36,7 @@ class Shape:
     def swing(self) -> float:
         return float(max(np.ptp(self.profile), _LEAST_SWING * self.profile.mean()))
 
-    def windows(self, step: int) -> Iterator[tuple[Whole, Whole]]:
+    def windows(self, step: int) -> Iterator[tuple[Ints, Ints]]:
         """Hours into which the day could stretch, each with the busy hours that lead up to them.
 
         `step` is 1 for the evening and -1 for the morning.
@@ -51,7 +50,7 @@ class Shape:
                 yield window, hours[max(before - 5, 0) : before]
 
 
-def shape_of(values: Floats, types: DayTypes, healthy: Mask) -> Shape | None:
+def shape_of(values: Floats, types: DayTypes, healthy: Flags) -> Shape | None:
     """None for a meter that reads nothing."""
     profiles = types.profiles(values, healthy)
     if profiles.max() <= 0:
@@ -74,7 +73,7 @@ def shape_of(values: Floats, types: DayTypes, healthy: Mask) -> Shape | None:
     return Shape(working, profile, busy, night, True, bool(spells))
 
 
-def _longest_run(hours: Mask) -> Whole:
+def _longest_run(hours: Flags) -> Ints:
     """The longest unbroken stretch of these hours, through midnight if need be."""
     firsts = np.flatnonzero(hours & ~np.roll(hours, 1))
     runs = ((first + np.arange(np.argmin(np.roll(hours, -first)))) % 24 for first in firsts)

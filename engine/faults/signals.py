@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.faults.days import Mask
-from engine.inputs.frames import Floats
+from engine.inputs.frames import Flags, Floats
 
 _COARSE_PLACES = 60
 _EDGE_PENALTY = 8.0
@@ -28,17 +27,17 @@ class Signal:
         known = np.isfinite(amount) & np.isfinite(weight)
         return cls(np.where(known, amount, 0.0), np.where(known, weight, 0.0))
 
-    def over(self, days: Mask) -> float:
+    def over(self, days: Flags) -> float:
         weight = self.weight[days].sum()
         return float(self.amount[days].sum() / weight) if weight > 1e-9 else np.nan
 
     def shifted(self, zero: float) -> "Signal":
         return Signal(self.amount - zero * self.weight, self.weight)
 
-    def counts(self, days: Mask) -> Mask:
+    def counts(self, days: Flags) -> Flags:
         return days & (self.weight > 1e-9)
 
-    def scatter(self, healthy: Mask, block: int = 7) -> float:
+    def scatter(self, healthy: Flags, block: int = 7) -> float:
         """The standard deviation of the change over healthy weeks, or blocks of other lengths."""
         days = np.flatnonzero(self.counts(healthy))
         if len(days) < 3:
@@ -50,7 +49,7 @@ class Signal:
         errors = amounts - weights * amounts.sum() / weights.sum()
         return float(errors.std(ddof=1) / weights.mean())
 
-    def stretch(self, healthy: Mask, checked: Mask, sign: int, shortest: int) -> Mask:
+    def stretch(self, healthy: Flags, checked: Flags, sign: int, shortest: int) -> Flags:
         """The checked days in which it stands furthest above zero (below, or either, by `sign`).
 
         A later start or an earlier end must fit clearly better than the whole period does.

@@ -15,10 +15,10 @@ from engine.faults.channels import (
     ZONE,
 )
 from engine.faults.day_types import on_share
-from engine.faults.days import Mask
 from engine.faults.fan_signs import FEWEST_HOURS, fan_signs
 from engine.faults.reference import Reference
 from engine.faults.signals import Signal
+from engine.inputs.frames import Flags
 
 
 @dataclass
@@ -26,7 +26,7 @@ class Signatures:
     signals: dict[str, Signal] = field(default_factory=dict)
     traits: dict[str, float] = field(default_factory=dict)
     """Of the building in its healthy period."""
-    running: dict[str, Mask] = field(default_factory=dict)
+    running: dict[str, Flags] = field(default_factory=dict)
     """The hours with cooling and with heating: metered, or else guessed from the weather."""
 
 
@@ -57,7 +57,7 @@ def signatures(reference: Reference) -> Signatures:
     return found
 
 
-def _running(reference: Reference, channel: str, guess: Mask) -> Mask:
+def _running(reference: Reference, channel: str, guess: Flags) -> Flags:
     if channel not in reference.days:
         return guess
     days = reference.days

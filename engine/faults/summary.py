@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from engine.faults import wording
 from engine.faults.fields import BUILDING
-from engine.faults.finding import Finding, date_of, diagnosis_of
+from engine.faults.finding import Finding, diagnosis_of
+from engine.inputs.day_numbers import date_of
 from engine.inputs.problems import Value
 from engine.inputs.records import Record
 from engine.results.blocks import Column, Table
-from engine.results.entry_tables import names
+from engine.results.entry_tables import named
 
 _COLUMNS = {  # with their decimals
     "source": None, "fault": None, "status": None, "severity": None, "probability": 2,
@@ -26,7 +27,7 @@ def summary_table(records: Sequence[Record]) -> Table:
 
 
 def _rows(records: Sequence[Record]) -> Iterator[_Cells]:
-    for name, record in zip(names(BUILDING, records), records, strict=True):
+    for name, record in named(BUILDING, records):
         shared: _Cells = {"source": name, "problems": " ".join(BUILDING.problems(record)) or None}
         if diagnosis := diagnosis_of(record):
             price = wording.price_of(record)

@@ -2,9 +2,10 @@
 
 from engine.faults.checks import OUTSIDE_HOURS, check_named
 from engine.faults.fields import PRICE
-from engine.faults.finding import Diagnosis, Excess, Finding, date_of
-from engine.inputs.dates import in_words
+from engine.faults.finding import Diagnosis, Excess, Finding
+from engine.inputs.day_numbers import day_in_words, period_in_words
 from engine.inputs.records import Record
+from engine.results.wording import rough_money, rounded
 
 STATUS_WORDS = {
     "likely": "Likely",
@@ -26,26 +27,17 @@ def price_of(record: Record) -> float | None:
     return record.number(PRICE.name)
 
 
-def roughly(value: float) -> float:
+def rough_kwh(value: float) -> str:
     """Two significant figures: no estimate here is better than that."""
-    return float(f"{value:.2g}")
-
-
-def rounded(value: float) -> str:
-    return f"{round(roughly(value), 1) + 0.0:,.{1 if abs(value) < 10 else 0}f}".replace("-", "−")
-
-
-def money(value: float) -> str:
-    size = f"{abs(value):.2f}" if abs(value) < 10 else rounded(abs(value))
-    return f"{'−' * (value < 0)}${size}"
+    return rounded(value, 2, most_decimals=1)
 
 
 def energy_range(excess: Excess) -> str:
-    return f"{rounded(excess.low)} to {rounded(excess.high)}"
+    return f"{rough_kwh(excess.low)} to {rough_kwh(excess.high)}"
 
 
 def cost_range(excess: Excess, price: float) -> str:
-    return f"{money(excess.low * price)} to {money(excess.high * price)}"
+    return f"{rough_money(excess.low * price)} to {rough_money(excess.high * price)}"
 
 
 def percent(chance: float) -> str:
@@ -56,8 +48,7 @@ def percent(chance: float) -> str:
 
 
 def period(span: tuple[int, int]) -> str:
-    first, last = in_words(date_of(span[0])), in_words(date_of(span[1] - 1))
-    return first if first == last else f"{first} to {last}"
+    return period_in_words(*span)
 
 
 def when(finding: Finding, diagnosis: Diagnosis) -> str:
@@ -67,7 +58,7 @@ def when(finding: Finding, diagnosis: Diagnosis) -> str:
     if not finding.span or not diagnosis.healthy or finding.check == OUTSIDE_HOURS:
         return period(finding.span or diagnosis.checked)
     first, end = finding.span
-    start = in_words(date_of(first))
+    start = day_in_words(first)
     if end < diagnosis.checked[1] - 6:
         return period(finding.span)
     return f"Since {start}" + " or before" * (first <= diagnosis.checked[0])

@@ -7,6 +7,9 @@ from typing import Any
 from engine.inputs.problems import Value
 from engine.results.blocks import Block, Column, Message, Table, facts, from_rows
 
+OWN_RECORDS = "Own records"
+"""Starts the first source of a user's model."""
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -39,6 +42,11 @@ class Card:
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Card":
         return cls(**{**data, "evidence": [Evidence(**table) for table in data["evidence"]]})
+
+    @property
+    def is_own(self) -> bool:
+        """Whether it was trained on a user's records."""
+        return "".join(self.sources).startswith(OWN_RECORDS)
 
     def blocks(self, model_id: str, *, brief: bool = False) -> list[Block]:
         about = [

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from engine.inputs.words import counted
+from engine.learning.card import OWN_RECORDS
 from engine.learning.comparison import Comparison
 from engine.learning.model_file import model_bytes, model_id
 from engine.learning.own_records import OwnRecords
@@ -47,7 +48,7 @@ def conduct(
     card = replace(
         card,
         name=name,
-        sources=[f"Own records: {records.name}, {counted(records.count, 'row')}", *card.sources],
+        sources=[f"{OWN_RECORDS}: {records.name}, {counted(records.count, 'row')}", *card.sources],
         evidence=[
             replace(evidence, note=evidence.note + f" Bundled model: {caveat}" * bool(caveat)),
             *card.evidence,

@@ -100,7 +100,6 @@ AIRTIGHTNESS = Binding(
     method=_method,
     import_label="Import survey…",
     has_template=True,
-    trainable=True,
 )
 
 

@@ -78,7 +78,6 @@ BENCHMARKING = Binding(
     method=_method,
     import_label="Import buildings…",
     has_template=True,
-    trainable=True,
 )
 
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from engine.inputs.records import Record
 from engine.inputs.schema import Schema, Topic
 from engine.inputs.units import UnitSystem
+from engine.learning.study import has_study
 from engine.progress import Progress
 from engine.reporting import subject_named
 from engine.results.blocks import Block
@@ -36,9 +37,12 @@ class Binding:
     answer_beside: str = ""
     """A field on the page that an opened job starts at, if that is not the first."""
     has_template: bool = False
-    trainable: bool = False
     slow: bool = False
     """One record can take a second or more, so its calculation shows progress."""
+
+    @property
+    def trainable(self) -> bool:
+        return has_study(self.name)
 
     def calculate(
         self, records: Sequence[Record], progress: Progress, model: Model

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from engine.faults import SUBJECT, wording
 from engine.faults.fields import BUILDING, COMPARE, DIAGNOSIS, HEALTHY, SOURCE
-from engine.faults.finding import Diagnosis, date_of, diagnosis_of
+from engine.faults.finding import Diagnosis, diagnosis_of
+from engine.inputs.day_numbers import date_of
 from engine.inputs.problems import Row, with_cells
 from engine.inputs.records import Record
 from engine.inputs.schema import Topic
@@ -71,7 +72,6 @@ FAULTS = Binding(
     method=_method,
     import_label="Add readings…",
     answer_beside="healthy",
-    trainable=True,
 )
 
 

@@ -7,11 +7,10 @@ OpenStudio fault models. NREL stops at 30 % of the charge and 50 % of the conden
 from collections.abc import Mapping
 
 import numpy as np
-from numpy.typing import NDArray
 
 from engine.faults.levels import CONDENSER, UNDERCHARGE
+from engine.inputs.frames import Floats
 
-Floats = NDArray[np.float64]
 VALID_UP_TO = {UNDERCHARGE: 30, CONDENSER: 50}
 RATIOS = {  # capacity, then energy input ratio
     UNDERCHARGE: (

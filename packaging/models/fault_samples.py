@@ -11,8 +11,8 @@ from fault_energyplus import COLUMNS, NEW_YEAR
 from fault_noise import Level, Noise
 
 from engine.faults.channels import LIGHTS, OUTDOOR, SUB_METERS, TOTAL, ZONE
-from engine.faults.days import Days, Mask
-from engine.inputs.frames import Floats
+from engine.faults.days import Days
+from engine.inputs.frames import Flags, Floats
 
 OPTIONAL = (*SUB_METERS, ZONE)
 Errors = Callable[[np.random.Generator, int], Floats]
@@ -24,9 +24,9 @@ YEAR_DAYS = 364  # the healthy year repeats in whole weeks
 @dataclass(frozen=True, eq=False)
 class Sample:
     days: Days
-    healthy: Mask
-    checked: Mask
-    changed: Mask
+    healthy: Flags
+    checked: Flags
+    changed: Flags
     run: Run
     excess_kwh: dict[str, float]
     """What the change truly added to each sub-meter."""

@@ -23,12 +23,11 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from engine.faults import SUBJECT, visibility
-from engine.faults.days import Mask, Whole
 from engine.faults.features import Evidence
 from engine.faults.levels import FAULTS, SCALES, SEVERITIES
 from engine.faults.model import BUNDLED, FaultModel, matrix
 from engine.faults.reference import fit_reference
-from engine.inputs.frames import Floats
+from engine.inputs.frames import Flags, Floats, Ints
 from engine.learning.card import Card
 from engine.learning.model_file import ModelFile, save_model
 
@@ -88,7 +87,7 @@ def train(table: pd.DataFrame) -> ModelFile:
 def _fit(
     rows: pd.DataFrame,
     names: Sequence[str],
-    labels: Floats | Whole,
+    labels: Floats | Ints,
     settings: dict[str, object],
     rounds: int,
 ) -> tuple[xgboost.Booster, Floats]:
@@ -98,7 +97,7 @@ def _fit(
     )
     folds = pd.factorize(rows["building"])[0] % FOLDS
 
-    def on(chosen: Mask) -> xgboost.Booster:
+    def on(chosen: Flags) -> xgboost.Booster:
         weight = rows["weight"][chosen] if "weight" in rows else None
         data = xgboost.QuantileDMatrix(inputs[chosen], labels[chosen], weight=weight)
         return xgboost.train(SETTINGS | settings | {"min_child_weight": 2}, data, rounds)
@@ -118,7 +117,7 @@ def _platt(margins: Floats, there: Floats) -> list[float]:
     return [round(float(value), 4) for value in minimize(loss, [1.0, 0.0]).x]
 
 
-def _soften(margins: Floats, grades: Whole) -> list[float]:
+def _soften(margins: Floats, grades: Ints) -> list[float]:
     def loss(slope: Floats) -> float:
         return float(-log_softmax(slope * margins, axis=1)[np.arange(len(grades)), grades].mean())
 

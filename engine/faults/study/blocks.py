@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from engine.faults.days import Whole
 from engine.faults.levels import SEVERITIES
 from engine.faults.study import charts, scores
 from engine.faults.study.charts import Curves
@@ -14,6 +13,7 @@ from engine.faults.study.packing import day_evidence
 from engine.faults.study.sample import Sample
 from engine.faults.study.severity import Grading
 from engine.faults.study.track_record import TrackRecord
+from engine.inputs.frames import Ints
 from engine.learning.study_charts import ranked_bars
 from engine.results.blocks import Block, Column, Message, Table
 
@@ -22,7 +22,7 @@ _STACK = "Logistic regression on the answers of itself, a tree and a forest"
 
 
 def fault_blocks(
-    sample: Sample, named: Whole, record: TrackRecord, grading: Grading | None
+    sample: Sample, named: Ints, record: TrackRecord, grading: Grading | None
 ) -> list[Block]:
     matrix = scores.confusion(sample.codes, named, len(sample.classes))
     blocks: list[Block] = [
@@ -47,7 +47,7 @@ def fault_blocks(
     return [*blocks, _matrix("Severity: held-out days", list(SEVERITIES), matrix, said)]
 
 
-def _matrix(title: str, names: list[str], matrix: Whole, note: str = "") -> Table:
+def _matrix(title: str, names: list[str], matrix: Ints, note: str = "") -> Table:
     """Many classes are numbered, so that the table fits a page."""
     numbered = len(names) > len(SEVERITIES)
     rows = [f"{at}  {name}" for at, name in enumerate(names, 1)] if numbered else names

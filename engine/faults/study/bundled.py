@@ -8,12 +8,13 @@ import pandas as pd
 from engine.faults.assignment import guess_channels
 from engine.faults.channels import LABELS, OUTDOOR, TOTAL
 from engine.faults.checks import CHECKS, SCHEDULES
-from engine.faults.days import Mask, Whole, by_day
+from engine.faults.days import by_day
 from engine.faults.diagnose import diagnose
 from engine.faults.levels import FAULTS, THERMOSTAT
 from engine.faults.model import bundled_model
 from engine.faults.reference import FEWEST_HEALTHY_DAYS
 from engine.faults.study.sample import Sample
+from engine.inputs.frames import Flags, Ints
 from engine.inputs.words import key, listed
 from engine.meters.series.channel import DAY, times_at
 from engine.meters.series.readings import Readings
@@ -58,7 +59,7 @@ def why_not(sample: Sample) -> str:
     return f"It cannot be compared on these records: {', and '.join(reasons)}." if reasons else ""
 
 
-def named_by_bundled(sample: Sample, whole: Sample, tick: Tick) -> Whole:
+def named_by_bundled(sample: Sample, whole: Sample, tick: Tick) -> Ints:
     """For the hours of `sample`. The healthy days come from the `whole` table."""
     roles, known = _roles(whole), _known(whole)
     channels = pd.DataFrame({role: whole.frame[name] for role, name in roles.items()})
@@ -78,7 +79,7 @@ def named_by_bundled(sample: Sample, whole: Sample, tick: Tick) -> Whole:
     return named
 
 
-def _stretches(sample: Sample) -> Iterator[Whole]:
+def _stretches(sample: Sample) -> Iterator[Ints]:
     """Healthy days are halved at least, so that some are left to compare with."""
     for _, its in sample.about.groupby(["stream", "code"]):
         dates = its["date"].unique()
@@ -87,7 +88,7 @@ def _stretches(sample: Sample) -> Iterator[Whole]:
             yield its.index[its["date"].isin(part)].to_numpy()
 
 
-def _healthy_beside(about: pd.DataFrame, checked: Mask) -> Mask:
+def _healthy_beside(about: pd.DataFrame, checked: Flags) -> Flags:
     """The hours of the building's healthy days that lie nearest to the checked ones."""
     dates, building = about["date"][checked], about["building"][checked].iloc[0]
     spare = about[

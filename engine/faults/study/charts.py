@@ -6,7 +6,7 @@ from itertools import cycle
 
 import numpy as np
 
-from engine.faults.days import Whole
+from engine.inputs.frames import Ints
 from engine.results.axes import around
 from engine.results.blocks import KINDS, Axis, Chart, Heatmap, Labels, Layer, Line, Points, series
 
@@ -52,7 +52,7 @@ def curves(title: str, label: str, lines: Curves, note: str) -> Chart:
     return Chart(title, Axis(label, -0.2, len(x) - 0.8, ticks=ticks), y, layers, note)
 
 
-def confusion(title: str, classes: list[str], matrix: Whole, *, numbers: bool) -> Chart:
+def confusion(title: str, classes: list[str], matrix: Ints, *, numbers: bool) -> Chart:
     """Each true class's hours in %, the first class at the top."""
     count = len(classes)
     shares = (100 * matrix / matrix.sum(axis=1, keepdims=True))[::-1]

@@ -14,13 +14,12 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
-from engine.faults.days import Whole
 from engine.faults.study.features import Scaling
 from engine.faults.study.kinds import BOOSTING, FOREST, LOGISTIC, MLP, STACK, SUPPORT, TREE, XGBOOST
 from engine.faults.study.model import Predictor
 from engine.faults.study.sample import SEED
 from engine.faults.study.splits import folds_of
-from engine.inputs.frames import Floats
+from engine.inputs.frames import Floats, Ints
 from engine.learning.boosting import Ticking, xgboost
 from engine.progress import Tick
 
@@ -31,7 +30,7 @@ _MOST_ROWS_EXACT = 2_000
 
 
 class Fitted(Protocol):
-    def predict(self, table: Floats) -> Whole: ...
+    def predict(self, table: Floats) -> Ints: ...
 
 
 @dataclass(frozen=True)
@@ -39,10 +38,10 @@ class Lesson:
     """Labelled rows to fit to."""
 
     table: Floats
-    codes: Whole
-    groups: Whole
+    codes: Ints
+    groups: Ints
 
-    def rows(self, rows: Whole) -> "Lesson":
+    def rows(self, rows: Ints) -> "Lesson":
         return Lesson(self.table[rows], self.codes[rows], self.groups[rows])
 
     def at_most(self, count: int) -> "Lesson":
@@ -124,7 +123,7 @@ def fit_predictor(name: str, setting: Setting, lesson: Lesson, tick: Tick) -> Pr
     return Predictor(scaling, shown, [], booster)
 
 
-def _weights(codes: Whole) -> Floats:
+def _weights(codes: Ints) -> Floats:
     """Halfway to balanced classes: rare faults are learned without a flood of false alarms."""
     weights = np.bincount(codes)[codes] ** -0.5
     return np.asarray(weights / weights.mean())
@@ -135,5 +134,5 @@ class _Scaled:
     scaling: Scaling
     model: Fitted
 
-    def predict(self, table: Floats) -> Whole:
+    def predict(self, table: Floats) -> Ints:
         return self.model.predict(self.scaling(table))

@@ -5,9 +5,9 @@ import re
 import numpy as np
 import pandas as pd
 
-from engine.faults.days import Whole
 from engine.faults.study.labels import UNKNOWN, Labels
 from engine.faults.study.timeline import Timeline
+from engine.inputs.frames import Ints
 from engine.inputs.problems import InputError
 from engine.inputs.words import key, words
 from engine.learning.own_records import OwnRecords
@@ -61,7 +61,7 @@ def _names_the_answer(name: str) -> bool:
     return bool(_THE_ANSWER.fullmatch(key(name))) or any(map(_OF_THE_ANSWER.fullmatch, words(name)))
 
 
-def _marks_the_class(column: pd.Series, spells: Whole, codes: Whole) -> bool:
+def _marks_the_class(column: pd.Series, spells: Ints, codes: Ints) -> bool:
     """Written once for each labelled day, with a value (or a blank) that the first class has to
     itself. Unlike `screen`, it allows for a few days that were flagged wrongly."""
     by_spell = pd.Series(pd.factorize(column)[0]).groupby(spells)
@@ -72,7 +72,7 @@ def _marks_the_class(column: pd.Series, spells: Whole, codes: Whole) -> bool:
     return bool(usual[first].mean() >= _MOSTLY and usual[~first].mean() <= 1 - _MOSTLY)
 
 
-def _is_no_reading(column: pd.Series, streams: Whole) -> str:
+def _is_no_reading(column: pd.Series, streams: Ints) -> str:
     name = str(column.name)
     if is_bookkeeping(name) or _CALENDAR.fullmatch(key(name)):
         return _COUNTS

@@ -8,13 +8,12 @@ from itertools import combinations
 
 import numpy as np
 
-from engine.faults.days import Whole
 from engine.faults.study.classifiers import Fitted, Lesson, Setting, fit, settings_of
 from engine.faults.study.kinds import SAVEABLE, Kind
 from engine.faults.study.sample import Sample
 from engine.faults.study.scores import balanced_accuracy
 from engine.faults.study.splits import Split
-from engine.inputs.frames import Floats
+from engine.inputs.frames import Floats, Ints
 from engine.progress import Progress, Tick
 
 
@@ -23,7 +22,7 @@ class Arena:
     """The hours, their folds, and how many rows one fit may take."""
 
     lesson: Lesson
-    folds: Whole
+    folds: Ints
     most_rows: int
 
     @classmethod
@@ -37,7 +36,7 @@ class Arena:
     def without(self, *folds: int) -> Lesson:
         return self.lesson.rows(np.flatnonzero(~np.isin(self.folds, folds))).at_most(self.most_rows)
 
-    def held_out(self, model_of: Callable[[int], Fitted], table: Floats | None = None) -> Whole:
+    def held_out(self, model_of: Callable[[int], Fitted], table: Floats | None = None) -> Ints:
         """Each hour's class by the model of its fold. `table` replaces the features."""
         table = self.lesson.table if table is None else table
         named = np.zeros(len(self.folds), np.int64)
@@ -54,7 +53,7 @@ class Trial:
     setting: Setting
     models: list[Fitted]
     """For each fold, fitted without it."""
-    named: Whole
+    named: Ints
     inner: list[float]
     """For each fold, the cross-validated score on the other folds alone."""
     seconds: float
@@ -66,7 +65,7 @@ class Entry:
     """A choice among trials that each fold made without its held-out hours."""
 
     chosen: list[Trial]
-    named: Whole
+    named: Ints
     best: Trial
     """The same choice made on all the hours. Its own score would flatter it."""
 

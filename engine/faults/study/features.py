@@ -11,8 +11,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from engine.faults.days import Whole
-from engine.inputs.frames import Floats
+from engine.inputs.frames import Floats, Ints
 from engine.meters.series.channel import DAY, HOUR, Channel, ticks
 from engine.meters.series.readings import Readings
 from engine.meters.series.units import CELSIUS
@@ -87,7 +86,7 @@ class Scaling:
         return np.asarray(np.clip(scores, -_FARTHEST, _FARTHEST))
 
 
-def shares_by_day(days: Whole, codes: Whole, count: int) -> Floats:
+def shares_by_day(days: Ints, codes: Ints, count: int) -> Floats:
     """For each day, in the order of their numbers, the share of its hours in each class."""
     places = np.unique(days, return_inverse=True)[1]
     tally = np.zeros((places.max() + 1, count))

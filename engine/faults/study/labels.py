@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from engine.faults.days import Whole
 from engine.faults.levels import SEVERITIES
 from engine.faults.study.fields import FAULT, SEVERITY
 from engine.inputs.fields import as_text
+from engine.inputs.frames import Ints
 from engine.inputs.problems import InputError
 from engine.inputs.words import counted, key, listed, words
 from engine.learning.own_records import OwnRecords
@@ -37,9 +37,9 @@ class Labels:
     classes: list[str]
     """The healthy one first, if there is one."""
     has_healthy: bool
-    codes: Whole
+    codes: Ints
     """Each row's class, or `UNKNOWN`."""
-    grades: Whole
+    grades: Ints
     """Each row's place in `SEVERITIES`, or `UNKNOWN`."""
     picks: list[Pick]
     notes: list[str]
@@ -105,7 +105,7 @@ def _healthy_pick(names: pd.Series) -> Pick:
     return Pick("healthy", "Healthy class", options | {name: name for name in classes})
 
 
-def _grades(texts: pd.Series, codes: Whole, notes: list[str]) -> Whole:
+def _grades(texts: pd.Series, codes: Ints, notes: list[str]) -> Ints:
     """Words are taken as they are. Numbers are cut in three by their size, within each fault."""
     given = [text for text in texts.unique() if text]
     if all(key(text) in _GRADE_OF for text in given):

@@ -6,12 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.faults.days import Whole
 from engine.faults.levels import SEVERITIES
 from engine.faults.study.features import Scaling, features_of
 from engine.faults.study.reach import Reach
 from engine.faults.study.track_record import Tally, TrackRecord
-from engine.inputs.frames import Floats
+from engine.inputs.frames import Floats, Ints
 from engine.learning.boosting import xgboost
 from engine.learning.model_file import ModelFile, on_trial
 
@@ -28,7 +27,7 @@ class Predictor:
     coefficients: list[list[float]]
     booster: xgboost.Booster | None = None
 
-    def predict(self, table: Floats) -> Whole:
+    def predict(self, table: Floats) -> Ints:
         scores = self.scaling(table)
         if self.booster:
             margins = self.booster.inplace_predict(scores, predict_type="margin")
@@ -55,7 +54,7 @@ class Predictor:
         return cls(scaling, saved["codes"], saved["coefficients"], booster)
 
 
-def with_fault(table: Floats, codes: Whole, count: int) -> Floats:
+def with_fault(table: Floats, codes: Ints, count: int) -> Floats:
     """What the severity model reads: the features, and which fault it is."""
     return np.column_stack([table, np.eye(count)[codes]])
 

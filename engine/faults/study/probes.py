@@ -5,14 +5,13 @@ from functools import partial
 
 import numpy as np
 
-from engine.faults.days import Whole
 from engine.faults.study.classifiers import Fitted, fit, fit_predictor, settings_of
 from engine.faults.study.contest import Arena, Contest, Entry
 from engine.faults.study.features import features_of
 from engine.faults.study.kinds import KINDS, TREE, XGBOOST
 from engine.faults.study.sample import SEED, Sample
 from engine.faults.study.scores import balanced_accuracy
-from engine.inputs.frames import Floats
+from engine.inputs.frames import Floats, Ints
 from engine.inputs.words import words
 from engine.progress import Tick
 
@@ -86,7 +85,7 @@ def by_noise(
     return curves
 
 
-def by_weather(sample: Sample, arena: Arena, tick: Tick) -> Whole | None:
+def by_weather(sample: Sample, arena: Arena, tick: Tick) -> Ints | None:
     """The classes named from the weather and the clock alone. None if the table has no weather.
 
     Where this does well, the faults were logged in different seasons, and a model can seem to

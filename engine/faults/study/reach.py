@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from engine.faults.days import Mask
-from engine.inputs.frames import Floats
+from engine.inputs.frames import Flags, Floats
 from engine.meters.series.channel import DAY
 
 _MARGIN, _HOURS_OUTSIDE = 0.25, 0.25
@@ -17,8 +16,8 @@ _USUAL_SET = 0.02
 class Strangeness:
     """By day and channel."""
 
-    lacking: Mask
-    outside: Mask
+    lacking: Flags
+    outside: Flags
     weights: Floats
 
     @property
@@ -51,7 +50,7 @@ class Reach:
         return Strangeness(gaps[np.arange(len(gaps)), nearest], outside, weights)
 
 
-def _present(frame: pd.DataFrame) -> Mask:
+def _present(frame: pd.DataFrame) -> Flags:
     return frame.notna().groupby(frame.index // DAY).any().to_numpy()
 
 

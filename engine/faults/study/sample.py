@@ -7,14 +7,13 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from engine.faults.days import Mask, Whole
 from engine.faults.study import fields
 from engine.faults.study.columns import channels_of
 from engine.faults.study.features import Feature, features_of, hourly
 from engine.faults.study.labels import UNKNOWN, labels_of
 from engine.faults.study.timeline import Timeline, timeline_of
 from engine.inputs.fields import as_text
-from engine.inputs.frames import Floats, to_frame
+from engine.inputs.frames import Flags, Floats, Ints, to_frame
 from engine.inputs.words import counted, key
 from engine.learning.own_records import OwnRecords
 from engine.learning.screening import require_rows, require_variety
@@ -51,11 +50,11 @@ class Sample:
         return len(self.frame)
 
     @property
-    def codes(self) -> Whole:
+    def codes(self) -> Ints:
         return self.about["code"].to_numpy()
 
     @property
-    def days(self) -> Whole:
+    def days(self) -> Ints:
         """A number for each day of each building and run."""
         return np.asarray(self.frame.index.to_numpy() // DAY)
 
@@ -71,7 +70,7 @@ class Sample:
     def features(self) -> tuple[list[Feature], Floats]:
         return features_of(self.frame, self.units, timed=self.timed)
 
-    def only(self, hours: Mask) -> "Sample":
+    def only(self, hours: Flags) -> "Sample":
         return replace(
             self, frame=self.frame[hours], about=self.about[hours].reset_index(drop=True)
         )

@@ -2,31 +2,30 @@
 
 import numpy as np
 
-from engine.faults.days import Whole
 from engine.faults.study.features import shares_by_day
 from engine.faults.study.sample import SEED, Sample
 from engine.faults.study.track_record import Tally
-from engine.inputs.frames import Floats
+from engine.inputs.frames import Floats, Ints
 
 _RESAMPLES = 500
 
 
-def confusion(truth: Whole, named: Whole, count: int) -> Whole:
+def confusion(truth: Ints, named: Ints, count: int) -> Ints:
     """A row for each true class, and a column for each that was named."""
     return np.bincount(truth * count + named, minlength=count * count).reshape(count, count)
 
 
-def accuracy(truth: Whole, named: Whole) -> float:
+def accuracy(truth: Ints, named: Ints) -> float:
     return 100 * float(np.mean(truth == named))
 
 
-def balanced_accuracy(truth: Whole, named: Whole) -> float:
+def balanced_accuracy(truth: Ints, named: Ints) -> float:
     """The mean of each class's share found, in %."""
     totals = np.bincount(truth)
     return 100 * float(np.mean(np.bincount(truth, truth == named)[totals > 0] / totals[totals > 0]))
 
 
-def figures(sample: Sample, named: Whole) -> dict[str, float]:
+def figures(sample: Sample, named: Ints) -> dict[str, float]:
     table = confusion(sample.codes, named, len(sample.classes))
     return {
         "balanced_accuracy_pct": balanced_accuracy(sample.codes, named),
@@ -38,7 +37,7 @@ def figures(sample: Sample, named: Whole) -> dict[str, float]:
     }
 
 
-def resampled(truth: Whole, named: Whole, groups: Whole) -> Floats:
+def resampled(truth: Ints, named: Ints, groups: Ints) -> Floats:
     """Balanced accuracy when whole groups are drawn again, the same draws on every call."""
     right, seen = np.zeros((2, groups.max() + 1, truth.max() + 1))
     np.add.at(right, (groups, truth), truth == named)
@@ -49,7 +48,7 @@ def resampled(truth: Whole, named: Whole, groups: Whole) -> Floats:
     return np.asarray(100 * (draws @ right / found).mean(axis=1))
 
 
-def tallies(sample: Sample, named: Whole) -> dict[str, Tally]:
+def tallies(sample: Sample, named: Ints) -> dict[str, Tally]:
     """A fault is named on a day when it gets over half the hours that it usually lasts."""
     true, said = (shares_by_day(sample.days, c, len(sample.classes)) for c in (sample.codes, named))
     counted = {}

@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from engine.faults.days import Mask, Whole
 from engine.faults.fields import HEALTHY, HOURS
-from engine.faults.finding import Diagnosis, Finding, day_of
+from engine.faults.finding import Diagnosis, Finding
 from engine.faults.study.features import hourly, shares_by_day
 from engine.faults.study.matching import matched
 from engine.faults.study.model import OwnModel
 from engine.faults.study.reach import Strangeness
 from engine.faults.study.status import JudgedDays, lasts, status_of
-from engine.inputs.frames import Floats
+from engine.inputs.day_numbers import day_of
+from engine.inputs.frames import Flags, Floats, Ints
 from engine.inputs.problems import InputError, Row
 from engine.inputs.words import counted, some_of
 from engine.meters.series.channel import DAY
@@ -61,11 +61,11 @@ def holds_for(held_out_by: str) -> str:
     )
 
 
-def _span(numbers: Whole) -> tuple[int, int]:
+def _span(numbers: Ints) -> tuple[int, int]:
     return int(numbers[0]), int(numbers[-1]) + 1
 
 
-def _periods(numbers: Whole, values: Row) -> tuple[Mask, Mask]:
+def _periods(numbers: Ints, values: Row) -> tuple[Flags, Flags]:
     """The model needs no healthy period. Given one, it checks the other days."""
     if not (entered := periods_in(values.get(HEALTHY.name))):
         return np.zeros(len(numbers), bool), np.ones(len(numbers), bool)
@@ -76,7 +76,7 @@ def _periods(numbers: Whole, values: Row) -> tuple[Mask, Mask]:
     return (numbers >= first) & (numbers < end), asked
 
 
-def _finding(name: str, model: OwnModel, days: JudgedDays, table: Floats, hours: Whole) -> Finding:
+def _finding(name: str, model: OwnModel, days: JudgedDays, table: Floats, hours: Ints) -> Finding:
     code, record = model.classes.index(name), model.record
     if not days.judged.any():
         return Finding(name, "not_checked", "The readings are too unlike the model's records.")

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from engine.faults.days import Whole
 from engine.faults.levels import SEVERITIES
 from engine.faults.study.classifiers import Lesson, fit_predictor
 from engine.faults.study.contest import Arena
@@ -17,6 +16,7 @@ from engine.faults.study.probes import QUICK_TREES
 from engine.faults.study.sample import Sample
 from engine.faults.study.scores import accuracy
 from engine.faults.study.splits import Split
+from engine.inputs.frames import Ints
 from engine.progress import Tick
 
 _FEWEST_DAYS, _LEAST_ACCURACY_PCT, _LEAST_GAIN = 10, 60, 10
@@ -26,8 +26,8 @@ _FEWEST_DAYS, _LEAST_ACCURACY_PCT, _LEAST_GAIN = 10, 60, 10
 class Grading:
     """Held-out days of graded faults, with the fault itself given."""
 
-    truth: Whole
-    named: Whole
+    truth: Ints
+    named: Ints
     commonest_pct: float
     """The accuracy of each fault's commonest severity."""
     both_pct: float
@@ -43,7 +43,7 @@ class Grading:
         return len(self.truth) >= _FEWEST_DAYS and self.accuracy_pct >= bar
 
 
-def _graded(sample: Sample, groups: Whole) -> tuple[Whole, Lesson]:
+def _graded(sample: Sample, groups: Ints) -> tuple[Ints, Lesson]:
     grades = sample.about["grade"].to_numpy()
     table = with_fault(sample.features[1], sample.codes, len(sample.classes))
     rows = np.flatnonzero(grades != UNKNOWN)
@@ -51,7 +51,7 @@ def _graded(sample: Sample, groups: Whole) -> tuple[Whole, Lesson]:
 
 
 def grading(
-    sample: Sample, split: Split, faults: Whole, most_rows: int, tick: Tick
+    sample: Sample, split: Split, faults: Ints, most_rows: int, tick: Tick
 ) -> Grading | None:
     """`faults` are the classes that were named for the held-out hours."""
     rows, lesson = _graded(sample, split.groups)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from engine.faults.days import Whole
 from engine.faults.study import fields
 from engine.faults.study.sample import Sample
+from engine.inputs.frames import Ints
 from engine.inputs.problems import InputError
 from engine.inputs.words import counted, some_of
 from engine.learning.study import SPLIT_BY, Pick
@@ -22,8 +22,8 @@ _NOUNS = (fields.BUILDING.name, fields.RUN.name, BY_DAY)
 @dataclass(frozen=True)
 class Split:
     noun: str
-    groups: Whole
-    folds: Whole
+    groups: Ints
+    folds: Ints
 
     @classmethod
     def of(cls, sample: Sample, noun: str) -> "Split":
@@ -43,7 +43,7 @@ class Split:
         )
 
 
-def groups_of(sample: Sample, noun: str) -> Whole:
+def groups_of(sample: Sample, noun: str) -> Ints:
     """Numbered in order of date. A date is one day in every building, since they share weather."""
     about = sample.about
     keys = {BY_DAY: ["date"], fields.RUN.name: [fields.BUILDING.name, noun]}.get(noun, [noun])
@@ -51,7 +51,7 @@ def groups_of(sample: Sample, noun: str) -> Whole:
     return np.asarray(about.groupby([first, *keys]).ngroup(), np.int64)
 
 
-def folds_of(groups: Whole, codes: Whole) -> Whole:
+def folds_of(groups: Ints, codes: Ints) -> Ints:
     """Groups with the same classes are cut into consecutive stretches, one for each fold. So each
     fold has a share of each class, and a held-out day is seldom next to one that was learned."""
     count = min(FOLDS, int(groups.max()) + 1)
@@ -68,7 +68,7 @@ def folds_of(groups: Whole, codes: Whole) -> Whole:
     return fold_of[groups]
 
 
-def _spread(sample: Sample, noun: str) -> Whole:
+def _spread(sample: Sample, noun: str) -> Ints:
     """In how many groups each class occurs."""
     return np.asarray(pd.Series(groups_of(sample, noun)).groupby(sample.codes).nunique(), np.int64)
 

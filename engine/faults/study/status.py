@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import bdtrc
 
-from engine.faults.days import Mask, Whole
 from engine.faults.finding import Status
 from engine.faults.study.track_record import Tally, TrackRecord
-from engine.inputs.frames import Floats
+from engine.inputs.frames import Flags, Floats, Ints
 from engine.inputs.words import counted
 
 _TOO_STRANGE = 0.25
@@ -21,33 +20,33 @@ _MOSTLY = 0.8
 class JudgedDays:
     """The days of a record, with what the model made of their hours."""
 
-    numbers: Whole
+    numbers: Ints
     shares: Floats
-    asked: Mask
+    asked: Flags
     """Those to check."""
-    healthy: Mask
+    healthy: Flags
     strangeness: Floats
 
     @property
-    def judged(self) -> Mask:
+    def judged(self) -> Flags:
         return self.asked & (self.strangeness <= _TOO_STRANGE)
 
     @property
-    def familiar(self) -> Mask:
+    def familiar(self) -> Flags:
         return self.asked & (self.strangeness <= 0)
 
 
-def _longest_spell(named: Mask) -> int:
+def _longest_spell(named: Flags) -> int:
     edges = np.flatnonzero(np.diff(named, prepend=False, append=False))
     return int(np.diff(edges)[::2].max(initial=0))
 
 
-def lasts(named: Mask) -> bool:
+def lasts(named: Flags) -> bool:
     """A fault stays. Scattered days are more often an unusual weekday or odd weather."""
     return _longest_spell(named) >= _SHORT_SPELL or bool(2 * named.sum() > len(named))
 
 
-def _chance(named: Mask, rate: float) -> float:
+def _chance(named: Flags, rate: float) -> float:
     """That false alarms at this rate would name it on as many days, or for as long a spell."""
     if not (spell := _longest_spell(named)):
         return 1.0
@@ -56,7 +55,7 @@ def _chance(named: Mask, rate: float) -> float:
 
 
 def status_of(
-    named: Mask, days: JudgedDays, tally: Tally, record: TrackRecord
+    named: Flags, days: JudgedDays, tally: Tally, record: TrackRecord
 ) -> tuple[Status, str]:
     """With the reason."""
     rate = max(tally.false_rate, named[days.healthy].mean() if days.healthy.any() else 0)

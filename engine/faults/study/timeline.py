@@ -5,11 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from engine.faults.days import Whole
 from engine.faults.study import fields
 from engine.faults.study.labels import Labels
 from engine.inputs.dates import ORDERS, day_order
-from engine.inputs.frames import Floats
+from engine.inputs.frames import Floats, Ints
 from engine.inputs.problems import InputError
 from engine.inputs.words import counted
 from engine.learning.own_records import OwnRecords
@@ -23,15 +22,15 @@ _FEW_REPEATS = 0.05
 
 @dataclass(frozen=True)
 class Timeline:
-    rows: Whole
+    rows: Ints
     """The table's rows that are used, in the order of `stamps`."""
-    stamps: Whole
+    stamps: Ints
     """Seconds. The time of day is the row's own; the day is only a place in the line."""
-    steps: Whole
+    steps: Ints
     """The seconds that each row lasts."""
-    streams: Whole
+    streams: Ints
     """Rows of one building and run share a number."""
-    dates: Whole
+    dates: Ints
     """Days since 1970, or without times a number for each entry of the day column."""
     timed: bool
     notes: list[str]
@@ -86,12 +85,12 @@ def _wall_times(table: pd.DataFrame, column: str, header: str) -> Floats | None:
     return moments.days[order] + clock
 
 
-def _numbered(table: pd.DataFrame, names: tuple[str, ...], *more: Whole) -> Whole:
+def _numbered(table: pd.DataFrame, names: tuple[str, ...], *more: Ints) -> Ints:
     keys = [np.zeros(len(table)), *(table[name].to_numpy() for name in names if name in table)]
     return np.asarray(table.groupby([*keys, *more], sort=False).ngroup(), np.int64)
 
 
-def _streams(table: pd.DataFrame, times: pd.Series, codes: Whole) -> Whole:
+def _streams(table: pd.DataFrame, times: pd.Series, codes: Ints) -> Ints:
     """Runs that share a calendar and have no names differ in their labels, or start over."""
     named = (*_GROUPS, fields.SEVERITY.name)
     streams = _numbered(table, _GROUPS)

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from engine.faults.days import Whole
 from engine.faults.study import bundled, scores
 from engine.faults.study.contest import Contest
 from engine.faults.study.kinds import KINDS, LOGISTIC, XGBOOST
 from engine.faults.study.sample import Sample
 from engine.faults.study.splits import Split
+from engine.inputs.frames import Ints
 from engine.learning.comparison import Candidate, Comparison, Measure
 
 BUNDLED, COMMONEST, WEATHER = "Bundled model", "Commonest class", "Weather and clock alone"
@@ -29,8 +29,8 @@ def compare(
     sample: Sample,
     split: Split,
     contest: Contest,
-    by_bundled: Whole | str,
-    by_weather: Whole | None,
+    by_bundled: Ints | str,
+    by_weather: Ints | None,
 ) -> Comparison:
     """`by_bundled` is the bundled model's answers, or why it gave none."""
     saved, commonest = contest.saved, np.full(len(sample), np.bincount(sample.codes).argmax())
@@ -62,7 +62,7 @@ def compare(
     )
 
 
-def _doubt(sample: Sample, split: Split, named: Whole, commonest: Whole) -> str:
+def _doubt(sample: Sample, split: Split, named: Ints, commonest: Ints) -> str:
     draws = scores.resampled(sample.codes, named, split.groups)
     low, high = np.quantile(draws, [_UNLUCKY, 1 - _UNLUCKY])
     count = int(split.groups.max()) + 1
@@ -78,11 +78,11 @@ def _doubt(sample: Sample, split: Split, named: Whole, commonest: Whole) -> str:
 
 
 def _weakness(
-    sample: Sample, split: Split, named: Whole, commonest: Whole, by_weather: Whole | None
+    sample: Sample, split: Split, named: Ints, commonest: Ints, by_weather: Ints | None
 ) -> str:
     truth = sample.codes
 
-    def beats(rival: Whole) -> bool:
+    def beats(rival: Ints) -> bool:
         ours, theirs = (scores.resampled(truth, one, split.groups) for one in (named, rival))
         return bool(np.quantile(ours - theirs, _UNLUCKY) > 0)
 
