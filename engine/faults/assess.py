@@ -9,15 +9,15 @@ from engine.faults import excess
 from engine.faults.assignment import assigned, days_of
 from engine.faults.channels import TOTAL
 from engine.faults.checks import SCHEDULES, UNEXPLAINED
-from engine.faults.closed_hours import ClosedHours
 from engine.faults.days import Days
 from engine.faults.diagnose import diagnose
 from engine.faults.fields import BUILDING, COMPARE, HEALTHY, HOURS
 from engine.faults.finding import Diagnosis, Finding, Trace
+from engine.faults.healthy.periods import chosen_periods, suggested_periods
 from engine.faults.levels import FAULTS
 from engine.faults.model import FaultModel
-from engine.faults.opening_hours import openings
-from engine.faults.periods import chosen_periods, suggested_periods
+from engine.faults.schedules.closed_hours import ClosedHours
+from engine.faults.schedules.opening_hours import openings
 from engine.faults.study.serving import own_diagnosis
 from engine.inputs.problems import InputError, Row
 from engine.inputs.records import Record

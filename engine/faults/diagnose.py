@@ -2,16 +2,17 @@
 
 import numpy as np
 
-from engine.faults import excess, visibility
+from engine.faults import excess
 from engine.faults.channels import FAN, LIGHTS, SUB_METERS, TOTAL
 from engine.faults.days import Days
-from engine.faults.equipment import OWN_METERS, equipment_finding, reconciled
-from engine.faults.features import Case, Evidence
+from engine.faults.equipment import visibility
+from engine.faults.equipment.features import Case, Evidence
+from engine.faults.equipment.findings import OWN_METERS, equipment_finding, reconciled
 from engine.faults.finding import Diagnosis, Finding
+from engine.faults.healthy.reference import Reference, fit_reference
 from engine.faults.levels import CONDENSER, EXHAUST, FAULTS, UNDERCHARGE
 from engine.faults.model import FaultModel
-from engine.faults.reference import Reference, fit_reference
-from engine.faults.schedules import schedule_findings
+from engine.faults.schedules.findings import schedule_findings
 from engine.faults.unexplained import Suspects, unexplained_finding
 from engine.inputs.frames import Flags, Floats
 from engine.inputs.words import counted

@@ -8,7 +8,7 @@ import numpy as np
 from engine.faults.channels import COOLING, FAN, HEATING, TOTAL
 from engine.faults.days import Days
 from engine.faults.finding import Excess, Trace, Values
-from engine.faults.reference import Reference
+from engine.faults.healthy.reference import Reference
 from engine.faults.signals import Signal
 from engine.inputs.frames import Flags, Floats
 from engine.results.wording import significant

@@ -1,7 +1,7 @@
 """What an auditor enters for a diagnosis."""
 
 from engine.faults import channels
-from engine.faults.opening_hours import OpeningHours
+from engine.faults.schedules.opening_hours import OpeningHours
 from engine.inputs import units
 from engine.inputs.fields import Choice, Field, Option
 from engine.inputs.numeric_fields import Number

@@ -1,11 +1,11 @@
 """Fault diagnosis as the job, the reports and the command line see it."""
 
 from engine import faults
-from engine.faults import for_the_client, reports
 from engine.faults.assess import calculated
 from engine.faults.fields import BUILDING
 from engine.faults.model import model_of
-from engine.faults.summary import summary_table
+from engine.faults.report import for_the_client, sections
+from engine.faults.report.summary import summary_table
 from engine.subject import Subject
 
 SUBJECT = Subject(
@@ -16,8 +16,8 @@ SUBJECT = Subject(
     calculate=lambda records, progress, model: calculated(records, progress, model_of(model)),
     cards=lambda model: {(file := model_of(model).file).id: file.card},
     summary=lambda found: summary_table(found.records),
-    workbook=reports.workbook_sections,
-    pdf=reports.pdf_sections,
+    workbook=sections.workbook_sections,
+    pdf=sections.pdf_sections,
     gist=lambda found: for_the_client.gist(found.records),
     actions=lambda found: for_the_client.actions(found.records),
 )

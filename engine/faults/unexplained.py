@@ -7,9 +7,9 @@ import numpy as np
 from engine.faults import excess
 from engine.faults.channels import LOGGERS, TOTAL
 from engine.faults.checks import CHECKS, UNEXPLAINED
-from engine.faults.features import SHORTEST_DAYS
+from engine.faults.equipment.features import SHORTEST_DAYS
 from engine.faults.finding import Finding
-from engine.faults.reference import Reference
+from engine.faults.healthy.reference import Reference
 from engine.faults.signals import Signal
 from engine.inputs.frames import Floats
 from engine.inputs.words import listed

@@ -31,14 +31,14 @@ def _warm_up() -> dict[str, Sequence[str]]:
 
 
 def _describe(topic: Topic, record: Record, system: UnitSystem, model: Model) -> Sequence[Block]:
-    from engine.faults.blocks import diagnosis_blocks
+    from engine.faults.report.blocks import diagnosis_blocks
 
     blocks = diagnosis_blocks(record, system)
     return blocks if diagnosis_of(record) else [Message(topic.welcome), *blocks]
 
 
 def _method(model: Model) -> Sequence[Block]:
-    from engine.faults.method import method_blocks
+    from engine.faults.report.method import method_blocks
 
     return method_blocks(subject_named(SUBJECT).cards(model), brief=False)
 

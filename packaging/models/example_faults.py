@@ -5,10 +5,10 @@ from importlib.resources import files
 
 import numpy as np
 import pandas as pd
-from fault_buildings import Building, Zone
 from fault_corpus import Run
-from fault_energyplus import simulate
-from fault_noise import Level, plain
+from fault_simulation.buildings import Building, Zone
+from fault_simulation.energyplus import simulate
+from fault_training.noise import Level, plain
 
 from engine.faults.channels import HEATING, OUTDOOR, TOTAL, ZONE
 from engine.faults.levels import CONDENSER, LIGHTING

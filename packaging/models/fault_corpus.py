@@ -19,10 +19,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from fault_buildings import Building, drawn, mosque
-from fault_coils import VALID_UP_TO
-from fault_energyplus import COLUMNS, NEW_YEAR, simulate
-from fault_schedules import OTHER_CHANGES, STEPS_PER_DAY
+from fault_simulation.buildings import Building, drawn, mosque
+from fault_simulation.coils import VALID_UP_TO
+from fault_simulation.energyplus import COLUMNS, NEW_YEAR, simulate
+from fault_simulation.schedules import OTHER_CHANGES, STEPS_PER_DAY
 from numpy.typing import NDArray
 
 from engine.faults.levels import FAULTS, SCALES, THERMOSTAT

@@ -11,22 +11,23 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import xgboost
-from fault_card import describe
-from fault_inputs import INPUTS, RISING, SEVERITY_INPUTS, WATCHED
-from fault_mixture import training_samples
-from fault_noise import TUNING_SITES, Noise, real_meters
-from fault_samples import (
+from fault_training.card import describe
+from fault_training.inputs import INPUTS, RISING, SEVERITY_INPUTS, WATCHED
+from fault_training.mixture import training_samples
+from fault_training.noise import TUNING_SITES, Noise, real_meters
+from fault_training.samples import (
     Simulated,
     buildings,
 )
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from engine.faults import SUBJECT, visibility
-from engine.faults.features import Evidence
+from engine.faults import SUBJECT
+from engine.faults.equipment import visibility
+from engine.faults.equipment.features import Evidence
+from engine.faults.healthy.reference import fit_reference
 from engine.faults.levels import FAULTS, SCALES, SEVERITIES
 from engine.faults.model import BUNDLED, FaultModel, matrix
-from engine.faults.reference import fit_reference
 from engine.inputs.frames import Flags, Floats, Ints
 from engine.learning.card import Card
 from engine.learning.model_file import ModelFile, save_model

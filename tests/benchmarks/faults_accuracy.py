@@ -11,9 +11,17 @@ import pandas as pd
 from harness import DATA, show
 
 # isort: split
-from fault_noise import REAL, TEST_SITES, Level, Noise, real_meters
-from fault_samples import OPTIONAL, Simulated
-from fault_trials import STATED, late_start, long_record, rates, real_trials, trials, unseen
+from fault_training.noise import REAL, TEST_SITES, Level, Noise, real_meters
+from fault_training.samples import OPTIONAL, Simulated
+from fault_training.trials import (
+    STATED,
+    late_start,
+    long_record,
+    rates,
+    real_trials,
+    trials,
+    unseen,
+)
 
 from engine.faults.checks import SCHEDULES, UNEXPLAINED
 from engine.faults.levels import FAULTS

@@ -2,10 +2,10 @@ from importlib.resources import files
 
 import numpy as np
 import pytest
-from fault_buildings import drawn, mosque
-from fault_coils import RATIOS, fault_ratio
 from fault_corpus import BUILDINGS, PAPER_LEVELS, SEED, plan
-from fault_energyplus import COLUMNS, simulate
+from fault_simulation.buildings import drawn, mosque
+from fault_simulation.coils import RATIOS, fault_ratio
+from fault_simulation.energyplus import COLUMNS, simulate
 
 
 @pytest.mark.parametrize(

@@ -10,9 +10,9 @@ from engine.faults.channels import LABELS, OUTDOOR, TOTAL
 from engine.faults.checks import CHECKS, SCHEDULES
 from engine.faults.days import by_day
 from engine.faults.diagnose import diagnose
+from engine.faults.healthy.reference import FEWEST_HEALTHY_DAYS
 from engine.faults.levels import FAULTS, THERMOSTAT
 from engine.faults.model import bundled_model
-from engine.faults.reference import FEWEST_HEALTHY_DAYS
 from engine.faults.study.sample import Sample
 from engine.inputs.frames import Flags, Ints
 from engine.inputs.words import key, listed

@@ -2,7 +2,7 @@ import openpyxl
 import pytest
 from pypdf import PdfReader
 
-from engine.faults.blocks import diagnosis_blocks
+from engine.faults.report.blocks import diagnosis_blocks
 from engine.inputs.units import UnitSystem
 from engine.job import Job, load_job, save_job
 from tests.made_up_office import HEALTHY_END, office

@@ -2,15 +2,14 @@
 
 from pathlib import Path
 
-from fault_noise import REAL, TEST_SITES, Noise, real_meters
-from fault_trials import STATED, rates, trials, unseen
-
 from engine.faults import SUBJECT
 from engine.faults.channels import LABELS
 from engine.faults.checks import CHECKS
 from engine.faults.levels import FAULTS
 from engine.faults.model import FaultModel
 from engine.learning.card import Card, Evidence
+from fault_training.noise import REAL, TEST_SITES, Noise, real_meters
+from fault_training.trials import STATED, rates, trials, unseen
 
 _SHOWN = ("right", "wrong", "graded", "false alarms")
 _HEADERS = ["Right fault (%)", "Wrong fault (%)", "Right severity (%)", "False alarms (%)"]

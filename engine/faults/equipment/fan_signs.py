@@ -9,7 +9,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from engine.faults.channels import COOLING, FAN, HEATING, OUTDOOR
-from engine.faults.reference import Reference
+from engine.faults.healthy.reference import Reference
 from engine.faults.signals import Signal
 from engine.inputs.frames import Flags, Floats
 

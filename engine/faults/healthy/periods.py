@@ -4,8 +4,8 @@ import numpy as np
 
 from engine.faults.days import Days
 from engine.faults.diagnose import diagnose
+from engine.faults.healthy.reference import FEWEST_HEALTHY_DAYS
 from engine.faults.model import FaultModel
-from engine.faults.reference import FEWEST_HEALTHY_DAYS
 from engine.inputs.day_numbers import day_of
 from engine.inputs.frames import Flags
 from engine.inputs.problems import InputError

@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.faults import regression
 from engine.faults.channels import (
     COOLING,
     EXHAUST_FAN,
@@ -17,8 +16,9 @@ from engine.faults.channels import (
     PLUGS,
     TOTAL,
 )
-from engine.faults.day_types import DayTypes, find_day_types, holidays, on_share
 from engine.faults.days import Days
+from engine.faults.healthy import regression
+from engine.faults.healthy.day_types import DayTypes, find_day_types, holidays, on_share
 from engine.inputs.frames import Flags, Floats
 
 FEWEST_HEALTHY_DAYS = 3

@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.faults.channels import COOLING, LABELS, LOGGERS
 from engine.faults.checks import CHECKS
-from engine.faults.features import FAN_PER_COOLING, SHORTEST_DAYS, Case, Evidence
+from engine.faults.equipment.features import FAN_PER_COOLING, SHORTEST_DAYS, Case, Evidence
 from engine.faults.levels import CONDENSER, EXHAUST, FILTER, LIGHTING, THERMOSTAT, UNDERCHARGE
 from engine.inputs.words import listed
 

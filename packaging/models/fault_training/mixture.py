@@ -6,8 +6,13 @@ from functools import partial
 
 import numpy as np
 from fault_corpus import Run
-from fault_noise import REAL, Level, Noise, plain
-from fault_samples import (
+
+from engine.faults.channels import EXHAUST_FAN, OUTDOOR
+from engine.faults.days import Days
+from engine.faults.levels import UNDERCHARGE
+from engine.inputs.frames import Floats
+from fault_training.noise import REAL, Level, Noise, plain
+from fault_training.samples import (
     OPTIONAL,
     YEAR_DAYS,
     Errors,
@@ -17,11 +22,6 @@ from fault_samples import (
     audit_layout,
     errors_at,
 )
-
-from engine.faults.channels import EXHAUST_FAN, OUTDOOR
-from engine.faults.days import Days
-from engine.faults.levels import UNDERCHARGE
-from engine.inputs.frames import Floats
 
 SAMPLES_PER_BUILDING = 130
 HEALTHY_SHARE = 0.25

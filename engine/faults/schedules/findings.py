@@ -9,8 +9,8 @@ from engine.faults import excess
 from engine.faults.channels import FAN, LABELS, LIGHTS, TOTAL
 from engine.faults.checks import BASE_LOAD, EARLY, LATE, NIGHT, SCHEDULES, WEEKEND
 from engine.faults.finding import STATUSES, Finding, Status
-from engine.faults.reference import Reference
-from engine.faults.schedule_measures import Measure, measures
+from engine.faults.healthy.reference import Reference
+from engine.faults.schedules.measures import Measure, measures
 from engine.inputs.frames import Flags, Floats
 
 # The least size that is likely, and the least it must be in the healthy days' scatter. Set on the

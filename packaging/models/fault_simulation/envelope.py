@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from fault_buildings import Building, Zone
+
+from fault_simulation.buildings import Building, Zone
 
 
 class Objects:

@@ -4,7 +4,7 @@ import pytest
 from engine.faults.checks import SCHEDULES
 from engine.faults.fields import HOURS
 from engine.faults.finding import diagnosis_of
-from engine.faults.opening_hours import openings
+from engine.faults.schedules.opening_hours import openings
 from engine.inputs.day_numbers import date_of
 from engine.inputs.problems import Problem
 from tests.made_up_office import office

@@ -11,7 +11,7 @@ from engine.faults.checks import BASE_LOAD, EARLY, LATE, NIGHT, OUTSIDE_HOURS, W
 from engine.faults.days import Days
 from engine.faults.finding import STATUSES, Excess, Finding, Status, Trace
 from engine.faults.levels import SEVERITIES
-from engine.faults.opening_hours import Opening
+from engine.faults.schedules.opening_hours import Opening
 from engine.inputs.frames import Flags, Floats
 
 _LIMITS = {LATE: (0.4, 0.6), EARLY: (0.4, 0.6), WEEKEND: (0.4, 0.6), NIGHT: (0.75, 0.88)}

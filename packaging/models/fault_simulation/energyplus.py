@@ -9,11 +9,12 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
-from fault_buildings import Building
-from fault_envelope import Objects, add_fabric, add_gains, design_load_w
-from fault_schedules import STEPS_PER_DAY, compact, schedules
-from fault_units import add_controls, add_exhaust, add_unit
 from numpy.typing import NDArray
+
+from fault_simulation.buildings import Building
+from fault_simulation.envelope import Objects, add_fabric, add_gains, design_load_w
+from fault_simulation.schedules import STEPS_PER_DAY, compact, schedules
+from fault_simulation.units import add_controls, add_exhaust, add_unit
 
 NEW_YEAR = date(2023, 1, 1)
 SETTLING_DAYS = 4

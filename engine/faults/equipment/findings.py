@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.faults import excess, visibility
+from engine.faults import excess
 from engine.faults.channels import COOLING, EXHAUST_FAN, FAN, HEATING, LIGHTS, ZONE
-from engine.faults.features import FAN_PER_COOLING, Case, Evidence
+from engine.faults.equipment import visibility
+from engine.faults.equipment.features import FAN_PER_COOLING, Case, Evidence
 from engine.faults.finding import Excess, Finding, Trace
 from engine.faults.levels import (
     CONDENSER,

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 from fault_corpus import Run, load
-from fault_energyplus import COLUMNS, NEW_YEAR
-from fault_noise import Level, Noise
+from fault_simulation.energyplus import COLUMNS, NEW_YEAR
 
 from engine.faults.channels import LIGHTS, OUTDOOR, SUB_METERS, TOTAL, ZONE
 from engine.faults.days import Days
 from engine.inputs.frames import Flags, Floats
+from fault_training.noise import Level, Noise
 
 OPTIONAL = (*SUB_METERS, ZONE)
 Errors = Callable[[np.random.Generator, int], Floats]

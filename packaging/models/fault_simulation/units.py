@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping
 
-from fault_buildings import Building, Zone
-from fault_coils import CONDENSER_C, WET_BULB_C, coil_curves
-from fault_envelope import Objects
-
 from engine.faults.levels import EXHAUST, FILTER
+from fault_simulation.buildings import Building, Zone
+from fault_simulation.coils import CONDENSER_C, WET_BULB_C, coil_curves
+from fault_simulation.envelope import Objects
 
 FLOW_M3_S_PER_W = 5.2e-5
 EXHAUST_PA, EXHAUST_EFFICIENCY = 150, 0.4

@@ -13,7 +13,7 @@ from scipy.ndimage import gaussian_filter1d
 
 from engine.faults.channels import OUTDOOR, TOTAL
 from engine.faults.days import Days, by_day
-from engine.faults.reference import fit_reference
+from engine.faults.healthy.reference import fit_reference
 from engine.inputs.frames import Floats
 
 TUNING_SITES = ("fox", "rat")

@@ -1,12 +1,13 @@
 """One building's diagnosis, for the screen, the workbook and the PDF."""
 
-from engine.faults import charts, wording
+from engine.faults import wording
 from engine.faults.channels import LABELS
 from engine.faults.checks import OUTSIDE_HOURS
 from engine.faults.fields import BUILDING
 from engine.faults.finding import Diagnosis, Finding, diagnosis_of
 from engine.faults.levels import SCALES, SEVERITIES
-from engine.faults.method import EQUIPMENT
+from engine.faults.report import charts
+from engine.faults.report.method import EQUIPMENT
 from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
 from engine.inputs.words import counted, listed

@@ -8,17 +8,25 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from fault_corpus import Run
-from fault_noise import Level, Noise
-from fault_samples import OPTIONAL, Layout, Sample, Simulated, audit_layout, buildings, errors_at
 
 from engine.faults.channels import TOTAL
 from engine.faults.checks import LATE, SCHEDULES, UNEXPLAINED
 from engine.faults.days import Days
 from engine.faults.diagnose import diagnose
-from engine.faults.equipment import OWN_METERS
+from engine.faults.equipment.findings import OWN_METERS
 from engine.faults.finding import Diagnosis
 from engine.faults.levels import FAULTS, SCALES, UNDERCHARGE
 from engine.faults.model import FaultModel
+from fault_training.noise import Level, Noise
+from fault_training.samples import (
+    OPTIONAL,
+    Layout,
+    Sample,
+    Simulated,
+    audit_layout,
+    buildings,
+    errors_at,
+)
 
 SEED = 11
 STATED = Level(0.05, 0.02)

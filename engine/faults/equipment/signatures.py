@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from engine.faults import regression
 from engine.faults.channels import (
     COOLING,
     EXHAUST_FAN,
@@ -14,9 +13,10 @@ from engine.faults.channels import (
     TOTAL,
     ZONE,
 )
-from engine.faults.day_types import on_share
-from engine.faults.fan_signs import FEWEST_HOURS, fan_signs
-from engine.faults.reference import Reference
+from engine.faults.equipment.fan_signs import FEWEST_HOURS, fan_signs
+from engine.faults.healthy import regression
+from engine.faults.healthy.day_types import on_share
+from engine.faults.healthy.reference import Reference
 from engine.faults.signals import Signal
 from engine.inputs.frames import Flags
 

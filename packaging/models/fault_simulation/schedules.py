@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 
 import numpy as np
-from fault_buildings import Building, Spell, Zone
 
 from engine.faults.levels import HEALTHY_DELAY_MINUTES, LIGHTING, THERMOSTAT
 from engine.inputs.frames import Floats
+from fault_simulation.buildings import Building, Spell, Zone
 
 STEPS_PER_DAY = 144
 # Changes that are none of the six faults, with the range that each is drawn from.

@@ -1,7 +1,7 @@
 """Which features each fault's models read. A fan's model never sees the lights, and so on."""
 
 from engine.faults.channels import COOLING, EXHAUST_FAN, FAN, HEATING, LIGHTS, PLUGS, TOTAL
-from engine.faults.features import FAN_PER_COOLING, FAN_PER_HEATING
+from engine.faults.equipment.features import FAN_PER_COOLING, FAN_PER_HEATING
 from engine.faults.levels import CONDENSER, EXHAUST, FILTER, LIGHTING, THERMOSTAT, UNDERCHARGE
 
 

@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from engine.faults.channels import COOLING, EXHAUST_FAN, FAN, HEATING, LIGHTS, TOTAL, ZONE
-from engine.faults.decomposition import decompose
-from engine.faults.fan_signs import CYCLING
+from engine.faults.equipment.decomposition import decompose
+from engine.faults.equipment.fan_signs import CYCLING
+from engine.faults.equipment.signatures import Signatures, signatures
+from engine.faults.healthy.reference import Reference
 from engine.faults.levels import CONDENSER, EXHAUST, FILTER, LIGHTING, THERMOSTAT, UNDERCHARGE
-from engine.faults.reference import Reference
 from engine.faults.signals import Signal
-from engine.faults.signatures import Signatures, signatures
 from engine.inputs.frames import Flags
 
 SHORTEST_DAYS = 7

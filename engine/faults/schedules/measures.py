@@ -12,8 +12,8 @@ from scipy.ndimage import uniform_filter1d
 
 from engine.faults.channels import FAN, TOTAL
 from engine.faults.checks import BASE_LOAD, EARLY, LATE, NIGHT, WEEKEND
-from engine.faults.reference import Reference
-from engine.faults.shapes import Shape, shape_of
+from engine.faults.healthy.reference import Reference
+from engine.faults.schedules.shapes import Shape, shape_of
 from engine.faults.signals import Signal
 from engine.inputs.frames import Floats
 

@@ -1,9 +1,9 @@
 """What the diagnoses put in a workbook and in a PDF."""
 
-from engine.faults.blocks import diagnosis_blocks
 from engine.faults.fields import BUILDING, DIAGNOSIS
-from engine.faults.method import method_blocks
-from engine.faults.summary import summary_table
+from engine.faults.report.blocks import diagnosis_blocks
+from engine.faults.report.method import method_blocks
+from engine.faults.report.summary import summary_table
 from engine.results import entry_tables
 from engine.results.blocks import METHOD, Section
 from engine.results.limits import check_pdf_size

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.faults.day_types import DayTypes, on_share
+from engine.faults.healthy.day_types import DayTypes, on_share
 from engine.inputs.frames import Flags, Floats, Ints
 
 WINDOW_HOURS = 3

@@ -1,0 +1,1 @@
+"""The six faults: their signs, and the findings that the models make of them."""

@@ -1,0 +1,1 @@
+"""The healthy period, and what it predicts for the checked days."""

@@ -1,0 +1,1 @@
+"""Stored results as blocks: for the window, the summary table, the workbook and the PDF."""

@@ -1,0 +1,1 @@
+"""The buildings of the fault corpus, and their runs in EnergyPlus."""
