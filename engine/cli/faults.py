@@ -12,6 +12,7 @@ from engine.inputs.dates import Date
 from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError, Row, with_cells
 from engine.inputs.records import Record
+from engine.inputs.words import listed
 from engine.meters.series.fields import periods_cell
 
 _DAY = Date("day", "Day")
@@ -74,7 +75,8 @@ def _stem(path: Path) -> str:
 
 
 def _values(path: Path, options: argparse.Namespace, start: str, end: str) -> Row:
-    from engine.faults.assignment import assigned, guess_channels
+    from engine.faults.assignment import assigned
+    from engine.faults.guessing import guess_channels
     from engine.faults.model import model_of
     from engine.faults.study.matching import matched
     from engine.meters.series.stored import readings_in
@@ -97,6 +99,9 @@ def _values(path: Path, options: argparse.Namespace, start: str, end: str) -> Ro
     except InputError as refusal:
         advice = " Name it with --channel ROLE=NAME." * (not own)
         raise InputError(f"{path.name}: {refusal}{advice}") from None
+    read_as = [f"“{n}” as {role}" for role, n in guessed.items() if role not in (n, *chosen)]
+    if read_as and not own:
+        common.say(f"{path.name}: read {listed(read_as)}.")
     if unused := [name for name in readings.names if name not in used]:
         common.say(f"{path.name}: unused channels: {', '.join(unused)}.")
     if end:

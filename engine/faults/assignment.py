@@ -1,6 +1,5 @@
 """From a record's readings to the diagnosis's channels."""
 
-import re
 from dataclasses import replace
 
 import numpy as np
@@ -9,47 +8,19 @@ import pandas as pd
 from engine.faults.channels import LABELS, LIGHTS, METERS, OUTDOOR, TOTAL, ZONE
 from engine.faults.days import Days, by_day
 from engine.faults.fields import CHANNEL_FIELDS
+from engine.faults.guessing import suits
 from engine.inputs.problems import InputError, Row
 from engine.inputs.units import TEMPERATURE, UnitSystem
-from engine.inputs.words import key, listed
+from engine.inputs.words import listed
 from engine.meters.series.channel import DAY, Channel
 from engine.meters.series.quality import quality_of
 from engine.meters.series.readings import Readings
-from engine.meters.series.units import CELSIUS, bare_name
+from engine.meters.series.units import CELSIUS
 
 MOST_DAYS = 3_700
 _HOUR = pd.Timedelta("1h")
-_UNIT_WORDS = re.compile(r"(?i)([\s_-]+(k?wh?|energy|power|(deg)?\s?°?[cf]))+$")
 _STUCK_DAYS = 5
 _WARMEST_ROOM_C = 45
-
-
-def guess_channels(readings: Readings) -> Row:
-    """By name. A lone meter is the main one, and a lone temperature with no other name outdoors."""
-    found: dict[str, str] = {}
-    for field in CHANNEL_FIELDS:
-        spellings = {key(word) for word in (field.label, *field.spellings.split("|"))}
-        named = [c for c in readings if key(c.name) == key(field.name)] or [
-            c for c in readings if _bare(c) in spellings and _suits(c, field.name in METERS)
-        ]
-        if len(named) == 1:
-            found[field.name] = named[0].name
-    spare = [channel for channel in readings if channel.name not in found.values()]
-    airs = [c for c in spare if _bare(c) in ("temp", "temperature")]
-    airs = airs or [channel for channel in spare if channel.is_temperature]
-    meters = [c for c in spare if c.is_energy] or [c for c in spare if not c.unit and c not in airs]
-    for name, candidates in ((TOTAL, meters), (OUTDOOR, airs)):
-        if len(candidates) == 1:
-            found.setdefault(name, candidates[0].name)
-    return dict(found)
-
-
-def _bare(channel: Channel) -> str:
-    return key(_UNIT_WORDS.sub("", bare_name(channel.name)))
-
-
-def _suits(channel: Channel, as_meter: bool) -> bool:
-    return not channel.unit or (channel.is_energy if as_meter else channel.is_temperature)
 
 
 def assigned(values: Row) -> dict[str, str]:
@@ -80,7 +51,7 @@ def days_of(readings: Readings, names: dict[str, str]) -> Days:
 
 def _cleaned(role: str, channel: Channel) -> Channel:
     """Under its standard name, without false zeros, and without days on which it was stuck."""
-    if not _suits(channel, role in METERS):
+    if not suits(channel, role):
         kind = "energy or power" if role in METERS else "a temperature"
         raise InputError(f"{LABELS[role]}: “{channel.name}” is in {channel.unit}, not {kind}.")
     if role in METERS and channel.step > _HOUR:

@@ -11,15 +11,14 @@ from engine.meters.series.fields import DATA, SERIES_FIELDS, ChannelName, Period
 PERIOD_GROUP, MAIN_GROUP, MORE_GROUP = "Healthy period", "Required channels", "Further channels"
 COST_GROUP = "Hours and price"
 
-_CHANNELS = {  # each one's help, and the names that files give it
+_CHANNELS = {  # each one's help, and the names that files give it (but see `series.roles`)
     channels.TOTAL: (
         "The whole building's electricity, logged at least hourly.",
-        "total|main|main meter|mains|meter|whole building|building|electricity|total electricity",
+        "",
     ),
     channels.OUTDOOR: (
         "From the site or a weather station nearby.",
-        "outdoor|outside|oat|outdoor air|outdoor temperature|outdoor temp|outdoor air temperature"
-        "|outdoor air temp|outside temperature|outside temp|outside air temperature|dry bulb",
+        "",
     ),
     channels.ZONE: (
         "From your own logger in a typical room: a faulty thermostat misreports it.",

@@ -87,7 +87,7 @@ class FaultsTab(SeriesTab):
             changed.connect(self._show_offer)
 
     def first_cells(self, readings: Readings) -> Row:
-        from engine.faults.assignment import guess_channels
+        from engine.faults.guessing import guess_channels
 
         return guess_channels(readings)
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from engine.faults.assignment import guess_channels
 from engine.faults.channels import LABELS, OUTDOOR, TOTAL
 from engine.faults.checks import CHECKS, SCHEDULES
 from engine.faults.days import by_day
 from engine.faults.diagnose import diagnose
+from engine.faults.guessing import guess_channels
 from engine.faults.healthy.reference import FEWEST_HEALTHY_DAYS
 from engine.faults.levels import FAULTS, THERMOSTAT
 from engine.faults.model import bundled_model

@@ -1,6 +1,5 @@
 """Giving bills their mean outdoor temperature from a weather file."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,18 +8,17 @@ from engine.inputs.words import listed
 from engine.meters.bills.bill import Bill
 from engine.meters.bills.periods import ledger
 from engine.meters.series.reading import read_series
+from engine.meters.series.roles import may_be_outdoor_air, outdoor_airs
 
 _DAYS_NEEDED = 0.9
-_is_outdoor = re.compile(r"(?i)out|oat|dry.?bulb|mean|avg|average|^temp\w*$").search
-_is_something_else = re.compile(r"(?i)dew|wet|indoor|zone|max|min").search
 
 
 def daily_temperatures(path: Path) -> dict[int, float]:
     """Each day's mean in °C, by its number."""
     readings = read_series([path])
-    names = [c.name for c in readings if c.is_temperature or (not c.unit and _is_outdoor(c.name))]
-    names = [name for name in names if not _is_something_else(name)]
-    names = [name for name in names if _is_outdoor(name)] or names
+    names = outdoor_airs(readings) or [
+        one.name for one in readings if one.is_temperature and may_be_outdoor_air(one)
+    ]
     if len(names) != 1:
         found = f"it could be {listed(names, 'or')}" if names else "none was found"
         raise InputError(f"{path.name} must hold one outdoor temperature: {found}.")
