@@ -57,6 +57,16 @@ def make_windows_version() -> None:
     )
 
 
+def slim_for_linux(folder: Path) -> None:
+    """The two programs differ only in name. Stripping can spoil a library, so each is loaded."""
+    (folder / "wattwalk-cli").unlink()
+    (folder / "wattwalk-cli").symlink_to("wattwalk")
+    found = [*folder.glob("_internal/libpython*"), *folder.glob("_internal/*/**/*.so")]
+    libraries = [path for path in found if path.parent.suffix != ".libs"]
+    subprocess.run(["strip", "--strip-unneeded", *libraries], check=True)
+    subprocess.run(["ldd", *libraries], stdout=subprocess.DEVNULL, check=True)
+
+
 def write_made_up_inputs(folder: Path) -> None:
     tests = HERE.parents[1] / "tests"
     for name, module, function, size in (
@@ -108,6 +118,8 @@ def main() -> None:
     places = ["--workpath", str(BUILD), "--distpath", str(DIST)]
     PyInstaller.__main__.run([str(HERE / "wattwalk.spec"), "-y", "--log-level=WARN", *places])
     folder = DIST / "Wattwalk"
+    if sys.platform == "linux":
+        slim_for_linux(folder)
     binaries = (BUILD / "binaries.txt").read_text().splitlines()
     (folder / "THIRD-PARTY-NOTICES.txt").write_text(notices(binaries), encoding="utf-8")
     self_test(DIST / "Wattwalk.app/Contents/MacOS" if sys.platform == "darwin" else folder)

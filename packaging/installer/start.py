@@ -11,7 +11,7 @@ if __name__ == "__main__":
     if sys.argv[1:2] == [apart.FLAG]:
         apart.serve(Path(sys.argv[2]))
         sys.exit()
-    if Path(sys.executable).stem.endswith("-cli"):
+    if Path(sys.argv[0]).stem.endswith("-cli"):
         from engine.cli import run
 
         run()

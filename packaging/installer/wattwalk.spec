@@ -5,7 +5,9 @@ import sys
 from pathlib import Path
 
 from PyInstaller.depend.bindepend import get_imports
-from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs, collect_submodules
+from PyInstaller.utils.hooks import (
+    collect_data_files, collect_dynamic_libs, collect_submodules, copy_metadata,
+)
 
 import engine
 
@@ -13,8 +15,10 @@ HERE = Path(SPECPATH)
 PROJECT = HERE.parents[1]
 MADE = Path(os.environ["WATTWALK_MADE"])
 ICON = str(MADE / "wattwalk.png")
+LOADED_BY_NAME = ("engine", "gui", "holidays", "pymoo.functions", "tzdata")
 UNUSED = re.compile(
     r"__pycache__|/tests?/|/sample_data/|/translations/|statsmodels/datasets/|\.pyi$"
+    r"|mpl-data/fonts/(?!ttf/(DejaVuSans\.ttf|LastResort|LICENSE))"
     r"|Qt6?(Qml|Quick|VirtualKeyboard|Wayland|WlShell|EglFS|EglFs)|opengl32sw"
     r"|/plugins/(platformthemes/libqgtk|egldevice|generic|tls|networkinformation|wayland)"
     r"|/platforms/libq(eglfs|linuxfb|minimal|vkkhr|vnc|wayland)"
@@ -28,24 +32,26 @@ found = Analysis(
         (str(PROJECT / "resources"), "resources"),
         (str(PROJECT / "docs"), "resources/manual"),
         *collect_data_files("xgboost", includes=["VERSION"]),
+        *collect_data_files("holidays", includes=["**/*.mo"]),
         *collect_data_files("tzdata"),
+        *copy_metadata("moocore"),
     ],
-    hiddenimports=[name for top in ("engine", "gui") for name in collect_submodules(top)],
+    hiddenimports=[name for top in LOADED_BY_NAME for name in collect_submodules(top)],
     hooksconfig={"matplotlib": {"backends": ["Agg", "svg"]}},
     excludes=[
         "IPython", "hypothesis", "mypy", "pyarrow", "pyenergyplus", "pytest", "setuptools",
-        "tkinter", "PIL.AvifImagePlugin", "PIL._avif",
+        "readline", "sqlite3", "tkinter", "PIL.AvifImagePlugin", "PIL._avif",
     ],
 )
 binaries, datas = (
     [entry for entry in entries if not UNUSED.search(entry[0].replace(os.sep, "/"))]
     for entries in (found.binaries, found.datas)
 )
-if sys.platform == "linux":  # drop the system libraries that only the unused plugins asked for
+if sys.platform == "linux":  # no libraries for unused plugins, and the desktop's own for printing
     lent = {name: source for name, source, _ in binaries if source.startswith(("/lib", "/usr/lib"))}
     lent = {name: source for name, source in lent.items() if re.match(r"lib(?!python)[^/]*$", name)}
     own = (source for name, source, kind in binaries if name not in lent and kind != "SYMLINK")
-    needed = {Path(name).name for source in own for name, _ in get_imports(source)}
+    needed = {Path(name).name for source in own if "cups" not in source for name, _ in get_imports(source)}
     binaries = [entry for entry in binaries if entry[0] not in lent or entry[0] in needed]
 (MADE / "binaries.txt").write_text("\n".join(source for _, source, _ in binaries))
 
