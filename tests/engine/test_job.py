@@ -1,17 +1,21 @@
 import json
 import os
+import random
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from engine import reporting
 from engine.files import pack
+from engine.inputs.attachments import Attachment
 from engine.inputs.problems import InputError, Place, Problem
 from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
 from engine.job import Job, load_job, save_job
 
 FORMAT_1 = Path(__file__).parents[1] / "formats" / "job-1.wattwalk"
+FORMAT_2 = FORMAT_1.with_name("job-2.wattwalk")
 
 
 def contents(job):
@@ -81,3 +85,39 @@ def test_a_format_1_job_opens_whole_and_is_reported_as_it_was(run):
     _, rows, _ = run("report", FORMAT_1)
     assert float(rows[0]["ach50_estimate"]) == first.number("ach50_estimate")
     assert reporting.render(job, ".pdf").startswith(b"%PDF")
+
+
+REPORTED = {
+    "airtightness": ("ach50_estimate", "10.201"),
+    "benchmarking": ("expected_site_eui_kwh_m2", "141.6891"),
+    "faults": ("evidence", "The room is held where it was."),
+    "baseline": ("savings_pct", "18.7"),
+}
+
+
+def test_a_format_2_job_opens_whole_and_is_reported_as_it_was(run):
+    job = load_job(FORMAT_2)
+    assert job.details["logo"] == job.tables["photos"][0].attachment("picture")
+    assert job.models["benchmarking"].name == "ours.wwmodel"
+    assert reporting.completed(job) == job
+    for subject, (column, reported) in REPORTED.items():
+        assert run("report", FORMAT_2, "--subject", subject)[1][0][column] == reported
+    assert reporting.render(job, ".pdf").startswith(b"%PDF")
+
+
+def test_a_format_2_job_recalculates_from_the_readings_and_the_model_that_it_carries():
+    job = load_job(FORMAT_2)
+    bare = {name: tuple(Record(r.values) for r in records) for name, records in job.tables.items()}
+    again = reporting.completed(replace(job, tables=bare)).tables
+    assert again["benchmarking"][0].number("expected_site_eui_kwh_m2") == pytest.approx(
+        141.69, 1e-3
+    )
+    assert again["baseline"][0].number("savings_pct") == pytest.approx(18.7, abs=1)
+    assert not again["faults"][0].remarks
+
+
+def test_data_that_records_share_is_stored_once(tmp_path):
+    noise = Attachment("a.csv", random.Random(0).randbytes(50_000))
+    save_job(Job(tables={n: (Record({"readings": noise}),) * 9 for n in "ab"}), tmp_path / "a")
+    assert (tmp_path / "a").stat().st_size < 55_000
+    assert load_job(tmp_path / "a").tables["b"][8].values == {"readings": noise}
