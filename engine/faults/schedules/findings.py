@@ -11,20 +11,21 @@ from engine.faults.checks import BASE_LOAD, EARLY, LATE, NIGHT, SCHEDULES, WEEKE
 from engine.faults.finding import STATUSES, Finding, Status
 from engine.faults.healthy.reference import Reference
 from engine.faults.schedules.measures import Measure, measures
+from engine.faults.schedules.shapes import WINDOW_HOURS
 from engine.inputs.frames import Flags, Floats
 
 # The least size that is likely, and the least it must be in the healthy days' scatter. Set on the
 # training buildings and the real meters of the tuning sites. Three quarters is possible.
 LIMITS = {
-    LATE: (0.15, 1.2),
-    EARLY: (0.3, 1.6),
+    LATE: (0.15, 1.25),
+    EARLY: (0.3, 2.05),
     NIGHT: (0.55, 2.0),
     WEEKEND: (0.55, 2.0),
     BASE_LOAD: (0.2, 2.0),
 }
 _POSSIBLE = 0.75
-_LIFT = 1.0
-_AN_HOUR_AND_MORE = 0.45  # up to an hour is a sensor's delay, or a clock that changed
+_LIFT, _FALL = 0.3, 0.85  # the least size, as shares of the busy hours' rise and of a fall
+_AN_HOUR_AND_MORE = 1.35 / WINDOW_HOURS  # up to an hour is a sensor's delay or a clock change
 _CLEAR = {
     LATE: "The load falls when it did.",
     EARLY: "The load rises when it did.",
@@ -50,9 +51,9 @@ class _Reading:
 
     @property
     def only_moved(self) -> bool:
-        moved = self.measure.moved
+        edge = self.measure.edge
         small = self.size < _AN_HOUR_AND_MORE
-        return bool(moved and small and moved.over(self.days) > 0.4 * self.size)
+        return bool(edge and small and edge.moved.over(self.days) > 0.4 * self.size)
 
     @property
     def rank(self) -> tuple[int, bool, float]:
@@ -150,10 +151,13 @@ def _read(reference: Reference, measure: Measure) -> _Reading | None:
         )
     if measure.channel != TOTAL:
         least = max(least, _AN_HOUR_AND_MORE / (1 if steady else _POSSIBLE))
-    if measure.lifted:
-        least = max(least, 0.1 + _LIFT * measure.lifted.over(days))
+    if edge := measure.edge:
+        fall = np.median(edge.falls[size.counts(days)], axis=0).max() / measure.shape.swing
+        least = max(least, 0.1 + _LIFT * edge.lifted.over(days), _FALL * fall)
     needed = max(least, times * float(np.hypot(few * scatter, floor)))
-    return _Reading(measure, days, float(np.median(daily[size.counts(days)]) - usual), needed)
+    rise = float(np.median(daily[size.counts(days)]) - usual)
+    costs_nothing = edge and measure.kwh.over(days) <= 0
+    return _Reading(measure, days, 0.0 if costs_nothing else rise, needed)
 
 
 def _seen(reading: _Reading) -> str:
@@ -166,8 +170,8 @@ def _seen(reading: _Reading) -> str:
     late = measure.check == LATE
     if reading.only_moved:
         return f"the whole day has moved {'later' if late else 'earlier'}. Check the time zone."
-    if not measure.shape.distinct:
+    if not (measure.edge and measure.edge.closed):
         return f"the load has risen in the {'evening' if late else 'early morning'} alone."
-    hours = max(measure.kwh.over(reading.days), 3 * reading.size)
+    hours = max(measure.kwh.over(reading.days), WINDOW_HOURS * reading.size)
     when = "after closing" if late else "before opening"
     return f"the extra load {when} equals about {hours:.1f} busy hours a day."

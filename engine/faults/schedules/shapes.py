@@ -1,6 +1,5 @@
 """The parts of a healthy working day: the busy hours, the night, and the hours between them."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from engine.faults.healthy.day_types import DayTypes, on_share
 from engine.inputs.frames import Flags, Floats, Ints
 
-WINDOW_HOURS = 3
+WINDOW_HOURS = 4
 _LEAST_SWING = 0.15
 _FEWEST_BUSY_HOURS, _FEWEST_QUIET_HOURS = 4, 5
 _USUAL_BUSY, _USUAL_NIGHT = np.arange(8, 18), np.arange(2, 5)
@@ -36,18 +35,15 @@ class Shape:
     def swing(self) -> float:
         return float(max(np.ptp(self.profile), _LEAST_SWING * self.profile.mean()))
 
-    def windows(self, step: int) -> Iterator[tuple[Ints, Ints]]:
-        """Hours into which the day could stretch, each with the busy hours that lead up to them.
+    def windows(self, step: int) -> Ints:
+        """The first hour of each window into which the day could stretch.
 
-        `step` is 1 for the evening and -1 for the morning.
+        They lie at the building's own edge and at an office's, since a flat or night-time load
+        hides its closing. `step` is 1 for the evening and -1 for the morning.
         """
-        busy, night = self.busy[::step], self.night[::step]
-        hours = (busy[0] + step * np.arange((step * (night[0] - busy[0])) % 24)) % 24
-        first = max(len(busy) - (5 if step > 0 else 2), 3)
-        for start in range(min(first, len(hours) - 2), max(len(hours) - WINDOW_HOURS, first) + 1):
-            before = min(max(start - 1 - (step > 0), 1), len(busy))
-            if start > 0 and len(window := hours[start : start + WINDOW_HOURS]) > 1:
-                yield window, hours[max(before - 5, 0) : before]
+        edges = [busy[::step][-1] for busy in (self.busy, _USUAL_BUSY)]
+        nearest = np.add.outer(edges, step * np.arange(WINDOW_HOURS))
+        return np.unique((nearest - (step < 0) * (WINDOW_HOURS - 1)) % 24)
 
 
 def shape_of(values: Floats, types: DayTypes, healthy: Flags) -> Shape | None:

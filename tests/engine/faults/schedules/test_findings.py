@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from engine.faults.checks import SCHEDULES
+from engine.faults.checks import EARLY, LATE, SCHEDULES
 from engine.faults.fields import HOURS
 from engine.faults.finding import diagnosis_of
 from engine.faults.schedules.opening_hours import openings
 from engine.inputs.day_numbers import date_of
 from engine.inputs.problems import Problem
-from tests.made_up_office import office
+from tests.made_up_office import HEALTHY_END, office
 
 MAIN = ["total_kwh", "outdoor_c"]
 OFFICE_HOURS = {"compare_with": "hours", "opening_hours": "Mon-Fri 8-18"}
@@ -42,6 +42,32 @@ def test_lights_on_for_hours_are_a_schedule_and_no_sensor_delay(checks):
 def test_a_day_that_only_moved_an_hour_is_not_likely(checks):
     assert not likely(checks(office(opens=9, closes=19)[MAIN]))
     assert not likely(checks(office(opens=9, closes=19)))
+
+
+@pytest.mark.parametrize("change", [{"opens": 11}, {"closes": 15}])
+def test_shorter_hours_are_no_finding(checks, change):
+    for frame in (office(**change), office(**change)[MAIN]):
+        findings = checks(frame)
+        assert not any(findings[check].found for check in SCHEDULES)
+
+
+def test_a_day_longer_at_both_ends_gives_each_end_its_energy(checks):
+    findings = checks(office(opens=5, closes=21)[MAIN])
+    for check, change in ((EARLY, {"opens": 5}), (LATE, {"closes": 21})):
+        true_kwh = (office(**change) - office())["total_kwh"].sum()
+        assert findings[check].status == "likely"
+        assert findings[check].excess.kwh == pytest.approx(true_kwh, rel=0.1)
+
+
+def test_an_evening_rise_shows_on_a_meter_that_is_highest_at_night(checks):
+    frame = office()[MAIN]
+    hour = frame.index.hour
+    frame["total_kwh"] += 40 * ((hour >= 19) | (hour < 7))
+    assert not likely(checks(frame))
+    frame["total_kwh"] += 15 * ((frame.index >= HEALTHY_END) & (hour >= 18) & (hour < 22))
+    findings = checks(frame)
+    assert likely(findings) == {LATE}
+    assert "in the evening alone" in findings[LATE].note
 
 
 def test_holidays_and_dropouts_change_nothing(checks):
