@@ -13,7 +13,7 @@ import resources
 from gui.main_window import MainWindow
 
 # The window's thread takes the interpreter back from background work this soon, on every callback.
-_SWITCH_INTERVAL_S = 0.0002
+_SWITCH_INTERVAL_S = 0.00001
 # A full garbage collection stops the window for a tenth of a second, so make those rare.
 _COLLECT_AFTER = (20_000, 5, 500)
 
