@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QSettings, QTimer
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from gui import app, folders
@@ -26,6 +27,8 @@ class Driven:
         self.window.worker.failed.connect(self.faults.append)
         self.tab = self.window.tabs[tab]
         self.window.pages.setCurrentWidget(self.tab)
+        QTest.qWaitForWindowExposed(self.window)  # the first paint counts as start-up
+        self.window.repaint()
         self.do(self.tab.warm_up)
         self.loading_pause, self.pause = self.pause, 0
 
