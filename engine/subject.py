@@ -42,6 +42,8 @@ class Action:
     """The worth's range."""
     note: str = ""
     """Stands in for a worth that is not known, such as the energy at stake."""
+    so_far: float | None = None
+    """Money lost within a year, which ranks an action whose yearly worth is not known."""
 
 
 @dataclass(frozen=True)

@@ -93,7 +93,9 @@ def _summary(found: Found, chapters: Mapping[str, Sequence[Section]]) -> list[Bl
 
 
 def _ranked(actions: Sequence[Action], places: int) -> Table:
-    shown = sorted(actions, key=lambda a: (a.worth is None, -(a.worth or 0)))[:_MOST_ACTIONS]
+    shown = sorted(actions, key=lambda action: -(action.worth or action.so_far or 0))[
+        :_MOST_ACTIONS
+    ]
     rest = len(actions) - len(shown)
     where = [Column("Where", [action.where for action in shown])] if places > 1 else []
     return Table(

@@ -47,7 +47,10 @@ def actions(records: Sequence[Record]) -> list[Action]:
 
 def _action(where: str, finding: Finding, price: float | None) -> Action:
     """Use outside opening hours is not all waste, so it is given no yearly worth."""
-    what, excess = f"{wording.title(finding)}. {wording.next_step(finding)}".strip(), finding.excess
+    what, excess = (
+        f"{wording.title(finding)} is likely. {wording.next_step(finding)}".strip(),
+        finding.excess,
+    )
     if not excess or excess.kwh <= 0:
         return Action(where, what, note="No saving claimed")
     year = wording.yearly(finding) if finding.check != OUTSIDE_HOURS else None
@@ -57,4 +60,6 @@ def _action(where: str, finding: Finding, price: float | None) -> Action:
     if year:
         return Action(where, what, note=f"About {wording.rough_kwh(year[0])} kWh a year")
     amount = rough_money(excess.kwh * price) if price else f"{wording.rough_kwh(excess.kwh)} kWh"
-    return Action(where, what, note=f"About {amount} in {counted(excess.days, 'day')}")
+    so_far = excess.kwh * price * 365 / max(excess.days, 365) if price else None
+    note = f"About {amount} in {counted(excess.days, 'day')}"
+    return Action(where, what, note=note, so_far=so_far)

@@ -1,4 +1,5 @@
 import io
+import re
 from dataclasses import replace
 
 import openpyxl
@@ -37,8 +38,8 @@ def test_the_summary_of_all_four_subjects_is_one_signed_page(whole, paper, width
 
 def test_actions_come_in_order_of_worth(whole):
     worths = reporting.draft(whole).report.sections[0].blocks[1].columns[-1].values
-    money = [float(text.split()[0][1:].replace(",", "")) for text in worths if text[0] == "$"]
-    assert len(money) > 2
+    money = [int(m[1].replace(",", "")) for text in worths if (m := re.search(r"\$([\d,]+)", text))]
+    assert {text[0] for text in worths} >= {"$", "A"}  # yearly worths, and “About … in … days”
     assert money == sorted(money, reverse=True)
 
 
