@@ -1,6 +1,5 @@
 """Readings in a record: the files' tracks as an attachment, read with the record's settings."""
 
-import io
 import json
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from engine.files import pack, unpack
 from engine.inputs.attachments import Attachment
 from engine.inputs.fields import as_text
 from engine.inputs.problems import Cell, InputError, Problem, Row
+from engine.meters import array_files
 from engine.meters.series.fields import (
     EXCLUDED,
     READINGS,
@@ -30,38 +29,31 @@ _ARRAYS = ("stamps", "values", "lengths")
 
 
 def attach(sources: Sequence[Source]) -> Attachment:
-    """A zip of an index and NumPy arrays. The job compresses it."""
-    members: dict[str, bytes] = {}
+    """An array that tracks share is stored once."""
+    arrays: dict[str, np.ndarray] = {}
     names: dict[int, str] = {}
 
     def plain(part: object) -> object:
         if not isinstance(part, np.ndarray):
             return vars(part)
-        if id(part) not in names:
-            np.save(buffer := io.BytesIO(), part, allow_pickle=False)
-            members[names.setdefault(id(part), f"{len(names)}.npy")] = buffer.getvalue()
+        arrays[names.setdefault(id(part), f"{len(names)}.npy")] = part
         return names[id(part)]
 
-    index = json.dumps(list(sources), default=plain).encode()
-    return Attachment(", ".join(s.name for s in sources), pack({_INDEX: index, **members}, 0))
+    index = json.dumps(list(sources), default=plain)
+    return array_files.attached(", ".join(s.name for s in sources), _INDEX, index, arrays)
 
 
 @lru_cache(maxsize=4)
 def sources_of(attachment: Attachment) -> tuple[Source, ...]:
-    with unpack(attachment.content, attachment.name, "a set of readings") as archive:
-        arrays = {
-            name: np.load(io.BytesIO(archive.read(name)), allow_pickle=False)
-            for name in archive.namelist()
-            if name != _INDEX
-        }
+    with array_files.opened(attachment, _INDEX, "a set of readings") as (index, arrays):
 
         def track(saved: dict[str, Any]) -> Track:
-            loaded = {part: arrays[saved[part]] for part in _ARRAYS if saved[part]}
+            loaded: dict[str, Any] = {part: arrays[saved[part]] for part in _ARRAYS if saved[part]}
             return replace(Track(**saved | loaded), clock=Clock(saved["clock"]))
 
         return tuple(
             Source(saved["name"], tuple(map(track, saved["tracks"])), tuple(saved["notes"]))
-            for saved in json.loads(archive.read(_INDEX))
+            for saved in index
         )
 
 
