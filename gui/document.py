@@ -69,8 +69,8 @@ class Document(QObject):
         job = replace(self.job, details=details)
         self.undo.push(_Edit(self, job, f"change of the {name}", None, name))
 
-    def set_photos(self, photos: Sequence[Record], typing: Hashable = None) -> None:
-        self.set_records(PHOTOS, photos, "change of the photos", 0, typing)
+    def set_photos(self, photos: Sequence[Record]) -> None:
+        self.set_records(PHOTOS, photos, "change of the photos", 0)
 
     def set_units(self, units: UnitSystem) -> None:
         """A way of looking at the job, so not an edit."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -67,13 +68,10 @@ class Exchange(QObject):
         """One tab's records, so that the workbook imports again."""
         job = replace(self._document.job, tables={subject: self._document.records(subject)})
 
-        def write(path: Path, progress: Progress) -> None:
-            reporting.export(job, path, progress)
-
         self.write(
             "Export a workbook",
             f"{(self._document.path or Path('Job')).stem} {subject}.xlsx",
-            write,
+            partial(reporting.export, job),
         )
 
     def write(

@@ -26,8 +26,8 @@ def run() -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    options = _parser().parse_args(arguments)
     try:
+        options = _parser().parse_args(arguments)
         options.command(options)
     except InputError as refusal:
         say(f"wattwalk-cli: {refusal}")

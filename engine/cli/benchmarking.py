@@ -5,7 +5,6 @@ from pathlib import Path
 from engine.benchmarking import SUBJECT
 from engine.cli import common
 from engine.cli.common import Commands, Options
-from engine.files import read_attachment
 from engine.inputs.problems import Row, with_cells
 from engine.inputs.records import Record
 
@@ -58,8 +57,7 @@ def _benchmark(options: Options) -> None:
     defaults = _defaults(options)
     inputs = [options.file, *options.bills, *filter(None, [options.weather])]
     common.check_output(options.output, inputs)
-    model = read_attachment(options.model) if options.model else None
-    portfolio = read_portfolio(options.file, options.bills, options.dates, model)
+    portfolio = read_portfolio(options.file, options.bills, options.dates, options.model)
     common.say(*portfolio.notes, *portfolio.warnings)
     buildings = [defaults | building for building in portfolio.buildings]
     if options.weather:

@@ -66,7 +66,13 @@ def add_report_options(command: argparse.ArgumentParser) -> None:
 
 
 def add_model(command: argparse.ArgumentParser) -> None:
-    command.add_argument("--model", type=Path, metavar="M", help="a model file to use instead")
+    """Sets `model` to the file's content, which is read this once."""
+    command.add_argument(
+        "--model",
+        type=lambda name: read_attachment(Path(name)),
+        metavar="M",
+        help="a model file to use instead",
+    )
 
 
 def add_each(command: argparse.ArgumentParser) -> None:
@@ -102,7 +108,7 @@ def job_of(options: Options, subject: str, records: Iterable[Record]) -> Job:
         from engine.results.pictures import read_picture
 
         given["logo"] = read_picture(options.logo)
-    models = {subject: read_attachment(options.model)} if options.model else {}
+    models = {subject: options.model} if options.model else {}
     return Job(given, UnitSystem(options.units), {subject: tuple(records)}, models=models)
 
 
@@ -140,15 +146,14 @@ def write_output(output: Path | None, render: Callable[[str], bytes]) -> None:
         sys.stdout.flush()
 
 
-def write_job(job: Job, output: Path | None, each: Path | None = None) -> Job:
-    """Calculate, write and count the job. Returns it with its results."""
+def write_job(job: Job, output: Path | None, each: Path | None = None) -> None:
+    """Calculate, write and count the job."""
     done = reporting.completed(job)
     write_output(output, lambda ending: reporting.render(done, ending))
     if each:
         say(f"{counted(len(write_each(done, each)), 'PDF')} in {each}.")
     for subject in reporting.subjects_of(done):
         say_count(subject.schema, done.tables[subject.name])
-    return done
 
 
 def say_count(schema: Schema, records: Sequence[Record]) -> None:

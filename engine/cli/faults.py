@@ -7,7 +7,6 @@ from pathlib import Path
 from engine.cli import common, tidy
 from engine.faults import SUBJECT, fields
 from engine.faults.channels import LABELS
-from engine.files import read_attachment
 from engine.inputs.dates import Date
 from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError, Row, with_cells
@@ -81,7 +80,7 @@ def _values(path: Path, options: argparse.Namespace, start: str, end: str) -> Ro
     from engine.faults.study.matching import matched
     from engine.meters.series.stored import readings_in
 
-    own = model_of(read_attachment(options.model)).own if options.model else None
+    own = model_of(options.model).own if options.model else None
     values = tidy.series_values([path], options)
     readings = readings_in(values)
     chosen: Row = {}
