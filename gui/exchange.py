@@ -14,11 +14,10 @@ from engine.inputs.problems import InputError
 from engine.inputs.records import Record
 from engine.inputs.schema import Schema
 from engine.progress import Progress
-from engine.sheets.layout import Layout, find_layouts
+from engine.readers.layout import Layout, find_layouts
 from gui.document import Document
-from gui.widgets.file_dialogs import ask_to_open, ask_to_save
 from gui.widgets.import_dialog import ImportDialog
-from gui.widgets.parts import open_dialog
+from gui.widgets.parts import ask_to_open, ask_to_save, open_dialog
 from gui.widgets.worker import Worker
 
 Take = Callable[[list[Record]], str]
@@ -39,7 +38,7 @@ class Exchange(QObject):
 
     def import_file(self, path: Path, schema: Schema, take: Take) -> None:
         def read(_: Progress) -> list[Layout]:
-            from engine.sheets.reading import read_grids
+            from engine.readers.opening import read_grids
 
             if layouts := find_layouts(read_grids(path), schema):
                 return layouts
@@ -58,7 +57,7 @@ class Exchange(QObject):
         system = self._document.job.units
 
         def write(path: Path, _: Progress) -> None:
-            from engine.sheets.template import blank_template
+            from engine.readers.template import blank_template
 
             write_file(path, blank_template(schema, system))
 

@@ -14,7 +14,7 @@ from engine.inputs.problems import InputError
 from engine.job import SUFFIX, Job, job_bytes, read_job
 from engine.progress import Progress
 from gui.document import Document
-from gui.widgets.file_dialogs import ask_to_open, ask_to_save
+from gui.widgets.parts import ask_to_open, ask_to_save
 from gui.widgets.worker import Worker
 
 EXAMPLE = resources.ROOT / "examples" / f"example{SUFFIX}"

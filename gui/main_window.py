@@ -23,9 +23,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from engine.analysis import MODEL_SUFFIX
 from engine.inputs.units import UnitSystem
 from engine.job import SUFFIX, Job
-from engine.subject import MODEL_SUFFIX
 from gui import theme
 from gui.document import Document, Focus
 from gui.exchange import Exchange

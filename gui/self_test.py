@@ -12,8 +12,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 
 from engine import apart, reporting
+from engine.readers.opening import read_grids
 from engine.results.blocks import Headline
-from engine.sheets.reading import read_grids
 from gui.help import Manual
 from gui.job_files import EXAMPLE
 from gui.main_window import MainWindow

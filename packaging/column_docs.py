@@ -14,7 +14,7 @@ from engine.airtightness.report.summary import (
 from engine.benchmarking.fields import BUILDING
 from engine.inputs.fields import Choice, Field
 from engine.inputs.units import UnitSystem
-from engine.meters.bills.fields import BILL
+from engine.site.bills import BILL
 
 PAGE = Path(__file__).parents[1] / "docs" / "columns.md"
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 
 from engine.inputs.fields import Name, as_text
-from engine.inputs.provinces import PROVINCES
 from engine.inputs.units import Unit
 from engine.inputs.words import key
+from engine.site.provinces import PROVINCES
 
 _CANADA = ("canada", "ca", "can", "cdn")
 _PROVINCES = {

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from engine.airtightness import aging
-from engine.airtightness.blower_door.assess import assess_tests
+from engine.airtightness.blower_door.analysis import assess_tests
 from engine.airtightness.cost.assess import assess_cost
 from engine.airtightness.estimate import paper_regression
 from engine.airtightness.estimate.houses import prepare

@@ -11,9 +11,9 @@ from engine.airtightness.retrofit import fields as retrofit_fields
 from engine.inputs import units
 from engine.inputs.fields import YES_OR_NO, Choice, Code, Field, Name
 from engine.inputs.numeric_fields import Number, Year
-from engine.inputs.provinces import PROVINCES
 from engine.inputs.schema import Mirror, Schema
 from engine.inputs.words import key
+from engine.site.provinces import PROVINCES
 
 USUAL_CEILING_HEIGHT_M = 2.5
 """Median volume over heated floor area in NRCan's archetypes; 80 % lie from 2.3 to 2.8 m."""

@@ -10,11 +10,11 @@ import resources
 from engine.airtightness import SUBJECT
 from engine.airtightness.aging import PUBLISHED, YEARS_OF_DATA
 from engine.airtightness.estimate import features
-from engine.airtightness.estimate.features import Matrix
+from engine.airtightness.estimate.features import Matrix, is_as_built
 from engine.airtightness.estimate.peers import Peers
 from engine.airtightness.estimate.places import Places
-from engine.airtightness.estimate.vintages import is_as_built
 from engine.airtightness.fields import HOUSE
+from engine.analysis import MODEL_SUFFIX
 from engine.inputs.attachments import Attachment
 from engine.inputs.frames import Flags, Floats, Remarks, look_up
 from engine.inputs.problems import Row
@@ -22,7 +22,6 @@ from engine.inputs.units import UnitSystem
 from engine.inputs.words import counted
 from engine.learning import ranges
 from engine.learning.model_file import ModelFile, load_model, on_trial, read_model
-from engine.subject import MODEL_SUFFIX
 
 BUNDLED = resources.ROOT / "models" / f"{SUBJECT}{MODEL_SUFFIX}"
 THIN_HOUSES, THINNEST_HOUSES = 1_000, 30

@@ -11,7 +11,7 @@ from engine.inputs.records import Record
 from engine.inputs.schema import to_rows
 from engine.inputs.words import natural_order
 from engine.progress import Progress, silent
-from engine.sheets.importing import import_file
+from engine.readers.importing import import_file
 
 _TABLES = (".xlsx", ".xlsm", ".xls", ".ods", ".csv", ".tsv", ".gz", ".bz2", ".xz", ".zip")
 

@@ -5,23 +5,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.baseline import fields, wording
+from engine.baseline import fields, fitting, savings, shifts, wording
 from engine.baseline.arx import fields as arx_fields
-from engine.baseline.fit import coverage, curves, fitting, shifts
-from engine.baseline.fit.fitting import Baseline, rates_of
-from engine.baseline.fit.shifts import Shift, Totals
-from engine.baseline.meter.entries import Prepared, prepare
-from engine.baseline.meter.use import Use
+from engine.baseline.fitting import Baseline, rates_of
 from engine.baseline.outcome import BASELINE, INTERVAL, NEITHER, OUTCOME, REPORTING, Outcome
-from engine.baseline.saving import savings
+from engine.baseline.periods import Prepared, prepare
+from engine.baseline.shifts import Shift, Totals
+from engine.baseline.use import Use
 from engine.inputs.fields import as_text
 from engine.inputs.frames import Flags, Floats
 from engine.inputs.problems import Cell, InputError, Row
 from engine.inputs.records import Record
-from engine.meters.series.channel import ticks
-from engine.meters.series.fields import SERIES_FIELDS
 from engine.progress import Progress, silent
 from engine.results.pending import one_by_one
+from engine.site.series.channel import ticks
+from engine.site.series.fields import SERIES_FIELDS
 
 _ASKING = (fields.TARGET, fields.BILLS, fields.BASELINE_END)
 _last_arx: dict[tuple[Cell, ...], Row] = {}
@@ -79,7 +77,7 @@ def outcome_for(values: Row) -> tuple[Outcome, list[str]]:
         except InputError as refusal:
             remarks = [str(refusal)]
     rates = rates_of(use, use.measured, given.baseline, baseline.place)[1]
-    earlier = _shifts(use, given.baseline, curves.predict(baseline.curves, rates), splits=1)
+    earlier = _shifts(use, given.baseline, fitting.predict_curves(baseline.curves, rates), splits=1)
     later = []
     if reported:
         expected = rates_of(use, baseline.predicted, given.reporting, "")[1].per_day
@@ -87,12 +85,12 @@ def outcome_for(values: Row) -> tuple[Outcome, list[str]]:
     outcome = Outcome(
         use.kind, use.unit, use.shown.symbol, use.shown.in_si, str(use.starts.tz or ""),
         baseline.place, baseline.fit, baseline.curves,
-        curves.totals(baseline.curves, rates).tolist(), earlier + later, reported, given.notes,
-        _intervals(given, baseline),
+        fitting.split_totals(baseline.curves, rates).tolist(), earlier + later, reported,
+        given.notes, _intervals(given, baseline),
     )  # fmt: skip
     return outcome, [
         *remarks,
-        *coverage.baseline_remarks(use, baseline, given.baseline),
+        *fitting.baseline_remarks(use, baseline, given.baseline),
         *(wording.shift_in_baseline(shift) for shift in earlier),
         *(wording.shift_in_reporting(shift, use.shown) for shift in later),
         *given.remarks,

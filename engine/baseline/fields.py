@@ -5,12 +5,12 @@ from engine.inputs import units
 from engine.inputs.dates import Date
 from engine.inputs.fields import Choice, Field, Name, Option
 from engine.inputs.numeric_fields import Amount, Number
-from engine.inputs.provinces import PROVINCES
 from engine.inputs.schema import Schema, Topic
-from engine.meters.bills import fuels
-from engine.meters.bills.bill import BillList
-from engine.meters.series.fields import DATA, DATA_TOPIC, SERIES_FIELDS, ChannelName
-from engine.meters.typical_year.fields import OwnClimate
+from engine.site import fuels
+from engine.site.bills import BillList
+from engine.site.provinces import PROVINCES
+from engine.site.series.fields import DATA, DATA_TOPIC, SERIES_FIELDS, ChannelName
+from engine.site.typical_year import OwnClimate
 
 _BILLS, _METER, _BASELINE = "Bills", "Meter and weather", "Baseline period"
 _REPORTING, _ADJUSTMENT = "Reporting period", "Non-routine adjustment"

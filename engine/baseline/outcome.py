@@ -6,19 +6,19 @@ from functools import cached_property, lru_cache
 import numpy as np
 import pandas as pd
 
-from engine.baseline.fit.curves import Curve
-from engine.baseline.fit.guideline14 import Fit
-from engine.baseline.fit.shifts import Shift
-from engine.baseline.meter.days import day_numbers
-from engine.baseline.meter.use import Kind
+from engine.baseline.fitting import Curve
+from engine.baseline.guideline14 import Fit
+from engine.baseline.shifts import Shift
 from engine.baseline.stored import packed, unpacked
+from engine.baseline.use import Kind
 from engine.inputs.attachments import Attachment
-from engine.inputs.day_numbers import period_in_words
+from engine.inputs.dates import period_in_words
 from engine.inputs.records import Record
 from engine.inputs.units import Unit
-from engine.meters.change_point import ChangePoint
-from engine.meters.series.channel import times_at
-from engine.meters.series.fields import zone_of
+from engine.site.change_point import ChangePoint
+from engine.site.days import day_numbers
+from engine.site.series.channel import times_at
+from engine.site.series.fields import zone_of
 
 OUTCOME = "baseline_outcome"
 NEITHER, BASELINE, REPORTING = range(3)

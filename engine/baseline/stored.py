@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from engine.inputs.attachments import Attachment
-from engine.meters import array_files
+from engine.site import array_files
 
 _INDEX = "outcome.json"
 

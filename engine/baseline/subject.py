@@ -1,13 +1,13 @@
 """Baselines and savings as the job, the reports and the command line see them."""
 
 from engine import baseline
+from engine.analysis import Analysis
 from engine.baseline.assess import calculated
 from engine.baseline.fields import METER
 from engine.baseline.report import sections
-from engine.baseline.report.summary import summary_table
-from engine.subject import Subject
+from engine.baseline.report.tables import summary_table
 
-SUBJECT = Subject(
+SUBJECT = Analysis(
     name=baseline.SUBJECT,
     title="Baseline & savings",
     report_title="Baseline and savings report",

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from engine.inputs.day_numbers import day_in_words
+from engine.inputs.dates import day_in_words
 from engine.inputs.units import Unit
 from engine.inputs.words import listed
 from engine.results.wording import number, rounded
 
 if TYPE_CHECKING:
-    from engine.baseline.fit.shifts import Shift
+    from engine.baseline.shifts import Shift
 
 SAVING, RISE, CANNOT_TELL = "saving", "increase", "cannot tell"
 INTERVALS = {"hourly": "hour", "daily": "day", "bills": "bill"}

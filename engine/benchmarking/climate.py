@@ -1,8 +1,8 @@
 """A building's place and degree-days, from whatever was entered."""
 
-from engine.benchmarking.places import Place, locate, regional_climate
 from engine.inputs.problems import Row
 from engine.inputs.records import Record
+from engine.site.places import Place, locate, regional_climate
 
 _PER_DEGREE_DAY_18C = {"hdd": 1.84, "cdd": 1.73}
 """Degree-days at base 65 °F for each at base 18 °C, over 98 typical-year stations."""

@@ -10,7 +10,7 @@ from engine.inputs.fields import Choice, Field, Name, Option
 from engine.inputs.numeric_fields import Amount, Number, Share, Year
 from engine.inputs.schema import Schema, Topic
 from engine.inputs.units import Quantity, Unit
-from engine.meters.bills.fields import BUILDING_IDS, BUILDING_NAMES
+from engine.site.bills import BUILDING_IDS, BUILDING_NAMES
 
 BASICS, USE, MIXED_USE, PLACE = "Building", "Use", "Mixed use", "Place and peers"
 SHANGHAI_GROUP, WHEN, OWN_MODEL = "Shanghai model", "Year", "Your own model"

@@ -12,17 +12,17 @@ import numpy as np
 import pandas as pd
 
 import resources
+from engine.analysis import Model
 from engine.benchmarking import SUBJECT
 from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.own.columns import OwnColumns
 from engine.benchmarking.own.fit import OwnFit
-from engine.benchmarking.survey import terms
+from engine.benchmarking.survey import regression
 from engine.benchmarking.survey.regression import ESTIMATE, Regression
 from engine.benchmarking.uses import USES
 from engine.inputs.frames import Floats, to_frame
 from engine.learning.card import Card
 from engine.learning.model_file import ModelFile, load_model, on_trial, read_model
-from engine.subject import Model
 
 BUNDLED = resources.ROOT / "models" / "benchmarking.wwmodel"
 SURVEY_NAME = "US survey CBECS 2018"
@@ -78,9 +78,9 @@ class BenchmarkModel:
         covered = buildings["use"].isin(tables["expected"]["means"]).to_numpy()
         if covered.any():
             part = buildings[covered]
-            uses, basic = part["use"].tolist(), terms.use_terms(part)
+            uses, basic = part["use"].tolist(), regression.use_terms(part)
             fair, walked = Regression(tables["expected"]), Regression(tables["predicted"])
-            seen = terms.walk_through_terms(part)
+            seen = regression.walk_through_terms(part)
             site[covered] = fair.curves("site", uses, basic)
             source[covered] = fair.curves("source", uses, basic)
             predicted[covered] = walked.curves("site", uses, seen, fair.scale("site", uses, basic))

@@ -8,7 +8,7 @@ from engine.benchmarking.mixes import Mix
 from engine.benchmarking.uses import USES
 from engine.inputs.problems import Row
 from engine.inputs.records import Record
-from engine.meters.bills.fuels import FUELS
+from engine.site.fuels import FUELS
 
 USUAL_ERROR = 0.2
 """78 % of the paper's own buildings lay this close to its estimate."""

@@ -6,7 +6,7 @@ from engine.benchmarking.survey.regression import BEST_QUARTER, ESTIMATE, LEVELS
 from engine.inputs.frames import Floats
 from engine.inputs.problems import Row
 from engine.inputs.records import Record
-from engine.meters.bills.fuels import FUELS
+from engine.site.fuels import FUELS
 
 TARGETS = {"median": MEDIAN, "best_quarter": BEST_QUARTER}
 _ANY_BUILDING_KWH_M2 = 200.0

@@ -1,6 +1,7 @@
 """Benchmarking as the job, the reports and the command line see it."""
 
 from engine import benchmarking
+from engine.analysis import Analysis, Model
 from engine.benchmarking.assess import calculated
 from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.model import model_of
@@ -8,7 +9,6 @@ from engine.benchmarking.report import portfolio, sections
 from engine.benchmarking.report.summary import summary_table
 from engine.benchmarking.wording import Units
 from engine.learning.card import Card
-from engine.subject import Model, Subject
 
 
 def _cards(model: Model) -> dict[str, Card]:
@@ -16,7 +16,7 @@ def _cards(model: Model) -> dict[str, Card]:
     return {file.id: file.card for file in (opened.file, opened.survey)}
 
 
-SUBJECT = Subject(
+SUBJECT = Analysis(
     name=benchmarking.SUBJECT,
     title="Benchmarking",
     report_title="Energy benchmark",

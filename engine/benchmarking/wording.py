@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from engine.benchmarking.energy.fields import EUI
 from engine.inputs.records import Record
 from engine.inputs.units import AREA, Unit, UnitSystem
-from engine.meters.bills.fuels import ENERGY
 from engine.results.wording import rounded, span
+from engine.site.fuels import ENERGY
 
 
 @dataclass(frozen=True)

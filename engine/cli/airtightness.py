@@ -41,7 +41,7 @@ def _airtightness(options: Options) -> None:
 def _blower_door(options: Options) -> None:
     houses = _read(options, readings=True)
     from engine.airtightness.blower_door import report
-    from engine.airtightness.blower_door.assess import tested
+    from engine.airtightness.blower_door.analysis import tested
     from engine.airtightness.report.summary import blower_door_table
 
     job = common.job_of(options, SUBJECT, map(tested, houses))

@@ -9,8 +9,8 @@ from engine.cli import common, tidy
 from engine.cli.common import Commands, Options
 from engine.inputs.problems import InputError, Row, with_cells
 from engine.inputs.records import Record
-from engine.meters.series.fields import EXCLUDED
 from engine.results.rendering import table_file
+from engine.site.series.fields import EXCLUDED
 
 _ENTRIES = {
     "--baseline-end": (fields.BASELINE_END, "DATE", "the first day not used for fitting"),
@@ -48,9 +48,9 @@ def add_commands(commands: Commands) -> None:
 
 
 def _entries(options: Options) -> Row:
-    from engine.baseline.meter.entries import period_days
-    from engine.baseline.saving.normalised import typical_months
-    from engine.meters.typical_year.epw import read_epw
+    from engine.baseline.periods import period_days
+    from engine.baseline.savings import typical_months
+    from engine.readers.epw import read_epw
 
     values: Row = {fields.SUSPECT.name: "keep" if options.keep_suspect else None}
     for flag, (field, *_) in _ENTRIES.items():
@@ -65,8 +65,8 @@ def _entries(options: Options) -> Row:
 
 
 def _meters(options: Options) -> list[Row]:
-    from engine.baseline.meter import bill_files
-    from engine.meters.series.stored import readings_in
+    from engine.baseline import bill_files
+    from engine.site.series.stored import readings_in
 
     billed = list(filter(bill_files.holds_bills, options.files))
     others = [path for path in options.files if path not in billed]
@@ -102,7 +102,7 @@ def _baseline(options: Options) -> None:
     records = [Record(with_cells(meter, entries)) for meter in _meters(options)]
     job = reporting.completed(common.job_of(options, SUBJECT, records))
     if options.series:
-        from engine.baseline.report.intervals import series_table
+        from engine.baseline.report.tables import series_table
 
         common.write_output(options.series, partial(table_file, series_table(job.tables[SUBJECT])))
     common.write_job(job, options.output, options.each)

@@ -12,7 +12,7 @@ from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError, Row, with_cells
 from engine.inputs.records import Record
 from engine.inputs.words import listed
-from engine.meters.series.fields import periods_cell
+from engine.site.series.fields import periods_cell
 
 _DAY = Date("day", "Day")
 
@@ -74,11 +74,10 @@ def _stem(path: Path) -> str:
 
 
 def _values(path: Path, options: argparse.Namespace, start: str, end: str) -> Row:
-    from engine.faults.assignment import assigned
-    from engine.faults.guessing import guess_channels
+    from engine.faults.assignment import assigned, guess_channels
     from engine.faults.model import model_of
     from engine.faults.study.matching import matched
-    from engine.meters.series.stored import readings_in
+    from engine.site.series.stored import readings_in
 
     own = model_of(options.model).own if options.model else None
     values = tidy.series_values([path], options)

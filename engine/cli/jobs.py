@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from engine.analysis import NAMES
 from engine.cli import common
 from engine.cli.common import Commands, Options
 from engine.files import write_file
@@ -11,7 +12,6 @@ from engine.inputs.units import UnitSystem
 from engine.inputs.words import listed
 from engine.job import load_job
 from engine.reporting import subject_named
-from engine.subject import NAMES
 
 _SURVEYS = ("airtightness", "benchmarking")
 
@@ -40,7 +40,7 @@ def _report(options: Options) -> None:
 
 
 def _template(options: Options) -> None:
-    from engine.sheets.template import blank_template
+    from engine.readers.template import blank_template
 
     common.check_output(options.output, [], [".xlsx"])
     if options.output.exists():

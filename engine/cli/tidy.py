@@ -7,9 +7,9 @@ from pathlib import Path
 
 from engine.cli import common
 from engine.inputs.problems import InputError, Row, with_cells
-from engine.meters.series import fields
-from engine.meters.series.questions import Answers
-from engine.meters.series.units import INTERVAL, KWH, REGISTER, is_known_unit
+from engine.readers.questions import Answers
+from engine.site.series import fields
+from engine.site.series.units import INTERVAL, KWH, REGISTER, is_known_unit
 
 
 def add_commands(commands: common.Commands) -> None:
@@ -52,9 +52,9 @@ def add_series_options(command: argparse.ArgumentParser) -> None:
 
 def series_values(paths: Sequence[Path], options: common.Options) -> Row:
     """The cells of a record that holds these files, joined. Says how they were read."""
-    from engine.meters.series.joining import means
-    from engine.meters.series.reading import read_source
-    from engine.meters.series.stored import attach, readings_in
+    from engine.readers.series.reading import read_source
+    from engine.site.series.joining import means
+    from engine.site.series.stored import attach, readings_in
 
     values: Row = {}
     for field, flag, text in (
@@ -79,8 +79,8 @@ def series_values(paths: Sequence[Path], options: common.Options) -> Row:
 
 
 def _tidy(options: common.Options) -> None:
-    from engine.meters.series.stored import readings_in
-    from engine.meters.series.tidy import overview, render
+    from engine.reporting.tidy import overview, render
+    from engine.site.series.stored import readings_in
 
     common.check_output(options.output, options.files)
     readings = readings_in(series_values(options.files, options))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from engine.analysis import MODEL_SUFFIX, NAMES
 from engine.cli import common
 from engine.cli.common import Commands, Options
 from engine.files import write_file
@@ -20,7 +21,6 @@ from engine.learning.study import (
     study_of,
 )
 from engine.progress import Progress
-from engine.subject import MODEL_SUFFIX, NAMES
 
 _ALL, _MOST_SUSPECTS_LISTED = "all", 30
 _NO_MODELS = (*common.OUTPUTS, ".wattwalk")

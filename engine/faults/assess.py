@@ -17,15 +17,15 @@ from engine.faults.healthy.periods import chosen_periods, suggested_periods
 from engine.faults.levels import FAULTS
 from engine.faults.model import FaultModel
 from engine.faults.schedules.closed_hours import ClosedHours
-from engine.faults.schedules.opening_hours import openings
 from engine.faults.study.serving import own_diagnosis
 from engine.inputs.problems import InputError, Row
 from engine.inputs.records import Record
 from engine.inputs.words import counted
-from engine.meters.series.fields import periods_in
-from engine.meters.series.stored import readings_in
 from engine.progress import Progress
 from engine.results.pending import one_by_one
+from engine.site.opening_hours import openings
+from engine.site.series.fields import periods_in
+from engine.site.series.stored import readings_in
 
 _SUGGESTED = (
     "The healthy period is only a suggestion: a fault that was there from the start is not seen."

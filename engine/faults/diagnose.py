@@ -5,7 +5,7 @@ import numpy as np
 from engine.faults import excess
 from engine.faults.channels import FAN, LIGHTS, SUB_METERS, TOTAL
 from engine.faults.days import Days
-from engine.faults.equipment import visibility
+from engine.faults.equipment import findings
 from engine.faults.equipment.features import Case, Evidence
 from engine.faults.equipment.findings import OWN_METERS, equipment_finding, reconciled
 from engine.faults.finding import Diagnosis, Finding
@@ -26,7 +26,7 @@ def diagnose(days: Days, healthy: Flags, checked: Flags, model: FaultModel) -> D
     reference = fit_reference(days, healthy, checked)
     evidence, doubt = Evidence(reference), _doubt(reference)
     cases: dict[str, Case] = {}
-    if short := visibility.too_short(evidence):
+    if short := findings.too_short(evidence):
         faults = [Finding(fault, "not_checked", short) for fault in FAULTS]
     else:
         cases = {fault: evidence.case(fault) for fault in FAULTS}
@@ -77,8 +77,8 @@ def _suspects(evidence: Evidence, cases: dict[str, Case], model: FaultModel) -> 
         fault: (float(model.probability(fault, [case.features])[0]), lacking)
         for fault, case in cases.items()
         if fault != EXHAUST  # far too small for a main meter
-        and (lacking := visibility.missing(evidence, fault))
-        and not (fault in (CONDENSER, UNDERCHARGE) and visibility.out_of_season(case.features))
+        and (lacking := findings.missing(evidence, fault))
+        and not (fault in (CONDENSER, UNDERCHARGE) and findings.out_of_season(case.features))
     }
 
 

@@ -1,12 +1,12 @@
 """What an auditor enters for a diagnosis."""
 
 from engine.faults import channels
-from engine.faults.schedules.opening_hours import OpeningHours
 from engine.inputs import units
 from engine.inputs.fields import Choice, Field, Option
 from engine.inputs.numeric_fields import Number
 from engine.inputs.schema import Schema, Topic
-from engine.meters.series.fields import DATA, SERIES_FIELDS, ChannelName, Periods
+from engine.site.opening_hours import OpeningHours
+from engine.site.series.fields import DATA, SERIES_FIELDS, ChannelName, Periods
 
 PERIOD_GROUP, MAIN_GROUP, MORE_GROUP = "Healthy period", "Required channels", "Further channels"
 COST_GROUP = "Hours and price"

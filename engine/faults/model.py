@@ -7,11 +7,11 @@ from functools import cache, lru_cache
 import numpy as np
 from scipy.special import expit, softmax
 
+from engine.analysis import Model
 from engine.faults import SUBJECT
 from engine.faults.study.model import OwnModel, own_model
 from engine.inputs.frames import Floats
 from engine.learning.model_file import ModelFile, load_model, read_model
-from engine.subject import Model
 from resources import ROOT
 
 BUNDLED = ROOT / "models" / "faults.wwmodel"

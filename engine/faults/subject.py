@@ -1,14 +1,14 @@
 """Fault diagnosis as the job, the reports and the command line see it."""
 
 from engine import faults
+from engine.analysis import Analysis
 from engine.faults.assess import calculated
 from engine.faults.fields import BUILDING
 from engine.faults.model import model_of
-from engine.faults.report import for_the_client, sections
-from engine.faults.report.summary import summary_table
-from engine.subject import Subject
+from engine.faults.report import sections
+from engine.faults.report.sections import summary_table
 
-SUBJECT = Subject(
+SUBJECT = Analysis(
     name=faults.SUBJECT,
     title="Fault diagnosis",
     report_title="Fault diagnosis report",
@@ -18,6 +18,6 @@ SUBJECT = Subject(
     summary=lambda found: summary_table(found.records),
     workbook=sections.workbook_sections,
     pdf=sections.pdf_sections,
-    gist=lambda found: for_the_client.gist(found.records),
-    actions=lambda found: for_the_client.actions(found.records),
+    gist=lambda found: sections.gist(found.records),
+    actions=lambda found: sections.actions(found.records),
 )

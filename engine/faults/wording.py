@@ -3,7 +3,7 @@
 from engine.faults.checks import OUTSIDE_HOURS, check_named
 from engine.faults.fields import PRICE
 from engine.faults.finding import Diagnosis, Excess, Finding
-from engine.inputs.day_numbers import day_in_words, period_in_words
+from engine.inputs.dates import day_in_words, period_in_words
 from engine.inputs.records import Record
 from engine.results.wording import rough_money, rounded
 

@@ -1,4 +1,4 @@
-"""Dates as people write them. Where day and month could be either way round, both are kept."""
+"""Dates as people write them, and days as numbers."""
 
 import datetime as dt
 import re
@@ -13,6 +13,8 @@ from engine.inputs.fields import Field, Unusable, as_text
 from engine.inputs.problems import Value
 from engine.inputs.units import Unit, UnitSystem
 from engine.inputs.words import words
+
+# Dates as people write them. Where day and month could be either way round, both are kept.
 
 Order = Literal["day first", "month first"]
 YearPlace = Literal["first", "last", "either"]
@@ -149,3 +151,26 @@ class Date(Field):
 
     def accepts(self, system: UnitSystem) -> str:
         return "A date"
+
+
+# Days counted from 1970-01-01, as charts and stored results count them.
+
+DAYS_IN_MONTH = (31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
+_DAY_ZERO = dt.date(1970, 1, 1)
+
+
+def date_of(day: float) -> dt.date:
+    return _DAY_ZERO + dt.timedelta(int(day))
+
+
+def day_of(date: dt.date) -> int:
+    return date.toordinal() - _DAY_ZERO.toordinal()
+
+
+def day_in_words(day: float) -> str:
+    return in_words(date_of(day))
+
+
+def period_in_words(first: float, after: float) -> str:
+    """With its last day, as people name a period."""
+    return " to ".join(dict.fromkeys(map(day_in_words, (first, after - 1))))

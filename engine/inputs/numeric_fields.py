@@ -1,17 +1,20 @@
-"""Fields that hold a number with its unit, or a year."""
+"""Fields that hold numbers: one with its unit, a year, or a short table of pairs."""
 
 import datetime as dt
 import math
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import ClassVar, cast
+from typing import ClassVar, NamedTuple, cast
 
 from engine.inputs import numbers
 from engine.inputs.dates import date_readings, with_year_first
 from engine.inputs.fields import Field, Unusable, as_text
-from engine.inputs.problems import Cell, Value
+from engine.inputs.problems import Cell, Problem, Value
 from engine.inputs.units import LENGTH, PERCENT, Quantity, Unit, UnitSystem
-from engine.inputs.words import key, listed
+from engine.inputs.words import counted, key, listed
+
+# Fields that hold a number with its unit, or a year.
 
 _LARGE_UNIT = 100
 _FEET_AND_INCHES = re.compile(r"(\d+) ?(?:['’]|ft|pi)[ -]?(\d\d?) ?(?:[\"”]|in|po)?")
@@ -168,3 +171,66 @@ def _years_of_a_short_date(text: str) -> list[str]:
         dates += date_readings(with_year_first(text)).values()
     first = _FIRST_SERIAL_YEAR if re.match(r"\d{5}", text) else 0
     return sorted({str(d.year) for d in dates if first <= d.year <= dt.date.today().year + 1})
+
+
+# A field whose one cell holds a short table of paired numbers, such as a test's readings.
+#
+# The cell is text, `-50 310; -45 277 out`, so it is saved, exported and undone like any other.
+
+_BLANK, _OUT = "?", "out"
+
+
+class Entry(NamedTuple):
+    x: Cell
+    y: Cell
+    used: bool = True
+
+
+def _word(cell: Cell) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.10g}"
+    return re.sub(r"[\s;]", "_", as_text(cell)) or _BLANK
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PointList(Field):
+    x: Number
+    y: Number
+    keeps_any_words: ClassVar[bool] = False
+
+    def entries(self, cell: Cell) -> list[Entry]:
+        """The rows of a cell, bad and half-typed ones included."""
+        rows = ([*row.split(), _BLANK] for row in as_text(cell).split(";") if row.strip())
+        return [
+            Entry(self.x.parse(x, decimal="."), self.y.parse(y, decimal="."), _OUT not in rest)
+            for x, y, *rest in rows
+        ]
+
+    def points(self, cell: Cell) -> list[tuple[float, float, bool]]:
+        """The complete rows."""
+        entries = self.entries(cell) if isinstance(cell, str) else []
+        return [
+            (x, y, used) for x, y, used in entries if isinstance(x, float) and isinstance(y, float)
+        ]
+
+    def cell(self, entries: Iterable[Entry]) -> Cell:
+        rows = (e for e in entries if e.x is not None or e.y is not None)
+        return self.parse(
+            "; ".join(f"{_word(x)} {_word(y)}{'' if used else f' {_OUT}'}" for x, y, used in rows)
+        )
+
+    def _convert(self, raw: object, text: str, unit: Unit | None, decimal: str | None) -> Value:
+        if any(set(row.split()[2:]) - {_OUT} for row in text.split(";")):
+            raise Unusable(f"write them as {self.accepts(UnitSystem.SI).lower()}.")
+        for number, entry in enumerate(self.entries(text), 1):
+            for cell in entry[:2]:
+                if isinstance(cell, Problem):
+                    raise Unusable(f"in reading {number}, {cell.message}")
+        return text
+
+    def show(self, cell: Cell, system: UnitSystem) -> str:
+        return counted(len(self.entries(cell)), "reading") if cell else ""
+
+    def accepts(self, system: UnitSystem) -> str:
+        x, y = (field.header(UnitSystem.SI) for field in (self.x, self.y))
+        return f"Pairs of {x} and {y} between semicolons, with “{_OUT}” after one to exclude"

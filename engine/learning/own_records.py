@@ -13,9 +13,9 @@ from engine.inputs.problems import Columns, InputError, Problem, column_letter
 from engine.inputs.schema import Schema
 from engine.inputs.units import Quantity, Unit
 from engine.inputs.words import counted
-from engine.sheets.grid import Grid
-from engine.sheets.importing import import_layouts
-from engine.sheets.layout import YES_OR_NO_NOTE, Layout, Match, find_layouts
+from engine.readers.grid import Grid
+from engine.readers.importing import import_layouts
+from engine.readers.layout import YES_OR_NO_NOTE, Layout, Match, find_layouts
 
 OTHER = "Other columns"
 """The group of the fields that are made for columns which the subject does not know."""
@@ -57,7 +57,7 @@ class OwnRecords:
 
 
 def read_any_table(path: Path) -> list[Grid]:
-    from engine.sheets.reading import read_grids  # the window starts without the file readers
+    from engine.readers.opening import read_grids  # the window starts without the file readers
 
     return read_grids(path)
 

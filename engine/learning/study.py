@@ -19,8 +19,8 @@ from engine.inputs.words import key, listed
 from engine.learning.comparison import Comparison
 from engine.learning.own_records import OwnRecords, lay_out, read_any_table, records_of
 from engine.progress import Progress
+from engine.readers.grid import Grid
 from engine.results.blocks import Section
-from engine.sheets.grid import Grid
 
 if TYPE_CHECKING:
     from engine.learning.model_file import ModelFile

@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 from importlib import import_module
 from pathlib import Path
 
+from engine.analysis import NAMES, Analysis, Assessed
 from engine.files import write_file
 from engine.inputs.problems import InputError
 from engine.job import Job
@@ -13,18 +14,17 @@ from engine.progress import Progress, silent
 from engine.reporting import client, details
 from engine.results.blocks import Section, Table
 from engine.results.rendering import as_file
-from engine.subject import NAMES, Findings, Subject
 
 _LONGEST_SHEET_NAME = 31
 
 
-def subject_named(name: str) -> Subject:
+def subject_named(name: str) -> Analysis:
     """Imported on first use, so that a command pays only for its own subject."""
-    subject: Subject = import_module(f"engine.{name}.subject").SUBJECT
+    subject: Analysis = import_module(f"engine.{name}.subject").SUBJECT
     return subject
 
 
-def subjects_of(job: Job) -> list[Subject]:
+def subjects_of(job: Job) -> list[Analysis]:
     return [subject_named(name) for name in NAMES if job.tables.get(name)]
 
 
@@ -53,12 +53,12 @@ def outdated(job: Job) -> dict[str, str]:
     }
 
 
-def findings(job: Job, subject: Subject) -> Findings:
+def findings(job: Job, subject: Analysis) -> Assessed:
     """`job` is one that `completed` gave."""
     records = job.tables[subject.name]
     used = subject.models_used(records)
     cards = {name: Card.from_json(card) for name, card in job.cards.items() if name in used}
-    return Findings(records, job.units, cards, job.models.get(subject.name))
+    return Assessed(records, job.units, cards, job.models.get(subject.name))
 
 
 def render(job: Job, ending: str, progress: Progress = silent) -> bytes:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from engine.analysis import Action, Analysis, Assessed
 from engine.inputs.fields import as_text
 from engine.inputs.words import counted
 from engine.job import Job
@@ -21,9 +22,8 @@ from engine.results.blocks import (
     facts,
 )
 from engine.results.wording import rough_money, span
-from engine.subject import Action, Findings, Subject
 
-Found = Sequence[tuple[Subject, Findings]]
+Found = Sequence[tuple[Analysis, Assessed]]
 
 _MOST_ACTIONS = 8
 _APPENDIX = "Assumptions, sources and model versions"
@@ -56,7 +56,7 @@ def draft(job: Job, found: Found) -> Draft:
     return Draft(details.headed(job, title, sections + methods, cover=cover), list(parts))
 
 
-def _chapter(subject: Subject, found: Findings, several: bool) -> list[Section]:
+def _chapter(subject: Analysis, found: Assessed, several: bool) -> list[Section]:
     def placed(section: Section) -> Section:
         part = f"{subject.title}: {section.part}" if section.part else subject.title
         return replace(section, part=part, chapter=subject.title * several)

@@ -3,12 +3,12 @@
 import datetime as dt
 from collections.abc import Sequence
 
+from engine.analysis import NAMES
 from engine.inputs.fields import Choice, Field, Option, as_text
 from engine.inputs.records import Record
 from engine.inputs.schema import Schema
 from engine.job import Job
 from engine.results.blocks import Letterhead, Picture, Report, Section
-from engine.subject import NAMES
 
 _HEADING = (
     Field("client", "Client", "Who the report is for."),

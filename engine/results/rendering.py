@@ -1,12 +1,44 @@
 """A result as the content of the file that an ending names. Each writer loads when it is needed."""
 
+import csv
+import io
+import re
 from collections.abc import Callable
 
-from engine.inputs.problems import InputError
+from engine.inputs.problems import InputError, Value
 from engine.progress import Progress
 from engine.results.blocks import Report, Section, Table, sheet_of
-from engine.results.limits import ROWS_OF_A_SHEET
-from engine.results.to_csv import to_csv
+
+# How much a PDF and a sheet may hold.
+
+ROWS_OF_A_SHEET = 1_048_575
+"""Under its header."""
+
+
+def check_pdf_size(count: int, most: int, things: str) -> None:
+    if count > most:
+        raise InputError(
+            f"A PDF holds at most {most:,} {things}, and this one would have {count:,}. "
+            "Export a workbook instead."
+        )
+
+
+# A table as CSV text.
+
+_READ_AS_FORMULA = re.compile(r"(?![-+]?\d*\.?\d+$)'*[=+\-@\t\r]")
+
+
+def to_csv(table: Table) -> str:
+    buffer = io.StringIO()
+    writer = csv.writer(buffer, lineterminator="\n")
+    writer.writerow(column.header for column in table.columns)
+    writer.writerows(zip(*(map(_as_data, column.values) for column in table.columns), strict=True))
+    return buffer.getvalue()
+
+
+def _as_data(value: Value | None) -> Value | None:
+    """An apostrophe keeps a spreadsheet from running a user's text; importing takes it off."""
+    return f"'{value}" if isinstance(value, str) and _READ_AS_FORMULA.match(value) else value
 
 
 def as_file(

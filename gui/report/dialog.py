@@ -24,10 +24,9 @@ from gui.report.pages import DetailPages
 from gui.report.pictures import PictureReader
 from gui.report.printing import open_pdf, print_pdf
 from gui.tabs.records_tab import RecordsTab
-from gui.widgets.file_dialogs import ask_for_folder, ask_to_save
 from gui.widgets.labels import Text
 from gui.widgets.notices import TaskBar, explain
-from gui.widgets.parts import fit_to_screen
+from gui.widgets.parts import ask_for_folder, ask_to_save, fit_to_screen
 from gui.widgets.worker import Worker
 
 _TYPING_PAUSE_MS = 400

@@ -1,19 +1,120 @@
-"""The pages beside the preview: the client, the firm, the sections and the photos."""
+"""The report dialog's pages: the client, the firm and the sections."""
 
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QTabWidget
+from PySide6.QtCore import QByteArray, QLocale, QSettings, Qt
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QLabel,
+    QListWidget,
+    QListWidgetItem,
+    QPlainTextEdit,
+    QPushButton,
+    QTabWidget,
+    QVBoxLayout,
+)
 
+from engine.inputs.attachments import Attachment
+from engine.inputs.fields import Field
 from engine.inputs.problems import Row, with_cells
+from engine.inputs.units import UnitSystem
 from engine.reporting import details
 from engine.reporting.details import CLIENT, FIRM, LEFT_OUT
 from gui.document import Document
-from gui.report import firm
-from gui.report.editors import LinesEditor, LogoEditor
 from gui.report.pictures import PhotoPage, PictureReader
 from gui.widgets.form import Form
+from gui.widgets.parts import CellEditor
+
+# The firm's details, kept on this computer so that each new job starts with them.
+
+_LETTER_COUNTRIES = (
+    "UnitedStates",
+    "Canada",
+    "Mexico",
+    "Philippines",
+    "AnyCountry",
+    "AnyTerritory",
+)
+
+
+def remember(details: Row, name: str) -> None:
+    cell = details.get(name)
+    QSettings().setValue(
+        f"firm/{name}", QByteArray(cell.content) if isinstance(cell, Attachment) else cell or ""
+    )
+
+
+def remembered() -> Row:
+    settings = QSettings()
+    details: Row = {} if QLocale().territory().name in _LETTER_COUNTRIES else {"paper": "a4"}
+    for field in FIRM:
+        stored = settings.value(f"firm/{field.name}")
+        if isinstance(stored, QByteArray):
+            details[field.name] = Attachment(field.label, bytes(stored.data()))
+        elif stored is not None:
+            details[field.name] = str(stored)
+    return {name: cell for name, cell in details.items() if cell}
+
+
+# Editors for a report's details: text of several lines, and the logo.
+
+
+class LinesEditor(CellEditor):
+    wide = True
+
+    def __init__(self, field: Field, lines: int) -> None:
+        super().__init__()
+        self._name, self.box = field.name, QPlainTextEdit(tabChangesFocus=True)
+        self.box.setAccessibleName(field.label)
+        self.box.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 12)
+        self.box.textChanged.connect(
+            lambda: self.edited.emit({self._name: self.box.toPlainText() or None})
+        )
+        self.setFocusProxy(self.box)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.box)
+
+    def show_row(self, row: Row, system: UnitSystem) -> None:
+        if (text := str(row.get(self._name, ""))) != self.box.toPlainText():
+            self.box.blockSignals(True)
+            self.box.setPlainText(text)
+            self.box.blockSignals(False)
+
+
+class LogoEditor(CellEditor):
+    wide = True
+
+    def __init__(self, field: Field, reader: PictureReader) -> None:
+        super().__init__()
+        self._name, self._shown, self._picture = field.name, b"", QLabel()
+        self.choose, self.remove = QPushButton("Choose…"), QPushButton("Remove")
+        self.choose.clicked.connect(
+            lambda: reader.choose(lambda found: self.edited.emit({self._name: found[0]}))
+        )
+        self.remove.clicked.connect(lambda: self.edited.emit({self._name: None}))
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self._picture, 1)
+        for button in (self.choose, self.remove):
+            button.setAutoDefault(False)
+            layout.addWidget(button)
+
+    def show_row(self, row: Row, system: UnitSystem) -> None:
+        logo = row.get(self._name)
+        content = logo.content if isinstance(logo, Attachment) else b""
+        self.remove.setEnabled(bool(content))
+        if content is not self._shown:
+            self._shown, picture = content, QPixmap()
+            if picture.loadFromData(content):
+                smooth = Qt.TransformationMode.SmoothTransformation
+                picture = picture.scaled(110, 44, Qt.AspectRatioMode.KeepAspectRatio, smooth)
+            self._picture.setPixmap(picture)
+
+
+# The pages beside the preview: the client, the firm, the sections and the photos.
 
 
 class DetailPages(QTabWidget):
@@ -36,11 +137,11 @@ class DetailPages(QTabWidget):
             self.addTab(page, title)
         self.client.edited.connect(self._edit)
         self.firm.edited.connect(self._edit)
-        self.firm.edited.connect(lambda name, row: firm.remember(row, name))
+        self.firm.edited.connect(lambda name, row: remember(row, name))
         self.parts.itemChanged.connect(self._tick)
         given = document.job.details
         # A colleague's job keeps its own firm.
-        if not any(field.name in given for field in FIRM) and (usual := firm.remembered()):
+        if not any(field.name in given for field in FIRM) and (usual := remembered()):
             document.set_details("firm", given | usual)
         self._show_details()
 

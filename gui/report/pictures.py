@@ -12,9 +12,8 @@ from engine.inputs.records import Record
 from engine.progress import Progress
 from engine.reporting.details import PHOTOS
 from gui.document import Document
-from gui.widgets.file_dialogs import ask_for_files
 from gui.widgets.labels import Text
-from gui.widgets.parts import action, button_row
+from gui.widgets.parts import action, ask_for_files, button_row
 from gui.widgets.worker import Worker
 
 _KINDS = "Pictures (*.jpg *.jpeg *.JPG *.png *.PNG *.webp *.tif *.tiff *.bmp *.gif)"

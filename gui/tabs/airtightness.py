@@ -7,25 +7,25 @@ from engine.airtightness import SUBJECT, sources
 from engine.airtightness.fields import HOUSE
 from engine.airtightness.topics import BLOWER_DOOR, COST, ESTIMATE, TOPICS
 from engine.airtightness.wording import ach50_text, span_text
+from engine.analysis import Model
 from engine.inputs.fields import as_text
 from engine.inputs.records import Record
 from engine.inputs.schema import Topic
 from engine.inputs.units import UnitSystem
 from engine.results.blocks import Block, Chart, Message
 from engine.results.palette import LIGHT
-from engine.subject import Model
 from gui.tabs.binding import Binding, Workspace
 from gui.tabs.house_files import HouseFiles
 from gui.tabs.records_tab import RecordsTab
-from gui.widgets.record_rows import TableColumn
+from gui.widgets.site_table import TableColumn
 
 
 def _warm_up() -> dict[str, Sequence[str]]:
     """Work one house through, so that the auditor's first is as quick as the rest."""
     from engine.airtightness.assess import calculated
     from engine.airtightness.model import bundled_model
-    from engine.meters.typical_year.stations import stations
     from engine.results.charts import to_pixels
+    from engine.site.stations import stations
 
     house = Record(
         {

@@ -6,31 +6,31 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from engine.analysis import Model
 from engine.baseline import SUBJECT, fields, wording
 from engine.baseline.arx import fields as arx_fields
 from engine.inputs.problems import Row, with_cells
 from engine.inputs.records import Record
 from engine.inputs.schema import Topic
 from engine.inputs.units import UnitSystem
-from engine.meters.series.fields import READINGS
 from engine.reporting import subject_named
 from engine.results.blocks import Block, Message
 from engine.results.wording import number
-from engine.subject import Model
+from engine.site.series.fields import READINGS
 from gui.tabs.baseline_files import MeterFiles
 from gui.tabs.binding import Binding, Workspace
 from gui.tabs.series_tab import SeriesTab
 from gui.widgets.bills_editor import BillsEditor
 from gui.widgets.parts import action
-from gui.widgets.record_rows import TableColumn
+from gui.widgets.site_table import TableColumn
 
 if TYPE_CHECKING:
-    from engine.meters.series.readings import Readings
+    from engine.site.series.readings import Readings
 
 
 def _warm_up() -> dict[str, Sequence[str]]:
-    from engine.baseline.hourly.model import bundled_weights
-    from engine.meters.typical_year.stations import stations
+    from engine.baseline.hourly import bundled_weights
+    from engine.site.stations import stations
 
     subject_named(SUBJECT)
     bundled_weights()
@@ -39,7 +39,7 @@ def _warm_up() -> dict[str, Sequence[str]]:
 
 def _describe(topic: Topic, record: Record, system: UnitSystem, model: Model) -> Sequence[Block]:
     from engine.baseline.arx.blocks import blocks as arx_blocks
-    from engine.baseline.report.describe import topic_blocks
+    from engine.baseline.report.pages import topic_blocks
 
     if topic is arx_fields.TOPIC:
         return arx_blocks(record, system) or [Message(topic.welcome)]
@@ -113,7 +113,7 @@ class BaselineTab(SeriesTab):
         self._enable()
 
     def first_cells(self, readings: Readings) -> Row:
-        from engine.baseline.meter.guessing import guess_channels
+        from engine.baseline.guessing import guess_channels
 
         billed: Row = {fields.TARGET.name: None} if fields.BILLS.name in self.values else {}
         return with_cells(guess_channels(readings), billed)
@@ -124,7 +124,7 @@ class BaselineTab(SeriesTab):
     def _find_meters(self, readings: Readings | None) -> None:
         self._meters = []
         if readings:  # so the engine is loaded
-            from engine.baseline.meter.guessing import meters_in
+            from engine.baseline.guessing import meters_in
 
             self._meters = meters_in(readings)
         self._enable()

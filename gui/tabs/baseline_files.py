@@ -11,19 +11,17 @@ from engine.baseline.arx import fields as arx_fields
 from engine.files import write_file
 from engine.inputs.records import Record
 from engine.inputs.words import counted
-from engine.meters.bills.columns import bill_layouts
-from engine.meters.bills.fields import BILL
-from engine.meters.bills.reading import BillsRead, bills_from, read_bills
-from engine.meters.green_button import is_green_button
 from engine.progress import Progress
+from engine.readers.bills import BillsRead, bill_layouts, bills_from, read_bills
+from engine.readers.green_button import is_green_button
+from engine.readers.layout import Layout
 from engine.results.rendering import table_file
-from engine.sheets.layout import Layout
+from engine.site.bills import BILL
 from gui.exchange import TABLES
 from gui.tabs.records_tab import RecordsTab
 from gui.tabs.typical_year import TypicalYear
-from gui.widgets.file_dialogs import ask_to_open
 from gui.widgets.import_dialog import ImportDialog
-from gui.widgets.parts import action, open_dialog
+from gui.widgets.parts import action, ask_to_open, open_dialog
 
 _OCCUPIED = (fields.TARGET, fields.BILLS, arx_fields.TARGET)
 
@@ -44,7 +42,7 @@ class MeterFiles(QObject):
         job, tables = document.opened, [path for path in paths if not _is_typical(path)]
 
         def sort(_: Progress) -> list[Path]:
-            from engine.baseline.meter.bill_files import holds_bills
+            from engine.baseline.bill_files import holds_bills
 
             return list(filter(holds_bills, tables))
 
@@ -69,7 +67,7 @@ class MeterFiles(QObject):
         add = partial(self._add, continuing=continuing)
 
         def read(_: Progress) -> list[Layout] | BillsRead:
-            from engine.sheets.reading import read_grids
+            from engine.readers.opening import read_grids
 
             if not is_green_button(path) and (layouts := bill_layouts(read_grids(path))):
                 return layouts
@@ -90,7 +88,7 @@ class MeterFiles(QObject):
 
     def _add(self, read: BillsRead, *, continuing: bool) -> None:
         """A row that has no meter yet, and perhaps has the weather, gives them its entries."""
-        from engine.baseline.meter.bill_files import meters_of, with_more
+        from engine.baseline.bill_files import meters_of, with_more
 
         tab, records, meters = self._tab, list(self._tab.records), meters_of(read)
         if continuing and (longer := with_more(tab.values, meters)):
@@ -110,7 +108,7 @@ class MeterFiles(QObject):
 
         def write(path: Path, progress: Progress) -> None:
             from engine.baseline.assess import calculated
-            from engine.baseline.report.intervals import series_table
+            from engine.baseline.report.tables import series_table
 
             write_file(path, table_file(series_table(calculated(records, progress)), ".csv"))
 

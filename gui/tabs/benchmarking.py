@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QPushButton
 
+from engine.analysis import Model
 from engine.benchmarking import SUBJECT
 from engine.benchmarking.energy.fields import BILLS, EUI, FACTOR_FIELDS
 from engine.benchmarking.fields import BENCHMARK, BUILDING, ENERGY, TOPICS
@@ -15,14 +16,13 @@ from engine.inputs.schema import Topic
 from engine.inputs.units import UnitSystem
 from engine.inputs.words import counted
 from engine.results.blocks import Block, show
-from engine.subject import Model
 from gui.tabs.benchmarking_files import BuildingFiles
 from gui.tabs.benchmarking_portfolio import PortfolioDialog
 from gui.tabs.binding import Binding, Workspace
 from gui.tabs.records_tab import RecordsTab
 from gui.widgets.bills_editor import BillsEditor
 from gui.widgets.parts import action, open_dialog
-from gui.widgets.record_rows import TableColumn
+from gui.widgets.site_table import TableColumn
 
 _PLACE = ("city", "state", "country")
 
@@ -30,7 +30,7 @@ _PLACE = ("city", "state", "country")
 def _warm_up() -> dict[str, Sequence[str]]:
     """Work one building through, so that the auditor's first is as quick as the rest."""
     from engine.benchmarking.assess import calculated
-    from engine.benchmarking.places import city_names
+    from engine.site.places import city_names
 
     building = Record({"building_type": "office", "floor_area_m2": 1000.0, "city": "Boston"})
     _describe(BENCHMARK, calculated([building])[0], UnitSystem.SI, None)

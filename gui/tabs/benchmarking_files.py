@@ -15,17 +15,15 @@ from engine.inputs.problems import InputError, Row
 from engine.inputs.records import Record
 from engine.inputs.schema import Schema
 from engine.inputs.words import counted
-from engine.meters.bills.bill import bills_in
-from engine.meters.bills.fields import BILL
-from engine.meters.bills.reading import BillsRead, read_bills
-from engine.meters.green_button import is_green_button
 from engine.progress import Progress
-from engine.sheets.layout import Layout
+from engine.readers.bills import BillsRead, read_bills
+from engine.readers.green_button import is_green_button
+from engine.readers.layout import Layout
+from engine.site.bills import BILL, bills_in
 from gui.exchange import TABLES
 from gui.tabs.records_tab import RecordsTab
-from gui.widgets.file_dialogs import ask_to_open
 from gui.widgets.import_dialog import ImportDialog
-from gui.widgets.parts import open_dialog
+from gui.widgets.parts import ask_to_open, open_dialog
 
 _KINDS = TABLES.replace("Tables (", "Tables and Green Button (*.xml ")
 _Answer = QMessageBox.StandardButton

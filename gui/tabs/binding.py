@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
+from engine.analysis import Model
 from engine.inputs.records import Record
 from engine.inputs.schema import Schema, Topic
 from engine.inputs.units import UnitSystem
@@ -13,10 +14,9 @@ from engine.learning.study import has_study
 from engine.progress import Progress
 from engine.reporting import subject_named
 from engine.results.blocks import Block
-from engine.subject import Model
 from gui.document import Document
 from gui.exchange import Exchange
-from gui.widgets.record_rows import TableColumn
+from gui.widgets.site_table import TableColumn
 from gui.widgets.worker import Worker
 
 

@@ -5,24 +5,24 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+from engine.analysis import Model
 from engine.faults import SUBJECT, wording
 from engine.faults.fields import BUILDING, COMPARE, DIAGNOSIS, HEALTHY, SOURCE
 from engine.faults.finding import Diagnosis, diagnosis_of
-from engine.inputs.day_numbers import date_of
+from engine.inputs.dates import date_of
 from engine.inputs.problems import Row, with_cells
 from engine.inputs.records import Record
 from engine.inputs.schema import Topic
 from engine.inputs.units import UnitSystem
 from engine.reporting import subject_named
 from engine.results.blocks import Block, Message
-from engine.subject import Model
 from gui.tabs.binding import Binding, Workspace
 from gui.tabs.series_tab import SeriesTab
 from gui.widgets.parts import action, button_row
-from gui.widgets.record_rows import TableColumn
+from gui.widgets.site_table import TableColumn
 
 if TYPE_CHECKING:
-    from engine.meters.series.readings import Readings
+    from engine.site.series.readings import Readings
 
 
 def _warm_up() -> dict[str, Sequence[str]]:
@@ -87,7 +87,7 @@ class FaultsTab(SeriesTab):
             changed.connect(self._show_offer)
 
     def first_cells(self, readings: Readings) -> Row:
-        from engine.faults.guessing import guess_channels
+        from engine.faults.assignment import guess_channels
 
         return guess_channels(readings)
 

@@ -15,8 +15,7 @@ from engine.progress import Progress
 from gui.exchange import Exchange
 from gui.tabs.records_tab import RecordsTab
 from gui.tabs.typical_year import TypicalYear
-from gui.widgets.file_dialogs import ask_for_files, ask_for_folder
-from gui.widgets.parts import action
+from gui.widgets.parts import action, ask_for_files, ask_for_folder
 from gui.widgets.worker import Worker
 
 

@@ -5,14 +5,13 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QToolButton
 
+from engine.analysis import MODEL_SUFFIX, Model
 from engine.files import read_attachment, write_file
 from engine.inputs.attachments import Attachment
 from engine.progress import Progress
 from engine.reporting import subject_named
-from engine.subject import MODEL_SUFFIX, Model
 from gui.tabs.binding import Workspace
-from gui.widgets.file_dialogs import ask_to_open
-from gui.widgets.parts import action, open_dialog
+from gui.widgets.parts import action, ask_to_open, open_dialog
 
 _WIDEST_NAME = 200
 

@@ -15,12 +15,11 @@ from engine.results.blocks import Block, Message
 from gui.document import Focus
 from gui.tabs.binding import Binding, Workspace
 from gui.tabs.model_menu import ModelMenu
-from gui.widgets.form import TYPING_PAUSE_MS, Editors
-from gui.widgets.form_pages import FormPages
+from gui.widgets.form import TYPING_PAUSE_MS, Editors, FormPages
 from gui.widgets.notices import explain
 from gui.widgets.parts import action, button_row
-from gui.widgets.record_table import RecordTable
 from gui.widgets.result_view import ResultView
+from gui.widgets.site_table import RecordTable
 
 _WARM_UP_AFTER_MS = 50
 

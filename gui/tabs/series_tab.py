@@ -12,18 +12,18 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QSizePolicy
 
+from engine.analysis import Model
 from engine.inputs.dates import Date
 from engine.inputs.fields import Field, as_text
 from engine.inputs.problems import Cell, Problem, Row, with_cells
 from engine.inputs.records import Record
 from engine.inputs.schema import Topic
 from engine.inputs.units import UnitSystem
-from engine.meters.series import fields
-from engine.meters.series.fields import DATA_TOPIC, EXCLUDED, READINGS, TIMEZONE, UNITS
-from engine.meters.series.questions import Answers
 from engine.progress import Progress
+from engine.readers.questions import Answers
 from engine.results.blocks import Block, Message
-from engine.subject import Model
+from engine.site.series import fields
+from engine.site.series.fields import DATA_TOPIC, EXCLUDED, READINGS, TIMEZONE, UNITS
 from gui.tabs.binding import Binding, Workspace
 from gui.tabs.records_tab import RecordsTab
 from gui.widgets.form import Editors
@@ -31,13 +31,12 @@ from gui.widgets.labels import Text
 from gui.widgets.parts import action
 from gui.widgets.series.data_view import DataView
 from gui.widgets.series.drawing import plot_icon
-from gui.widgets.series.editors import ChannelEditor, CorrectionsEditor
+from gui.widgets.series.editors import ChannelEditor, CorrectionsEditor, FilesEditor
 from gui.widgets.series.file_work import FileWork
-from gui.widgets.series.files_editor import FilesEditor
 
 if TYPE_CHECKING:
-    from engine.meters.series.readings import Readings
-    from engine.meters.series.survey import Survey
+    from engine.site.series.overview import Overview
+    from engine.site.series.readings import Readings
 
 _NOTES_SHOWN = 40
 
@@ -138,10 +137,10 @@ class SeriesTab(RecordsTab):
             return  # a zone that is half typed
         self._surveyed = asked
 
-        def survey(_: Progress) -> Survey:
-            from engine.meters.series.survey import survey_of
+        def survey(_: Progress) -> Overview:
+            from engine.site.series.overview import overview_of
 
-            return survey_of(values)
+            return overview_of(values)
 
         if asked[0] is None:
             self.space.worker.cancel(self, "survey")
@@ -149,7 +148,7 @@ class SeriesTab(RecordsTab):
         else:
             self.space.worker.submit(self, "survey", survey, self._show_survey)
 
-    def _show_survey(self, survey: Survey | None) -> None:
+    def _show_survey(self, survey: Overview | None) -> None:
         readings = survey.readings if survey else None
         units = {channel.name: channel.unit for channel in readings or ()}
         choosers = {n: e for n, e in self.form.editors.items() if isinstance(e, ChannelEditor)}

@@ -4,10 +4,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject
 
-from engine.meters.typical_year.epw import read_epw
+from engine.readers.epw import read_epw
 from gui.tabs.records_tab import RecordsTab
-from gui.widgets.file_dialogs import ask_to_open
-from gui.widgets.parts import action
+from gui.widgets.parts import action, ask_to_open
 
 
 class TypicalYear(QObject):

@@ -20,16 +20,15 @@ from engine.inputs.schema import Schema
 from engine.learning.own_records import OwnRecords, lay_out, records_of
 from engine.learning.study import Choices, Plan, Study, replan, study_of
 from engine.progress import Progress
-from engine.sheets.layout import Layout
+from engine.readers.layout import Layout
 from gui.document import Document
 from gui.exchange import TABLES
 from gui.training.plan_page import PlanPage
 from gui.training.result_page import ResultPage
-from gui.widgets.file_dialogs import ask_to_open
 from gui.widgets.import_dialog import ImportDialog
 from gui.widgets.labels import Text
 from gui.widgets.notices import explain
-from gui.widgets.parts import fit_to_screen, open_dialog
+from gui.widgets.parts import ask_to_open, fit_to_screen, open_dialog
 from gui.widgets.worker import Task, Worker
 
 if TYPE_CHECKING:

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QTabWidget, QVBoxLayout, QWidget
 
+from engine.analysis import MODEL_SUFFIX
 from engine.files import write_file
 from engine.inputs.attachments import Attachment
 from engine.progress import Progress
-from engine.subject import MODEL_SUFFIX
-from gui.widgets.file_dialogs import ask_to_save
 from gui.widgets.labels import Text
 from gui.widgets.notices import explain
+from gui.widgets.parts import ask_to_save
 from gui.widgets.result_view import ResultView
 from gui.widgets.worker import Worker
 

@@ -1,28 +1,203 @@
-"""A record's bills on a form: what they are in a line, and the dialog that edits them."""
+"""A site's bills on a form, and the grid in which they are typed or pasted."""
 
+import datetime as dt
 from collections.abc import Callable
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
+    QApplication,
+    QCompleter,
     QDialog,
     QDialogButtonBox,
     QHBoxLayout,
+    QLineEdit,
     QPushButton,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
     QVBoxLayout,
     QWidget,
 )
 
-from engine.inputs.fields import Field
-from engine.inputs.problems import Cell, Row
+from engine.inputs.dates import Date, date_readings, day_order
+from engine.inputs.fields import Choice, Field
+from engine.inputs.numbers import decimal_mark
+from engine.inputs.problems import Cell, InputError, Problem, Row
 from engine.inputs.units import UnitSystem
 from engine.inputs.words import counted
-from engine.meters.bills.bill import Bill, bills_cell, bills_in
-from engine.meters.bills.periods import ledger, span_in_words
-from engine.meters.bills.year import year_of
-from gui.widgets.bills_grid import BillsGrid
-from gui.widgets.cell_editor import CellEditor
-from gui.widgets.labels import Text
-from gui.widgets.parts import fit_to_screen, open_dialog
+from engine.readers.bills import pasted_bills, with_its_unit
+from engine.site.billing_year import year_of
+from engine.site.bills import BILL, Bill, bills_cell, bills_in
+from engine.site.ledger import ledger, span_in_words
+from gui import theme
+from gui.widgets.labels import Text, tooltip
+from gui.widgets.parts import CellEditor, fit_to_screen, open_dialog
+from gui.widgets.site_table import NO_INDEX, Index
+
+# A grid of bills to type in, or to paste into from a spreadsheet.
+
+_Role = Qt.ItemDataRole
+_FIELDS = [BILL[name] for name in Bill._fields if name != "row"]
+_NUMBERS = ("amount", "cost", "temperature_c", "demand_kw")
+_WIDTHS = (125, 95, 95, 95, 75, 85, 90, 175, 100, 90)
+Texts = dict[tuple[int, int], str]
+
+
+class BillsModel(QAbstractTableModel):
+    """It ends in an empty row, to type the next bill in."""
+
+    changed = Signal()
+
+    def __init__(self, bills: list[Bill], system: UnitSystem, parent: QObject) -> None:
+        super().__init__(parent)
+        self.bills, self._system = bills, system
+
+    def rowCount(self, parent: Index = NO_INDEX) -> int:
+        return 0 if parent.isValid() else len(self.bills) + 1
+
+    def columnCount(self, parent: Index = NO_INDEX) -> int:
+        return 0 if parent.isValid() else len(_FIELDS)
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole
+    ) -> object:
+        if orientation == Qt.Orientation.Horizontal:
+            field = _FIELDS[section]
+            if role == _Role.ToolTipRole:
+                return tooltip(field.help)
+            return field.header(self._system) if role == _Role.DisplayRole else None
+        if role != _Role.DisplayRole:
+            return None
+        if section == len(self.bills):
+            return "+"
+        return BILL["row"].show(self.bills[section].row, self._system) or section + 1
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return super().flags(index) | Qt.ItemFlag.ItemIsEditable
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> object:
+        field = _FIELDS[index.column()]
+        cell = self.bills[index.row()][index.column()] if index.row() < len(self.bills) else None
+        if role in (_Role.DisplayRole, _Role.EditRole):
+            return field.show(cell, self._system)
+        if role == _Role.TextAlignmentRole and field.name in _NUMBERS:
+            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        if isinstance(cell, Problem) and role == _Role.BackgroundRole:
+            return QColor(theme.current().warning_paper)
+        if isinstance(cell, Problem) and role == _Role.ToolTipRole:
+            return tooltip(cell.sentence)
+        return None
+
+    def setData(self, index: Index, value: object, role: int = _Role.EditRole) -> bool:
+        if value != self.data(index):
+            self.enter({(index.row(), index.column()): str(value)})
+        return True
+
+    def enter(self, texts: Texts) -> None:
+        """The texts tell one another's decimal mark and order of day and month."""
+        bills, decimal = list(self.bills), decimal_mark(texts.values())
+        dates = [text for (_, column), text in texts.items() if isinstance(_FIELDS[column], Date)]
+        order = day_order(dates)
+        for (row, column), text in sorted(texts.items()):
+            while row >= len(bills) and text.strip():
+                bills.append(_next_after(bills[-1]) if bills else Bill())
+            if row < len(bills):
+                field = _FIELDS[column]
+                raw: str | dt.date = text
+                if isinstance(field, Date) and order:
+                    raw = date_readings(text).get(order, text)
+                cell = field.parse(raw, field.unit(self._system), decimal)
+                bill = bills[row]._replace(**{field.name: cell})
+                written = field.name == "amount" and isinstance(cell, str)
+                bills[row] = with_its_unit(bill._replace(unit=None)) if written else bill
+        self.set_bills(bills)
+
+    def set_bills(self, bills: list[Bill]) -> None:
+        before, after = len(self.bills), len(bills)
+        if after > before:
+            self.beginInsertRows(NO_INDEX, before + 1, after)
+        elif after < before:
+            self.beginRemoveRows(NO_INDEX, after + 1, before)
+        self.bills = bills
+        if after != before:
+            (self.endInsertRows if after > before else self.endRemoveRows)()
+        self.dataChanged.emit(self.index(0, 0), self.index(after, len(_FIELDS) - 1))
+        self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, after)
+        self.changed.emit()
+
+
+def _next_after(bill: Bill) -> Bill:
+    """A new bill is of the same meter unless it says otherwise."""
+    return Bill(fuel=bill.fuel, unit=bill.unit, meter=bill.meter)
+
+
+class _Completing(QStyledItemDelegate):
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        line, field = QLineEdit(parent), _FIELDS[index.column()]
+        words = list(field.labels.values()) if isinstance(field, Choice) else []
+        completer = QCompleter(["correction", "leave out"] if field.name == "note" else words, line)
+        completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+        line.setCompleter(completer)
+        line.setPlaceholderText(field.hint)
+        return line
+
+
+class BillsGrid(QTableView):
+    refused = Signal(str)
+
+    def __init__(self, bills: list[Bill], system: UnitSystem) -> None:
+        super().__init__()
+        self.sheet = BillsModel(bills, system, self)
+        self.setModel(self.sheet)
+        self.setItemDelegate(_Completing(self))
+        self.setAccessibleName("Bills")
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
+        self.horizontalHeader().setStretchLastSection(True)
+        for column, width in enumerate(_WIDTHS):
+            self.setColumnWidth(column, width)
+        self.setCurrentIndex(self.sheet.index(len(bills), 0))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Paste):
+            self.paste()
+        elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            if self.selectionModel().selectedRows():
+                self.remove_rows()
+            else:
+                self.sheet.enter({(at.row(), at.column()): "" for at in self.selectedIndexes()})
+        else:
+            super().keyPressEvent(event)
+
+    def remove_rows(self) -> None:
+        rows = {index.row() for index in self.selectedIndexes()}
+        self.clearSelection()
+        self.sheet.set_bills([b for row, b in enumerate(self.sheet.bills) if row not in rows])
+
+    def paste(self) -> None:
+        """A table with its header is added as it is. Bare cells go in from the current one."""
+        text, at = QApplication.clipboard().text(), self.currentIndex()
+        try:
+            table = pasted_bills(text) if "\n" in text.strip() else None
+        except InputError as refusal:
+            self.refused.emit(str(refusal))
+            return
+        if table is not None:
+            self.sheet.set_bills([*self.sheet.bills, *table])
+            return
+        rows = [line.split("\t") for line in text.splitlines() if line.strip()]
+        top, left = max(at.row(), 0), max(at.column(), 0)
+        if left + max(map(len, rows), default=0) > len(_FIELDS):
+            self.refused.emit("That has too many columns. Copy the table with its header row.")
+            return
+        self.sheet.enter({
+            (top + down, left + across): cell
+            for down, row in enumerate(rows)
+            for across, cell in enumerate(row)
+        })  # fmt: skip
+
+
+# A record's bills on a form: what they are in a line, and the dialog that edits them.
 
 _HOW = (
     "Type a bill in each row, or paste from a spreadsheet. A delivery needs only its end date. "

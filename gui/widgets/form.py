@@ -1,9 +1,10 @@
-"""A form made from field declarations. It shows one row and reports each edit."""
+"""A form made from field declarations, on one page for each topic."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QWheelEvent
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -11,17 +12,22 @@ from PySide6.QtWidgets import (
     QGridLayout,
     QLabel,
     QLineEdit,
+    QScrollArea,
+    QTabWidget,
+    QVBoxLayout,
     QWidget,
 )
 
 from engine.inputs.fields import MAX_TEXT_LENGTH, Choice, Field
-from engine.inputs.point_list import PointList
+from engine.inputs.numeric_fields import PointList
 from engine.inputs.problems import Cell, Problem, Row, with_cells
-from engine.inputs.schema import Mirror, Schema
+from engine.inputs.schema import Mirror, Schema, Topic
 from engine.inputs.units import UnitSystem
-from gui.widgets.cell_editor import CellEditor
 from gui.widgets.labels import Text, tooltip
+from gui.widgets.parts import CellEditor, button_row
 from gui.widgets.point_editor import PointEditor
+
+# A form made from field declarations. It shows one row and reports each edit.
 
 TYPING_PAUSE_MS = 700
 """`19` on the way to `1975` is no mistake yet: a flag waits this long."""
@@ -224,3 +230,67 @@ class Form(QWidget):
             text = cell.sentence if isinstance(cell, Problem) else ""
             if text != flag.text():
                 flag.say(text)
+
+
+# A record's form, split into one page for each topic.
+
+
+class FormPages(QWidget):
+    edited = Signal(str, object)
+    turned = Signal()
+
+    def __init__(self, schema: Schema, topics: Sequence[Topic], editors: Editors) -> None:
+        super().__init__()
+        self._topics = topics
+        self.pages = QTabWidget(documentMode=True)
+        self.forms = [
+            Form(replace(schema, fields=tuple(f for f in schema if f.group in t.groups)), editors)
+            for t in topics
+        ]
+        self.editors: dict[str, Editor] = {
+            name: e for form in self.forms for name, e in form.editors.items()
+        }
+        hint = Text("The fields in bold are enough for a first answer.", "muted")
+        hint.setContentsMargins(10, 2, 6, 2)
+        hint.setMinimumHeight(3 * hint.fontMetrics().lineSpacing() + 4)
+        hint.setAlignment(Qt.AlignmentFlag.AlignTop)
+        for topic, form in zip(topics, self.forms, strict=True):
+            form.edited.connect(self.edited)
+            form.focused.connect(hint.setText)
+            self.pages.addTab(_scrolling(form), topic.title)
+        self.pages.currentChanged.connect(lambda _: hint.clear())
+        self.pages.currentChanged.connect(self.turned)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.pages, 1)
+        layout.addWidget(hint)
+
+    @property
+    def topic(self) -> Topic:
+        return self._topics[self.pages.currentIndex()]
+
+    def add_buttons(self, topic: Topic, actions: Sequence[QAction]) -> None:
+        self.forms[self._topics.index(topic)].add_footer(button_row(actions))
+
+    def turn_to(self, name: str) -> None:
+        """Show the page that holds a field."""
+        self.pages.setCurrentIndex(
+            next(i for i, form in enumerate(self.forms) if name in form.editors)
+        )
+
+    def show_row(self, row: Row, system: UnitSystem) -> None:
+        for form in self.forms:
+            form.show_row(row, system)
+
+    def suggest(self, name: str, words: Sequence[str]) -> None:
+        next(form for form in self.forms if name in form.editors).suggest(name, words)
+
+
+def _scrolling(form: Form) -> QScrollArea:
+    scroller = QScrollArea(widgetResizable=True)
+    scroller.setWidget(form)
+    scroller.setFrameShape(QScrollArea.Shape.NoFrame)
+    scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    scroller.setMinimumWidth(form.minimumSizeHint().width() + 20)
+    return scroller

@@ -25,16 +25,15 @@ from engine.inputs.records import Record
 from engine.inputs.schema import Schema, to_rows
 from engine.inputs.units import Unit
 from engine.inputs.words import counted
-from engine.sheets.importing import import_layouts
-from engine.sheets.layout import Layout, find_layout
-from engine.sheets.remembered import Matching, Pick, applied, likeness
+from engine.readers.importing import import_layouts
+from engine.readers.layout import Layout, Matching, Pick, applied, find_layout, likeness
 from gui.widgets import import_memory
 from gui.widgets.column_matcher import ColumnMatcher
 from gui.widgets.form import DropDown
 from gui.widgets.import_models import ProblemModel, SheetModel
 from gui.widgets.labels import Text
 from gui.widgets.parts import fit_to_screen
-from gui.widgets.record_table import plain_table
+from gui.widgets.site_table import plain_table
 from gui.widgets.worker import Worker
 
 _RECALLED = "Matched as you did for an earlier file with these headers. Check that it still holds."

@@ -7,10 +7,10 @@ from PySide6.QtGui import QColor
 
 from engine.inputs.fields import as_text
 from engine.inputs.problems import Problem, column_letter
-from engine.sheets.layout import Layout
+from engine.readers.layout import Layout
 from gui import theme
 from gui.widgets.labels import tooltip
-from gui.widgets.record_model import NO_INDEX, Index
+from gui.widgets.site_table import NO_INDEX, Index
 
 _Role = Qt.ItemDataRole
 

@@ -1,10 +1,17 @@
-"""Small pieces that windows and dialogs are put together from."""
+"""Small pieces that windows, forms and dialogs are put together from."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import ClassVar
 
-from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtCore import QObject, QSettings, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QDialog, QHBoxLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QHBoxLayout, QMessageBox, QPushButton, QWidget
+
+from engine.inputs.problems import Row
+from engine.inputs.units import UnitSystem
+
+# Small pieces that windows and dialogs are put together from.
 
 
 def action(
@@ -36,3 +43,64 @@ def button_row(actions: Sequence[QAction]) -> QWidget:
         layout.addWidget(button)
     layout.addStretch()
     return row
+
+
+# The base of a form's editors for what a line or a list cannot hold, such as bills or a series.
+
+
+class CellEditor(QWidget):
+    edited = Signal(object)
+    """With the cells that change, by name. They make one undo step; None clears a cell."""
+    wide: ClassVar[bool] = False
+    """Takes the form's whole width, under its label."""
+
+    def show_row(self, row: Row, system: UnitSystem) -> None:
+        """Called with the whole record after every edit of the job, so it must be quick."""
+        raise NotImplementedError
+
+
+# Asking for a file, starting where the user last was.
+
+
+def _folder() -> Path:
+    return Path(str(QSettings().value("folder", Path.home())))
+
+
+def _remembered(name: str) -> Path | None:
+    if not name:
+        return None
+    QSettings().setValue("folder", str(Path(name).parent))
+    return Path(name)
+
+
+def ask_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
+    kinds += ";;All files (*)"
+    return _remembered(QFileDialog.getOpenFileName(parent, title, str(_folder()), kinds)[0])
+
+
+def ask_to_save(parent: QWidget, title: str, name: str, kind: str) -> Path | None:
+    """The chosen path always has the ending of `name`."""
+    ending = Path(name).suffix
+    kinds = f"{kind} (*{ending})"
+    path = _remembered(QFileDialog.getSaveFileName(parent, title, str(_folder() / name), kinds)[0])
+    if path is None or path.suffix.lower() == ending:
+        return path
+    path = path.with_name(path.name + ending)  # the dialog asked about another name, if at all
+    question = "A file of that name exists. Replace it?"
+    if (
+        path.exists()
+        and QMessageBox.question(parent, title, question) != QMessageBox.StandardButton.Yes
+    ):
+        return None
+    return path
+
+
+def ask_for_files(parent: QWidget, title: str, kinds: str) -> list[Path]:
+    names = QFileDialog.getOpenFileNames(parent, title, str(_folder()), kinds)[0]
+    if names:
+        _remembered(names[0])
+    return list(map(Path, names))
+
+
+def ask_for_folder(parent: QWidget, title: str) -> Path | None:
+    return _remembered(QFileDialog.getExistingDirectory(parent, title, str(_folder())))

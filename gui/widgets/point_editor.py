@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.inputs.point_list import Entry, PointList
+from engine.inputs.numeric_fields import Entry, PointList
 from engine.inputs.problems import Cell, Problem
 from engine.inputs.units import UnitSystem
 from gui import theme

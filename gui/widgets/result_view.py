@@ -1,17 +1,151 @@
 """Result blocks on the screen."""
 
+import html
 from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QPalette
+from PySide6.QtGui import QImage, QPainter, QPaintEvent, QPalette, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
-from engine.results.blocks import Block, Chart, in_rows, is_half_width
+from engine.progress import Progress
+from engine.results.blocks import (
+    Block,
+    Chart,
+    Figure,
+    Headline,
+    Message,
+    Table,
+    in_rows,
+    is_half_width,
+)
+from engine.results.palette import Palette
 from gui import theme
-from gui.widgets.block_html import to_html
-from gui.widgets.chart_view import ChartView
 from gui.widgets.labels import Text
 from gui.widgets.worker import Worker
+
+# Result blocks as Qt rich text. Every piece of text is escaped.
+
+
+def escape(text: str) -> str:
+    return html.escape(text).replace(" %", "&nbsp;%")
+
+
+def to_html(block: Headline | Message | Table, colours: Palette) -> str:
+    if isinstance(block, Headline):
+        return _headline(block, colours)
+    if isinstance(block, Table):
+        return _table(block, colours)
+    if block.level == "text":
+        return escape(block.text)
+    return (
+        f'<table width="100%" cellpadding="5" cellspacing="0" bgcolor="{colours.warning_paper}">'
+        f'<tr><td style="color:{colours.warning}">{escape(block.text)}</td></tr></table>'
+    )
+
+
+def _headline(headline: Headline, colours: Palette) -> str:
+    cards = "".join(_card(f, colours, leads=not i) for i, f in enumerate(headline.figures))
+    return (
+        f'<table width="100%" cellpadding="8" cellspacing="0"><tr>{cards}<td valign="middle" '
+        f'width="100%" style="font-size:large; padding-left:8px">{escape(headline.sentence)}</td>'
+        "</tr></table>"
+    )
+
+
+def _card(figure: Figure, colours: Palette, *, leads: bool) -> str:
+    """A measurement is a solid card and an estimate a dashed outline."""
+    tone = getattr(colours, figure.basis)
+    if figure.basis == "measured":
+        look, tone = f"background-color:{tone}; color:{colours.paper}", colours.paper
+    else:
+        look = f"border:1px dashed {tone}"
+    return (
+        f'<td valign="middle" style="{look}; white-space:pre; padding:8px 16px">'
+        f"<b>{escape(figure.label)}</b><br>"
+        f'<b style="font-size:{28 if leads else 18}pt; color:{tone}">{escape(figure.value)}</b>'
+        f" {escape(figure.unit)}<br>{escape(figure.detail)}</td>"
+        '<td style="padding:4px"></td>'
+    )
+
+
+def _table(table: Table, colours: Palette) -> str:
+    rule = f"border-bottom:1px solid {colours.rule}"
+    muted = f"color:{colours.muted}"
+
+    def row(texts: Sequence[str], styles: Sequence[str]) -> str:
+        cells = (
+            f'<td align="{"right" if column.aligned_right else "left"}" style="{rule}; {style}">'
+            f"{escape(text)}</td>"
+            for column, text, style in zip(table.columns, texts, styles, strict=True)
+        )
+        return f"<tr>{''.join(cells)}</tr>"
+
+    styles = ["white-space:pre" if column.aligned_right else "" for column in table.columns]
+    rows = []
+    if table.has_header:
+        rows.append(row([column.header for column in table.columns], [muted] * len(styles)))
+    else:
+        styles[0] = f"{muted}; white-space:pre"
+    rows += [row(texts, styles) for texts in table.rows()]
+    title = f"<b>{escape(table.title)}</b>" if table.title else ""
+    note = f'<div style="{muted}; margin-top:4px">{escape(table.note)}</div>' if table.note else ""
+    look = 'width="100%" cellpadding="3" cellspacing="0" style="border-collapse:collapse"'
+    return f"{title}<table {look}>{''.join(rows)}</table>{note}"
+
+
+# A chart on the screen. It is drawn in the background; the last picture stays until then.
+
+_HEIGHT = 232
+_PIXELS_PER_INCH = 104
+
+
+class ChartView(QWidget):
+    def __init__(self, worker: Worker) -> None:
+        super().__init__()
+        self._worker = worker
+        self._asked: object = None
+        self.chart: Chart | None = None
+        self.image = QImage()
+        self.setFixedHeight(_HEIGHT)
+        self.setMinimumWidth(240)
+
+    def show_chart(self, chart: Chart) -> None:
+        self.chart = chart
+        self.setAccessibleName(chart.title)
+        self._draw()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._draw()
+
+    def changeEvent(self, event: QEvent) -> None:
+        self._draw()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self._draw()  # the window may have moved to a screen of another density
+        with QPainter(self) as painter:
+            painter.drawImage(0, 0, self.image)
+
+    def _draw(self) -> None:
+        chart, colours, ratio = self.chart, theme.current(), self.devicePixelRatioF()
+        inches = (self.width() / _PIXELS_PER_INCH, self.height() / _PIXELS_PER_INCH)
+        asked = (chart, colours, ratio, inches)
+        if chart is None or asked == self._asked or not self.isVisible():
+            return
+        self._asked = asked
+
+        def draw(_: Progress) -> QImage:
+            from engine.results.charts import to_pixels
+
+            pixels, width, height = to_pixels(chart, inches, _PIXELS_PER_INCH * ratio, colours)
+            image = QImage(pixels, width, height, QImage.Format.Format_RGBA8888).copy()
+            image.setDevicePixelRatio(ratio)
+            return image
+
+        self._worker.submit(self, "draw", draw, self._show)
+
+    def _show(self, image: QImage) -> None:
+        self.image = image
+        self.update()
 
 
 class _ChartPanel(QWidget):

@@ -8,7 +8,7 @@ from pathlib import Path
 import energuide
 from airtightness_card import write_card
 
-from engine.airtightness.estimate import calibration, training
+from engine.airtightness.estimate import training
 from engine.airtightness.model import BUNDLED
 from engine.inputs.frames import Remarks
 from engine.learning.model_file import save_model
@@ -26,8 +26,8 @@ def build(folder: Path, output: Path, settings: training.Settings) -> None:
     located, audited = (
         model.places.locate(part.fitted, Remarks(len(part.fitted))) for part in (houses, archetypes)
     )
-    calibration.fit_extras(model, audited)
-    calibration.fit_as_built(model, located, medians)
+    training.fit_extras(model, audited)
+    training.fit_as_built(model, located, medians)
     card = write_card(model, houses, located, archetypes, medians)
     save_model(replace(model.file, card=card), output)
 

@@ -8,8 +8,8 @@ from energuide import Split, as_columns
 
 from engine.airtightness.assess import assess
 from engine.airtightness.estimate import features
-from engine.airtightness.estimate.calibration import as_built_sample
-from engine.airtightness.estimate.vintages import VINTAGES, vintage
+from engine.airtightness.estimate.features import VINTAGES, vintage
+from engine.airtightness.estimate.training import as_built_sample
 from engine.airtightness.fields import DESCRIPTION, HOUSE
 from engine.airtightness.model import AirtightnessModel
 from engine.inputs.problems import Value

@@ -14,12 +14,11 @@ import pandas as pd
 from baseline_meters import meters
 from sklearn.linear_model import QuantileRegressor
 
-from engine.baseline.fit import coverage, fitting, guideline14
-from engine.baseline.meter.use import Use, from_readings, of_bills
-from engine.baseline.saving import drift
+from engine.baseline import fitting, guideline14, savings
+from engine.baseline.use import Use, from_readings, of_bills
 from engine.inputs.frames import Flags, Floats
 from engine.inputs.problems import InputError
-from engine.meters.series.readings import Readings
+from engine.site.series.readings import Readings
 
 _BASELINES = (
     ("2016-01-01", "2017-01-01"), ("2016-04-01", "2017-01-01"), ("2016-07-01", "2017-01-01"),
@@ -51,7 +50,7 @@ def _between(use: Use, start: pd.Timestamp, end: pd.Timestamp) -> Flags:
 
 
 def _periods(use: Use, after: pd.Timestamp) -> Iterator[tuple[float, int, Flags]]:
-    for months in drift.MONTHS[use.kind == "bills" :]:
+    for months in savings.MONTHS[use.kind == "bills" :]:
         for wait in range(0, 18, 3 if months >= 6 else 4):
             start = after + pd.DateOffset(months=wait)
             length = pd.DateOffset(months=int(months)) if months >= 1 else pd.DateOffset(days=7)
@@ -73,7 +72,7 @@ def trials(folder: Path) -> pd.DataFrame:
                     continue
                 for months, wait, period in _periods(use, end):
                     try:
-                        coverage.reporting_remarks(use, baseline, period)
+                        fitting.reporting_remarks(use, baseline, period)
                     except InputError:
                         continue
                     error = np.log(use.measured[period].sum() / baseline.predicted[period].sum())
@@ -81,8 +80,8 @@ def trials(folder: Path) -> pd.DataFrame:
                         baseline.fit, use.kind, period.sum(), months, 0.9
                     )
                     about = name.split("_")[0], use.kind, months, (dates, months, wait) == _USUAL
-                    rows.append([*about, abs(error), band, *drift.traits(use, baseline, period)])
-    names = ["site", "kind", "months", "usual", "error", "guideline", *drift.TERMS]
+                    rows.append([*about, abs(error), band, *savings.traits(use, baseline, period)])
+    names = ["site", "kind", "months", "usual", "error", "guideline", *savings.TERMS]
     return pd.DataFrame(rows, columns=names)
 
 
@@ -90,7 +89,7 @@ def calibrated(rows: pd.DataFrame) -> Floats:
     """A coefficient for each of `drift.TERMS`, from the rows of one kind of data."""
     worth = np.where(rows["usual"], _USUAL_WORTH, 1)
     line = QuantileRegressor(quantile=0.9, alpha=0, fit_intercept=False, solver="highs-ipm")
-    line.fit(rows[list(drift.TERMS)], np.log(rows["error"] + 1e-6), worth)
+    line.fit(rows[list(savings.TERMS)], np.log(rows["error"] + 1e-6), worth)
     found = np.array(line.coef_)
     found[-1] = max(found[-1], 0)  # a short baseline never earns a narrower range
     if rows["months"].min() >= 1:  # no bill is a week long
@@ -101,5 +100,5 @@ def calibrated(rows: pd.DataFrame) -> Floats:
 if __name__ == "__main__":
     stored: dict[str, object] = {"source": "Fitted to Building Data Genome 2 (CC BY-SA 4.0)."}
     for kind, its in trials(Path(sys.argv[1])).groupby("kind"):
-        stored[str(kind)] = dict(zip(drift.TERMS, calibrated(its).round(3).tolist(), strict=True))
-    drift.CALIBRATION.write_text(json.dumps(stored, indent=1) + "\n", "utf-8")
+        stored[str(kind)] = dict(zip(savings.TERMS, calibrated(its).round(3).tolist(), strict=True))
+    savings.CALIBRATION.write_text(json.dumps(stored, indent=1) + "\n", "utf-8")

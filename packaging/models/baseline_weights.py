@@ -16,11 +16,10 @@ import pandas as pd
 from baseline_meters import TUNING_SITES, is_tuning, meters
 from scipy import linalg, optimize
 
-from engine.baseline.hourly import model, regression, seasons, trees
-from engine.baseline.hourly.hours import Hours
-from engine.baseline.hourly.likeness import PASSING, WAYS, likeness
-from engine.baseline.meter.days import place_of
+from engine.baseline import hourly
+from engine.baseline.hourly import PASSING, WAYS, Hours, likeness
 from engine.inputs.frames import Floats
+from engine.site.days import place_of
 
 _STARTS = {"2016-01-01": 1.0, "2016-04-01": 0.2, "2016-07-01": 0.2}
 _LEAN = 0.03  # pulls each log weight towards its start
@@ -48,15 +47,15 @@ def case(site: list[pd.DataFrame], start: str, worth: float) -> Case:
     for meter in site:
         use = meter["use"].loc[start:].to_numpy()
         use = use / np.nanmean(use[hours.day < count])
-        usual = regression.fit(first, use[hours.day < count]).predict(hours)
-        boosted = trees.predict(trees.fit(first, use[hours.day < count]), hours)
+        usual = hourly.fit_regression(first, use[hours.day < count]).predict(hours)
+        boosted = hourly.predict(hourly.fit_trees(first, use[hours.day < count]), hours)
         found.append(
-            list(map(hours.by_day, (usual - use, boosted - usual, model.scale(hours, usual))))
+            list(map(hours.by_day, (usual - use, boosted - usual, hourly.scale(hours, usual))))
         )
     error, by_trees, scale = np.array(found).transpose(1, 2, 0, 3)
     left = pd.DataFrame((-error / scale)[:count].reshape(count, -1))
     filled = left.interpolate(limit_direction="both").to_numpy().reshape(-1, 24)
-    parts = tuple(part.reshape(count, -1) for part in seasons.level_and_shape(filled))
+    parts = tuple(part.reshape(count, -1) for part in hourly.level_and_shape(filled))
     ways = likeness(hours, np.arange(len(error)), first, np.arange(count))
     ways[PASSING, count:] = 0
     return Case(worth, ways, parts, error[count:], by_trees[count:], scale[count:])
@@ -68,7 +67,7 @@ def loss(values: Floats, one: Case) -> tuple[float, Floats]:
     weights, (of_trees, of_seasons) = np.exp(values[:-2]).reshape(2, -1), values[-2:]
     count, later = one.ways.shape[2], len(one.error)
     links = np.tensordot(weights.astype("f4"), one.ways, 1).astype(float)
-    factors = [linalg.cho_factor(link[:count] + seasons.JITTER * np.eye(count)) for link in links]
+    factors = [linalg.cho_factor(link[:count] + hourly.JITTER * np.eye(count)) for link in links]
     carry = [linalg.cho_solve(f, link[count:].T).T for f, link in zip(factors, links, strict=True)]
     level, shape = (c @ part for c, part in zip(carry, one.parts, strict=True))
     carried = one.scale * (level[:, :, None] + shape.reshape(one.error.shape))
@@ -118,4 +117,4 @@ if __name__ == "__main__":
         "seasons": round(best[-1], 3),
         "ways": dict(zip(WAYS, by_way, strict=True)),
     }
-    model.WEIGHTS.write_text(json.dumps(stored, indent=1) + "\n", "utf-8")
+    hourly.WEIGHTS.write_text(json.dumps(stored, indent=1) + "\n", "utf-8")

@@ -17,9 +17,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.benchmarking.places import PLACES
 from engine.inputs.frames import Floats
-from engine.inputs.provinces import PROVINCES
+from engine.site.places import PLACES
+from engine.site.provinces import PROVINCES
 
 _PROVINCE_OF = {  # GeoNames' numbers
     "01": "AB", "02": "BC", "03": "MB", "04": "NB", "05": "NL", "07": "NS", "08": "ON", "09": "PE",

@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.benchmarking.energy.factors import EMISSIONS
 from engine.benchmarking.energy.fields import EUI
 from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.peers import PEERS
 from engine.benchmarking.survey.regression import LEVELS
 from engine.benchmarking.uses import USES
+from engine.site.emissions import EMISSIONS
 
 _FEWEST = 20
 _FARTHEST = 10

@@ -13,11 +13,9 @@ from cbecs import load_cbecs
 
 from engine.benchmarking import SUBJECT
 from engine.benchmarking.model import BUNDLED
-from engine.benchmarking.survey import validation
-from engine.benchmarking.survey.regression import types_of
-from engine.benchmarking.survey.terms import USE_INPUTS
-from engine.benchmarking.survey.training import Survey, fit_tables
-from engine.benchmarking.survey.validation import accuracy
+from engine.benchmarking.survey import training
+from engine.benchmarking.survey.regression import USE_INPUTS, types_of
+from engine.benchmarking.survey.training import Survey, accuracy, fit_tables
 from engine.benchmarking.uses import USES
 from engine.benchmarking.walk_through_fields import FIELDS
 from engine.inputs.frames import Flags, Floats
@@ -37,7 +35,7 @@ def samples(raw: pd.DataFrame) -> tuple[Flags, Flags]:
 
 
 def cross_validated(survey: Survey) -> dict[str, list[Floats]]:
-    repeats = [validation.held_out(survey, seed) for seed in SEEDS]
+    repeats = [training.held_out(survey, seed) for seed in SEEDS]
     return {name: [found[name] for found in repeats] for name in repeats[0]}
 
 
@@ -53,14 +51,14 @@ def evidence(survey: Survey, raw: pd.DataFrame, found: dict[str, list[Floats]]) 
         if count >= MANY_ROWS:
             expected, predicted = (
                 accuracy(survey, found[name], types == kind)
-                for name in (validation.EXPECTED, validation.PREDICTED)
+                for name in (training.EXPECTED, training.PREDICTED)
             )
             figures = expected.median_error_pct, expected.inside_pct, predicted.inside_pct
             by_type.append([USES[str(kind)].label, count, *figures])
     return [
         Evidence(
             "Accuracy of the site EUI",
-            f"Survey-weighted, {validation.FOLDS}-fold cross-validation, {len(SEEDS)} repeats, on "
+            f"Survey-weighted, {training.FOLDS}-fold cross-validation, {len(SEEDS)} repeats, on "
             f"the {untuned.sum():,} buildings that tuning never scored. The last column is on all "
             f"{everyone.sum():,}.",
             ["Estimate", "R² of the log", "Median error (%)", "Inside the range (%)", "R², all"],

@@ -10,7 +10,7 @@ from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.survey.training import Survey
 from engine.benchmarking.uses import narrowest
 from engine.inputs.frames import to_frame
-from engine.sheets.importing import import_file
+from engine.readers.importing import import_file
 
 _BLANK_IS_NONE = ("cooled_pct", "desktops", "led_pct", "lit_when_open_pct", "lit_off_hours_pct")
 

@@ -10,7 +10,7 @@ import sys
 import numpy as np
 import pandas as pd
 
-from engine.meters.typical_year.stations import STATIONS, seasons
+from engine.site.stations import STATIONS, seasons
 
 _SPELLED = {
     "Fort Mcmurray": "Fort McMurray",

@@ -9,7 +9,7 @@ from engine.airtightness.fields import DESCRIPTION
 from engine.airtightness.retrofit.fields import MEASURES
 from engine.inputs.fields import Choice
 from engine.inputs.problems import Columns, Problem
-from engine.learning.validation import split_by_group
+from engine.learning.scoring import split_by_group
 
 SPLIT_SEED = 1
 HELD_OUT, ARCHETYPES_HELD_OUT = 0.1, 0.25

@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from engine.baseline.meter.days import day_numbers, describe
 from engine.inputs.problems import Row, with_cells
 from engine.inputs.records import Record
-from engine.meters.bills.bill import Bill, bills_cell
-from engine.meters.series.readings import Readings
-from engine.meters.series.stored import to_attachment
+from engine.site.bills import Bill, bills_cell
+from engine.site.days import day_numbers, describe
+from engine.site.series.readings import Readings
+from engine.site.series.stored import to_attachment
 
 ZONE = "America/Toronto"
 ELECTRICITY, OUTDOOR = "Electricity", "Outdoor air"

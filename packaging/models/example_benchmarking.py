@@ -6,7 +6,7 @@ import random
 
 from engine.inputs.problems import Row
 from engine.inputs.records import Record
-from engine.meters.bills.bill import Bill, bills_cell
+from engine.site.bills import Bill, bills_cell
 
 
 def _bills() -> list[Bill]:

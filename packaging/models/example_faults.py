@@ -14,8 +14,8 @@ from engine.faults.channels import HEATING, OUTDOOR, TOTAL, ZONE
 from engine.faults.levels import CONDENSER, LIGHTING
 from engine.inputs.problems import Row
 from engine.inputs.records import Record
-from engine.meters.series.readings import Readings
-from engine.meters.series.stored import to_attachment
+from engine.site.series.readings import Readings
+from engine.site.series.stored import to_attachment
 
 DAYS = range(92, 204)
 HEALTHY = "2023-04-03/2023-05-29"

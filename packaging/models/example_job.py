@@ -9,7 +9,7 @@ from engine.airtightness.fields import HOUSE
 from engine.inputs.records import Record
 from engine.inputs.schema import to_rows
 from engine.job import SUFFIX, Job, save_job
-from engine.sheets.importing import import_file
+from engine.readers.importing import import_file
 
 FOLDER = resources.ROOT / "examples"
 

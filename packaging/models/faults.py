@@ -23,7 +23,7 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from engine.faults import SUBJECT
-from engine.faults.equipment import visibility
+from engine.faults.equipment import findings
 from engine.faults.equipment.features import Evidence
 from engine.faults.healthy.reference import fit_reference
 from engine.faults.levels import FAULTS, SCALES, SEVERITIES
@@ -42,12 +42,12 @@ def examples(building: Simulated, noise: Noise) -> pd.DataFrame:
     rng, rows = np.random.default_rng([SEED, *building.about["name"].encode()]), []
     for sample, only_graded in training_samples(building, noise, rng):
         evidence = Evidence(fit_reference(sample.days, sample.healthy, sample.checked))
-        if visibility.too_short(evidence):
+        if findings.too_short(evidence):
             continue
         for fault in sample.run.faults if only_graded else FAULTS:
             case = evidence.case(fault)
-            shown = not visibility.hidden(evidence, fault, case)
-            if shown or visibility.missing(evidence, fault):
+            shown = not findings.hidden(evidence, fault, case)
+            if shown or findings.missing(evidence, fault):
                 rows.append(
                     case.features
                     | {"fault": fault, "level": sample.run.faults.get(fault, 0), "shown": shown}

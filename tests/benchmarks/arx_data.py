@@ -4,8 +4,8 @@ import pandas as pd
 from harness import DATA
 
 from engine.baseline.arx.assess import outcome_for
-from engine.meters.series.readings import Readings
-from engine.meters.series.stored import to_attachment
+from engine.site.series.readings import Readings
+from engine.site.series.stored import to_attachment
 
 METERS = DATA.parent / "meters"
 APPLIANCES = METERS / "uci_appliances_10min.csv.gz"

@@ -11,8 +11,7 @@ import pandas as pd
 from arx_data import APPLIANCES, appliances, modelled
 from harness import show, timed
 
-from engine.baseline.arx.genetic import nsga2
-from engine.baseline.arx.searches import Objectives, gcs, grasp
+from engine.baseline.arx.searches import Objectives, gcs, grasp, nsga2
 
 LAGS = (1, 2, 3, 6, 12, 36, 72, 144)
 TRAIN_END = "2016-04-24"

@@ -16,10 +16,10 @@ import numpy as np
 import pandas as pd
 from baseline_meters import SECOND_YEAR, is_tuning, meters
 
+from engine.baseline import savings
 from engine.baseline.assess import outcome_for
-from engine.baseline.saving import drift
-from engine.meters.series.readings import Readings
-from engine.meters.series.stored import to_attachment
+from engine.site.series.readings import Readings
+from engine.site.series.stored import to_attachment
 
 METERS = harness.DATA.parent / "meters"
 STEP_DAY = "2017-06-01"
@@ -68,7 +68,7 @@ def ranges():
         holds = pd.Series(False, rows.index)
         for site, its in rows.groupby("site"):
             fitted = baseline_drift.calibrated(rows[rows["site"] != site])
-            half = np.maximum(np.exp(its[list(drift.TERMS)] @ fitted), np.log1p(its["guideline"]))
+            half = np.maximum(np.exp(its[list(savings.TERMS)] @ fitted), np.log1p(its["guideline"]))
             holds[its.index] = its["error"] <= half
         usual = rows[rows["usual"]]
         what = f"90 % range holds zero, {kind}, {len(usual)} meters, site held out"

@@ -20,9 +20,9 @@ import pandas as pd
 from baseline_meters import SECOND_YEAR, meters
 from example_baseline import school
 
-from engine.baseline.fit import fitting
-from engine.baseline.meter.use import from_readings
-from engine.meters.series.readings import Readings
+from engine.baseline import fitting
+from engine.baseline.use import from_readings
+from engine.site.series.readings import Readings
 
 UNITS = {"use": "kWh", "outdoor_c": "°C"}
 

@@ -11,7 +11,7 @@ from harness import DATA, show
 
 from engine.benchmarking.assess import calculated
 from engine.benchmarking.files.sources import read_portfolio
-from engine.benchmarking.survey import validation
+from engine.benchmarking.survey import training
 from engine.inputs.records import Record
 
 FOLDER = DATA.parent / "benchmarking"
@@ -19,7 +19,7 @@ EIGHT_TYPES = [
     "Office", "Hotel", "K-12 School", "Retail Store", "Supermarket/Grocery Store",
     "Non-Refrigerated Warehouse", "Distribution Center", "Worship Facility",
 ]  # fmt: skip
-TARGETS = {validation.EXPECTED: "at least 0.52", validation.PREDICTED: "at least 0.58"}
+TARGETS = {training.EXPECTED: "at least 0.52", training.PREDICTED: "at least 0.58"}
 
 
 def boosting(survey, raw, seed):
@@ -27,8 +27,8 @@ def boosting(survey, raw, seed):
 
     inputs = raw.loc[:, "building_type":"uses_solar"]
     inputs = inputs.astype(dict.fromkeys(inputs.select_dtypes(exclude="number"), "category"))
-    fold, found = validation.folds(len(raw), seed), np.full((len(raw), 3), np.nan)
-    for number in range(validation.FOLDS):
+    fold, found = training.folds(len(raw), seed), np.full((len(raw), 3), np.nan)
+    for number in range(training.FOLDS):
         seen = fold != number
         model = HistGradientBoostingRegressor(random_state=0).fit(
             inputs[seen], np.log(survey.outcomes["site"][seen]), np.sqrt(survey.weights[seen])

@@ -8,8 +8,8 @@ from harness import DATA, show
 
 from engine.faults.assess import diagnosis_for
 from engine.faults.model import bundled_model
-from engine.meters.series.readings import Readings
-from engine.meters.series.stored import to_attachment
+from engine.site.series.readings import Readings
+from engine.site.series.stored import to_attachment
 
 FILE = DATA.parent / "faults" / "ornl_frp2_faults_15min.csv.gz"
 CHANNELS = {

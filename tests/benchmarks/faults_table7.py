@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 from fault_corpus import load
 
-from engine.faults.equipment.decomposition import decompose
+from engine.faults.equipment.features import decompose
 from engine.faults.levels import FAULTS, SCALES, SEVERITIES
 from engine.faults.study import kinds
 from engine.faults.study.classifiers import Lesson, fit

@@ -11,7 +11,7 @@ from harness import DATA, show
 
 from engine.airtightness import sources
 from engine.airtightness.assess import calculated
-from engine.airtightness.blower_door.assess import tested
+from engine.airtightness.blower_door.analysis import tested
 from engine.inputs.records import Record
 
 

@@ -14,8 +14,8 @@ import pandas as pd
 from harness import show, side_by_side
 
 from engine.inputs.problems import InputError
-from engine.meters.series.reading import read_series
-from engine.meters.series.tracks import MAX_READINGS
+from engine.readers.series.reading import read_series
+from engine.site.series.channel import MAX_READINGS
 
 ZONE = "America/Toronto"
 YEAR = 35_040

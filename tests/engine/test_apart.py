@@ -5,9 +5,9 @@ import pytest
 
 from engine import apart
 from engine.inputs.problems import InputError
+from engine.readers import workbook
 from engine.results import to_xlsx
 from engine.results.blocks import Column, Report, Section, Table
-from engine.sheets import workbook
 
 
 def in_a_thread(work, *arguments):

@@ -17,7 +17,7 @@ from engine.inputs.problems import Problem
 from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
 from engine.job import Job, load_job, save_job
-from engine.meters.bills.bill import Bill, bills_cell, bills_in
+from engine.site.bills import Bill, bills_cell, bills_in
 
 TEXTS = ("007", "=1+1", "Total", "None", "Café 城", "'=x", "1e5", "Notes:", 'a, b; "c"', "TRUE")
 READERS = {

@@ -2,8 +2,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from engine.meters.bills.bill import bills_in
 from engine.results.blocks import Chart
+from engine.site.bills import bills_in
 
 HEAD = "fuel,start,end,amount,unit\n"
 

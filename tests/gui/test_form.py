@@ -5,7 +5,7 @@ import sys
 from PySide6.QtCore import Qt
 
 from engine.results.palette import DARK
-from gui.widgets.chart_view import ChartView
+from gui.widgets.result_view import ChartView
 
 
 def test_the_window_opens_without_the_heavy_libraries():

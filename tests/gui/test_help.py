@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QUrl
 
 import resources
-from engine.subject import NAMES
+from engine.analysis import NAMES
 from gui.help import Manual
 
 

@@ -3,7 +3,7 @@ import json
 import pytest
 from PySide6.QtCore import QSettings
 
-from engine.meters.bills.bill import bills_in
+from engine.site.bills import bills_in
 from gui.widgets.import_dialog import ImportDialog
 
 HOUSES = "Province,Type,Storeys,Built,Size,Wall\nON,detached,2,1975,2000,{}\n".format

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
-from engine.meters.series.stored import readings_in
-from gui.widgets.series.axes import DAY, moment
+from engine.site.series.stored import readings_in
+from gui.widgets.series.drawing import DAY, moment
 
 TIMES = pd.date_range("2024-01-01", periods=24 * 20, freq="h")
 

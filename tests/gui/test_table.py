@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from engine.inputs.records import Record
-from gui.widgets import record_model
+from gui.widgets import site_table
 
 
 @pytest.fixture
@@ -67,7 +67,7 @@ def test_deleting_every_house_empties_the_tab(auditor, table):
 
 
 def test_a_long_table_is_sorted_and_searched_in_the_background(auditor, monkeypatch):
-    monkeypatch.setattr(record_model, "_ARRANGED_AT_ONCE", 2)
+    monkeypatch.setattr(site_table, "_ARRANGED_AT_ONCE", 2)
     auditor.tab.append([Record({"house_id": name}) for name in ("A 10", "B 1", "A 2")], "three")
     table = auditor.tab.table
     table.view.sortByColumn(0, Qt.SortOrder.AscendingOrder)

@@ -1,20 +1,116 @@
-"""One house's test: its figures, and what is wrong with it."""
+"""From a blower-door test's readings to its leakage curve, ACH50 and leakage areas."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from engine.airtightness.blower_door import fit
-from engine.airtightness.blower_door.fields import DEPRESSURISATION, HIGHEST_ACH50, PRESSURISATION
-from engine.inputs.frames import Floats
-from engine.inputs.problems import Row
+from engine.airtightness.blower_door.fields import (
+    DEPRESSURISATION,
+    FIELDS,
+    HIGHEST_ACH50,
+    PRESSURISATION,
+)
+from engine.inputs.frames import Floats, Remarks
+from engine.inputs.problems import Columns, Row, with_cells
 from engine.inputs.records import Record
+from engine.inputs.schema import to_rows
 from engine.inputs.words import counted, listed
+
+# The power law Q = C·Δpⁿ, fitted as HOT2000 fits it. Flows are in L/s and pressures in Pa.
+
+AIR_DENSITY_KG_M3 = 1.204097
+ASSUMED_EXPONENT = 0.65
+CONFIDENCE = 0.95
+_KELVIN = 273.15
+_NARROWEST_SPAN = 1.2
+"""Readings whose highest pressure is under this times their lowest are one point, repeated."""
+
+
+def equivalent_leakage_area_cm2(c_l_s: float, n: float) -> float:
+    """Area of the sharp-edged hole that leaks as the envelope does at 10 Pa (CAN/CGSB-149.10)."""
+    return float(11.57 * math.sqrt(AIR_DENSITY_KG_M3) * c_l_s * 10 ** (n - 0.5))
+
+
+def effective_leakage_area_cm2(c_l_s: float, n: float) -> float:
+    """Area of the smooth nozzle that leaks as the envelope does at 4 Pa (LBL)."""
+    return float(10 * math.sqrt(AIR_DENSITY_KG_M3 / 2) * c_l_s * 4 ** (n - 0.5))
+
+
+def exponent_from_area(q50_l_s: float, area_10pa_cm2: float) -> float:
+    """The n that makes a flow at 50 Pa and an equivalent leakage area agree."""
+    return math.log(equivalent_leakage_area_cm2(q50_l_s, 0) / area_10pa_cm2) / math.log(5)
+
+
+def density_factor(inside_c: float, outside_c: float, *, pressurising: bool) -> float:
+    """From the fan's reading to the flow through the envelope."""
+    factor = math.sqrt((outside_c + _KELVIN) / (inside_c + _KELVIN))
+    return 1 / factor if pressurising else factor
+
+
+@dataclass(frozen=True)
+class PowerLaw:
+    c: float
+    n: float
+    r: float | None = None
+    """None when the exponent was assumed."""
+    spread: tuple[float, float, float] | None = None
+    """The mean ln Δp, and the confidence limits of ln Q there and of n. None under three points."""
+
+    def flow(self, pressure_pa: float) -> float:
+        return float(self.c * pressure_pa**self.n)
+
+    def margin(self, pressure_pa: float) -> float | None:
+        """Half the confidence interval of ln Q. Every leakage figure is a flow at some pressure."""
+        if self.spread is None:
+            return None
+        centre, level, slope = self.spread
+        return math.hypot(level, slope * (math.log(pressure_pa) - centre))
+
+
+def fit_power_law(pressure_pa: Floats, flow_l_s: Floats) -> PowerLaw:
+    """Least squares on the logarithms, with weights Q²."""
+    x, y = np.log(pressure_pa), np.log(flow_l_s)
+    weights = flow_l_s**2 / np.sum(flow_l_s**2)
+    x_mean, y_mean = float(weights @ x), float(weights @ y)
+    if pressure_pa.max() < _NARROWEST_SPAN * pressure_pa.min():
+        return PowerLaw(math.exp(y_mean - ASSUMED_EXPONENT * x_mean), ASSUMED_EXPONENT)
+    dx, dy = x - x_mean, y - y_mean
+    xx, xy, yy = (float(weights @ product) for product in (dx * dx, dx * dy, dy * dy))
+    n, spread = xy / xx, None
+    if freedom := len(x) - 2:
+        from scipy.special import stdtrit  # slow to import, and most surveys hold no readings
+
+        level = float(stdtrit(freedom, (1 + CONFIDENCE) / 2)) * math.sqrt(
+            max(yy - n * xy, 0) / freedom
+        )
+        spread = (x_mean, level, level / math.sqrt(xx))
+    return PowerLaw(
+        math.exp(y_mean - n * x_mean), n, xy / math.sqrt(xx * yy) if yy else 0.0, spread
+    )
+
+
+def averaged(laws: Sequence[PowerLaw]) -> PowerLaw:
+    """The law through the directions' mean flows at 50 and at 10 Pa."""
+    if len(laws) == 1:
+        return laws[0]
+    at_50, at_10 = (sum(law.flow(pressure) for law in laws) / len(laws) for pressure in (50, 10))
+    n = math.log(at_50 / at_10) / math.log(5)
+    fits = [law.r for law in laws if law.r is not None]
+    return PowerLaw(at_50 / 50**n, n, min(fits, default=None))
+
+
+def averaged_margin(margins: Sequence[float | None]) -> float | None:
+    known = [margin for margin in margins if margin is not None]
+    return math.hypot(*known) / len(known) if len(known) == len(margins) else None
+
+
+# One house's test: its figures, and what is wrong with it.
 
 _FEWEST_POINTS, _LOWEST_R, _FARTHEST_POINT = 5, 0.99, 0.06
 _LOWEST_PRESSURE_PA = 1
-_DEFAULT_EXPONENTS = (fit.ASSUMED_EXPONENT, 0.68)  # HOT2000 assumes both, in different cases
+_DEFAULT_EXPONENTS = (ASSUMED_EXPONENT, 0.68)  # HOT2000 assumes both, in different cases
 _TYPED_AGREES_WITHIN = 0.02
 MARGINS = {"margin_1pa": 1, "margin_4pa": 4, "margin_10pa": 10, "margin_50pa": 50}
 RESULTS = (
@@ -31,7 +127,7 @@ class Run:
     pressure_pa: Floats
     flow_l_s: Floats
     used: np.ndarray
-    law: fit.PowerLaw
+    law: PowerLaw
 
     @property
     def departures(self) -> Floats:
@@ -57,10 +153,10 @@ def runs(house: Record) -> list[Run]:
         baseline = sum(baselines) / max(len(baselines), 1) if own is None else own
         pressure, flow = np.abs(points[:, 0] - baseline), points[:, 1]
         if inside is not None and outside is not None:
-            flow = flow * fit.density_factor(inside, outside, pressurising=pressurising)
+            flow = flow * density_factor(inside, outside, pressurising=pressurising)
         used = (points[:, 2] > 0) & (pressure >= _LOWEST_PRESSURE_PA)
         if used.any():
-            law = fit.fit_power_law(pressure[used], flow[used])
+            law = fit_power_law(pressure[used], flow[used])
             found.append(Run(readings.name, np.maximum(pressure, 0.1), flow, used, law))
     return found
 
@@ -71,7 +167,7 @@ def analyse(values: Row, volume_m3: float | None) -> Analysis:
     typed, tested = house.number("ach50"), runs(house)
     if not tested:
         return _from_typed(house, typed, volume_m3)
-    law = fit.averaged([run.law for run in tested])
+    law = averaged([run.law for run in tested])
     if not 0 < law.n < 3:
         return Analysis(
             {}, ["The test is not used: flow must rise with pressure. Are the columns swapped?"]
@@ -82,14 +178,14 @@ def analyse(values: Row, volume_m3: float | None) -> Analysis:
         return Analysis({}, [f"The test is not used: {ach50:,.0f} ACH50 is not possible. {cause}"])
     analysis = Analysis(_figures(house, law), [remark for run in tested for remark in _faults(run)])
     margins = {
-        name: fit.averaged_margin([run.law.margin(at) for run in tested])
+        name: averaged_margin([run.law.margin(at) for run in tested])
         for name, at in MARGINS.items()
     }
     slopes = [run.law.spread[2] if run.law.spread else None for run in tested]
     analysis.figures |= {
         "ach50": ach50,
         "r": law.r,
-        "margin_n": fit.averaged_margin(slopes),
+        "margin_n": averaged_margin(slopes),
         **margins,
     }
     if ach50 and (margin := margins["margin_50pa"]) is not None:
@@ -114,8 +210,8 @@ def _from_typed(house: Record, ach50: float | None, volume_m3: float | None) -> 
     if not ach50 or not volume_m3:
         return Analysis()
     q50, area = ach50 * volume_m3 / 3.6, house.number("ela_10pa_cm2")
-    n = fit.exponent_from_area(q50, area) if area else fit.ASSUMED_EXPONENT
-    figures = _figures(house, fit.PowerLaw(q50 / 50**n, n))
+    n = exponent_from_area(q50, area) if area else ASSUMED_EXPONENT
+    figures = _figures(house, PowerLaw(q50 / 50**n, n))
     plausible = 0.3 <= n <= 1.2
     if not plausible or any(abs(n - default) < 2e-4 for default in _DEFAULT_EXPONENTS):
         kept = ("q50_l_s", "nlr50_l_s_m2", *["nla_cm2_m2"] * bool(area))  # n was not measured
@@ -124,14 +220,14 @@ def _from_typed(house: Record, ach50: float | None, volume_m3: float | None) -> 
     return Analysis(figures, [] if plausible else [misfit])
 
 
-def _figures(house: Record, law: fit.PowerLaw) -> Row:
-    area, envelope = fit.equivalent_leakage_area_cm2(law.c, law.n), house.number("envelope_area_m2")
+def _figures(house: Record, law: PowerLaw) -> Row:
+    area, envelope = equivalent_leakage_area_cm2(law.c, law.n), house.number("envelope_area_m2")
     return {
         "c": law.c,
         "n": law.n,
         "q50_l_s": law.flow(50),
         "ela_10pa_cm2": area,
-        "ela_4pa_cm2": fit.effective_leakage_area_cm2(law.c, law.n),
+        "ela_4pa_cm2": effective_leakage_area_cm2(law.c, law.n),
         "nla_cm2_m2": area / envelope if envelope else None,
         "nlr50_l_s_m2": law.flow(50) / envelope if envelope else None,
     }
@@ -153,3 +249,44 @@ def _faults(run: Run) -> list[str]:
             "off the line"
         )
     return [f"Poor {run.direction} test: {listed(faults)}."] if faults else []
+
+
+# The tests of a table of houses.
+
+_NAMES = {field.name for field in FIELDS}
+_READ = _NAMES | {"ach50"}
+_DECIMALS = 5
+
+
+def assess_tests(columns: Columns, volume_m3: Floats, remarks: Remarks) -> Columns:
+    """Result columns for the houses with any entry about a test. Its `ach50` is blank where the
+    readings give none."""
+    if _NAMES.isdisjoint(columns):
+        return {}
+    results: Columns = {name: [None] * len(volume_m3) for name in RESULTS}
+    rows = to_rows({name: cells for name, cells in columns.items() if name in _READ})
+    for row, (values, volume) in enumerate(zip(rows, volume_m3.tolist(), strict=True)):
+        if not _NAMES.isdisjoint(values):
+            analysis = analyse(values, None if math.isnan(volume) else volume)
+            for name, figure in _stored(analysis).items():
+                results[name][row] = figure
+            for remark in analysis.remarks:
+                remarks.add_at(row, remark)
+    return results
+
+
+def tested(values: Row) -> Record:
+    """A house with the results of its test alone, and so with no model."""
+    house = Record(values)
+    analysis = Analysis()
+    if not _NAMES.isdisjoint(values):
+        analysis = analyse(values, house.number("volume_m3"))
+    result, remarks = _stored(analysis), analysis.remarks
+    if not (result or remarks or house.problems or "ach50" in values):
+        remarks = ["No test: there are no readings, and a software default is not one."]
+    return Record(values, with_cells(result, {"remarks": "\n".join(remarks) or None}))
+
+
+def _stored(analysis: Analysis) -> Row:
+    figures = analysis.figures.items()
+    return {name: round(figure, _DECIMALS) for name, figure in figures if isinstance(figure, float)}

@@ -1,8 +1,7 @@
 """What is recorded in a blower-door test."""
 
 from engine.inputs import units
-from engine.inputs.numeric_fields import Number
-from engine.inputs.point_list import PointList
+from engine.inputs.numeric_fields import Number, PointList
 
 READINGS_GROUP, CONDITIONS_GROUP = "Readings", "Conditions"
 HIGHEST_ACH50 = 100

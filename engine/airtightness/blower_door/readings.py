@@ -13,7 +13,7 @@ from engine.airtightness.blower_door.fields import (
 )
 from engine.airtightness.fields import HOUSE
 from engine.inputs.fields import YES_OR_NO, Choice, Option, as_text
-from engine.inputs.point_list import Entry
+from engine.inputs.numeric_fields import Entry
 from engine.inputs.problems import Cell, Problem, Row, with_cells
 from engine.inputs.records import Record
 from engine.inputs.schema import Schema

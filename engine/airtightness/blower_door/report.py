@@ -5,19 +5,19 @@ from collections.abc import Sequence
 from engine.airtightness.blower_door.blocks import blower_door_blocks
 from engine.airtightness.fields import HOUSE
 from engine.airtightness.report.method import topic_method
-from engine.airtightness.report.page_tables import (
+from engine.airtightness.report.summary import blower_door_table
+from engine.airtightness.report.survey import (
     MOST_HOUSES_IN_A_PDF,
     MOST_HOUSES_WITH_A_PAGE,
     blower_door_page_table,
+    problems_section,
 )
-from engine.airtightness.report.summary import blower_door_table
-from engine.airtightness.report.survey_lists import problems_section
 from engine.airtightness.topics import BLOWER_DOOR
 from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
 from engine.results import entry_tables
 from engine.results.blocks import Message, Section
-from engine.results.limits import check_pdf_size
+from engine.results.rendering import check_pdf_size
 
 
 def workbook_sections(records: Sequence[Record], system: UnitSystem) -> list[Section]:

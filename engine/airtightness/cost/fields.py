@@ -4,7 +4,7 @@ from engine.inputs import units
 from engine.inputs.fields import YES_OR_NO, Choice, Name, Option
 from engine.inputs.numeric_fields import Number
 from engine.inputs.units import Quantity, Unit
-from engine.meters.typical_year.fields import OwnClimate
+from engine.site.typical_year import OwnClimate
 
 PRICE_GROUP, EXPOSURE_GROUP, VENTILATION_GROUP = "Fuel", "Climate and exposure", "Ventilation need"
 _DIAMETER = Quantity((Unit("mm"), Unit("in", 25.4, "inch|inches|po"), Unit("cm", 10)))

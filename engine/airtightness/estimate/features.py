@@ -1,17 +1,45 @@
-"""Houses as the numbers that the boosted trees read. A blank is NaN, which the trees know."""
+"""What the trees see of a house."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from engine.airtightness.estimate.places import AREA, REGION
-from engine.airtightness.estimate.vintages import vintage
 from engine.airtightness.fields import HOUSE
 from engine.inputs.fields import Choice
 from engine.inputs.frames import Flags, look_up
+
+# Periods of construction and ages at the test, for grouping houses.
+
+_FIRST_YEARS = (1920, 1946, 1961, 1971, 1981, 1991, 2001, 2011)
+VINTAGES = (
+    f"before {_FIRST_YEARS[0]}",
+    *(f"{first} to {after - 1}" for first, after in pairwise(_FIRST_YEARS)),
+    f"{_FIRST_YEARS[-1]} or later",
+)
+YOUNG_YEARS = 2
+"""Houses tested within this age stand in for new ones: the data hold no tests at completion."""
+
+
+def vintage(year_built: ArrayLike) -> NDArray[Any]:
+    return np.array(VINTAGES, object)[
+        np.searchsorted(_FIRST_YEARS, np.asarray(year_built), "right")
+    ]
+
+
+def is_as_built(houses: pd.DataFrame) -> Flags:
+    return np.asarray(houses["test_year"].to_numpy() == houses["year_built"].to_numpy())
+
+
+def young_houses(houses: pd.DataFrame) -> pd.DataFrame:
+    return houses[houses["test_year"] - houses["year_built"] <= YOUNG_YEARS]
+
+
+# Houses as the numbers that the boosted trees read. A blank is NaN, which the trees know.
 
 Matrix = NDArray[np.float32]
 Codes = dict[str, dict[str, float]]

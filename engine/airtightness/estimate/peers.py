@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.airtightness.estimate.vintages import YOUNG_YEARS, is_as_built, vintage, young_houses
+from engine.airtightness.estimate.features import YOUNG_YEARS, is_as_built, vintage, young_houses
 from engine.airtightness.fields import HOUSE
 from engine.inputs.frames import Floats
 from engine.inputs.units import UnitSystem

@@ -10,9 +10,9 @@ import pandas as pd
 
 from engine.airtightness.fields import HOUSE
 from engine.inputs.frames import Floats, Remarks
-from engine.inputs.provinces import BY_POSTAL_LETTER
 from engine.inputs.units import UnitSystem
 from engine.inputs.words import key, listed
+from engine.site.provinces import BY_POSTAL_LETTER
 
 REGION = ("region_latitude", "region_longitude", "region_hdd18")
 AREA = ("area_latitude", "area_longitude", "area_leakiness", "area_year_built", "area_volume_m3")

@@ -1,19 +1,191 @@
-"""Reading HOT2000's house files (.h2k), version 11.2 on.
+"""A house, its envelope and its test from a HOT2000 file."""
 
-Categories are matched by their codes, because labels vary with version and language. Stored
-values are metric whatever the file's display units.
-"""
-
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
+from engine.airtightness.blower_door.analysis import analyse
+from engine.airtightness.blower_door.fields import DEPRESSURISATION
 from engine.airtightness.fields import HOUSE
-from engine.airtightness.hot2000.blower_door import blower_door_entries
-from engine.airtightness.hot2000.elements import attribute, coded, label_of, number, numbered
-from engine.airtightness.hot2000.envelope import foundation, insulation, windows
+from engine.airtightness.hot2000 import PRESETS_ACH50
 from engine.files import read_file, too_large
+from engine.inputs.numeric_fields import Entry
 from engine.inputs.problems import InputError, Problem, Row
+
+# Getting values out of a HOT2000 file's XML. What is absent is None, or zero for a size.
+
+
+def numbered(words: str, first: int = 1) -> dict[str, str]:
+    return {str(code): word for code, word in enumerate(words.split(), first) if word != "-"}
+
+
+def attribute(element: Element, path: str, name: str) -> str | None:
+    found = element.find(path)
+    return None if found is None else found.get(name)
+
+
+def number(element: Element, path: str, name: str) -> float:
+    return float(attribute(element, path, name) or 0)
+
+
+def label_of(element: Element, path: str) -> str | None:
+    return element.findtext(f"{path}/English") or element.findtext(f"{path}/French")
+
+
+def coded(element: Element, path: str, codes: Mapping[str, str]) -> str | None:
+    """A code that is not listed falls back on the label, which is checked like any entry."""
+    return codes.get(attribute(element, path, "code") or "") or label_of(element, path)
+
+
+# The blower-door test in a HOT2000 file. A software default is never taken for a measurement.
+
+_AGREES_WITHIN = 0.005
+
+
+def blower_door_entries(root: Element) -> Row:
+    air = root.find("House/NaturalAirInfiltration")
+    if air is None or air.find("Specifications/House/AirTightnessTest[@code='x']") is None:
+        return {}
+    ach50 = number(air, "Specifications/BlowerTest", "airChangeRate")
+    area = number(air, "Specifications/BlowerTest", "leakageArea")
+    points = [p for p in air.iterfind(".//DataPoint") if float(p.get("housePressure") or 0)]
+    if not ach50 or (not points and ach50 in PRESETS_ACH50):
+        return {}
+    readings = _readings(air, points)
+    fitted = analyse(readings, number(air, "Specifications/House", "volume")).figures.get("ach50")
+    if isinstance(fitted, float) and abs(fitted / ach50 - 1) < _AGREES_WITHIN:
+        return readings
+    # Fan pressures need the fan's calibration, and several zones their own method.
+    return {"ach50": ach50, "ela_10pa_cm2": area or None}
+
+
+def _readings(air: Element, points: list[Element]) -> Row:
+    tests = air.findall("AirLeakageTestData/TestData/Test")
+    if len(tests) != 1:
+        return {}
+    conditions = {
+        "inside_c": tests[0].get("insideTemperature"),
+        "outside_c": attribute(air, "AirLeakageTestData", "outsideTemperature"),
+        "baseline_pa": attribute(tests[0], "Pressure/Static", "initial"),
+        "baseline_after_pa": attribute(tests[0], "Pressure/Static", "final"),
+    }
+    entries = (
+        Entry(float(point.attrib["housePressure"]), flow)
+        for point in points
+        if (flow := float(point.get("measuredFlow") or 0))
+    )
+    numbers: Row = {name: float(text) for name, text in conditions.items() if text}
+    return numbers | {DEPRESSURISATION.name: DEPRESSURISATION.cell(entries)}
+
+
+# A HOT2000 house's many components, reduced to one figure for each part of the envelope.
+
+WINDOW_LAYERS = {
+    "window_glazing": (
+        "GlazingTypes",
+        numbered("single double triple triple double double double"),
+    ),
+    "window_low_e": ("CoatingsTints", numbered("no yes yes yes yes no yes yes yes yes", 0)),
+    "window_type": (
+        "Type",
+        numbered("picture hinged slider_with_sash semi_sash_slider patio_door skylight", 0),
+    ),
+    "window_frame": (
+        "FrameMaterial",
+        numbered(
+            "aluminum aluminum_thermal_break wood aluminum_clad_wood vinyl reinforced_vinyl", 0
+        ),
+    ),
+}
+
+
+def _mean(weighted: Iterable[tuple[float, float]], *, harmonic: bool) -> float | None:
+    parts = [
+        (value, weight) for value, weight in weighted if weight > 0 and (value > 0 or not harmonic)
+    ]
+    total = sum(weight for _, weight in parts)
+    if not parts:
+        return None
+    mean = (
+        total / sum(w / v for v, w in parts) if harmonic else sum(v * w for v, w in parts) / total
+    )
+    return round(mean, 4)
+
+
+def insulation(root: Element) -> dict[str, object]:
+    ceilings = (
+        (number(c, "Construction/CeilingType", "rValue"), number(c, "Measurements", "area"))
+        for c in root.iterfind("House/Components/Ceiling")
+    )
+    walls = (
+        (
+            number(w, "Construction/Type", "rValue"),
+            number(w, "Measurements", "height") * number(w, "Measurements", "perimeter"),
+        )
+        for w in root.iterfind("House/Components/Wall")
+    )
+    return {"ceiling_rsi": _mean(ceilings, harmonic=True), "wall_rsi": _mean(walls, harmonic=True)}
+
+
+def _composite_rsi(sections: list[Element]) -> float:
+    """A section with no percentage is what remains of the wall."""
+    rest = 100 - sum(float(section.get("percentage", 0)) for section in sections)
+    return sum(float(s.get("rsi", 0)) * float(s.get("percentage", rest)) for s in sections) / 100
+
+
+def _foundation_wall(part: Element) -> tuple[float, float]:
+    """Its added insulation and its area."""
+    layers = (
+        ["Type"]
+        if part.tag == "Crawlspace"
+        else ["InteriorAddedInsulation", "ExteriorAddedInsulation"]
+    )
+    rsi = sum(
+        _composite_rsi(part.findall(f"Wall/Construction/{layer}/Composite/Section"))
+        for layer in layers
+    )
+    floor = "Measurements" if part.tag == "Walkout" else "Floor/Measurements"
+    sides = sum(number(part, floor, side) for side in ("length", "width", "l1", "l2"))
+    height = number(part, "Wall/Measurements", "height") or number(part, "Measurements", "height")
+    return rsi, height * (number(part, floor, "perimeter") or 2 * sides)
+
+
+def foundation(root: Element) -> dict[str, object]:
+    basements, crawlspaces = (
+        [part for tag in tags for part in root.iterfind(f"House/Components/{tag}")]
+        for tags in (("Basement", "Walkout"), ("Crawlspace",))
+    )
+    kinds = ["basement"] * bool(basements) + ["crawlspace"] * bool(crawlspaces)
+    return {
+        "foundation_type": "_and_".join(kinds) or "slab_or_none",
+        "foundation_rsi": _mean(map(_foundation_wall, basements + crawlspaces), harmonic=False)
+        if kinds
+        else 0.0,
+        "pony_wall": any(attribute(part, "Wall", "hasPonyWall") == "true" for part in basements),
+    }
+
+
+def windows(root: Element) -> dict[str, object]:
+    """The most common window, when its code describes it by layers."""
+    counts: Counter[str | None] = Counter()
+    for window in root.iterfind("House/Components//Window"):
+        counts[attribute(window, "Construction/Type", "idref")] += int(window.get("number", 1))
+    commonest = max(counts, key=counts.__getitem__, default=None)
+    code = next((c for c in root.iterfind("Codes/Window//Code") if c.get("id") == commonest), None)
+    if code is None:
+        return {}
+    return {
+        name: codes.get(attribute(code, f"Layers/{layer}", "code") or "")
+        for name, (layer, codes) in WINDOW_LAYERS.items()
+    }
+
+
+# Reading HOT2000's house files (.h2k), version 11.2 on.
+#
+# Categories are matched by their codes, because labels vary with version and language. Stored
+# values are metric whatever the file's display units.
 
 _MAX_BYTES = 20_000_000
 

@@ -2,11 +2,11 @@
 
 from engine.airtightness import topics
 from engine.airtightness.blower_door.blocks import blower_door_blocks
-from engine.airtightness.cost.blocks import cost_blocks
+from engine.airtightness.cost.report import cost_blocks
 from engine.airtightness.model import AirtightnessModel
 from engine.airtightness.report import combustion
-from engine.airtightness.report.house_result import house_blocks
-from engine.airtightness.retrofit.blocks import retrofit_blocks
+from engine.airtightness.report.house import house_blocks
+from engine.airtightness.retrofit.report import retrofit_blocks
 from engine.inputs.records import Record
 from engine.inputs.schema import Topic
 from engine.inputs.units import UnitSystem

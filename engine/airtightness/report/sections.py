@@ -1,27 +1,38 @@
-"""What the airtightness subject puts in a PDF and in a workbook."""
+"""What the houses put in a workbook, in a PDF and on a client's summary page."""
 
+import statistics
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from engine.airtightness.cost.assess import likely_range
 from engine.airtightness.fields import HOUSE
 from engine.airtightness.model import AirtightnessModel
-from engine.airtightness.report import combustion, survey_lists, survey_result
+from engine.airtightness.report import combustion, survey
 from engine.airtightness.report.describe import topic_blocks
 from engine.airtightness.report.method import method_blocks
-from engine.airtightness.report.page_tables import (
+from engine.airtightness.report.summary import advice_tables, summary_table
+from engine.airtightness.report.survey import (
     MOST_HOUSES_IN_A_PDF,
     MOST_HOUSES_WITH_A_PAGE,
     advice_sections,
 )
-from engine.airtightness.report.summary import advice_tables, summary_table
+from engine.airtightness.retrofit import report
+from engine.airtightness.retrofit.fields import PACKAGES
 from engine.airtightness.topics import BLOWER_DOOR, COST, ESTIMATE, RETROFIT, TOPICS
+from engine.airtightness.wording import ach50_text, rank_text, span_text
+from engine.analysis import Action
 from engine.inputs.records import Record, result_names
 from engine.inputs.schema import Topic
 from engine.inputs.units import UnitSystem
+from engine.inputs.words import counted
 from engine.learning.card import Card
 from engine.results import entry_tables
 from engine.results.blocks import METHOD, Block, Headline, Message, Section, sheet_of
-from engine.results.limits import check_pdf_size
+from engine.results.entry_tables import named
+from engine.results.rendering import check_pdf_size
+from engine.results.wording import money, rough_money, span
+
+# What the airtightness subject puts in a PDF and in a workbook.
 
 _SAFETY = "Before sealing"
 """The section that holds the combustion reminder, once, whichever others are ticked."""
@@ -78,7 +89,7 @@ class Survey:
         if alone:
             first += entry_tables.entries_tables(HOUSE, record, self.system)
         else:
-            first.append(Message(f"Inputs. {survey_lists.entries_in_a_line(record, self.system)}."))
+            first.append(Message(f"Inputs. {survey.entries_in_a_line(record, self.system)}."))
         own_page = not alone and isinstance(first[0], Headline)
         sections = [Section(title, first, own_page, ESTIMATE.title)]
         return sections + [
@@ -98,12 +109,98 @@ class Survey:
     def _survey_sections(self) -> list[Section]:
         records = self.records
         results = (
-            Section("The survey", survey_result.overview_blocks(records)),
-            Section("Results", [survey_result.results_table(records)]),
+            Section("The survey", survey.overview_blocks(records)),
+            Section("Results", [survey.results_table(records)]),
             *advice_sections(records, self.system),
         )
         sections = [replace(section, part="Survey") for section in results]
-        sections += survey_lists.problems_section(records)
+        sections += survey.problems_section(records)
         if len(records) > MOST_HOUSES_WITH_A_PAGE:
-            sections.append(survey_lists.inputs_section(records, self.system))
+            sections.append(survey.inputs_section(records, self.system))
         return sections
+
+
+# What the summary page of a report says about the houses.
+
+_UNIT = "air changes an hour at test pressure (ACH50)"
+
+
+def gist(records: Sequence[Record]) -> list[str]:
+    if len(records) == 1:
+        return _one_house(records[0])
+    tested = [ach50 for r in records if (ach50 := r.number("ach50"))]
+    untested = [a for r in records if not r.number("ach50") and (a := r.number("ach50_estimate"))]
+    sentences = [
+        f"{counted(len(values), 'house')} {how}: "
+        f"{'it' if len(values) == 1 else 'the middle one'} leaks {about}"
+        f"{ach50_text(statistics.median(values))} {unit}."
+        for values, how, about, unit in (
+            (tested, "had a blower-door test", "", _UNIT),
+            (untested, "had only an estimate", "about ", "ACH50" if tested else _UNIT),
+        )
+        if values
+    ]
+    if left := len(records) - len(tested) - len(untested):
+        sentences.append(f"{counted(left, 'house')} could not be answered.")
+    if priced := [r for r in records if r.number("leakage_cost") is not None]:
+        priced.sort(key=lambda record: record.number("leakage_cost") or 0)
+        which = "the one house" if len(priced) == 1 else f"the middle one of {len(priced):,} houses"
+        sentences.append(
+            f"In {which} with a fuel price, heating the air that leaks in costs "
+            f"{_cost(priced[len(priced) // 2])}."
+        )
+    return sentences
+
+
+def _cost(record: Record) -> str:
+    ends = span(likely_range(record, "leakage_cost"), rough_money)
+    return f"roughly {rough_money(record.number('leakage_cost') or 0)} a year ({ends})"
+
+
+def _one_house(record: Record) -> list[str]:
+    measured, estimate = record.number("ach50"), record.number("ach50_estimate")
+    if measured:
+        sentences = [f"A blower-door test found that the house leaks {measured:.2f} {_UNIT}."]
+    elif estimate:
+        reach = span_text(record.number("ach50_low"), record.number("ach50_high"))
+        sentences = [
+            f"The house was not tested. Houses like it leak about {ach50_text(estimate)} {_UNIT}; "
+            f"four in five leak {reach}."
+        ]
+    else:
+        return ["Too little is known about the house to say how much it leaks."]
+    tighter = record.number("tighter_peers_pct")
+    if measured and tighter is not None:
+        sentences.append(f"That is {rank_text(tighter)} of similar houses.")
+    if record.number("leakage_cost") is not None:
+        sentences.append(f"Heating the air that leaks in costs {_cost(record)}.")
+    return sentences
+
+
+def actions(records: Sequence[Record], system: UnitSystem) -> list[Action]:
+    """A house's packages are alternatives. In a survey, only each house's tightest is named."""
+    found = []
+    for name, record in named(HOUSE, records):
+        planned = sorted(
+            (after, letter)
+            for letter, prefix in PACKAGES.items()
+            if (after := record.number(f"{prefix}ach50_estimate"))
+        )
+        shown = planned if len(records) == 1 else planned[:1]
+        found += [_package(name, record, letter, system) for _, letter in shown]
+    return found
+
+
+def _package(house: str, record: Record, letter: str, system: UnitSystem) -> Action:
+    prefix = PACKAGES[letter]
+    after, cost, saving = (record.number(prefix + n) for n in ("ach50_estimate", "cost", "saving"))
+    return Action(
+        house,
+        f"Package {letter}: {report.measures(record, prefix, system)}"
+        f"{'' if cost is None else f', for {money(cost)}'}. Expect about {ach50_text(after)} ACH50 "
+        f"({report.ach50_after_span(record, prefix)})."
+        + " The worth counts air leakage only."
+        * (saving is not None),
+        saving,
+        report.saving_ends(record, prefix),
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from engine.airtightness.assess import PROJECTED_YEARS
-from engine.airtightness.cost.likely import likely_range
+from engine.airtightness.cost.assess import likely_range
 from engine.airtightness.estimate.paper_regression import BELOW_ZERO
 from engine.airtightness.fields import HOUSE
 from engine.airtightness.retrofit.fields import PACKAGES

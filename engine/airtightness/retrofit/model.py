@@ -14,10 +14,10 @@ from engine.airtightness.estimate.peers import PeerGroup
 from engine.airtightness.estimate.places import AREA
 from engine.airtightness.model import Estimate
 from engine.airtightness.retrofit.fields import INSULATED, REPLACED
+from engine.analysis import MODEL_SUFFIX
 from engine.inputs.frames import Floats
 from engine.learning import ranges
 from engine.learning.model_file import ModelFile, load_model
-from engine.subject import MODEL_SUFFIX
 
 SUBJECT = "retrofit"
 BUNDLED = resources.ROOT / "models" / f"{SUBJECT}{MODEL_SUFFIX}"

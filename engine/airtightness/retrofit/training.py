@@ -13,7 +13,7 @@ from engine.learning import ranges
 from engine.learning.boosting import xgboost
 from engine.learning.card import Card
 from engine.learning.model_file import ModelFile
-from engine.learning.validation import split_by_group
+from engine.learning.scoring import split_by_group
 
 _FOR_THE_RANGE = 0.12
 _SMOOTHING = 0.03

@@ -5,7 +5,7 @@ from pathlib import Path
 from engine.airtightness import SUBJECT
 from engine.airtightness.study.fields import TESTED_HOUSE
 from engine.learning.study import study_in
-from engine.sheets.grid import Grid
+from engine.readers.grid import Grid
 
 
 def _read(path: Path) -> list[Grid]:

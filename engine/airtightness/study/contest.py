@@ -11,13 +11,12 @@ from engine.airtightness.own.fit import OwnFit
 from engine.airtightness.study import fitting, regression
 from engine.airtightness.study.fitting import Data, Recipe, Unseen
 from engine.airtightness.study.forest import LEAF, TREES, Forest
-from engine.airtightness.study.predictors import as_numbers
+from engine.airtightness.study.regression import as_numbers
 from engine.airtightness.study.sample import FOLDS
 from engine.inputs.frames import Floats, Rows
 from engine.learning.comparison import Measure
 from engine.learning.ridge import Ridge
-from engine.learning.scoring import fit_figures, score
-from engine.learning.validation import folds_by_group
+from engine.learning.scoring import fit_figures, folds_by_group, score
 from engine.progress import Progress
 
 BUNDLED, ADAPTED = "Bundled model", "Bundled model, adapted"

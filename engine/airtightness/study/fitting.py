@@ -16,7 +16,7 @@ from engine.inputs.frames import Floats, Rows
 from engine.learning import ranges
 from engine.learning.boosting import Ticking, xgboost
 from engine.learning.ridge import fit_ridge
-from engine.learning.validation import folds_by_group
+from engine.learning.scoring import folds_by_group
 from engine.progress import Tick
 
 SEED = 1

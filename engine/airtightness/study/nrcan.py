@@ -14,11 +14,11 @@ from pathlib import Path
 import pandas as pd
 
 from engine.airtightness.hot2000 import PRESETS_ACH50
-from engine.airtightness.hot2000.envelope import WINDOW_LAYERS
+from engine.airtightness.hot2000.house import WINDOW_LAYERS
 from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError
 from engine.learning.own_records import read_any_table
-from engine.sheets.grid import Grid
+from engine.readers.grid import Grid
 
 _AS_THEY_ARE = {
     "HOUSEID": "house_id",

@@ -1,8 +1,8 @@
 """What an airtightness study would do with a table, and what the user may decide."""
 
 from engine.airtightness.fields import HOUSE
-from engine.airtightness.study import aging_study
-from engine.airtightness.study.forest_blocks import QUICK_ROWS
+from engine.airtightness.study import aging
+from engine.airtightness.study.forest import QUICK_ROWS
 from engine.airtightness.study.sample import Sample, sample_of
 from engine.inputs.fields import as_text
 from engine.inputs.words import counted
@@ -49,8 +49,8 @@ def split_column(records: OwnRecords, sample: Sample, choices: Choices) -> str:
 def plan(records: OwnRecords, choices: Choices) -> Plan:
     sample = sample_of(records)
     houses, count = sample.houses, len(sample)
-    no_aging = aging_study.why_not(houses)
-    new, later = (int(rows.sum()) for rows in aging_study.populations(houses))
+    no_aging = aging.why_not(houses)
+    new, later = (int(rows.sum()) for rows in aging.populations(houses))
     summary = f"{count:,} of the table's {counted(records.count, 'row')} can be used."
     if abroad := int((houses["abroad_in"] != "").sum()):
         summary += f" Outside Canada: {abroad:,}."

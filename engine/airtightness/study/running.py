@@ -10,16 +10,18 @@ from engine.airtightness import aging
 from engine.airtightness.model import bundled_model
 from engine.airtightness.own.fit import OwnFit
 from engine.airtightness.own.model import Reach
-from engine.airtightness.study import aging_study, fitting, planning, verdict
-from engine.airtightness.study.aging_blocks import aging_blocks, curve_sentence
+from engine.airtightness.study import fitting, planning, verdict
+from engine.airtightness.study.aging import aging_blocks, curve_sentence, study_aging, why_not
 from engine.airtightness.study.contest import FOREST, Contest, hold_contest, recipes
-from engine.airtightness.study.descriptive import descriptive_blocks
 from engine.airtightness.study.fitting import Unseen
-from engine.airtightness.study.forest import TREES
-from engine.airtightness.study.forest_blocks import QUICK_ROWS, QUICK_TREES, forest_blocks
+from engine.airtightness.study.forest import QUICK_ROWS, QUICK_TREES, TREES, forest_blocks
 from engine.airtightness.study.packing import model_file, reach_of
-from engine.airtightness.study.predictors import as_numbers, predictors
-from engine.airtightness.study.regression import regression_blocks
+from engine.airtightness.study.regression import (
+    as_numbers,
+    descriptive_blocks,
+    predictors,
+    regression_blocks,
+)
 from engine.airtightness.study.sample import Sample, sample_of
 from engine.learning.comparison import Comparison
 from engine.learning.own_records import OwnRecords
@@ -110,10 +112,10 @@ def _aging(
     houses: pd.DataFrame, table: pd.DataFrame, choices: Choices, tick: Tick
 ) -> tuple[aging.Curve, str, list[Block]]:
     """The curve for the model, a note on it, and the study's blocks."""
-    if reason := aging_study.why_not(houses):
+    if reason := why_not(houses):
         return aging.PUBLISHED, "", [Message(reason)]
     numbers = as_numbers(table if table.shape[1] else houses[["year_built"]])
-    study, wish = aging_study.study_aging(houses, numbers, tick), choices.of(planning.AGING)
+    study, wish = study_aging(houses, numbers, tick), choices.of(planning.AGING)
     used = wish == "own" or (wish == "auto" and study.is_sure)
     curve = study.curve if used else aging.PUBLISHED
     return curve, curve_sentence(study, used=used), aging_blocks(study, used=used)

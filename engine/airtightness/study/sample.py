@@ -18,8 +18,8 @@ from engine.inputs.problems import Columns, InputError
 from engine.inputs.words import counted, some_of
 from engine.learning import screening
 from engine.learning.own_records import OwnRecords
-from engine.learning.validation import linked_groups
-from engine.sheets.headers import meanings
+from engine.learning.scoring import linked_groups
+from engine.readers.headers import meanings
 
 FEWEST_HOUSES, FOLDS = 20, 5
 _NEARLY_ALL = 0.9

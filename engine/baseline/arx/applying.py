@@ -1,8 +1,9 @@
-"""The chosen model over the whole record, and its accuracy after the end of training."""
+"""Using an ARX model: its estimates, its alarms, and the conditions that it holds for."""
+
+from itertools import pairwise
 
 import numpy as np
 
-from engine.baseline.arx.alarms import alarms
 from engine.baseline.arx.forecast import forecast, horizon
 from engine.baseline.arx.grid import Grid
 from engine.baseline.arx.model import Model
@@ -10,7 +11,30 @@ from engine.baseline.arx.outcome import Chosen, Score, Use
 from engine.baseline.arx.statistics import adf
 from engine.baseline.arx.terms import shifted
 from engine.inputs.frames import Floats
+from engine.inputs.words import listed
 from engine.learning.scoring import r_squared
+
+# Stretches in which the target departs from its model by more than the model's own errors.
+
+IN_A_ROW = 3
+ALONE = 3
+
+
+def alarms(residuals: Floats, limit: Floats) -> list[tuple[int, int]]:
+    """Each one's first interval and the one after its last: a run beyond the limit on one side,
+    either long enough or, at some point, several times the limit."""
+    excess = np.nan_to_num(residuals / limit)
+    side = np.sign(excess) * (np.abs(excess) > 1)
+    edges = np.flatnonzero(np.diff(side, prepend=0, append=0)).tolist()
+    found: list[tuple[int, int]] = []
+    for start, end in pairwise(edges):
+        if side[start] and (end - start >= IN_A_ROW or np.abs(excess[start:end]).max() > ALONE):
+            joins = found and start - found[-1][1] <= IN_A_ROW
+            found.append((found.pop()[0] if joins else start, end))
+    return found
+
+
+# The chosen model over the whole record, and its accuracy after the end of training.
 
 _FEWEST_TO_SCORE = 10
 
@@ -79,3 +103,38 @@ def _score(
     if half_range is not None:
         coverage = float((np.abs(predicted - measured) <= half_range)[both].mean())
     return Score(use, len(errors), square**0.5, float(errors.mean()), r2, coverage)
+
+
+# Notes on the parts of a record that the chosen model does not reach.
+
+_BLANK_SHARE = 0.1
+_BEYOND_SHARE, _MARGIN = 0.05, 0.25
+
+
+def blanks(model: Model, grid: Grid, predicted: Floats, *, virtual: bool) -> list[str]:
+    """Why the model has no value for much of a record that other channels cover."""
+    covered = np.any([np.isfinite(grid.channels[name]) for name in grid.units], axis=0)
+    names = dict.fromkeys(term.channel for term in model.trial.terms)
+    lacking = [n for n in names if np.isnan(grid.channels[n][covered]).mean() > _BLANK_SHARE]
+    if not lacking:
+        return []
+    cure = "Leave such channels out to cover more."
+    if grid.target in lacking and not virtual:
+        cure = "To fill the target's own gaps, make the model a virtual sensor."
+    share = 100 * np.isnan(predicted[covered]).mean()
+    return [f"{share:.0f} % of the record has no estimate, for lack of {listed(lacking)}. {cure}"]
+
+
+def beyond_training(model: Model, grid: Grid) -> list[str]:
+    """The inputs that often lie well outside what the training rows held."""
+    shares = {}
+    for name in dict.fromkeys(term.channel for term, _ in model.inputs if term.kind != "clock"):
+        values = grid.channels[name]
+        seen = values[: model.found.training.rows[-1] + 1][model.found.training.rows[0] :]
+        low, high = np.nanmin(seen), np.nanmax(seen)
+        beyond = np.abs(values - (low + high) / 2) > (0.5 + _MARGIN) * (high - low)
+        shares[name] = beyond.sum() / np.isfinite(values).sum()
+    often = [
+        f"{name} ({100 * s:.0f} % of readings)" for name, s in shares.items() if s > _BEYOND_SHARE
+    ]
+    return [f"Far outside the values seen in training: {listed(often)}."] if often else []

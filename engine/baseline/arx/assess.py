@@ -3,21 +3,20 @@
 from collections import Counter
 
 from engine.baseline.arx import fields
-from engine.baseline.arx.applying import applied
+from engine.baseline.arx.applying import applied, beyond_training, blanks
 from engine.baseline.arx.choice import AUTOCORRELATION
 from engine.baseline.arx.grid import grid_of
 from engine.baseline.arx.model import Model
 from engine.baseline.arx.outcome import OUTCOME, REMARKS, Outcome, Search, Tried
 from engine.baseline.arx.procedure import Identified, identify
-from engine.baseline.arx.reach import beyond_training, blanks
 from engine.baseline.arx.statistics import adf
 from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError, Problem, Row
 from engine.inputs.words import listed
-from engine.meters.series.channel import ticks
-from engine.meters.series.stored import readings_in
-from engine.meters.series.units import CELSIUS
 from engine.progress import Progress, silent
+from engine.site.series.channel import ticks
+from engine.site.series.stored import readings_in
+from engine.site.series.units import CELSIUS
 
 _METHODS = {"auto": ("gcs", "partial"), "all": ("gcs", "grasp", "nsga2", "partial")}
 

@@ -9,7 +9,7 @@ from engine.inputs.fields import Choice, Field, Option, Unusable
 from engine.inputs.problems import Value
 from engine.inputs.schema import Topic
 from engine.inputs.units import Unit, UnitSystem
-from engine.meters.series.fields import ChannelName
+from engine.site.series.fields import ChannelName
 
 _MODEL, _SEARCH = "Channel to model", "Search options"
 _LONGEST_LAG, _MOST_LAGS = 2016, 24

@@ -12,9 +12,9 @@ from engine.baseline.arx.terms import Channels
 from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError, Row
 from engine.inputs.words import listed
-from engine.meters.series.channel import on_the_clock
-from engine.meters.series.readings import Readings
-from engine.meters.series.units import CELSIUS, is_amount
+from engine.site.series.channel import on_the_clock
+from engine.site.series.readings import Readings
+from engine.site.series.units import CELSIUS, is_amount
 
 _TRAINING_SHARE = 0.8
 _RESTING_SHARE = 0.01

@@ -13,8 +13,8 @@ from engine.baseline.stored import packed, unpacked
 from engine.inputs.attachments import Attachment
 from engine.inputs.frames import Floats
 from engine.inputs.records import Record
-from engine.meters.series.channel import times_at
-from engine.meters.series.fields import zone_of
+from engine.site.series.channel import times_at
+from engine.site.series.fields import zone_of
 
 OUTCOME, REMARKS = "arx_outcome", "arx_remarks"
 Use = Literal["virtual", "one_step", "last_reading", "free_running", "day_ahead", "day_before"]

@@ -11,11 +11,9 @@ import numpy as np
 from engine.baseline.arx import searches
 from engine.baseline.arx.candidates import FEWEST_ROWS, candidates
 from engine.baseline.arx.choice import MOST_VIF, Choice, choose
-from engine.baseline.arx.moments import Moments
-from engine.baseline.arx.partial import partial_correlation
 from engine.baseline.arx.rehearsal import Rehearsal, chance_fit, rehearse
-from engine.baseline.arx.searches import Objectives, Subset
-from engine.baseline.arx.terms import Channels, Term
+from engine.baseline.arx.searches import Objectives, Subset, partial_correlation
+from engine.baseline.arx.terms import Channels, Moments, Term
 from engine.baseline.arx.trials import Training, Trial, trials
 from engine.inputs.problems import InputError
 from engine.progress import Progress, silent
@@ -119,7 +117,7 @@ def _search(
     if method == "partial":
         return _by_partial_correlation(periods, objectives.most_terms)
     if method == "nsga2":
-        from engine.baseline.arx.genetic import nsga2
+        from engine.baseline.arx.searches import nsga2
 
         return nsga2(objectives, progress)
     return searches.gcs(objectives) if method == "gcs" else searches.grasp(objectives, progress)

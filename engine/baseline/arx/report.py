@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.baseline.arx import blocks, tables
+from engine.baseline.arx import blocks
 from engine.baseline.arx.choice import LEAST_R2
 from engine.baseline.arx.outcome import Outcome, outcome_of
 from engine.baseline.arx.wording import Words
@@ -12,9 +12,9 @@ from engine.inputs.frames import Floats
 from engine.inputs.problems import Value
 from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
-from engine.meters.series.tidy import iso_times
 from engine.results.blocks import METHOD, Block, Column, Message, Section, Table
 from engine.results.wording import significant
+from engine.site.series.channel import iso_times
 
 Named = Sequence[tuple[str, Record]]
 """Records, each after the name that it goes by."""
@@ -132,7 +132,7 @@ def workbook_sections(records: Named, system: UnitSystem) -> list[Section]:
         if outcome.chosen and outcome.chosen.forecast_start is not None:
             sheets["forecast"] = [forecast_table(outcome)]
         if outcome.chosen and outcome.chosen.alarms:
-            sheets["alarms"] = [tables.alarms_table(Words(outcome, system), outcome.chosen)]
+            sheets["alarms"] = [blocks.alarms_table(Words(outcome, system), outcome.chosen)]
         lead = f"ARX {number}" if len(modelled) > 1 else "ARX"
         sections += [Section(f"{lead} {title}", content) for title, content in sheets.items()]
     return sections

@@ -1,20 +1,28 @@
-"""Searches for the Pareto front of the paper's two objectives, on a correlation matrix.
-
-`overlap` (f1, minimised) is the sum of |r| over the pairs of a subset; `relevance` (f2, maximised)
-is the sum of its members' |r| with the target.
-"""
+"""The ways of searching for an ARX model's terms."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from pymoo.algorithms.moo.nsga2 import NSGA2
+from pymoo.config import Config
+from pymoo.core.problem import Problem
+from pymoo.operators.crossover.pntx import TwoPointCrossover
+from pymoo.operators.mutation.bitflip import BitflipMutation
+from pymoo.optimize import minimize
 
 from engine.inputs.frames import Floats
 from engine.progress import Progress, silent
 
+# Searches for the Pareto front of the paper's two objectives, on a correlation matrix.
+#
+# `overlap` (f1, minimised) is the sum of |r| over the pairs of a subset; `relevance` (f2,
+# maximised) is the sum of its members' |r| with the target.
+
 Subset = tuple[int, ...]
-_STARTS = 20
+_GCS_STARTS = 20
 _WEIGHTS = np.append(0, np.geomspace(0.002, 4, 31))
 _GRASP_ROUNDS = 500
 _GRASP_ALPHA = 0.1
@@ -106,7 +114,7 @@ class _Paths:
 
 def gcs(objectives: Objectives) -> list[Subset]:
     """Greedy Correlation Screening. A reconstruction: the paper's own rule was not available."""
-    starts = np.argsort(-objectives.with_target, kind="stable")[:_STARTS]
+    starts = np.argsort(-objectives.with_target, kind="stable")[:_GCS_STARTS]
     paths = _Paths(objectives, np.repeat(_WEIGHTS, len(starts)))
     paths.add(np.tile(starts, len(_WEIGHTS)))
     for _ in range(objectives.most_terms - 1):
@@ -127,3 +135,118 @@ def grasp(objectives: Objectives, progress: Progress = silent) -> list[Subset]:
         for _ in range(min(size, _GRASP_SWAPS)):
             paths.swap_weakest()
     return paths.front()
+
+
+# NSGA-II on the paper's two objectives, by pymoo. Imported only when that search is asked for.
+
+GENERATIONS = 200
+_POPULATION = 100
+_FEWEST_TO_CROSS = 3
+Config.warnings["not_compiled"] = False  # it would print among the command's CSV
+
+
+class _Selection(Problem):  # type: ignore[misc]
+    def __init__(self, objectives: Objectives) -> None:
+        size = len(objectives.with_target)
+        super().__init__(n_var=size, n_obj=2, n_ieq_constr=2, xl=0, xu=1, vtype=bool)
+        self._objectives = objectives
+
+    def _evaluate(self, x: Floats, out: dict[str, Any], *_: object, **__: object) -> None:
+        taken, goal = x.astype(float), self._objectives
+        overlap = ((taken @ goal.between) * taken).sum(axis=1) / 2
+        out["F"] = np.column_stack([overlap, -taken @ goal.with_target])
+        out["G"] = np.column_stack([taken.sum(axis=1) - goal.most_terms, 1 - taken.sum(axis=1)])
+
+
+def nsga2(
+    objectives: Objectives, progress: Progress = silent, generations: int = GENERATIONS
+) -> list[Subset]:
+    size = len(objectives.with_target)
+    if size < _FEWEST_TO_CROSS:
+        return objectives.front([(0,), (size - 1,), tuple(range(objectives.most_terms))])
+    random = np.random.default_rng(1)
+    counts = random.integers(1, objectives.most_terms + 1, (_POPULATION, 1))
+    algorithm = NSGA2(
+        pop_size=_POPULATION,
+        sampling=random.random((_POPULATION, size)).argsort(axis=1) < counts,
+        crossover=TwoPointCrossover(),
+        mutation=BitflipMutation(),
+        eliminate_duplicates=True,
+    )
+    found = minimize(
+        _Selection(objectives),
+        algorithm,
+        ("n_gen", generations),
+        seed=1,
+        callback=lambda state: progress(state.n_gen / generations, "Searching with NSGA-II"),
+    )
+    return objectives.front(tuple(np.flatnonzero(x).tolist()) for x in np.atleast_2d(found.X))
+
+
+# Forward selection by partial correlation: it finds inputs that are only useful together.
+
+_STARTS = 8
+_ALIKE = 0.9
+_EXPLAINED = 1e-10
+_TIE = 1e-6
+
+
+def partial_correlation(
+    scoring: Floats, actual: Floats, most_terms: int, most_vif: float
+) -> list[Subset]:
+    """Every subset along paths from several unlike starts.
+
+    Both are correlation matrices with the target last. `scoring` ranks the candidates, and
+    `actual` keeps out those that would take a term's VIF past the limit.
+    """
+    starts: list[int] = []
+    for candidate in np.argsort(-np.abs(scoring[-1, :-1]), kind="stable").tolist():
+        if len(starts) < _STARTS and not (np.abs(scoring[candidate, starts]) > _ALIKE).any():
+            starts.append(candidate)
+    search = _Search(scoring, actual, most_vif, {})
+    return list(dict.fromkeys(s for start in starts for s in search.path(start, most_terms)))
+
+
+@dataclass(frozen=True)
+class _Search:
+    scoring: Floats
+    actual: Floats
+    most_vif: float
+    answers: dict[frozenset[int], int | None]
+
+    def path(self, start: int, most_terms: int) -> list[Subset]:
+        members = [start]
+        subsets: list[Subset] = [(start,)]
+        while len(members) < most_terms and (pick := self.addition(members)) is not None:
+            members.append(pick)
+            for _ in range(len(members) if len(members) > 2 else 0):  # each is open to challenge
+                oldest, *members = members
+                better = self.addition(members)
+                members.append(oldest if better is None else better)
+            subsets.append(tuple(sorted(members)))
+        return subsets
+
+    def addition(self, members: list[int]) -> int | None:
+        """The candidate that explains most of what the members leave."""
+        asked = frozenset(members)
+        if asked not in self.answers:  # paths soon run together
+            vif, slopes, left = _on_members(self.actual, members)
+            allowed = left >= 1 / self.most_vif
+            allowed[-1] = False
+            raised = vif[:, None] + slopes**2 / np.where(allowed, left, 1)
+            allowed &= raised.max(axis=0) <= self.most_vif
+            _, slopes, left = _on_members(self.scoring, members)
+            shared = self.scoring[-1] - slopes[:, -1] @ self.scoring[members]
+            gain = allowed * shared**2 / np.where(allowed, left, 1)
+            # Of terms that give the same model, the first is the plainest.
+            first = int((gain >= gain.max() * (1 - _TIE)).argmax())
+            self.answers[asked] = first if gain[first] > _EXPLAINED else None
+        return self.answers[asked]
+
+
+def _on_members(correlations: Floats, members: list[int]) -> tuple[Floats, Floats, Floats]:
+    """The members' VIFs; every variable's slopes on them, and the share that they leave of it."""
+    rows = correlations[members]
+    inverse = np.linalg.inv(rows[:, members]).astype(float)
+    slopes = inverse @ rows
+    return inverse.diagonal(), slopes, 1 - (slopes * rows).sum(axis=0)

@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 from scipy.special import stdtr
 
 from engine.baseline.arx import statistics
-from engine.baseline.arx.moments import Moments, Regression
 from engine.baseline.arx.searches import Subset
-from engine.baseline.arx.terms import Channels, Term, feedback, table
+from engine.baseline.arx.terms import Channels, Moments, Regression, Term, feedback, table
 from engine.inputs.frames import Floats
 from engine.progress import Progress
 

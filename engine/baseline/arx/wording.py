@@ -11,8 +11,8 @@ from engine.inputs.dates import in_words
 from engine.inputs.frames import Floats
 from engine.inputs.units import TEMPERATURE, Unit, UnitSystem
 from engine.inputs.words import counted
-from engine.meters.series.units import CELSIUS, bare_name, unit_in
 from engine.results.wording import decimals_for, number
+from engine.site.series.units import CELSIUS, bare_name, unit_in
 
 
 def method_name(code: str) -> str:

@@ -6,12 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from engine.baseline.meter.days import describe
 from engine.baseline.outcome import BASELINE, REPORTING, Outcome, Saving
 from engine.baseline.wording import days_in_words
 from engine.inputs.frames import Floats
 from engine.inputs.units import TEMPERATURE, Unit, UnitSystem
-from engine.meters.series.channel import DAY, ticks
 from engine.results.axes import around, over_days
 from engine.results.blocks import (
     KINDS,
@@ -24,6 +22,8 @@ from engine.results.blocks import (
     Spans,
     series,
 )
+from engine.site.days import describe
+from engine.site.series.channel import DAY, ticks
 
 _WEEKLY_BEYOND_DAYS = 200
 _CLOSE_UP_HOURS = 14 * 24

@@ -2,22 +2,23 @@
 
 from collections import Counter
 
+from engine.analysis import Action, Assessed
 from engine.baseline import wording
 from engine.baseline.arx import report as arx
 from engine.baseline.fields import BASELINE, METER, SAVINGS
 from engine.baseline.outcome import REPORTING, Outcome, outcome_of
-from engine.baseline.report import describe, intervals, summary
+from engine.baseline.report import tables
 from engine.baseline.report.method import method_blocks
-from engine.inputs.day_numbers import day_in_words
+from engine.baseline.report.pages import problems, topic_blocks
+from engine.inputs.dates import day_in_words
 from engine.inputs.words import counted, listed
 from engine.results import entry_tables
 from engine.results.blocks import METHOD, Block, Section, from_rows
-from engine.subject import Action, Findings
 
 MOST_METERS_WITH_A_PAGE = 12
 
 
-def _outcomes(found: Findings) -> list[tuple[str, Outcome]]:
+def _outcomes(found: Assessed) -> list[tuple[str, Outcome]]:
     return [
         (name, outcome)
         for name, r in entry_tables.named(METER, found.records)
@@ -25,21 +26,21 @@ def _outcomes(found: Findings) -> list[tuple[str, Outcome]]:
     ]
 
 
-def _method(title: str, found: Findings) -> list[Section]:
+def _method(title: str, found: Assessed) -> list[Section]:
     kinds = {outcome.kind for _, outcome in _outcomes(found)}
     return [Section(title, method_blocks(kinds), part=METHOD)] if kinds else []
 
 
-def workbook_sections(found: Findings) -> list[Section]:
+def workbook_sections(found: Assessed) -> list[Section]:
     records, system = found.records, found.system
     pages = (
-        Section(title, describe.topic_blocks(topic, records[0], system))
+        Section(title, topic_blocks(topic, records[0], system))
         for title, topic in (("Saving in detail", SAVINGS), ("Model", BASELINE))
         if len(records) == 1
     )
-    days = intervals.days_table(records)
+    days = tables.days_table(records)
     return [
-        Section("Savings", [summary.summary_table(records)]),
+        Section("Savings", [tables.summary_table(records)]),
         *(page for page in pages if page.blocks),
         *([Section("Days and bills", [days])] if days.columns[0].values else []),
         *arx.workbook_sections(entry_tables.named(METER, records), system),
@@ -48,16 +49,16 @@ def workbook_sections(found: Findings) -> list[Section]:
     ]
 
 
-def pdf_sections(found: Findings) -> list[Section]:
+def pdf_sections(found: Assessed) -> list[Section]:
     named = [
         (name, r)
         for name, r in entry_tables.named(METER, found.records)
-        if outcome_of(r) or describe.problems(r)
+        if outcome_of(r) or problems(r)
     ]
     sections = []
     if len(named) > 1:
-        overview: list[Block] = [summary.page_table(named)]
-        rows = [(name, " ".join(said)) for name, r in named if (said := describe.problems(r))]
+        overview: list[Block] = [tables.page_table(named)]
+        rows = [(name, " ".join(said)) for name, r in named if (said := problems(r))]
         if rows and len(named) > MOST_METERS_WITH_A_PAGE:
             overview.append(from_rows("What to check", ("Meter", "Remarks"), rows))
         sections.append(Section("The meters", overview, part="All meters"))
@@ -65,7 +66,7 @@ def pdf_sections(found: Findings) -> list[Section]:
         saved = record.number("savings_pct") is not None
         for topic in [SAVINGS] * saved + [BASELINE]:
             leads = topic is SAVINGS or not saved
-            blocks = describe.topic_blocks(topic, record, found.system, warn=leads)
+            blocks = topic_blocks(topic, record, found.system, warn=leads)
             if topic is BASELINE:
                 blocks += entry_tables.entries_tables(METER, record, found.system)
             own_page = bool(outcome_of(record)) and name != named[0][0] and leads
@@ -76,7 +77,7 @@ def pdf_sections(found: Findings) -> list[Section]:
     return [*sections, *_method(METHOD, found), *models]
 
 
-def gist(found: Findings) -> list[str]:
+def gist(found: Assessed) -> list[str]:
     outcomes = _outcomes(found)
     reported = [(name, one.reported.saving) for name, one in outcomes if one.reported]
     if len(reported) <= 2:
@@ -103,7 +104,7 @@ def gist(found: Findings) -> list[str]:
     return [*sentences, *models][:3]
 
 
-def actions(found: Findings) -> list[Action]:
+def actions(found: Assessed) -> list[Action]:
     """A saving already made is no action. A rise that came suddenly and stayed is one."""
     found_out = []
     for name, outcome in _outcomes(found):

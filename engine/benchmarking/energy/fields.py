@@ -6,9 +6,8 @@ from engine.inputs import units
 from engine.inputs.fields import Choice, Field, Option
 from engine.inputs.numeric_fields import Amount, Number
 from engine.inputs.units import FOOT_M, Quantity, Unit
-from engine.meters.bills.bill import BillList
-from engine.meters.bills.fields import MONEY, cost_spellings, use_spellings
-from engine.meters.bills.fuels import ENERGY, FUELS, KWH_PER_KBTU, Fuel
+from engine.site.bills import MONEY, BillList, cost_spellings, use_spellings
+from engine.site.fuels import ENERGY, FUELS, KWH_PER_KBTU, Fuel
 
 YEARLY, OTHER_FUELS, COSTS = "A year's energy", "Other fuels, a year", "Cost, a year"
 REPORTED, SOURCE_FACTORS, EMISSION_FACTORS = "As reported", "Source factors", "Emission factors"

@@ -1,16 +1,64 @@
 """One building's year of energy, from its bills, its totals by fuel or a reported figure."""
 
-from dataclasses import dataclass, field
+import json
+from dataclasses import asdict, dataclass, field
+from typing import Any
 
-from engine.benchmarking.energy.factors import US_SOURCE, factors_of
-from engine.benchmarking.energy.weather_split import weather_splits
-from engine.benchmarking.places import Place
+import numpy as np
+
 from engine.inputs.problems import Cell, Problem, Row
 from engine.inputs.words import listed
-from engine.meters.bills.bill import bills_in
-from engine.meters.bills.fuels import FUELS
-from engine.meters.bills.periods import ledger, span_in_words
-from engine.meters.bills.year import year_of
+from engine.site import change_point
+from engine.site.billing_year import year_of
+from engine.site.bills import bills_in
+from engine.site.emissions import US_SOURCE, factors_of
+from engine.site.fuels import FUELS
+from engine.site.ledger import Meter, ledger, span_in_words
+from engine.site.places import Place
+
+# A meter's year split into base load, heating and cooling by a change-point model.
+
+FEWEST_BILLS = 9
+_FEWEST_DAYS, _NARROWEST_K = 270, 8
+_LATEST_DAYS = 2 * 366
+
+
+def weather_splits(meters: list[Meter]) -> Cell:
+    """For the meters whose bills give their outdoor temperature. Read it with `splits_in`."""
+    splits = [split for meter in meters if (split := _split(meter))]
+    return json.dumps(splits) if splits else None
+
+
+def splits_in(cell: str) -> list[dict[str, Any]]:
+    return list(json.loads(cell)) if cell else []
+
+
+def _split(meter: Meter) -> dict[str, Any] | None:
+    periods = [period for period in meter.periods if period.temperature_c is not None]
+    periods = [period for period in periods if period.start >= periods[-1].end - _LATEST_DAYS]
+    if len(periods) < FEWEST_BILLS:
+        return None
+    outdoor, kwh, days = np.array([(p.temperature_c, p.kwh, p.days) for p in periods], float).T
+    if (
+        days.sum() < _FEWEST_DAYS
+        or np.ptp(outdoor) < _NARROWEST_K
+        or kwh.min() < 0
+        or not kwh.any()
+    ):
+        return None
+    model = change_point.fit(outdoor, kwh / days, days)
+    parts = {name: float(use @ days) for name, use in asdict(model.split(outdoor)).items()}
+    error = np.sqrt(np.average((model.predict(outdoor) - kwh / days) ** 2, weights=days))
+    freedom = len(periods) / (len(periods) - model.parameters)
+    return {
+        "meter": meter.label,
+        "model": asdict(model),
+        "shares": {name: use / sum(parts.values()) for name, use in parts.items()},
+        "cvrmse": float(error * np.sqrt(freedom) * days.sum() / kwh.sum()),
+        "outdoor_c": outdoor.round(1).tolist(),
+        "kwh_a_day": (kwh / days).round(2).tolist(),
+    }
+
 
 _AGREES = 0.01
 _ROUNDING_KWH_M2 = 1.4

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError, Row
-from engine.meters.bills.bill import Bill, bills_cell, bills_in, merged, superseded
-from engine.meters.bills.reading import BillsRead, Owner
+from engine.readers.bills import BillsRead, Owner
+from engine.site.bills import Bill, bills_cell, bills_in, merged, superseded
 
 _NAMES = ("building_id", "building_name")
 
@@ -85,7 +85,7 @@ def with_bills(
 
 def with_weather(buildings: Sequence[Row], path: Path) -> list[Row]:
     """Each bill that the weather file covers gets its mean outdoor temperature."""
-    from engine.meters.bills import weather  # the window starts without pandas
+    from engine.site import weather  # the window starts without pandas
 
     days, rows, covered = weather.daily_temperatures(path), list(buildings), False
     for row, building in enumerate(buildings):

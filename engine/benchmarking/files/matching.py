@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from engine.analysis import Model
 from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.files import portfolio_manager
 from engine.benchmarking.own.columns import widened
@@ -12,12 +13,11 @@ from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError
 from engine.inputs.schema import Schema
 from engine.inputs.words import words
-from engine.meters.bills import fuels
-from engine.meters.bills.columns import bill_layouts
-from engine.sheets.grid import Grid
-from engine.sheets.headers import meanings
-from engine.sheets.layout import Layout, Match, find_layout, has_cells
-from engine.subject import Model
+from engine.readers.bills import bill_layouts
+from engine.readers.grid import Grid
+from engine.readers.headers import meanings
+from engine.readers.layout import Layout, Match, find_layout, has_cells
+from engine.site import fuels
 
 _TOTALS = frozenset(f"{code}_kwh" for code in fuels.FUELS)
 _EUI_OF_A_YEAR = re.compile(r"(?i)(?:site[ _])?eui[ _](\d{4})[ _](.+)")
@@ -52,7 +52,7 @@ def _schema_for(model: Model) -> Schema:
 
 
 def sheets_of(path: Path, order: Order | None = None, model: Model = None) -> Sheets:
-    from engine.sheets.reading import read_grids  # the window starts without the file readers
+    from engine.readers.opening import read_grids  # the window starts without the file readers
 
     grids = [portfolio_manager.with_area_units(g) for g in read_grids(path) if has_cells(g)]
     if not grids:

@@ -11,9 +11,9 @@ from engine.inputs.fields import as_text
 from engine.inputs.problems import Cell, Row
 from engine.inputs.units import AREA
 from engine.inputs.words import key
-from engine.sheets.grid import Grid
-from engine.sheets.headers import meanings
-from engine.sheets.layout import Layout
+from engine.readers.grid import Grid
+from engine.readers.headers import meanings
+from engine.readers.layout import Layout
 
 _ID = "portfoliomanagerid"
 _ROWS_SEARCHED = 12

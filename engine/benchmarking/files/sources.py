@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from engine.analysis import Model
 from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.files import billing, portfolio_manager
 from engine.benchmarking.files.matching import Sheets, sheets_of
@@ -14,17 +15,10 @@ from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError, Row
 from engine.inputs.schema import to_rows
 from engine.inputs.words import counted, key, listed, some_of
-from engine.meters.bills.columns import bill_layouts
-from engine.meters.bills.reading import (
-    BillsRead,
-    bills_from,
-    bills_unasked,
-    read_bills,
-)
-from engine.meters.green_button import is_green_button
-from engine.sheets.grid import Grid
-from engine.sheets.importing import import_layouts, require_answers
-from engine.subject import Model
+from engine.readers.bills import BillsRead, bill_layouts, bills_from, bills_unasked, read_bills
+from engine.readers.green_button import is_green_button
+from engine.readers.grid import Grid
+from engine.readers.importing import import_layouts, require_answers
 
 _REPEATED = replace(BUILDING, unique_names=False)
 _READ_ASIDE = ("Uses", "Use Details", "Meters")
@@ -107,7 +101,7 @@ def add_bills(portfolio: Portfolio, read: BillsRead) -> None:
 def _bills_in_file(path: Path, order: Order | None) -> BillsRead:
     if is_green_button(path):
         return read_bills(path)
-    from engine.sheets.reading import read_grids
+    from engine.readers.opening import read_grids
 
     grids = read_grids(path)
     return _without_submeters(bills_unasked(bill_layouts(grids, order), path), grids)

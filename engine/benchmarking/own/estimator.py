@@ -7,10 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.benchmarking.own.imputer import Imputer
-from engine.benchmarking.own.terms import MIX, Term, values_of
-from engine.benchmarking.survey.regression import Regression
-from engine.benchmarking.survey.terms import Terms, use_terms, walk_through_terms
+from engine.benchmarking.own.regression import MIX, Imputer, Term, values_of
+from engine.benchmarking.survey.regression import Regression, Terms, use_terms, walk_through_terms
 from engine.inputs.frames import Floats
 from engine.learning.boosting import xgboost
 

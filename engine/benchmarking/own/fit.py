@@ -12,8 +12,7 @@ from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.mixes import AS_OTHER, Mix
 from engine.benchmarking.own.columns import ENTRY, PREFIX, OwnColumns, plain_word, unfolded
 from engine.benchmarking.own.estimator import Estimator
-from engine.benchmarking.own.spread import Spread
-from engine.benchmarking.own.terms import AREA, MIX, kind_of, kinds_of
+from engine.benchmarking.own.regression import AREA, MIX, Spread, kind_of, kinds_of
 from engine.benchmarking.uses import USES
 from engine.inputs.fields import as_text
 from engine.inputs.frames import Flags, Floats, Remarks

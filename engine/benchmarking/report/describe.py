@@ -4,8 +4,8 @@ from engine.benchmarking import fields
 from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.model import BenchmarkModel
 from engine.benchmarking.report import model_blocks
-from engine.benchmarking.report.benchmark_blocks import benchmark_blocks
-from engine.benchmarking.report.energy_blocks import WEATHER_HINT, energy_blocks
+from engine.benchmarking.report.benchmark import benchmark_blocks
+from engine.benchmarking.report.energy import WEATHER_HINT, energy_blocks
 from engine.benchmarking.wording import Units
 from engine.inputs.records import Record
 from engine.inputs.schema import Topic

@@ -4,6 +4,7 @@ import math
 import statistics
 from collections.abc import Sequence
 
+from engine.analysis import Action
 from engine.benchmarking.model import SURVEY_NAME
 from engine.benchmarking.report.summary import names
 from engine.benchmarking.wording import Units, rank
@@ -23,7 +24,6 @@ from engine.results.blocks import (
     series,
 )
 from engine.results.wording import rough_money
-from engine.subject import Action
 
 _MOST_BARS = 12
 Named = list[tuple[str, Record]]

@@ -4,29 +4,29 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from engine.analysis import Assessed
 from engine.benchmarking import fields
 from engine.benchmarking.energy.fields import BILLS
 from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.model import model_of
 from engine.benchmarking.report import portfolio
 from engine.benchmarking.report.describe import topic_blocks, with_problems
+from engine.benchmarking.report.energy import months_table
 from engine.benchmarking.report.method import method_blocks
 from engine.benchmarking.report.model_blocks import observations, shanghai_leads
-from engine.benchmarking.report.month_blocks import months_table
 from engine.benchmarking.report.summary import bills_table, ids, names, summary_table
 from engine.benchmarking.wording import Units
 from engine.inputs.records import Record, result_names
 from engine.inputs.words import some_of
 from engine.results import entry_tables
 from engine.results.blocks import METHOD, Block, Message, Section, sheet_of
-from engine.subject import Findings
 
 MOST_WITH_PAGES = 20
 MOST_ROWS_PRINTED = 1_000
 _COLUMNS = replace(BUILDING, fields=tuple(field for field in BUILDING if field is not BILLS))
 
 
-def _topics(record: Record, found: Findings) -> dict[str, list[Block]]:
+def _topics(record: Record, found: Assessed) -> dict[str, list[Block]]:
     """In the order of a level 1 audit: energy history, then benchmark and target."""
     model, units = model_of(found.model), Units(found.system)
     blocks = {topic: topic_blocks(topic, record, model, units) for topic in fields.TOPICS}
@@ -44,12 +44,12 @@ def _topics(record: Record, found: Findings) -> dict[str, list[Block]]:
     return {title: titled[title] for title in order if titled[title]}
 
 
-def _method(found: Findings, title: str, *, brief: bool) -> Section:
+def _method(found: Assessed, title: str, *, brief: bool) -> Section:
     blocks = method_blocks(found.cards, result_names(found.records), brief=brief)
     return Section(title, blocks, part=METHOD)
 
 
-def workbook_sections(found: Findings) -> list[Section]:
+def workbook_sections(found: Assessed) -> list[Section]:
     records, system = found.records, found.system
     owners = ids(records)
     billed = any("bills" in record.values for record in records)
@@ -82,7 +82,7 @@ def _distinct(owners: list[str], records: Sequence[Record]) -> list[str]:
     ]
 
 
-def pdf_sections(found: Findings) -> list[Section]:
+def pdf_sections(found: Assessed) -> list[Section]:
     records = found.records
     sections = _portfolio_sections(found) if len(records) > 1 else []
     if len(records) <= MOST_WITH_PAGES:
@@ -96,7 +96,7 @@ def pdf_sections(found: Findings) -> list[Section]:
     return [*sections, _method(found, METHOD, brief=True)]
 
 
-def _portfolio_sections(found: Findings) -> list[Section]:
+def _portfolio_sections(found: Assessed) -> list[Section]:
     records, units = found.records, Units(found.system)
     ranking = portfolio.ranking_table(records, units, MOST_ROWS_PRINTED)
     overview = [*portfolio.overview_blocks(records, units), ranking]

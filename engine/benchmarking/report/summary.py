@@ -8,9 +8,8 @@ from engine.inputs.fields import as_text
 from engine.inputs.problems import Value
 from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
-from engine.meters.bills.bill import Bill, bills_in
-from engine.meters.bills.fields import BILL
 from engine.results.blocks import Column, Table
+from engine.site.bills import BILL, Bill, bills_in
 
 _RESULTS = {
     "site_eui_kwh_m2": (1, "A year's energy on site over the floor area."),

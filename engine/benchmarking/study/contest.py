@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from engine.benchmarking.own.fit import is_covered, log_areas
-from engine.benchmarking.own.spread import Spread, fit_spread
-from engine.benchmarking.own.terms import kinds_of
+from engine.benchmarking.own.regression import Spread, fit_spread, kinds_of
 from engine.benchmarking.study.design import FEWEST_FOR_A_TERM
 from engine.benchmarking.study.fitting import PLAIN, Fitter, methods_for
 from engine.benchmarking.study.least_squares import effective_count

@@ -9,8 +9,15 @@ import pandas as pd
 
 from engine.benchmarking.own.columns import PREFIX
 from engine.benchmarking.own.estimator import filled
-from engine.benchmarking.own.imputer import Imputer, fit_imputer
-from engine.benchmarking.own.terms import AREA, MIX, Term, is_within, values_of
+from engine.benchmarking.own.regression import (
+    AREA,
+    MIX,
+    Imputer,
+    Term,
+    fit_imputer,
+    is_within,
+    values_of,
+)
 from engine.benchmarking.study.inputs import COUNTS, YEAR
 from engine.benchmarking.study.sample import Sample
 from engine.benchmarking.uses import USES

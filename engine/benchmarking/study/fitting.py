@@ -9,8 +9,7 @@ import pandas as pd
 
 from engine.benchmarking.model import bundled_model
 from engine.benchmarking.own.estimator import Estimator, Start, survey_terms
-from engine.benchmarking.own.imputer import fit_imputer
-from engine.benchmarking.own.terms import AREA, MIX
+from engine.benchmarking.own.regression import AREA, MIX, fit_imputer
 from engine.benchmarking.study.design import Design, as_given, design_of, terms_for
 from engine.benchmarking.study.least_squares import effective_count
 from engine.benchmarking.study.sample import Sample
@@ -20,7 +19,7 @@ from engine.benchmarking.uses import USES
 from engine.inputs.frames import Flags, Floats
 from engine.learning.boosting import xgboost
 from engine.learning.ridge import solve_ridge
-from engine.learning.validation import folds_by_group
+from engine.learning.scoring import folds_by_group
 
 ADAPTED, REFITTED = "Adapted bundled model", "Refitted bundled method"
 STEPWISE, COMPONENTS = "Stepwise regression", "Principal components"

@@ -5,7 +5,7 @@ import re
 from engine.benchmarking import walk_through_fields
 from engine.benchmarking.energy import fields as energy_fields
 from engine.benchmarking.epa import fields as epa_fields
-from engine.benchmarking.own.terms import AREA, MIX
+from engine.benchmarking.own.regression import AREA, MIX
 from engine.inputs.numeric_fields import Number, Share
 from engine.inputs.words import words
 

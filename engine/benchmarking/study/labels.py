@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.own.columns import PREFIX
-from engine.benchmarking.own.terms import DENSITY_AREA_M2, MIX, Term
+from engine.benchmarking.own.regression import DENSITY_AREA_M2, MIX, Term
 from engine.benchmarking.uses import USES
 from engine.inputs.fields import Choice
 from engine.inputs.units import UnitSystem

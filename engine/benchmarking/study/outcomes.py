@@ -10,7 +10,7 @@ from engine.inputs.units import Quantity, Unit
 from engine.inputs.words import listed, words
 from engine.learning.own_records import OwnRecords
 from engine.learning.study import OUTCOME, Choices, Pick
-from engine.meters.bills import fuels
+from engine.site import fuels
 
 _REPORTED_EUI, _REPORTED = "reported_site_eui_kwh_m2", "reported_site_kwh"
 _SITE = (_REPORTED_EUI, _REPORTED, *(f"{code}_kwh" for code in fuels.FUELS))

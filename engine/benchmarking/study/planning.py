@@ -10,14 +10,14 @@ from engine.benchmarking.study.design import design_of, terms_for
 from engine.benchmarking.study.inputs import CITY
 from engine.benchmarking.study.labels import column_label
 from engine.benchmarking.study.outcomes import outcome_pick, outcomes_of
-from engine.benchmarking.study.outliers import find_outliers, suspects
 from engine.benchmarking.study.sample import FEWEST_BUILDINGS, Prepared, prepare
+from engine.benchmarking.study.selection import find_outliers, suspects
 from engine.inputs.frames import Rows
 from engine.inputs.problems import InputError
 from engine.inputs.words import counted, some_of
 from engine.learning.own_records import OwnRecords
+from engine.learning.scoring import linked_groups
 from engine.learning.study import SPLIT_BY, Choices, Pick, Plan
-from engine.learning.validation import linked_groups
 
 OWN_COLUMNS = Pick(
     "own_columns",

@@ -8,21 +8,21 @@ from engine.benchmarking.energy.fields import EUI
 from engine.benchmarking.expectation import expectations
 from engine.benchmarking.model import bundled_model
 from engine.benchmarking.own.estimator import EXPECTED, PREDICTED
-from engine.benchmarking.study import data_blocks, held_out_blocks, planning, verdict
+from engine.benchmarking.study import blocks, planning, verdict
+from engine.benchmarking.study.blocks import regression_sections
 from engine.benchmarking.study.contest import ENDS, FOLDS, Contest, hold_contest
 from engine.benchmarking.study.design import design_of, terms_for
 from engine.benchmarking.study.fitting import SEED, Fitter
-from engine.benchmarking.study.outliers import find_outliers
 from engine.benchmarking.study.packing import Learned, model_file
-from engine.benchmarking.study.regression_blocks import regression_sections
 from engine.benchmarking.study.sample import FEWEST_BUILDINGS, Prepared, prepare
+from engine.benchmarking.study.selection import find_outliers
 from engine.inputs.frames import Floats
 from engine.inputs.words import listed
 from engine.learning.comparison import Comparison, Measure
 from engine.learning.own_records import OwnRecords
+from engine.learning.scoring import folds_by_group
 from engine.learning.screening import require_rows
 from engine.learning.study import Choices, Trained
-from engine.learning.validation import folds_by_group
 from engine.progress import Progress, within
 from engine.results.blocks import Section
 
@@ -71,10 +71,10 @@ def run(records: OwnRecords, choices: Choices, progress: Progress) -> Trained:
         design = design_of(sample, terms_for(sample, prepared.predicted))
     outliers, unit = find_outliers(prepared, design), EUI.shown_in(choices.units)
     sections = [
-        Section("Held-out buildings", held_out_blocks.predicted_blocks(predicted, unit)),
-        Section("Expected EUI", held_out_blocks.expected_blocks(expected)),
-        Section("Missing values", data_blocks.missing_blocks(prepared, records, design)),
-        Section("Outliers", data_blocks.outlier_blocks(prepared, outliers, taught, unit)),
+        Section("Held-out buildings", blocks.predicted_blocks(predicted, unit)),
+        Section("Expected EUI", blocks.expected_blocks(expected)),
+        Section("Missing values", blocks.missing_blocks(prepared, records, design)),
+        Section("Outliers", blocks.outlier_blocks(prepared, outliers, taught, unit)),
         *regression_sections(prepared, predicted),
     ]
     return Trained(

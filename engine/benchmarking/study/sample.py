@@ -13,7 +13,7 @@ from engine.benchmarking.expectation import Described, frame_of
 from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.model import bundled_model
 from engine.benchmarking.own.columns import PREFIX, plain_word
-from engine.benchmarking.own.terms import AREA, MIX, kinds_of
+from engine.benchmarking.own.regression import AREA, MIX, kinds_of
 from engine.benchmarking.study import WEIGHT, inputs
 from engine.benchmarking.study.inputs import CITY, YEAR
 from engine.benchmarking.study.least_squares import effective_count
@@ -24,8 +24,8 @@ from engine.inputs.schema import to_rows
 from engine.inputs.words import counted, key
 from engine.learning import screening
 from engine.learning.own_records import OwnRecords
+from engine.learning.scoring import linked_groups
 from engine.learning.study import Choices
-from engine.learning.validation import linked_groups
 from engine.progress import Progress, silent
 
 FEWEST_BUILDINGS, MOST_ROWS = 20, 50_000

@@ -1,8 +1,4 @@
-"""Choosing a regression's terms: forward, backward, stepwise, by Mallows' Cp, or by components.
-
-Terms go in and out by sweeping one matrix of correlations (Goodnight, 1979), so a step costs the
-same for any number of buildings.
-"""
+"""The paper's selection of terms, and its outliers."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -11,7 +7,18 @@ from functools import cached_property
 import numpy as np
 from scipy.special import fdtrc
 
-from engine.inputs.frames import Floats
+from engine.benchmarking.energy.fields import EUI
+from engine.benchmarking.study.design import Design
+from engine.benchmarking.study.least_squares import Influence, influence
+from engine.benchmarking.study.sample import Prepared
+from engine.inputs.frames import Floats, Rows
+from engine.inputs.units import UnitSystem
+from engine.learning.study import Suspect
+
+# Choosing a regression's terms: forward, backward, stepwise, by Mallows' Cp, or by components.
+#
+# Terms go in and out by sweeping one matrix of correlations (Goodnight, 1979), so a step costs the
+# same for any number of buildings.
 
 SIGNIFICANCE = 0.05
 BUILDINGS_FOR_A_TERM, ALL_SUBSETS_UP_TO = 3, 10
@@ -197,3 +204,42 @@ class Selector:
         )
         slopes = scaled @ along * sizes[-1] / sizes[:-1]
         return float(means[-1] - means[:-1] @ slopes), slopes
+
+
+# The paper's test of extraordinary points: Cook's distance and deleted studentized residuals.
+
+MOST_COOK, MOST_DELETED = 0.5, 3
+_BUILDINGS_FOR_A_TERM = 5
+
+
+@dataclass(frozen=True)
+class Outliers:
+    influence: Influence
+    rows: Rows
+    """Places in the sample, the farthest out first."""
+
+
+def find_outliers(prepared: Prepared, design: Design) -> Outliers:
+    """Unweighted, since an error is one whatever the building's weight."""
+    sample = prepared.sample
+    logs = np.log(sample.eui)
+    selector = Selector(design.whole, logs, np.ones(len(logs)), sample.distinct)
+    terms = selector.fullest(sample.distinct // _BUILDINGS_FOR_A_TERM)
+    found = influence(design.whole[:, terms], logs)
+    rows = np.flatnonzero((found.cook > MOST_COOK) | (np.abs(found.deleted) > MOST_DELETED))
+    return Outliers(found, rows[np.argsort(-np.abs(found.deleted[rows]), kind="stable")])
+
+
+def suspects(prepared: Prepared, outliers: Outliers, system: UnitSystem) -> list[Suspect]:
+    sample, found, unit = prepared.sample, outliers.influence, EUI.shown_in(system)
+    names = prepared.names()
+    return [
+        Suspect(
+            int(sample.buildings.index[row]),
+            names[row],
+            f"{unit.from_si(sample.eui[row]):,.1f} {unit.symbol}, where buildings like it use "
+            f"about {unit.from_si(np.exp(found.without[row])):,.0f} (deleted residual "
+            f"{found.deleted[row]:+.1f}, Cook's distance {found.cook[row]:.2f}).",
+        )
+        for row in outliers.rows.tolist()
+    ]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.benchmarking.own.terms import AREA
+from engine.benchmarking.own.regression import AREA
 from engine.benchmarking.study.contest import BUNDLED, TYPE_MEDIAN, Contest, scores
 from engine.benchmarking.study.fitting import ADAPTED
 from engine.benchmarking.study.sample import Prepared

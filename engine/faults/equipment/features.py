@@ -1,18 +1,50 @@
-"""What the models read: for each fault, the signs over the stretch in which its own stands out."""
+"""What the classifier sees of a building's channels."""
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
+from scipy.ndimage import uniform_filter1d
 
 from engine.faults.channels import COOLING, EXHAUST_FAN, FAN, HEATING, LIGHTS, TOTAL, ZONE
-from engine.faults.equipment.decomposition import decompose
-from engine.faults.equipment.fan_signs import CYCLING
-from engine.faults.equipment.signatures import Signatures, signatures
+from engine.faults.equipment.signatures import CYCLING, Signatures, signatures
 from engine.faults.healthy.reference import Reference
 from engine.faults.levels import CONDENSER, EXHAUST, FILTER, LIGHTING, THERMOSTAT, UNDERCHARGE
 from engine.faults.signals import Signal
-from engine.inputs.frames import Flags
+from engine.inputs.frames import Flags, Floats
+
+# The paper's split of a series into trend, seasonal pattern and residual.
+
+
+class Components(NamedTuple):
+    trend: Floats
+    seasonal: Floats
+    residual: Floats
+
+
+def decompose(values: Floats, period: int = 24) -> Components:
+    """Classical additive decomposition of regular readings. The three parts add up to `values`.
+
+    The trend is a centred mean over one period, and the seasonal part is the mean departure from
+    it at each step of the period. Gaps are passed over, and stay gaps in the residual.
+    """
+    known = np.isfinite(values)
+
+    def smooth(series: Floats) -> Floats:
+        origins = (0, period % 2 - 1)  # an even window is centred by taking it twice
+        return np.asarray(sum(uniform_filter1d(series, period, origin=o) for o in origins))
+
+    share = smooth(known.astype(float))
+    trend = smooth(np.where(known, values, 0.0)) / np.where(share > 1e-9, share, np.nan)
+    step = np.arange(len(values)) % period
+    counts = np.maximum(np.bincount(step[known], minlength=period), 1)
+    pattern = np.bincount(step[known], (values - trend)[known], period) / counts
+    seasonal = (pattern - pattern.mean())[step]
+    return Components(trend, seasonal, values - trend - seasonal)
+
+
+# What the models read: for each fault, the signs over the stretch in which its own stands out.
 
 SHORTEST_DAYS = 7
 FAN_PER_COOLING, FAN_PER_HEATING = f"fan per {COOLING}", f"fan per {HEATING}"

@@ -6,10 +6,10 @@ from engine.faults.days import Days
 from engine.faults.diagnose import diagnose
 from engine.faults.healthy.reference import FEWEST_HEALTHY_DAYS
 from engine.faults.model import FaultModel
-from engine.inputs.day_numbers import day_of
+from engine.inputs.dates import day_of
 from engine.inputs.frames import Flags
 from engine.inputs.problems import InputError
-from engine.meters.series.fields import Period
+from engine.site.series.fields import Period
 
 _SIX_WEEKS, _A_YEAR = 42, 365
 

@@ -1,25 +1,186 @@
-"""What each meter would have read, had the building gone on as in its healthy period."""
+"""What each channel would read in the healthy building, by kind of day, hour and weather."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
 import numpy as np
+import pandas as pd
+from scipy.optimize import nnls
 
-from engine.faults.channels import (
-    COOLING,
-    EXHAUST_FAN,
-    FAN,
-    HEATING,
-    LIGHTS,
-    OUTDOOR,
-    PLUGS,
-    TOTAL,
-)
+from engine.faults.channels import COOLING, EXHAUST_FAN, FAN, HEATING, LIGHTS, OUTDOOR, PLUGS, TOTAL
 from engine.faults.days import Days
-from engine.faults.healthy import regression
-from engine.faults.healthy.day_types import DayTypes, find_day_types, holidays, on_share
-from engine.inputs.frames import Flags, Floats
+from engine.inputs.frames import Flags, Floats, Ints
+
+# Which weekdays run alike, which hours are busy, and which days were holidays.
+
+_FEWEST_OF_A_WEEKDAY = 2
+
+
+@dataclass(frozen=True, eq=False)
+class DayTypes:
+    of_day: Ints
+    """Each day's type. Type 0 has the most weekdays."""
+    count: int
+
+    @property
+    def cells(self) -> Ints:
+        """A number for each type and hour, by day and hour."""
+        return self.of_day[:, None] * 24 + np.arange(24)
+
+    def profiles(self, values: Floats, chosen: Flags) -> Floats:
+        """The mean of the chosen days by type and hour. A type with none takes that of all."""
+        chosen = chosen & np.isfinite(values[:, 0])
+        alike = (chosen & (self.of_day == kind) for kind in range(self.count))
+        return np.array([values[days if days.any() else chosen].mean(axis=0) for days in alike])
+
+
+def on_share(profiles: Floats) -> Floats:
+    """0 at the week's lowest hour and 1 at its highest."""
+    return np.asarray((profiles - profiles.min()) / max(np.ptp(profiles), 1e-9))
+
+
+def find_day_types(days: Days, healthy: Flags) -> DayTypes:
+    """Weekdays are pooled unless their healthy days differ by more than chance and a little."""
+    apart = np.zeros((7, 7), bool)
+    for channel in {TOTAL, LIGHTS} & set(days.hourly):
+        apart |= _differing(days[channel], days.weekdays, healthy & days.known(channel))
+    groups: list[list[int]] = []
+    for weekday in np.argsort(apart.sum(axis=1), kind="stable"):
+        group = next((g for g in groups if apart[weekday, g].mean() < 0.5), None)
+        if group is None:
+            groups.append(group := [])
+        group.append(int(weekday))
+    of_weekday = np.zeros(7, np.int64)
+    for kind, group in enumerate(sorted(groups, key=len, reverse=True)):
+        of_weekday[group] = kind
+    return DayTypes(of_weekday[days.weekdays], len(groups))
+
+
+def _differing(values: Floats, weekdays: Ints, chosen: Flags) -> Flags:
+    shapes, weekdays = values[chosen] - values[chosen].mean(axis=1, keepdims=True), weekdays[chosen]
+    counts = np.bincount(weekdays, minlength=7)
+    if not counts.all() or len(shapes) < 7:
+        return np.zeros((7, 7), bool)
+    typical = np.array([np.median(shapes[weekdays == day], axis=0) for day in range(7)])
+    if counts.min() < _FEWEST_OF_A_WEEKDAY:  # only a closed day stands out from one week
+        quiet = typical.std(axis=1) < 0.35 * np.median(typical.std(axis=1))
+        return np.asarray(quiet[:, None] != quiet)
+    scatter = np.median(((shapes - typical[weekdays]) ** 2).mean(axis=1))
+    chance = scatter * (1 / (counts[:, None] - 1) + 1 / (counts - 1))
+    distance = ((typical[:, None] - typical) ** 2).mean(axis=2)
+    return np.asarray(distance > 4 * chance + 0.02 * typical.var(axis=1).max())
+
+
+def holidays(days: Days, types: DayTypes, healthy: Flags) -> Flags:
+    """Working days that hardly rose above the night, when their neighbours did."""
+    channel = LIGHTS if LIGHTS in days else TOTAL
+    values, closed = days[channel], np.zeros(len(healthy), bool)
+    busy = on_share(types.profiles(values, healthy)) > 0.5
+    for kind in np.flatnonzero((busy.sum(axis=1) >= 4) & (busy.sum(axis=1) <= 20)):
+        alike = np.flatnonzero((types.of_day == kind) & days.known(channel))
+        by_day = values[alike][:, busy[kind]].mean(axis=1)
+        rise = by_day - values[alike][:, ~busy[kind]].mean(axis=1)
+        around = pd.DataFrame({"day": by_day, "rise": rise}).rolling(21, 1, center=True).median()
+        usual_day, usual_rise = around.to_numpy().T
+        low = (rise < 0.3 * usual_rise) & (by_day < usual_day - 0.6 * usual_rise)
+        closed[alike] = low & (usual_rise > 0.25 * usual_day)
+    return closed
+
+
+# Hourly regressions with a level for each day type and hour, made to extrapolate in weather.
+
+_BALANCE_POINTS_C = np.arange(2.0, 27.0, 3.0)
+_LEAST_SHARE_BEYOND = 0.1
+
+
+def cell_means(values: Floats, cells: Ints, count: int) -> Floats:
+    """The mean of each column of `values` in each cell; 0 in an empty one."""
+    rows = np.maximum(np.bincount(cells, minlength=count), 1)
+    return np.column_stack([np.bincount(cells, column, count) / rows for column in values.T])
+
+
+def rising(x: Floats, y: Floats, ridge: float = 1e-3) -> Floats:
+    """Least-squares slopes that are not negative."""
+    gram = x.T @ x
+    gram += np.diag(ridge * np.diag(gram) + 1e-9)
+    root = np.linalg.cholesky(gram)
+    return np.asarray(nnls(root.T, np.linalg.solve(root, x.T @ y))[0])
+
+
+def with_drivers(y: Floats, drivers: Floats, cells: Ints, fitted: Flags) -> Floats:
+    """Each cell's level plus a share of each driver. Arrays are flat, a row to an hour."""
+    table = np.column_stack([y, drivers])
+    means = cell_means(table[fitted], cells[fitted], cells.max() + 1)
+    centred = table - means[cells]
+    slopes = rising(centred[fitted, 1:], centred[fitted, 0])
+    return np.asarray(means[cells, 0] + centred[:, 1:] @ slopes)
+
+
+def with_balance_points(
+    y: Floats, felt_c: Floats, cells: Ints, fitted: Flags
+) -> tuple[Floats, tuple[float, float]]:
+    """Each cell's level, plus heating below one temperature and cooling above another.
+
+    Also returns what a kelvin adds on the cold side and on the warm side.
+    """
+    beyond = felt_c[:, None] - _BALANCE_POINTS_C
+    hinges = np.maximum(np.hstack([-beyond, beyond]), 0)
+    means = cell_means(np.column_stack([y, hinges])[fitted], cells[fitted], cells.max() + 1)
+    x = hinges - means[cells, 1:]
+    gram, pull = x[fitted].T @ x[fitted], x[fitted].T @ (y - means[cells, 0])[fitted]
+    seen = ((hinges[fitted] > 0).mean(axis=0) >= _LEAST_SHARE_BEYOND) & (np.diag(gram) > 1e-6)
+    count = len(_BALANCE_POINTS_C)
+    cold, warm = np.flatnonzero(seen[:count]), np.flatnonzero(seen[count:]) + count
+    choices = [[one] for one in (*cold, *warm)]
+    choices += [[c, w] for c, w in product(cold, warm) if c <= w - count]
+    best, slopes = 0.0, np.zeros(2 * count)
+    for choice in choices:
+        found = _solve(gram, pull, choice)
+        gain = float(found @ pull[choice]) * (1.0 if len(choice) == 1 else 0.97)
+        if gain > best and found.min() > 0:
+            best, slopes = gain, np.zeros(2 * count)
+            slopes[choice] = found
+    sides = float(slopes[:count].sum()), float(slopes[count:].sum())
+    return means[cells, 0] + x @ slopes, sides
+
+
+def _solve(gram: Floats, pull: Floats, choice: list[int]) -> Floats:
+    a, b = choice[0], choice[-1]
+    if a == b:
+        return np.array([pull[a] / gram[a, a]])
+    determinant = max(gram[a, a] * gram[b, b] - gram[a, b] ** 2, 1e-9)
+    first = gram[b, b] * pull[a] - gram[a, b] * pull[b]
+    return np.array(
+        [first / determinant, (gram[a, a] * pull[b] - gram[a, b] * pull[a]) / determinant]
+    )
+
+
+def censored(y: Floats, drivers: Floats, cells: Ints, fitted: Flags) -> Floats:
+    """A load that is each cell's level plus the drivers, or zero when that would be negative.
+
+    This is how a thermostat behaves: an hour that needed no cooling in spring needs some in
+    summer. An idle hour only says that the load was at most zero.
+    """
+    count, x, seen, place = cells.max() + 1, drivers[fitted], y[fitted], cells[fitted]
+    idle = seen <= 0.02 * np.quantile(seen, 0.99)
+    if idle.mean() > 0.98:
+        return np.asarray(cell_means(seen[:, None], place, count)[cells, 0])
+    used, levels, slopes = np.ones(len(seen), bool), np.zeros(count), np.zeros(x.shape[1])
+    for _ in range(5):
+        means = cell_means(np.column_stack([seen, x])[used], place[used], count)
+        centred = np.column_stack([seen, x])[used] - means[place[used]]
+        slopes = rising(centred[:, 1:], centred[:, 0], ridge=0.02)
+        filled = np.bincount(place[used], minlength=count) > 0
+        levels = np.where(filled, means[:, 0] - means[:, 1:] @ slopes, levels)
+        used = ~idle | (levels[place] + x @ slopes > 0)
+    never = np.bincount(place, ~idle, count) == 0
+    levels[never] = np.minimum(levels[never], -np.max(x @ slopes))
+    return np.asarray(np.maximum(levels[cells] + drivers @ slopes, 0))
+
+
+# What each meter would have read, had the building gone on as in its healthy period.
 
 FEWEST_HEALTHY_DAYS = 3
 _POWER_PER_K = 0.022  # a packaged unit's power for the same load, as the outdoor air warms
@@ -117,7 +278,7 @@ class _Fits:
         standby = np.quantile(values[rows], 0.02)
         standby *= standby < 0.05 * np.quantile(values[rows], 0.99)
         strain, sign = (self.strain, 1) if channel == COOLING else (1.0, -1)
-        load = regression.censored(
+        load = censored(
             (values - standby) / strain, sign * self.outdoor_c, self.cells.ravel(), rows
         )
         return np.asarray(load * strain + standby).reshape(-1, 24)
@@ -131,9 +292,7 @@ class _Fits:
         both = np.column_stack(drivers)
         split = np.hstack([both * self.busy[:, None], both * ~self.busy[:, None]])
         values, rows = self.days[channel].ravel(), self._rows(channel)
-        fitted = regression.with_drivers(
-            values, split if channel == FAN else both, self.cells.ravel(), rows
-        )
+        fitted = with_drivers(values, split if channel == FAN else both, self.cells.ravel(), rows)
         return np.asarray(np.maximum(fitted, 0)).reshape(-1, 24)
 
     def weather(self, channel: str) -> tuple[Floats, tuple[bool, bool]]:
@@ -142,7 +301,7 @@ class _Fits:
         fitted, per_k = np.full(len(values), np.nan), np.zeros(2)
         for hours in (self.busy, ~self.busy):
             if rows[hours].any():
-                fitted[hours], sides = regression.with_balance_points(
+                fitted[hours], sides = with_balance_points(
                     values[hours], self.felt_c[hours], self.cells.ravel()[hours], rows[hours]
                 )
                 per_k += np.multiply(sides, hours.mean())

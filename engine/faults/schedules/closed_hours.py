@@ -11,8 +11,8 @@ from engine.faults.checks import BASE_LOAD, EARLY, LATE, NIGHT, OUTSIDE_HOURS, W
 from engine.faults.days import Days
 from engine.faults.finding import STATUSES, Excess, Finding, Status, Trace
 from engine.faults.levels import SEVERITIES
-from engine.faults.schedules.opening_hours import Opening
 from engine.inputs.frames import Flags, Floats
+from engine.site.opening_hours import Opening
 
 _LIMITS = {LATE: (0.4, 0.6), EARLY: (0.4, 0.6), WEEKEND: (0.4, 0.6), NIGHT: (0.75, 0.88)}
 _OUTSIDE_LIMITS = (0.1, 0.2)  # of all use: what lies outside the hours and above the base load

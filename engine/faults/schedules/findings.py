@@ -1,7 +1,8 @@
-"""Schedule checks against the healthy period: from the measures to findings."""
+"""Changes of schedule against the healthy period."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,10 +10,207 @@ from engine.faults import excess
 from engine.faults.channels import FAN, LABELS, LIGHTS, TOTAL
 from engine.faults.checks import BASE_LOAD, EARLY, LATE, NIGHT, SCHEDULES, WEEKEND
 from engine.faults.finding import STATUSES, Finding, Status
-from engine.faults.healthy.reference import Reference
-from engine.faults.schedules.measures import Measure, measures
-from engine.faults.schedules.shapes import WINDOW_HOURS
-from engine.inputs.frames import Flags, Floats
+from engine.faults.healthy.reference import DayTypes, Reference, on_share
+from engine.faults.signals import Signal
+from engine.inputs.frames import Flags, Floats, Ints
+
+# The parts of a healthy working day: the busy hours, the night, and the hours between them.
+
+WINDOW_HOURS = 4
+_LEAST_SWING = 0.15
+_FEWEST_BUSY_HOURS, _FEWEST_QUIET_HOURS = 4, 5
+_USUAL_BUSY, _USUAL_NIGHT = np.arange(8, 18), np.arange(2, 5)
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    working: Flags
+    """By day; the other days are closed ones."""
+    profile: Floats
+    """Of a working day."""
+    busy: Ints
+    """Hours, from opening to closing. They may run through midnight, as may the night's."""
+    night: Ints
+    distinct: bool
+    """Whether the meter shows the hours. If not, those of an office are assumed."""
+    in_spells: bool
+    """Short spells of use, such as prayers, move with the season."""
+
+    @property
+    def on(self) -> Floats:
+        return on_share(self.profile)
+
+    @property
+    def swing(self) -> float:
+        return float(max(np.ptp(self.profile), _LEAST_SWING * self.profile.mean()))
+
+    def windows(self, step: int) -> Ints:
+        """The first hour of each window into which the day could stretch.
+
+        They lie at the building's own edge and at an office's, since a flat or night-time load
+        hides its closing. `step` is 1 for the evening and -1 for the morning.
+        """
+        edges = [busy[::step][-1] for busy in (self.busy, _USUAL_BUSY)]
+        nearest = np.add.outer(edges, step * np.arange(WINDOW_HOURS))
+        return np.unique((nearest - (step < 0) * (WINDOW_HOURS - 1)) % 24)
+
+
+def shape_of(values: Floats, types: DayTypes, healthy: Flags) -> Shape | None:
+    """None for a meter that reads nothing."""
+    profiles = types.profiles(values, healthy)
+    if profiles.max() <= 0:
+        return None
+    rise = np.sort(profiles, axis=1)[:, -7:-1].mean(axis=1) - profiles.min()
+    closed = (rise < 0.55 * rise.max()) & (rise.max() > _LEAST_SWING * profiles.mean())
+    working = ~closed[types.of_day]
+    profile = values[working & healthy & np.isfinite(values[:, 0])].mean(axis=0)
+    ordered = np.sort(profile)
+    low, high = ordered[1:5].mean(), ordered[-6:-1].mean()
+    raised = profile >= (low + high) / 2
+    quiet = _longest_run(~raised)
+    busy = (quiet[-1] + 1 + np.arange(24 - len(quiet))) % 24 if len(quiet) else quiet
+    swings = bool(high - low > _LEAST_SWING * profile.mean())
+    spells = swings and len(busy) > 0 and raised[busy].mean() < 0.7 and low < 0.4 * high
+    if not swings or len(busy) < _FEWEST_BUSY_HOURS or len(quiet) < _FEWEST_QUIET_HOURS:
+        return Shape(working, profile, _USUAL_BUSY, _USUAL_NIGHT, False, bool(spells))
+    middle = round(0.54 * len(quiet)) - 1
+    night = quiet[middle : middle + 2 + (len(quiet) > 12)]
+    return Shape(working, profile, busy, night, True, bool(spells))
+
+
+def _longest_run(hours: Flags) -> Ints:
+    """The longest unbroken stretch of these hours, through midnight if need be."""
+    firsts = np.flatnonzero(hours & ~np.roll(hours, 1))
+    runs = ((first + np.arange(np.argmin(np.roll(hours, -first)))) % 24 for first in firsts)
+    return max(runs, key=len, default=firsts)
+
+
+# Where in the day a meter has risen above its healthy pattern.
+#
+# A part of the day is set against the rest of it, so that weather and drift, which lift whole
+# days, do not look like longer hours.
+
+# How a day strays in ways that the healthy weeks did not show, as shares of the rise from night to
+# day: in level, in the size of that rise, and hour by hour.
+_LEVEL, _RISE, _HOURLY = 10.0, 0.5, 0.33
+_WINDOWS = (np.arange(24) - np.arange(24)[:, None]) % 24 < WINDOW_HOURS  # by first hour and hour
+_STEADY_FAN = 0.15
+
+
+@dataclass(frozen=True, eq=False)
+class Edge:
+    """What else could make an evening or an early morning stand out."""
+
+    moved: Signal
+    """What the other end of the day lost, if the whole day has only moved."""
+    lifted: Signal
+    """The rise of the busy hours. A cooling fault lifts them, and the evening unevenly."""
+    falls: Floats
+    """In kW, by day and window. Beside a window that fell, the others seem to have risen."""
+    closed: bool
+    """Whether the meter shows that the building used to be closed in this window."""
+
+
+@dataclass(frozen=True, eq=False)
+class Measure:
+    check: str
+    channel: str
+    shape: Shape
+    size: Signal
+    """As a share of the rise from night to day; for the base load, of the night's load."""
+    kwh: Signal
+    edge: Edge | None = None
+
+
+def measures(reference: Reference, channel: str, departure: Floats) -> Iterator[Measure]:
+    shape = shape_of(reference.days[channel], reference.types, reference.healthy)
+    if shape is None or (channel == FAN and _follows_weather(reference)):
+        return
+    night, day = (departure[:, hours].mean(axis=1) for hours in (shape.night, shape.busy))
+    if channel == TOTAL:
+        base = reference.expected[channel][:, shape.night].mean(axis=1)
+        rise = night - np.maximum(np.abs(day - night) - 0.4 * np.abs(night), 0)  # as much by day
+        yield Measure(
+            BASE_LOAD, channel, shape, Signal.of(rise, base), Signal.of(24 * rise, 24 * base)
+        )
+    if shape.in_spells or not (shape.distinct or channel == TOTAL):
+        return
+    weekdays = shape.working & (reference.days.weekdays < 5)  # weekends often keep their own hours
+    enough = min((weekdays & days).sum() for days in (reference.healthy, reference.checked)) >= 10
+    regular = replace(shape, working=weekdays) if enough and channel == TOTAL else shape
+    yield from _edges(channel, regular, departure, reference.healthy, LATE, 1)
+    yield from _edges(channel, regular, departure, reference.healthy, EARLY, -1)
+    if shape.distinct:
+        lift, off = np.maximum(day, 0), shape.working[:, None] * (1 - shape.on)
+        size = _on_working_days(shape, night - lift)
+        kwh = Signal.of((departure - lift[:, None]) * (off > 0.3), off * shape.swing)
+        yield Measure(NIGHT, channel, shape, size, kwh)
+    if not shape.working.all():
+        yield _closed_days(reference, channel, shape, departure - night[:, None])
+
+
+def _follows_weather(reference: Reference) -> bool:
+    """A fan that cycles with the load says nothing of its time clock."""
+    at_full = reference.expected[FAN][reference.at_full(FAN) & reference.healthy[:, None]]
+    return bool(at_full.std() > _STEADY_FAN * at_full.mean())
+
+
+def _on_working_days(shape: Shape, kw: Floats) -> Signal:
+    return Signal.of(kw * shape.working, np.where(shape.working, shape.swing, 0.0))
+
+
+def _edges(
+    channel: str, shape: Shape, departure: Floats, healthy: Flags, check: str, step: int
+) -> Iterator[Measure]:
+    """Each window's rise over what the rest of its day foretells: generalised least squares."""
+    night = departure[:, shape.night].mean(axis=1)
+    other_end = shape.busy[::step][0]
+    far_edge = (other_end + step * np.arange(-1, 2)) % 24
+    lowest = np.minimum(night, departure[:, shape.busy].mean(axis=1))
+    moved = _on_working_days(shape, lowest - departure[:, far_edge].mean(axis=1))
+    lifted = _on_working_days(
+        shape, departure[:, shape.busy[: len(shape.busy) // 2 + 1]].mean(axis=1)
+    )
+    precision = _precision(shape, departure[healthy & shape.working & np.isfinite(night)])
+    weights = _WINDOWS @ precision
+    rises = departure @ weights.T / (weights * _WINDOWS).sum(axis=1)
+    falls = np.minimum(-rises, night[:, None] - departure @ _WINDOWS.T / WINDOW_HOURS)
+    for first in shape.windows(step):
+        around = (first + np.arange(-2, WINDOW_HOURS + 2)) % 24
+        # The day may have stretched or shrunk at its other end too.
+        unknown = np.union1d(around, (other_end + step * np.arange(-4, 2)) % 24)
+        by_hour = np.linalg.solve(precision[np.ix_(unknown, unknown)], precision[unknown])
+        size = _on_working_days(shape, rises[:, first])
+        kwh = _on_working_days(shape, departure @ by_hour[np.isin(unknown, around)].sum(axis=0))
+        closed = shape.distinct and _WINDOWS[first, shape.busy].sum() <= WINDOW_HOURS / 2
+        yield Measure(check, channel, shape, size, kwh, Edge(moved, lifted, falls, bool(closed)))
+
+
+def _precision(shape: Shape, healthy: Floats) -> Floats:
+    """The inverse covariance of a day's 24 departures, from those of the healthy days."""
+    seen = healthy.T @ healthy / (max(len(healthy), 1) * shape.swing**2)
+    unseen = _LEVEL**2 + _RISE**2 * np.outer(shape.on, shape.on) + _HOURLY**2 * np.eye(24)
+    return np.asarray(np.linalg.inv(seen + unseen))
+
+
+def _closed_days(reference: Reference, channel: str, shape: Shape, extra: Floats) -> Measure:
+    """Against what a working day would add, less what the week's working days gained anyway."""
+    closed = ~shape.working
+    gap = np.maximum(shape.profile - reference.profiles(channel)[reference.types.of_day], 0)
+    weeks = (reference.days.numbers - reference.days.numbers[0]) // 7
+    by_day = extra[:, shape.busy].mean(axis=1)
+    known = shape.working & np.isfinite(by_day)
+    gained = np.bincount(weeks, np.where(known, by_day, 0)) / np.maximum(
+        np.bincount(weeks, known), 1
+    )
+    rise = by_day - np.maximum(gained[weeks], 0)
+    full = gap[:, shape.busy].mean(axis=1) * closed
+    hours = len(shape.busy)
+    size, kwh = Signal.of(rise * closed, full), Signal.of(hours * rise * closed, hours * full)
+    return Measure(WEEKEND, channel, shape, size, kwh)
+
+
+# Schedule checks against the healthy period: from the measures to findings.
 
 # The least size that is likely, and the least it must be in the healthy days' scatter. Set on the
 # training buildings and the real meters of the tuning sites. Three quarters is possible.

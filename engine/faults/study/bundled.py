@@ -5,20 +5,20 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from engine.faults.assignment import guess_channels
 from engine.faults.channels import LABELS, OUTDOOR, TOTAL
 from engine.faults.checks import CHECKS, SCHEDULES
 from engine.faults.days import by_day
 from engine.faults.diagnose import diagnose
-from engine.faults.guessing import guess_channels
 from engine.faults.healthy.reference import FEWEST_HEALTHY_DAYS
 from engine.faults.levels import FAULTS, THERMOSTAT
 from engine.faults.model import bundled_model
 from engine.faults.study.sample import Sample
 from engine.inputs.frames import Flags, Ints
 from engine.inputs.words import key, listed
-from engine.meters.series.channel import DAY, times_at
-from engine.meters.series.readings import Readings
 from engine.progress import Tick
+from engine.site.series.channel import DAY, times_at
+from engine.site.series.readings import Readings
 
 HOW = (
     "It was given up to four weeks of one label at a time, beside other, healthy days of the same "

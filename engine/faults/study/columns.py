@@ -12,10 +12,10 @@ from engine.inputs.problems import InputError
 from engine.inputs.words import key, words
 from engine.learning.own_records import OwnRecords
 from engine.learning.screening import GIVES_AWAY, Screened, screen
-from engine.meters.series.channel import DAY
-from engine.meters.series.formats.labels import is_bookkeeping
-from engine.meters.series.registers import is_named_register
-from engine.meters.series.units import is_amount, unit_in
+from engine.readers.series.headers import is_bookkeeping
+from engine.site.series.channel import DAY
+from engine.site.series.joining import is_named_register
+from engine.site.series.units import is_amount, unit_in
 
 MOST_CHANNELS = 150
 _WORDS, _COUNTS = "words, not readings", "a count, a date or a code"

@@ -12,9 +12,9 @@ import numpy as np
 import pandas as pd
 
 from engine.inputs.frames import Floats, Ints
-from engine.meters.series.channel import DAY, HOUR, Channel, ticks
-from engine.meters.series.readings import Readings
-from engine.meters.series.units import CELSIUS
+from engine.site.series.channel import DAY, HOUR, Channel, ticks
+from engine.site.series.readings import Readings
+from engine.site.series.units import CELSIUS
 
 PARTS = ("this hour", "day's mean", "against the day's mean", "day's spread")
 CLOCK = "Hour of the day"

@@ -6,9 +6,9 @@ from engine.faults.channels import LABELS
 from engine.faults.study.reach import Reach
 from engine.inputs.problems import InputError, Row
 from engine.inputs.words import key, some_of
-from engine.meters.series.channel import HOUR, Channel, spell_step
-from engine.meters.series.readings import Readings
-from engine.meters.series.units import bare_name, is_amount, unit_in
+from engine.site.series.channel import HOUR, Channel, spell_step
+from engine.site.series.readings import Readings
+from engine.site.series.units import bare_name, is_amount, unit_in
 
 
 def matched(readings: Readings, values: Row, reach: Reach) -> tuple[dict[str, Channel], list[str]]:

@@ -11,7 +11,7 @@ from engine.faults.study.track_record import Tally, TrackRecord
 from engine.inputs.words import counted
 from engine.learning.card import Card, Evidence
 from engine.learning.model_file import ModelFile
-from engine.meters.series.units import is_amount
+from engine.site.series.units import is_amount
 
 _EVEN_SHARE = 0.25
 """Of the channels' weights, so that one which the model hardly uses still counts as missing."""

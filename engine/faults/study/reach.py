@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from engine.inputs.frames import Flags, Floats
-from engine.meters.series.channel import DAY
+from engine.site.series.channel import DAY
 
 _MARGIN, _HOURS_OUTSIDE = 0.25, 0.25
 _USUAL_SET = 0.02

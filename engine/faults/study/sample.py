@@ -18,11 +18,10 @@ from engine.inputs.words import counted, key
 from engine.learning.own_records import OwnRecords
 from engine.learning.screening import require_rows, require_variety
 from engine.learning.study import SPLIT_BY, Choices, Pick
-from engine.meters.series.channel import DAY, HOUR
-from engine.meters.series.joining import join
-from engine.meters.series.readings import Readings
-from engine.meters.series.tracks import Source, Track
-from engine.meters.series.units import unit_in
+from engine.site.series.channel import DAY, HOUR, Source, Track
+from engine.site.series.joining import join
+from engine.site.series.readings import Readings
+from engine.site.series.units import unit_in
 
 FEWEST_HOURS = 48
 SEED = 2023

@@ -12,13 +12,13 @@ from engine.faults.study.matching import matched
 from engine.faults.study.model import OwnModel
 from engine.faults.study.reach import Strangeness
 from engine.faults.study.status import JudgedDays, lasts, status_of
-from engine.inputs.day_numbers import day_of
+from engine.inputs.dates import day_of
 from engine.inputs.frames import Flags, Floats, Ints
 from engine.inputs.problems import InputError, Row
 from engine.inputs.words import counted, some_of
-from engine.meters.series.channel import DAY
-from engine.meters.series.fields import periods_in
-from engine.meters.series.stored import readings_in
+from engine.site.series.channel import DAY
+from engine.site.series.fields import periods_in
+from engine.site.series.stored import readings_in
 
 
 def own_diagnosis(values: Row, model: OwnModel) -> Diagnosis:

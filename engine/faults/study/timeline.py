@@ -12,9 +12,9 @@ from engine.inputs.frames import Floats, Ints
 from engine.inputs.problems import InputError
 from engine.inputs.words import counted
 from engine.learning.own_records import OwnRecords
-from engine.meters.series.channel import DAY, HOUR
-from engine.meters.series.clocks import usual_step
-from engine.meters.series.formats.moments import read_moments
+from engine.readers.series.moments import read_moments
+from engine.site.series.channel import DAY, HOUR
+from engine.site.series.clocks import usual_step
 
 _GROUPS = (fields.BUILDING.name, fields.RUN.name)
 _FEW_REPEATS = 0.05

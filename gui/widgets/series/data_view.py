@@ -18,8 +18,8 @@ from PySide6.QtWidgets import (
 from engine.inputs.fields import Field
 from engine.inputs.problems import Row
 from engine.inputs.units import UnitSystem
-from engine.meters.series.fields import UNITS, corrections_cell, corrections_in
-from engine.meters.series.units import corrections_offered
+from engine.site.series.fields import UNITS, corrections_cell, corrections_in
+from engine.site.series.units import corrections_offered
 from gui.widgets.form import DropDown
 from gui.widgets.labels import Text
 from gui.widgets.series.editors import RoomyRows
@@ -27,7 +27,7 @@ from gui.widgets.series.plot_panel import PlotPanel
 from gui.widgets.worker import Worker
 
 if TYPE_CHECKING:
-    from engine.meters.series.survey import Survey
+    from engine.site.series.overview import Overview
 
 _WIDEST_NAME = 240
 
@@ -68,7 +68,7 @@ class DataView(QWidget):
         self.panel.channel.currentIndexChanged.connect(self._follow_the_plot)
         self.read_as.activated.connect(self._correct)
 
-    def show_survey(self, survey: Survey | None, first: str) -> None:
+    def show_survey(self, survey: Overview | None, first: str) -> None:
         """`first` is the channel to plot at first."""
         readings, table = (survey.readings, survey.channels) if survey else (None, None)
         self.refusal.say(survey.refusal if survey else "")

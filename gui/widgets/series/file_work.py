@@ -14,12 +14,11 @@ from engine.inputs.attachments import Attachment
 from engine.inputs.fields import as_text
 from engine.inputs.problems import Cell, Row, with_cells
 from engine.inputs.records import Record
-from engine.meters.series.fields import READINGS, SERIES_FIELDS, TIMEZONE
-from engine.meters.series.questions import Answers, Question
 from engine.progress import Progress
-from gui.widgets.file_dialogs import ask_for_files
-from gui.widgets.parts import action
-from gui.widgets.series.files_editor import FilesEditor
+from engine.readers.questions import Answers, Question
+from engine.site.series.fields import READINGS, SERIES_FIELDS, TIMEZONE
+from gui.widgets.parts import action, ask_for_files
+from gui.widgets.series.editors import FilesEditor
 
 if TYPE_CHECKING:
     from gui.tabs.series_tab import SeriesTab
@@ -49,8 +48,8 @@ class FileWork(QObject):
         tab = self._tab
 
         def read(values: Row, progress: Progress) -> Row:
-            from engine.meters.series.reading import read_source
-            from engine.meters.series.stored import with_sources
+            from engine.readers.series.reading import read_source
+            from engine.site.series.stored import with_sources
 
             sources = []
             for done, path in enumerate(paths):
@@ -76,7 +75,7 @@ class FileWork(QObject):
 
     def _remove(self, index: int) -> None:
         def remove(attachment: Attachment) -> Cell:
-            from engine.meters.series.stored import without_source
+            from engine.site.series.stored import without_source
 
             return without_source(attachment, index)
 
@@ -84,7 +83,7 @@ class FileWork(QObject):
 
     def _restamp(self, index: int, ending: bool) -> None:
         def restamp(attachment: Attachment) -> Cell:
-            from engine.meters.series.stored import with_ending
+            from engine.site.series.stored import with_ending
 
             return with_ending(attachment, index, ending)
 
@@ -145,12 +144,12 @@ class FileWork(QObject):
         self._change(lambda values, _: self._with_first_cells(values, shared), "shared readings")
 
     def _with_first_cells(self, values: Row, cells: Row) -> Row:
-        from engine.meters.series.survey import survey_of
+        from engine.site.series.overview import overview_of
 
         changed = with_cells(values, cells)
         # The channels are the same in any zone, and the files may still be waiting for theirs.
         readings = (
-            survey_of(changed).readings or survey_of(changed | {TIMEZONE.name: "UTC"}).readings
+            overview_of(changed).readings or overview_of(changed | {TIMEZONE.name: "UTC"}).readings
         )
         name = as_text(cells[READINGS.name]).partition(".")[0]
         first = self._tab.first_cells(readings) if readings else {}

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QWidget
 
 from gui import theme
 from gui.widgets.series import drawing
-from gui.widgets.series.axes import DAY, HOUR, Axes, Span, spell_time
+from gui.widgets.series.drawing import DAY, HOUR, Axes, Span, spell_time
 
 if TYPE_CHECKING:
-    from engine.meters.series.traces import Trace
+    from engine.site.series.traces import Trace
 
 PICTURES = {
     "Over time": drawing.over_time,

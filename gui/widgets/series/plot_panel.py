@@ -13,7 +13,8 @@ from engine.inputs.dates import Date
 from engine.inputs.fields import Field
 from engine.inputs.problems import Cell, Row
 from engine.inputs.units import UnitSystem
-from engine.meters.series.fields import (
+from engine.progress import Progress
+from engine.site.series.fields import (
     EXCLUDED,
     Periods,
     periods_cell,
@@ -21,17 +22,16 @@ from engine.meters.series.fields import (
     periods_without,
     spell_moment,
 )
-from engine.progress import Progress
 from gui.widgets.form import DropDown
 from gui.widgets.labels import Text
 from gui.widgets.parts import action
-from gui.widgets.series.axes import DAY, moment, seconds
+from gui.widgets.series.drawing import DAY, moment, seconds
 from gui.widgets.series.plot import HELP, PICTURES, Plot
 from gui.widgets.worker import Worker
 
 if TYPE_CHECKING:
-    from engine.meters.series.readings import Readings
-    from engine.meters.series.traces import Trace
+    from engine.site.series.readings import Readings
+    from engine.site.series.traces import Trace
 
 
 class PlotPanel(QWidget):
@@ -117,7 +117,7 @@ class PlotPanel(QWidget):
         readings, name, system = self._readings, self.channel.currentText(), self._system
 
         def trace(_: Progress) -> Trace | None:
-            from engine.meters.series.traces import Trace
+            from engine.site.series.traces import Trace
 
             channel = readings.find(name) if readings else None
             return Trace(channel, system) if channel and len(channel.values) else None

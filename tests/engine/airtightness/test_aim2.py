@@ -5,13 +5,13 @@ import pandas as pd
 import pytest
 
 from engine.airtightness.assess import calculated
-from engine.airtightness.cost import aim2, exposure
+from engine.airtightness.cost import assess, infiltration
 from engine.airtightness.hot2000.house import read_house
 from engine.inputs.records import Record
 
 
 def leaks(height_m, flue=0.0, shares=(0.25, 0.25), crawlspace=False):
-    return aim2.Leaks(*map(np.array, (0.67, height_m, *shares, flue, crawlspace)))
+    return infiltration.Leaks(*map(np.array, (0.67, height_m, *shares, flue, crawlspace)))
 
 
 @pytest.mark.parametrize(
@@ -20,26 +20,28 @@ def leaks(height_m, flue=0.0, shares=(0.25, 0.25), crawlspace=False):
 def test_the_factors_give_the_coefficients_that_energyplus_tabulates(
     house, stack, wind, monkeypatch
 ):
-    monkeypatch.setattr(aim2, "_FLUE_ABOVE_CEILING_M", 2.0)  # 1.5 m gives 0.065
-    assert aim2.flow(1, house, aim2.INDOOR_C - 1, 0) == pytest.approx(stack, rel=0.03)
-    assert aim2.flow(1, house, aim2.INDOOR_C, 1) == pytest.approx(wind, rel=0.03)
+    monkeypatch.setattr(infiltration, "_FLUE_ABOVE_CEILING_M", 2.0)  # 1.5 m gives 0.065
+    assert infiltration.flow(1, house, infiltration.INDOOR_C - 1, 0) == pytest.approx(
+        stack, rel=0.03
+    )
+    assert infiltration.flow(1, house, infiltration.INDOOR_C, 1) == pytest.approx(wind, rel=0.03)
 
 
 def test_wind_over_a_crawlspace_against_the_tabulated_coefficient():
     """The ASHRAE Handbook's 0.128, which is from memory."""
     raised = leaks(2.5, crawlspace=True)
-    assert aim2.flow(1, raised, aim2.INDOOR_C, 1) == pytest.approx(0.128, rel=0.03)
+    assert infiltration.flow(1, raised, infiltration.INDOOR_C, 1) == pytest.approx(0.128, rel=0.03)
 
 
 def test_the_wind_at_the_house():
-    assert aim2.site_wind_m_s(4, 10, 0.03) == pytest.approx(4)
-    assert aim2.site_wind_m_s(4, 5, 1.0) == pytest.approx(4 * 1.3084 * 0.3931, rel=1e-3)
-    assert aim2.site_wind_m_s(4, 1.5, 2.0) > 0
+    assert infiltration.site_wind_m_s(4, 10, 0.03) == pytest.approx(4)
+    assert infiltration.site_wind_m_s(4, 5, 1.0) == pytest.approx(4 * 1.3084 * 0.3931, rel=1e-3)
+    assert infiltration.site_wind_m_s(4, 1.5, 2.0) > 0
     assert leaks(2.5, 0.2).shelter(0.5) == pytest.approx(0.8 * 0.5 + 0.3 * 0.9)
 
 
 def test_a_flue_is_a_larger_share_of_a_tighter_house():
-    shares = aim2.flue_share(152, np.array([0.1, 0.05, 0.001]), 0.67)
+    shares = infiltration.flue_share(152, np.array([0.1, 0.05, 0.001]), 0.67)
     assert shares == pytest.approx([0.0924, 0.1848, 0.5], abs=1e-3)
 
 
@@ -58,7 +60,7 @@ def test_a_leakier_house_always_loses_more_air():
     used = {name: random.uniform(*span, count) for name, span in spans.items()}
     q50 = np.exp(random.uniform(2, 9, count))
     weather = random.uniform(-40, 35, (count, 12)), random.uniform(0.1, 10, (count, 12))
-    tight, leaky = (exposure.monthly_flow_m3_s(houses, used, q, *weather) for q in (q50, 1.2 * q50))
+    tight, leaky = (assess.monthly_flow_m3_s(houses, used, q, *weather) for q in (q50, 1.2 * q50))
     assert (tight > 0).all()
     assert (leaky > tight).all()
 

@@ -13,13 +13,12 @@ from engine.airtightness.model import bundled_model
 from engine.airtightness.report.describe import topic_blocks
 from engine.airtightness.topics import TOPICS
 from engine.inputs.fields import Choice
-from engine.inputs.numeric_fields import Number, Year
-from engine.inputs.point_list import PointList
+from engine.inputs.numeric_fields import Number, PointList, Year
 from engine.inputs.problems import Problem
 from engine.inputs.schema import to_rows
 from engine.inputs.units import UnitSystem
 from engine.job import Job, load_job
-from engine.sheets.importing import import_file
+from engine.readers.importing import import_file
 from gui.job_files import EXAMPLE
 
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.airtightness.blower_door import fit
-from engine.airtightness.blower_door.assess import tested as with_its_test
+from engine.airtightness.blower_door import analysis
+from engine.airtightness.blower_door.analysis import tested as with_its_test
 from engine.airtightness.blower_door.blocks import blower_door_blocks
 from engine.airtightness.blower_door.levels import levels_table
 from engine.inputs.units import UnitSystem
@@ -55,7 +55,7 @@ def test_confidence_limits_match_numpys_weighted_fit():
 def test_an_exact_law_is_recovered_whatever_the_sign(c, n, sign):
     record = of(exact(c, n, [sign * p for p in (50, 40, 30, 20, 15)]), volume_m3=2000.0)
     assert (record.number("c"), record.number("n")) == pytest.approx((c, n), rel=1e-4)
-    assert fit.exponent_from_area(c * 50**n, record.number("ela_10pa_cm2")) == pytest.approx(
+    assert analysis.exponent_from_area(c * 50**n, record.number("ela_10pa_cm2")) == pytest.approx(
         n, abs=1e-4
     )
 

@@ -2,15 +2,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from engine.airtightness.cost import climate, heat, ventilation
-from engine.airtightness.cost.likely import likely_range
+from engine.airtightness.cost import assess, infiltration
+from engine.airtightness.cost.assess import likely_range
 from engine.airtightness.model import bundled_model
 from engine.airtightness.report.describe import topic_blocks
 from engine.airtightness.topics import COST
 from engine.inputs.problems import InputError
 from engine.inputs.units import CFM_L_S, FOOT_M, UnitSystem
-from engine.meters.typical_year.epw import read_epw
-from engine.meters.typical_year.fields import OwnClimate
+from engine.readers.epw import read_epw
+from engine.site.typical_year import OwnClimate
 
 PRICED = {
     "city": "Ottawa",
@@ -26,17 +26,17 @@ def cost_page(record):
 
 
 def test_heat_against_the_reference_house():
-    assert heat.heat_gj(0.301 * 759.2 / 3600, 3900) == pytest.approx(25.8, abs=0.05)
+    assert infiltration.heat_gj(0.301 * 759.2 / 3600, 3900) == pytest.approx(25.8, abs=0.05)
 
 
 def test_ashrae_62_2_against_the_worked_example():
-    total = ventilation.total_l_s(2000 * FOOT_M**2, 3)
-    leaks = ventilation.infiltration_l_s(1500 * CFM_L_S, 0.5, 17 * FOOT_M)
-    fans = [ventilation.fan_l_s(total, leaks, 1, balanced=kind) for kind in (True, False)]
+    total = infiltration.total_l_s(2000 * FOOT_M**2, 3)
+    leaks = infiltration.infiltration_l_s(1500 * CFM_L_S, 0.5, 17 * FOOT_M)
+    fans = [infiltration.fan_l_s(total, leaks, 1, balanced=kind) for kind in (True, False)]
     assert np.array([total, leaks, *fans]) / CFM_L_S == pytest.approx(
         [90, 52.2, 37.8, 59.7], abs=0.1
     )
-    assert ventilation.fan_l_s(total, 3 * total, 1, balanced=False) == 0
+    assert infiltration.fan_l_s(total, 3 * total, 1, balanced=False) == 0
 
 
 def test_cost_and_emissions_follow_fuel_efficiency_and_price(house):
@@ -137,11 +137,11 @@ def test_the_page_marks_assumptions_and_reminds_of_combustion(house):
 
 def test_the_stations_give_their_real_degree_days(shared):
     real = pd.read_csv(shared / "climate" / "stations.csv").query("country == 'CAN'")
-    ours = heat.heating_degree_days(climate.stations().months[:, :12]).sum(axis=1)
+    ours = infiltration.heating_degree_days(assess.stations().months[:, :12]).sum(axis=1)
     assert ours == pytest.approx(real["hdd18"].to_numpy(), rel=0.05)
     toronto = OwnClimate.read(
         read_epw(shared / "faults" / "weather" / "CAN_ON_Toronto.716240_CWEC.epw.gz")
     )
     assert toronto[1] == pytest.approx(
-        climate.stations().months[climate.stations().names.index("Toronto")], abs=1.3
+        assess.stations().months[assess.stations().names.index("Toronto")], abs=1.3
     )

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from engine.airtightness.blower_door.assess import tested as with_its_test
+from engine.airtightness.blower_door.analysis import tested as with_its_test
 from engine.airtightness.fields import HOUSE
 from engine.airtightness.hot2000.house import read_house
 

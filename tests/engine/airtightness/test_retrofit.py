@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from engine.airtightness.retrofit.blocks import retrofit_blocks
+from engine.airtightness.retrofit.report import retrofit_blocks
 from engine.inputs.units import UnitSystem
 
 OLD = {

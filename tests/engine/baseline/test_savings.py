@@ -6,13 +6,13 @@ import pandas as pd
 import pytest
 from example_baseline import ELECTRICITY, OUTDOOR, gas_bills, school, with_readings
 
+from engine.baseline import guideline14
 from engine.baseline.assess import assess, outcome_for
-from engine.baseline.fit import guideline14
 from engine.baseline.outcome import BASELINE, REPORTING, outcome_of
 from engine.inputs.problems import Problem
 from engine.inputs.records import Record
-from engine.meters.bills.bill import Bill, bills_cell
-from engine.meters.typical_year.fields import OwnClimate
+from engine.site.bills import Bill, bills_cell
+from engine.site.typical_year import OwnClimate
 
 END = "2024-01-01"
 SCHOOL = school(end="2025-01-01")

@@ -2,14 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.benchmarking.energy.weather_split import splits_in
-from engine.benchmarking.places import locate
+from engine.benchmarking.energy.year import splits_in
 from engine.benchmarking.report.portfolio import overview_blocks
 from engine.benchmarking.uses import USES
 from engine.benchmarking.wording import Units
 from engine.inputs.problems import Problem
 from engine.inputs.units import UnitSystem
-from engine.meters.bills.bill import Bill, bills_cell
+from engine.site.bills import Bill, bills_cell
+from engine.site.places import locate
 
 EXPECTED, PREDICTED = "expected_site_eui_kwh_m2", "predicted_site_eui_kwh_m2"
 ENERGY = {"electricity_kwh": 1e6, "gas_kwh": 5e5}

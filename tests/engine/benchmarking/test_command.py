@@ -10,8 +10,8 @@ from engine.inputs.problems import Problem
 from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
 from engine.job import Job, load_job, save_job
-from engine.meters.bills.bill import Bill, bills_cell, bills_in
-from engine.sheets.template import blank_template
+from engine.readers.template import blank_template
+from engine.site.bills import Bill, bills_cell, bills_in
 
 HEAD = "building_id,building_type,floor_area_m2,city"
 SITE = "site_eui_kwh_m2"

@@ -4,9 +4,9 @@ from engine.faults.assess import calculated
 from engine.faults.finding import diagnosis_of
 from engine.faults.model import bundled_model
 from engine.inputs.records import Record
-from engine.meters.series.readings import Readings
-from engine.meters.series.stored import to_attachment
 from engine.progress import silent
+from engine.site.series.readings import Readings
+from engine.site.series.stored import to_attachment
 from tests.made_up_office import HEALTHY
 
 

@@ -1,9 +1,9 @@
 import pandas as pd
 import pytest
 
-from engine.baseline.meter import guessing as for_baselines
-from engine.faults.guessing import guess_channels
-from engine.meters.series.readings import Readings
+from engine.baseline import guessing as for_baselines
+from engine.faults.assignment import guess_channels
+from engine.site.series.readings import Readings
 
 TREND = {
     "Main meter": "kWh",

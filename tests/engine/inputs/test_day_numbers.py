@@ -1,6 +1,6 @@
 import datetime as dt
 
-from engine.inputs.day_numbers import date_of, day_of, period_in_words
+from engine.inputs.dates import date_of, day_of, period_in_words
 
 
 def test_a_period_is_named_by_its_last_day():

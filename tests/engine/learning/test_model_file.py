@@ -10,8 +10,7 @@ from engine.files import pack, read_attachment
 from engine.inputs.problems import InputError
 from engine.learning.card import Card
 from engine.learning.model_file import ModelFile, load_model, save_model
-from engine.learning.scoring import score
-from engine.learning.validation import split_by_group
+from engine.learning.scoring import score, split_by_group
 
 CARD = {"format": 1, "subject": "airtightness", "name": "Test", "evidence": []}
 

@@ -14,9 +14,8 @@ from engine.learning import screening
 from engine.learning.comparison import Candidate, Comparison, Measure
 from engine.learning.own_records import lay_out, read_any_table, records_of
 from engine.learning.ridge import fit_ridge
-from engine.learning.scoring import fit_figures
+from engine.learning.scoring import fit_figures, folds_by_group, linked_groups
 from engine.learning.study import Pick
-from engine.learning.validation import folds_by_group, linked_groups
 
 ERROR = Measure("error_pct", "Error", 1, "%")
 

@@ -11,15 +11,15 @@ from hypothesis import strategies as st
 
 from engine import reporting
 from engine.airtightness.fields import HOUSE
-from engine.airtightness.report import page_tables
+from engine.airtightness.report.survey import MOST_HOUSES_IN_A_PDF
 from engine.inputs.problems import InputError
 from engine.inputs.schema import to_rows
 from engine.inputs.units import UnitSystem
 from engine.job import Job
+from engine.readers.delimited import read_delimited
+from engine.readers.importing import import_file
 from engine.results.blocks import Column, Table
-from engine.results.to_csv import to_csv
-from engine.sheets.delimited import read_delimited
-from engine.sheets.importing import import_file
+from engine.results.rendering import to_csv
 
 MARKUP = '#panic("x") <b>$5 *é* \\'
 
@@ -112,4 +112,4 @@ def test_a_survey_with_no_answers_still_prints(houses):
 
 def test_too_many_houses_for_a_pdf_are_refused(house):
     with pytest.raises(InputError, match="workbook instead"):
-        pdf_of(job_of(*[house()] * (page_tables.MOST_HOUSES_IN_A_PDF + 1)))
+        pdf_of(job_of(*[house()] * (MOST_HOUSES_IN_A_PDF + 1)))

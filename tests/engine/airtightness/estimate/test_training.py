@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from engine.airtightness.estimate import calibration, training
+from engine.airtightness.estimate import training
 from engine.airtightness.fields import HOUSE
 from engine.airtightness.model import model_of
 from engine.files import read_attachment
@@ -42,9 +42,9 @@ def made_up(count, seed):
 def model(tmp_path_factory):
     houses = made_up(12_000, 1)
     fitted = training.train(houses, {"ON": {"Ottawa": "Ottawa"}}, training.Settings(1, 120, 40))
-    calibration.fit_extras(fitted, located(fitted, made_up(2_000, 2)))
+    training.fit_extras(fitted, located(fitted, made_up(2_000, 2)))
     medians = pd.DataFrame({"homes": [10_000], "median_ach50": [1.5]}, ["ON"])
-    calibration.fit_as_built(fitted, located(fitted, houses), medians)
+    training.fit_as_built(fitted, located(fitted, houses), medians)
     path = tmp_path_factory.mktemp("model") / "made-up.wwmodel"
     save_model(fitted.file, path)
     return model_of(read_attachment(path))
@@ -71,5 +71,5 @@ def test_the_ventilation_effect_is_recovered(model):
 
 
 def test_new_houses_are_calibrated_to_the_median_given(model):
-    sample = calibration.as_built_sample(located(model, made_up(4_000, 4)), "ON")
+    sample = training.as_built_sample(located(model, made_up(4_000, 4)), "ON")
     assert np.median(model.estimate(sample).ach50) == pytest.approx(1.5, rel=0.12)

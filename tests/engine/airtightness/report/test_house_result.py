@@ -1,7 +1,7 @@
 import pytest
 
 from engine.airtightness.model import bundled_model
-from engine.airtightness.report.house_result import house_blocks
+from engine.airtightness.report.house import house_blocks
 from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
 from engine.results.blocks import Line, Message

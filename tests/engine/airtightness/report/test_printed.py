@@ -5,13 +5,14 @@ import pytest
 
 from engine import reporting
 from engine.airtightness.assess import calculated
-from engine.airtightness.cost.blocks import cost_blocks
-from engine.airtightness.cost.likely import likely_range
+from engine.airtightness.cost.assess import likely_range
+from engine.airtightness.cost.report import cost_blocks
 from engine.airtightness.fields import HOUSE
-from engine.airtightness.report import for_the_client, page_tables, survey_lists
+from engine.airtightness.report import survey
 from engine.airtightness.report.combustion import REMINDER
+from engine.airtightness.report.sections import actions, gist
 from engine.airtightness.report.summary import costs_table
-from engine.airtightness.retrofit import wording
+from engine.airtightness.retrofit import report
 from engine.inputs.problems import Place, Problem
 from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
@@ -33,7 +34,7 @@ def test_a_surveys_costs_have_their_ranges_in_the_reports_units():
         "leakage_co2e_kg": 1361.0, "ventilation_fan_l_s": 23.6, "q50_l_s": 944.0,
     }  # fmt: skip
     record = Record({"house_id": "7", "ach50": 6.0}, result)
-    tests, costs = (s.blocks[0] for s in page_tables.advice_sections([record], UnitSystem.US))
+    tests, costs = (s.blocks[0] for s in survey.advice_sections([record], UnitSystem.US))
     assert ("Q50, cfm", "2,000") in first_row(tests)
     assert first_row(costs)[2:] == [
         ("MMBtu", "30"), ("Likely", "20 to 45"), ("Cost", "$600"), ("Likely", "$400 to $900"),
@@ -52,7 +53,7 @@ def test_the_combustion_reminder_stands_once_in_a_report(house, count, unticked)
 
 
 def test_the_summary_has_no_middle_of_one_house(house):
-    said = " ".join(for_the_client.gist([house(**PLANNED), house(), house()]))
+    said = " ".join(gist([house(**PLANNED), house(), house()]))
     assert "1 house had a blower-door test: it leaks 8.0" in said
     assert "2 houses had only an estimate: the middle one leaks about" in said
     assert "In the one house with a fuel price" in said
@@ -60,10 +61,10 @@ def test_the_summary_has_no_middle_of_one_house(house):
 
 def test_the_summary_says_what_a_package_is(house):
     record = house(**PLANNED, post_b_windows_changed="yes")
-    said = sorted(action.what for action in for_the_client.actions([record], UnitSystem.US))
+    said = sorted(action.what for action in actions([record], UnitSystem.US))
     assert said[0].startswith("Package A: ceiling insulation to R-60, for $3,200.")
     assert said[1].startswith("Package B: new windows.")
-    assert len(for_the_client.actions([record, record], UnitSystem.SI)) == 2
+    assert len(actions([record, record], UnitSystem.SI)) == 2
 
 
 @pytest.mark.parametrize(
@@ -72,7 +73,7 @@ def test_the_summary_says_what_a_package_is(house):
 def test_the_payback_has_a_range(least, text):
     entries = {"post_cost": 1000.0, "post_other_saving": 50.0}
     record = Record(entries, {"post_saving_low": least, "post_saving_high": 150.0})
-    assert wording.payback_span(record, "post_") == text
+    assert report.payback_span(record, "post_") == text
 
 
 def test_a_problem_that_many_houses_share_is_said_once():
@@ -80,7 +81,7 @@ def test_a_problem_that_many_houses_share_is_said_once():
         Record({"wall_rsi": Problem(text, f"“{text}” is no number.", Place("Sheet", row, "B"))})
         for row, text in enumerate(["thick"] * 4 + ["thin"], 2)
     ]
-    shared, table = survey_lists.problems_section(records)[0].blocks
+    shared, table = survey.problems_section(records)[0].blocks
     assert shared.text.endswith("“thick” is no number. It was left out. 4 houses: 1, 2, 3, 4.")
     assert table.columns[0].values == ["5"]
     assert "row 6" in table.columns[1].values[0]
@@ -88,7 +89,7 @@ def test_a_problem_that_many_houses_share_is_said_once():
 
 def test_a_surveys_inputs_are_all_printed(house):
     record = house(**PLANNED, wall_rsi=Problem("x" * 500, "no number."))
-    tables = survey_lists.inputs_section([record], UnitSystem.SI).blocks
+    tables = survey.inputs_section([record], UnitSystem.SI).blocks
     printed = [column.header.replace("\n", " ") for t in tables for column in t.columns[1:]]
     entered = [field.header(UnitSystem.SI) for field in HOUSE if field.name in record.values]
     assert printed == [header for header in entered if header != "House ID"]

@@ -11,11 +11,15 @@ from engine.airtightness.assess import calculated
 from engine.airtightness.estimate.paper_regression import equation_2
 from engine.airtightness.model import model_of
 from engine.airtightness.standing import standing
-from engine.airtightness.study import STUDY, aging_study, forest
-from engine.airtightness.study.descriptive import descriptive_blocks
-from engine.airtightness.study.forest_blocks import forest_blocks
-from engine.airtightness.study.predictors import as_numbers, predictors
-from engine.airtightness.study.regression import regression_blocks
+from engine.airtightness.study import STUDY, forest
+from engine.airtightness.study.aging import study_aging, why_not
+from engine.airtightness.study.forest import forest_blocks
+from engine.airtightness.study.regression import (
+    as_numbers,
+    descriptive_blocks,
+    predictors,
+    regression_blocks,
+)
 from engine.airtightness.study.sample import sample_of
 from engine.inputs.attachments import Attachment
 from engine.inputs.records import Record
@@ -134,7 +138,7 @@ def test_a_retested_house_is_compared_with_its_own_test(read):
     new = made_up_tests(40).assign(test_year=lambda tests: tests["year_built"])
     later = new.assign(test_year=new["test_year"] + 1, ach50=new["ach50"] * 1.2)
     houses = sample_of(read(pd.concat([new, later]))).houses
-    study = aging_study.study_aging(houses, as_numbers(predictors(houses, UnitSystem.SI)), idle)
+    study = study_aging(houses, as_numbers(predictors(houses, UnitSystem.SI)), idle)
     assert study.later["increase_pct"].tolist() == pytest.approx([20] * 40)
     assert study.curve.first_year == pytest.approx(0.2, abs=0.001)
     assert study.curve.later_years <= aging.PUBLISHED.later_years  # one year shows no later rate
@@ -142,4 +146,4 @@ def test_a_retested_house_is_compared_with_its_own_test(read):
 
 def test_houses_of_other_years_do_not_pass_for_aging(read):
     tests = made_up_tests(100).assign(year_built=[2022, 2015] * 50)
-    assert "hold 50 and 0" in aging_study.why_not(sample_of(read(tests)).houses)
+    assert "hold 50 and 0" in why_not(sample_of(read(tests)).houses)

@@ -5,8 +5,8 @@ import pytest
 from engine.baseline.arx.assess import assess
 from engine.baseline.arx.outcome import outcome_of
 from engine.inputs.records import Record
-from engine.meters.series.readings import Readings
-from engine.meters.series.stored import to_attachment
+from engine.site.series.readings import Readings
+from engine.site.series.stored import to_attachment
 
 
 @pytest.fixture

@@ -6,8 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pymoo.indicators.hv import HV
 
-from engine.baseline.arx.genetic import nsga2
-from engine.baseline.arx.searches import Objectives, gcs, grasp
+from engine.baseline.arx.searches import Objectives, gcs, grasp, nsga2
 
 
 def objectives(seed, size, most_terms):

@@ -5,7 +5,7 @@ import pytest
 
 from engine.benchmarking.files.sources import read_portfolio
 from engine.inputs.problems import Problem
-from engine.meters.bills.bill import bills_in
+from engine.site.bills import bills_in
 
 SITE = "site_eui_kwh_m2"
 

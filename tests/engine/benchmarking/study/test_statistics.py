@@ -10,7 +10,7 @@ from statsmodels.multivariate.pca import PCA
 from statsmodels.regression.linear_model import OLS, WLS
 from statsmodels.stats.outliers_influence import OLSInfluence
 
-from engine.benchmarking.own.imputer import fit_imputer
+from engine.benchmarking.own.regression import fit_imputer
 from engine.benchmarking.study import least_squares
 from engine.benchmarking.study.selection import Selector
 

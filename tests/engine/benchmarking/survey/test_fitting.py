@@ -3,7 +3,7 @@ import pytest
 
 from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.model import bundled_model
-from engine.benchmarking.survey import terms, validation
+from engine.benchmarking.survey import regression, training
 from engine.benchmarking.survey.regression import ESTIMATE, HIGH, LOW, Regression
 from engine.benchmarking.survey.training import Survey, fit_regression, fit_tables
 from engine.inputs.frames import to_frame
@@ -25,10 +25,10 @@ def simulated(count, seed):
 
 def test_a_fit_finds_the_truth_and_an_unknown_input_widens_its_range():
     survey, (new, true) = simulated(1500, 1)[0], simulated(1500, 2)
-    fit = Regression(fit_regression(survey, terms.use_terms(survey.buildings), ("site",)))
+    fit = Regression(fit_regression(survey, regression.use_terms(survey.buildings), ("site",)))
     widths = []
     for buildings in (new.buildings.assign(weekly_hours=np.nan), new.buildings):
-        curves = fit.curves("site", buildings["use"].tolist(), terms.use_terms(buildings))
+        curves = fit.curves("site", buildings["use"].tolist(), regression.use_terms(buildings))
         inside = (curves[:, LOW] < new.outcomes["site"]) & (new.outcomes["site"] < curves[:, HIGH])
         assert inside.mean() == pytest.approx(0.8, abs=0.05)
         widths.append(np.median(curves[:, HIGH] / curves[:, LOW]))
@@ -45,5 +45,5 @@ def test_the_bundled_model_is_what_its_recipe_makes_and_beats_both_baselines(sha
         levels = [tables[name]["outcomes"]["site"]["level"] for tables in (made, bundled)]
         assert levels[0] == pytest.approx(levels[1], abs=1e-3)
     r2 = {row[0]: row[1] for row in bundled_model().card.evidence[0].rows}
-    assert r2[validation.PREDICTED] > r2[validation.EXPECTED] > r2[validation.REGRESSION] + 0.08
-    assert r2[validation.REGRESSION] > r2[validation.TYPE_MEDIAN]
+    assert r2[training.PREDICTED] > r2[training.EXPECTED] > r2[training.REGRESSION] + 0.08
+    assert r2[training.REGRESSION] > r2[training.TYPE_MEDIAN]

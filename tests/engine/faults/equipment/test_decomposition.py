@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.faults.equipment.decomposition import decompose
+from engine.faults.equipment.features import decompose
 
 
 def test_a_line_and_a_daily_wave_come_apart():

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.faults.levels import FAULTS, SCALES
-from engine.inputs.day_numbers import date_of
+from engine.inputs.dates import date_of
 from tests.made_up_office import HEALTHY_END, office
 
 MAIN = ["total_kwh", "outdoor_c"]

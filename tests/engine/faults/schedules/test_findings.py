@@ -4,9 +4,9 @@ import pytest
 from engine.faults.checks import EARLY, LATE, SCHEDULES
 from engine.faults.fields import HOURS
 from engine.faults.finding import diagnosis_of
-from engine.faults.schedules.opening_hours import openings
-from engine.inputs.day_numbers import date_of
+from engine.inputs.dates import date_of
 from engine.inputs.problems import Problem
+from engine.site.opening_hours import openings
 from tests.made_up_office import HEALTHY_END, office
 
 MAIN = ["total_kwh", "outdoor_c"]

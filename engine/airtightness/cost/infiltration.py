@@ -1,0 +1,158 @@
+"""Natural air change, the heat that it takes, and the ventilation that a house needs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.inputs.dates import DAYS_IN_MONTH
+from engine.inputs.frames import Floats
+from engine.inputs.units import CFM_L_S, FOOT_M
+
+# Natural infiltration by AIM-2, the Alberta model (Walker and Wilson, 1990 and 1998).
+#
+# The constants are those that Natural Resources Canada's module in ESP-r documents for HOT2000.
+
+INDOOR_C = 20.0
+USUAL_EXPONENT = 0.67
+
+_KELVIN, _GRAVITY_M_S2, _INDOOR_AIR_KG_M3 = 273.15, 9.81, 1.204
+_STATION_HEIGHT_M, _STATION_ROUGHNESS_M, _COMMON_WIND_AT_M = 10.0, 0.03, 60.0
+_FLUE_ABOVE_CEILING_M, _FLUE_SHELTER = 1.5, 0.9
+_LARGEST_FLUE_SHARE = 0.5
+"""A test that found less than twice the flue's own flow did not find it wide open."""
+
+
+@dataclass(frozen=True)
+class Leaks:
+    """Where a house leaks. Each is an array with a value for each house."""
+
+    n: Floats
+    height_m: Floats
+    ceiling: Floats
+    floor: Floats
+    """Like `ceiling`, a share of the leakage other than the flue's. The walls have the rest."""
+    flue: Floats
+    """A share of all the leakage."""
+    over_crawlspace: Floats
+
+    @property
+    def _r_x_y(self) -> tuple[Floats, Floats, Floats]:
+        rest = 1 - self.flue
+        return (self.ceiling + self.floor) * rest, (self.ceiling - self.floor) * rest, self.flue
+
+    def stack_factor(self) -> Floats:
+        n, (r, x, y) = self.n, self._r_x_y
+        rise = _FLUE_ABOVE_CEILING_M / self.height_m
+        m = np.minimum((x + (2 * n + 1) * y) ** 2 / (2 - r), 1)
+        critical_x = r + 2 * (1 - r - y) / (n + 1) - 2 * y * rise**n
+        short_of_it = 3 * (critical_x - x) ** 2 * r ** (1 - n) / (2 * (rise + 2))
+        by_flue = n * y * rise ** (n - 1 / 3) * (1 - short_of_it)
+        return np.asarray((1 + n * r) / (n + 1) * ((1 - m**1.25) / 2) ** (n + 1) + by_flue)
+
+    def wind_factor(self) -> Floats:
+        n, (r, x, y) = self.n, self._r_x_y
+        walls_only, j = 0.19 * (2 - n), (x + r) / 2 + y
+        on_ground = walls_only * (1 - ((x + r) / 2) ** (1.5 - y)) - y / 4 * (j - 2 * y * j**4)
+        shifted_x = np.abs(x - (1 - r) / 5 + 1.5 * y) / (2 - r)
+        raised = walls_only * (1 - shifted_x**1.5) * (1 - r * (n / 2 + 0.2)) * (1 - y / 4)
+        return np.where(self.over_crawlspace, raised, on_ground)
+
+    def shelter(self, of_walls: ArrayLike) -> Floats:
+        """A flue ends above most of what shelters the walls."""
+        of_flue = np.maximum(of_walls, _FLUE_SHELTER)
+        return np.asarray(np.multiply(of_walls, 1 - self.flue) + 1.5 * self.flue * of_flue)
+
+
+def flue_share(diameter_mm: ArrayLike, c_m3_s: ArrayLike, n: ArrayLike) -> Floats:
+    """Of a house whose flow coefficient was measured with the flue open. The flue leaks as a hole
+    with a discharge coefficient of 0.5 does at 4 Pa."""
+    area_m2 = np.pi * np.square(np.divide(diameter_mm, 2000))
+    at_4_pa = 0.5 * area_m2 * np.sqrt(2 * 4 / _INDOOR_AIR_KG_M3)
+    return np.asarray(np.minimum(at_4_pa / np.power(4, n) / c_m3_s, _LARGEST_FLUE_SHARE))
+
+
+def site_wind_m_s(station_m_s: ArrayLike, height_m: ArrayLike, roughness_m: ArrayLike) -> Floats:
+    """Up the station's logarithmic profile to 60 m, then down the site's (Wieringa, 1986). The
+    profile says nothing close to the roughness length, so it is read no lower than twice that."""
+    up = np.log(_COMMON_WIND_AT_M / _STATION_ROUGHNESS_M) / np.log(
+        _STATION_HEIGHT_M / _STATION_ROUGHNESS_M
+    )
+    above = np.maximum(np.divide(height_m, roughness_m), 2)
+    down = np.log(above) / np.log(np.divide(_COMMON_WIND_AT_M, roughness_m))
+    return np.asarray(np.multiply(station_m_s, up * down))
+
+
+def flow(c: ArrayLike, leaks: Leaks, outdoor_c: ArrayLike, wind_m_s: ArrayLike) -> Floats:
+    """In the unit of `c`. `wind_m_s` is at the house, with its shelter already applied."""
+    indoor_k, outdoor_k = INDOOR_C + _KELVIN, np.add(outdoor_c, _KELVIN)
+    air_kg_m3 = _INDOOR_AIR_KG_M3 * indoor_k / outdoor_k
+    stack_pa = air_kg_m3 * _GRAVITY_M_S2 * leaks.height_m * np.abs(1 - outdoor_k / indoor_k)
+    wind_pa = air_kg_m3 / 2 * np.square(wind_m_s)
+    stack, wind = leaks.stack_factor() * stack_pa**leaks.n, leaks.wind_factor() * wind_pa**leaks.n
+    return np.asarray(np.multiply(c, together(stack, wind, leaks.n)))
+
+
+def together(stack: ArrayLike, wind: ArrayLike, n: ArrayLike) -> Floats:
+    """The two flows add as their pressures do, less a term for their interference."""
+    a, b = np.power(stack, np.divide(1, n)), np.power(wind, np.divide(1, n))
+    return np.asarray(np.power(a + b - np.sqrt(a * b) / 3, n))
+
+
+# The heat that leaking air carries off.
+
+_HEATING_BASE_C = 18.0
+_DAILY_SCATTER_K = 3.5
+_AIR_J_M3_K = 1206
+
+
+def heating_degree_days(mean_c: Floats) -> Floats:
+    """For each month. Days scatter about the month's mean, so a mild month has a few."""
+    scale = _DAILY_SCATTER_K * np.sqrt(3) / np.pi  # of a logistic distribution
+    return np.asarray(
+        np.array(DAYS_IN_MONTH) * scale * np.log1p(np.exp((_HEATING_BASE_C - mean_c) / scale))
+    )
+
+
+def heat_gj(flow_m3_s: ArrayLike, degree_days: ArrayLike) -> Floats:
+    return np.asarray(_AIR_J_M3_K * np.multiply(flow_m3_s, degree_days) * 86_400 / 1e9)
+
+
+# Whole-house ventilation by ASHRAE 62.2-2019, as OpenStudio-HPXML codes it. Flows are in L/s.
+
+_CREDIT = 0.052
+# AIM-2's tabulated coefficients for one storey with a flue, and its sheltered share of the wind.
+_STACK, _WIND, _WIND_AT_HOUSE = 0.069, 0.142, 0.48 * 0.7
+
+
+def total_l_s(floor_area_m2: ArrayLike, bedrooms: ArrayLike) -> Floats:
+    return np.asarray(
+        CFM_L_S * (0.03 * np.divide(floor_area_m2, FOOT_M**2) + 7.5 * np.add(bedrooms, 1))
+    )
+
+
+def infiltration_l_s(q50_l_s: ArrayLike, weather_factor: ArrayLike, height_m: ArrayLike) -> Floats:
+    return np.asarray(
+        _CREDIT * np.multiply(weather_factor, q50_l_s) * np.divide(height_m, 2.5) ** 0.4
+    )
+
+
+def fan_l_s(
+    total: ArrayLike, leaks: ArrayLike, exterior_share: ArrayLike, *, balanced: bool
+) -> Floats:
+    """An exhaust or supply fan alone displaces some of the leakage, so it earns less credit."""
+    counted = 1 if balanced else np.minimum(np.divide(leaks, total), 1)
+    return np.asarray(
+        np.maximum(np.subtract(total, counted * np.multiply(leaks, exterior_share)), 0)
+    )
+
+
+def derived_weather_factor(temperature_c: Floats, wind_m_s: Floats) -> Floats:
+    """From monthly means in the last axis, for the standard's reference house: one storey with a
+    flue in heavy shelter, at 22 °C. The standard's own table comes from hourly weather."""
+    n = USUAL_EXPONENT
+    stack = _STACK * np.abs(22 - temperature_c) ** n
+    wind = _WIND * (_WIND_AT_HOUSE * wind_m_s) ** (2 * n)
+    share_of_q50 = together(stack, wind, n) / 50**n
+    # Pollutants build up as the inverse of the flow, so the harmonic mean is what dilutes them.
+    return np.asarray(1 / np.mean(1 / np.maximum(share_of_q50, 1e-6), axis=-1) / _CREDIT)

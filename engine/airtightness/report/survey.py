@@ -1,0 +1,327 @@
+"""Many houses on a few pages."""
+
+import textwrap
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from engine.airtightness.blower_door.blocks import NLR
+from engine.airtightness.cost.assess import likely_range
+from engine.airtightness.cost.wording import HEAT, MASS, flow, rounded_in
+from engine.airtightness.fields import HOUSE
+from engine.airtightness.report.house import bar_edges, histogram
+from engine.airtightness.retrofit.fields import PACKAGES
+from engine.airtightness.retrofit.report import ach50_after_span, payback, saving_span
+from engine.airtightness.standing import present_figure
+from engine.airtightness.wording import ach50_text, span_text
+from engine.inputs import units
+from engine.inputs.frames import Floats
+from engine.inputs.records import Record
+from engine.inputs.units import Quantity, UnitSystem
+from engine.inputs.words import counted
+from engine.results.blocks import (
+    Basis,
+    Block,
+    Chart,
+    Column,
+    Figure,
+    Headline,
+    Message,
+    Section,
+    Table,
+    from_rows,
+)
+from engine.results.entry_tables import entries, named, names
+from engine.results.wording import money, rough_money, roughly, span
+
+# What was entered for a survey's houses and what was wrong with it, for a printed report.
+
+_FEWEST_SHARING = 4
+_LETTERS_IN_A_LINE, _LETTERS_BETWEEN_COLUMNS = 124, 3
+_SHORTEST_HEADER_LINE = 8
+_PRINTED_ELSEWHERE = ("house_id", "address")
+
+
+def problems_of(record: Record) -> list[str]:
+    return HOUSE.problems(record) + record.text("cost_notes").splitlines()
+
+
+def _by_kind(record: Record) -> dict[str, str]:
+    """Each problem's sentence, under what it would be without the place of its cell."""
+    unplaced = {name: replace(problem, place=None) for name, problem in record.problems.items()}
+    kinds = problems_of(Record(record.values | unplaced, record.result))
+    return dict(zip(kinds, problems_of(record), strict=True))
+
+
+def problems_section(records: Sequence[Record]) -> list[Section]:
+    """What many houses share is said once. No section if there are no problems."""
+    found = list(zip(names(HOUSE, records), map(_by_kind, records), strict=True))
+    houses: dict[str, list[str]] = {}
+    for name, kinds in found:
+        for kind in kinds:
+            houses.setdefault(kind, []).append(name)
+    shared = {kind: its for kind, its in houses.items() if len(its) >= _FEWEST_SHARING}
+    blocks: list[Block] = [
+        Message(f"{kind} {counted(len(its), 'house')}: {', '.join(its)}.")
+        for kind, its in shared.items()
+    ]
+    rows = [
+        (name, " ".join(sentence for kind, sentence in kinds.items() if kind not in shared))
+        for name, kinds in found
+    ]
+    if rows := [row for row in rows if row[1]]:
+        blocks.append(from_rows("", ("House", "Problems"), rows))
+    return [Section("Problems", blocks, part="Survey problems")] if blocks else []
+
+
+def inputs_section(records: Sequence[Record], system: UnitSystem) -> Section:
+    """As many tables as the width of the columns needs, each with the houses that have an entry."""
+    entered = [dict(_entries(record, system)) for record in records]
+    used = set().union(*entered)
+    columns = [
+        _narrow(header, [one.get(header, "") for one in entered])
+        for header in dict.fromkeys(field.header(system) for field in HOUSE)
+        if header in used
+    ]
+    houses, tables = Column("House", names(HOUSE, records)), []
+    for group in _side_by_side(columns, _LETTERS_IN_A_LINE - _width(houses)):
+        rows = [row for row in range(len(records)) if any(c.values[row] for c in group)]
+        cut = (Column(c.header, [c.values[row] for row in rows]) for c in (houses, *group))
+        tables.append(Table("", tuple(cut)))
+    return Section("Inputs", tables, part="Survey inputs")
+
+
+def entries_in_a_line(record: Record, system: UnitSystem) -> str:
+    pairs = _entries(record, system, left_out=_PRINTED_ELSEWHERE[:1])
+    return "; ".join(f"{label}: {text}" for label, text in pairs)
+
+
+def _entries(
+    record: Record, system: UnitSystem, left_out: Sequence[str] = _PRINTED_ELSEWHERE
+) -> list[tuple[str, str]]:
+    kept = {name: cell for name, cell in record.values.items() if name not in left_out}
+    return entries(HOUSE, Record(kept), system)
+
+
+def _narrow(header: str, texts: list[str]) -> Column:
+    """With its header broken into lines no longer than its entries need."""
+    room = max(_SHORTEST_HEADER_LINE, *map(len, texts))
+    return Column(textwrap.fill(header, room, break_long_words=False), texts)
+
+
+def _width(column: Column) -> int:
+    return max(map(len, (*column.header.splitlines(), *column.texts()))) + _LETTERS_BETWEEN_COLUMNS
+
+
+def _side_by_side(columns: Sequence[Column], room: int) -> Iterator[list[Column]]:
+    group: list[Column] = []
+    left = room
+    for column in columns:
+        if group and _width(column) > left:
+            yield group
+            group, left = [], room
+        group.append(column)
+        left -= _width(column)
+    if group:
+        yield group
+
+
+# A whole survey's result, as blocks.
+
+_FEWEST_IN_A_CHART, _LEAKIEST_SHOWN = 5, 10
+
+
+def overview_blocks(records: Sequence[Record]) -> list[Block]:
+    """Measured and estimated houses are never pooled."""
+    tested = [ach50 for r in records if (ach50 := r.number("ach50"))]
+    untested = [a for r in records if not r.number("ach50") and (a := r.number("ach50_estimate"))]
+    kinds: dict[Basis, Floats] = {"measured": np.array(tested), "estimated": np.array(untested)}
+    kinds = {basis: values for basis, values in kinds.items() if len(values)}
+    sentence = (
+        f"Of {counted(len(records), 'house')}, {len(tested):,} had a blower-door test and "
+        f"{len(untested):,} had only an estimate."
+    )
+    if unanswered := len(records) - len(tested) - len(untested):
+        sentence += f" {unanswered:,} could not be answered: see Problems."
+    figures = tuple(_median(basis, values) for basis, values in kinds.items())
+    edges = bar_edges(1.02 * max([1.0, *tested, *untested]))
+    charts = (_spread(b, v, edges) for b, v in kinds.items() if len(v) >= _FEWEST_IN_A_CHART)
+    ranking = [_leakiest(records)] if len(tested) + len(untested) > 2 * _LEAKIEST_SHOWN else []
+    return [Headline(figures, sentence), *charts, *ranking]
+
+
+def _with_addresses(records: Sequence[Record]) -> list[str]:
+    return [
+        " · ".join(filter(None, (name, record.text("address"))))
+        for name, record in named(HOUSE, records)
+    ]
+
+
+def _leakiest(records: Sequence[Record]) -> Table:
+    figures = zip(_with_addresses(records), map(present_figure, records), strict=True)
+    ranked = sorted(((name, now) for name, now in figures if now), key=lambda row: -row[1].ach50)
+    shown = ranked[:_LEAKIEST_SHOWN]
+    return Table(
+        "The leakiest houses, in ACH50",
+        (
+            Column("House", [name for name, _ in shown]),
+            Column("Measured", [n.text * (n.basis == "measured") for _, n in shown], right=True),
+            Column("Estimate", [n.text * (n.basis != "measured") for _, n in shown], right=True),
+            Column(
+                "80 % range",
+                [span_text(n.low, n.high) * (n.basis != "measured") for _, n in shown],
+                right=True,
+            ),
+        ),
+    )
+
+
+def _median(basis: Basis, values: Floats) -> Figure:
+    label = f"Median of {counted(len(values), f'{basis} house')}"
+    detail = f"From {span_text(values.min(), values.max())}" if len(values) > 1 else "The only one"
+    return Figure(label, ach50_text(float(np.median(values))), "ACH50", basis, detail)
+
+
+def _spread(basis: Basis, values: Floats, edges: Floats) -> Chart:
+    note = "Estimates vary less than tests of the same houses would." * (basis == "estimated")
+    return histogram(f"{basis.capitalize()} houses", values, edges, basis, note)
+
+
+def results_table(records: Sequence[Record]) -> Table:
+    """The summary, cut to the width of a page."""
+
+    def texts(name: str) -> list[str]:
+        return [ach50_text(r.number(name)) for r in records]
+
+    spans = [span_text(r.number("ach50_low"), r.number("ach50_high")) for r in records]
+    return Table(
+        "",
+        (
+            Column("House", _with_addresses(records)),
+            Column(
+                "Year", [f"{y:.0f}" if (y := r.number("year")) else "" for r in records], right=True
+            ),
+            Column("Measured", [r.number("ach50") for r in records], 2),
+            Column("Estimate", texts("ach50_estimate"), right=True),
+            Column("80 % range", spans, right=True),
+            Column("In 10 years", texts("ach50_in_10y"), right=True),
+            Column("In 25 years", texts("ach50_in_25y"), right=True),
+            Column("Problems", ["see below" if problems_of(r) else "" for r in records]),
+        ),
+        "All in ACH50. Projections start from the measurement where there is one; they are "
+        "scenarios, and studies range from no aging to about 15 % in ten years.",
+    )
+
+
+# A survey's tests, costs and retrofits as printed tables, in the report's units.
+
+MOST_HOUSES_WITH_A_PAGE = 20
+MOST_HOUSES_IN_A_PDF = 3_000
+
+
+def advice_sections(records: Sequence[Record], system: UnitSystem) -> list[Section]:
+    """Those that have any rows."""
+    tables = {
+        "Tests": blower_door_page_table(records, system),
+        "Costs": _costs(records, system),
+        "Retrofits": _retrofits(records),
+    }
+    return [Section(title, [table]) for title, table in tables.items() if table.columns[0].values]
+
+
+def _with(result: str, records: Sequence[Record]) -> tuple[list[str], list[Record]]:
+    """The names and records of the houses that have a result."""
+    kept = [
+        pair for pair in named(HOUSE, records) if not result or pair[1].number(result) is not None
+    ]
+    return [name for name, _ in kept], [record for _, record in kept]
+
+
+def _column(header: str, values: Sequence[float | None], show: Callable[[float], str]) -> Column:
+    return Column(header, ["" if value is None else show(value) for value in values], right=True)
+
+
+def _table(houses: list[str], columns: Sequence[Column], note: str) -> Table:
+    """A column that is blank for every house is left out."""
+    return Table("", (Column("House", houses), *(c for c in columns if any(c.values))), note)
+
+
+def blower_door_page_table(
+    records: Sequence[Record], system: UnitSystem, *, everyone: bool = False
+) -> Table:
+    houses, tested = _with("" if everyone else "q50_l_s", records)
+
+    def column(name: str, label: str, decimals: int, quantity: Quantity | None = None) -> Column:
+        unit = quantity.shown_in(system) if quantity else None
+        return _column(
+            f"{label}, {unit.symbol}" if unit else label,
+            [record.number(name) for record in tested],
+            lambda value: f"{unit.from_si(value) if unit else value:,.{decimals}f}",
+        )
+
+    columns = (
+        column("ach50", "ACH50", 2),
+        column("q50_l_s", "Q50", 0, units.FLOW),
+        column("ela_10pa_cm2", "Area at 10 Pa", 0, units.SMALL_AREA),
+        column("nlr50_l_s_m2", "NLR50", 2, NLR),
+        column("c", "C", 1, units.FLOW),
+        column("n", "n", 3),
+        column("r", "r", 4),
+    )
+    return _table(houses, columns, "Measured. Q50 is the flow at 50 Pa, and C the flow at 1 Pa.")
+
+
+def _costs(records: Sequence[Record], system: UnitSystem) -> Table:
+    houses, costed = _with("leakage_heat_gj", records)
+
+    def column(name: str, header: str, show: Callable[[float], str]) -> Column:
+        return _column(header, [record.number(name) for record in costed], show)
+
+    def ranged(name: str, header: str, show: Callable[[float], str]) -> list[Column]:
+        spans = [span(likely_range(record, name), show) for record in costed]
+        return [column(name, header, show), Column("Likely", spans, right=True)]
+
+    heat, mass, fan = (one.shown_in(system) for one in (HEAT, MASS, units.FLOW))
+    columns = (
+        column("natural_ach", "Natural ACH", roughly),
+        *ranged("leakage_heat_gj", heat.symbol, rounded_in(heat)),
+        *ranged("leakage_cost", "Cost", rough_money),
+        *ranged("leakage_co2e_kg", f"{mass.symbol} CO₂e", rounded_in(mass)),
+        column("ventilation_fan_l_s", f"Fan, {fan.symbol}", lambda l_s: flow(l_s, system)),
+    )
+    note = (
+        "Estimates for a year: the heat lost to leaks, its cost and its emissions. Fan is the "
+        "balanced flow that ASHRAE 62.2-2019 asks for now."
+    )
+    return _table(houses, columns, note)
+
+
+def _retrofits(records: Sequence[Record]) -> Table:
+    planned = [
+        (f"{name}, package {letter}", record, prefix)
+        for name, record in named(HOUSE, records)
+        for letter, prefix in PACKAGES.items()
+        if record.number(f"{prefix}ach50_estimate")
+    ]
+
+    def column(name: str, header: str, show: Callable[[float], str]) -> Column:
+        return _column(header, [r.number(prefix + name) for _, r, prefix in planned], show)
+
+    def texts(header: str, text: Callable[[Record, str], str]) -> Column:
+        return Column(header, [text(record, prefix) for _, record, prefix in planned], right=True)
+
+    columns = (
+        column("ach50_estimate", "ACH50 after", ach50_text),
+        texts("80 % range", ach50_after_span),
+        column("best_tenth", "Best tenth", ach50_text),
+        column("saving", "Saving", rough_money),
+        texts("Its range", saving_span),
+        column("cost", "Cost", money),
+        texts("Payback, years", payback),
+    )
+    note = (
+        "Estimates. The saving is a year's, on air leakage alone; the payback also counts any "
+        "other saving that was typed. Best tenth is what the best of similar retrofits reached."
+    )
+    return _table([name for name, *_ in planned], columns, note)

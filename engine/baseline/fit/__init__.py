@@ -1,1 +1,0 @@
-"""Fitting a baseline, and judging it."""

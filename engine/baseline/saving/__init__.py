@@ -1,1 +1,0 @@
-"""The saving against a baseline, with its range."""

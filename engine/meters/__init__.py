@@ -1,1 +1,0 @@
-"""Bills, interval series and weather, whatever layout they came in."""

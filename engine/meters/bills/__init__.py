@@ -1,1 +1,0 @@
-"""Utility bills: as they were entered, as periods of use, and as a year's energy."""

@@ -1,1 +1,0 @@
-"""From a file, however it is laid out, to its tracks."""

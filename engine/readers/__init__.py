@@ -1,0 +1,1 @@
+"""Every file format to plain tables, bills and readings."""

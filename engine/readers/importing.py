@@ -1,0 +1,340 @@
+"""From matched sheets to checked columns, without the rows that are not records."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import pairwise, zip_longest
+from pathlib import Path
+
+from engine.inputs.dates import Date, date_readings, with_year_first
+from engine.inputs.fields import Choice, Name, as_text, map_distinct
+from engine.inputs.numbers import decimal_mark
+from engine.inputs.numeric_fields import Amount, Number
+from engine.inputs.problems import Cell, Columns, InputError, Place, Problem, column_letter
+from engine.inputs.schema import Schema
+from engine.inputs.words import key, listed, some_of
+from engine.readers.grid import Grid
+from engine.readers.layout import Layout, find_layouts
+
+# The words that mark a row as a total, or as a remark under a table.
+
+_WORD = (
+    r"(?:(?:grand|sub|sous)[ -]?)?(?:totals?|totaux|tot|sum|somme|averages?|avg|mean|moyenne|moy"
+    r"|m[eé]diane?|min(?:imum)?|max(?:imum)?|count|st(?:an)?d(?:ard)?\.? ?dev(?:iation)?)"
+)
+_FILLER = (
+    r"annual|annuel(?:le)?|yearly|monthly|daily|year|ytd|overall|g[eé]n[eé]ral|weighted|portfolio"
+    r"|all|of|for|(?:fy ?)?\d{4}"
+)
+is_total = re.compile(
+    rf"(?i)\W*(?:(?:{_FILLER})\W+)*{_WORD}(?:\W+(?:{_FILLER}|{_WORD}))*\W*"
+).fullmatch
+"""`Total`, `Annual average:`, `2023 total`: words that are hardly anything's name."""
+may_be_total = re.compile(rf"(?i)\W*{_WORD}\b|.*[ _-](?:sub-?)?(?:totals?|average)\W*$").match
+"""Also `Total Fitness` and `B1 Total`, where the rest of the row must tell."""
+is_remark = re.compile(
+    r"(?i)\*|#\s|(?:notes?|sources?|remarques?|legend)\s*(?:\d\s*)?(?::|$)"
+    r"|(?:prepared|printed|generated|exported|checked|approved|préparé) (?:by|on|at|par|le)\b"
+    r"|page \d+(?: ?(?:of|de|/) ?\d+)?$|end of (?:report|file|data)|.*:$"
+).match
+
+
+# Which rows under a header hold records, rather than totals, remarks or the header again.
+
+_says_something = re.compile(r"[^\W_]").search  # unlike a blank, or a rule of dashes
+_has_letters = re.compile(r"[^\W\d_]").search
+_ANY_NUMBER = Amount("", "", low=-math.inf, high=math.inf)
+_WORDS_OF_A_SENTENCE = 4
+
+
+@dataclass
+class Rows:
+    """Indexes in the grid."""
+
+    records: list[int] = field(default_factory=list)
+    totals: list[int] = field(default_factory=list)
+    remarks: list[int] = field(default_factory=list)
+
+
+def sort_rows(layout: Layout) -> Rows:
+    return _Sorter(layout).sort()
+
+
+def _texts(cells: list[object]) -> list[str]:
+    return list(filter(_says_something, map(as_text, cells)))
+
+
+def _first_text(cells: list[object]) -> str:
+    if cells and type(first := cells[0]) is str and first.isalnum():  # nearly always, and quicker
+        return first
+    return next(filter(_says_something, map(as_text, cells)), "")
+
+
+class _Sorter:
+    def __init__(self, layout: Layout) -> None:
+        self._layout, self._grid = layout, layout.grid
+        fields = {at: match.field for at, match in enumerate(layout.matches) if match.field}
+        self._fields = fields
+        self._kinds = [at for at, f in fields.items() if f.needed and isinstance(f, Choice | Name)]
+        self._dates = [at for at, f in fields.items() if isinstance(f, Date)]
+        self._telling = self._kinds + self._dates
+        """Columns that a record fills and a total does not."""
+        self._gappy = {
+            row
+            for at in self._telling or fields
+            for row, cells in enumerate(self._grid.rows)
+            if at >= len(cells) or cells[at] is None or cells[at] == ""
+        }
+
+    def sort(self) -> Rows:
+        rows, start = self._grid.rows, self._layout.first_row
+        above = [texts for cells in rows[:start] if (texts := _texts(cells))]
+        openings = {texts[0] for texts in above}
+        firsts = list(map(_first_text, rows[start:]))
+        uses = Counter(firsts)
+        doubtful = {text for text in uses if text in openings or may_be_total(text)}
+        found = Rows()
+        for row, first in enumerate(firsts, start):
+            if not first:
+                continue
+            if first not in doubtful and row not in self._gappy:
+                found.records.append(row)
+            elif (texts := _texts(rows[row])) in above:
+                continue
+            elif self._is_total(row, texts, uses[first] > 1):
+                found.totals.append(row)
+            elif self._is_remark(row, texts, set_apart=row > start and not firsts[row - start - 1]):
+                found.remarks.append(row)
+            else:
+                found.records.append(row)
+        if len(found.records) > 2 and self._adds_up(found.records[-1], found.records[:-1]):
+            found.totals = sorted([*found.totals, found.records.pop()])
+        return found
+
+    def _tells(self, row: int, column: int) -> bool:
+        """An average of storeys may happen to be a choice, so a kind must be in words."""
+        cell = self._grid.cell(row, column)
+        if column in self._dates:
+            return bool(date_readings(cell))
+        return bool(_has_letters(as_text(cell))) and type(self._fields[column].parse(cell)) is str
+
+    def _is_total(self, row: int, texts: list[str], repeated: bool) -> bool:
+        if is_total(texts[0]):
+            others = (at for at in self._kinds if as_text(self._grid.cell(row, at)) != texts[0])
+            return not any(self._tells(row, at) for at in others)
+        if self._telling:
+            described = any(self._tells(row, at) for at in self._telling)
+            return not described and bool(may_be_total(texts[0]) or any(map(is_total, texts)))
+        checked = [at for at, one in self._fields.items() if isinstance(one, Choice | Number)]
+        if any(self._tells(row, at) for at in checked):
+            return False
+        mislaid = any(is_total(as_text(self._grid.cell(row, at))) for at in checked)
+        return mislaid or (bool(may_be_total(texts[0])) and not repeated)
+
+    def _is_remark(self, row: int, texts: list[str], *, set_apart: bool) -> bool:
+        """A record with nothing but its name is none: it stays, to be told what it lacks."""
+        if len(texts) > 2:
+            return False
+        sentence = len(texts[0].split()) >= _WORDS_OF_A_SENTENCE and not texts[0][0].isdigit()
+        return bool(is_remark(texts[0])) or (set_apart and sentence and len(texts) == 1)
+
+    def _adds_up(self, row: int, others: list[int]) -> bool:
+        """A last row without a label, whose numbers are the sums of those above."""
+        cells = {at: c for at, c in enumerate(self._grid.rows[row]) if _says_something(as_text(c))}
+        if any(_has_letters(as_text(cell)) for cell in cells.values()) or row not in self._gappy:
+            return False
+        columns = [at for at in cells if isinstance(self._fields.get(at), Number)]
+        return 2 * sum(self._is_sum(row, others, at) for at in columns) >= max(len(columns), 1)
+
+    def _is_sum(self, row: int, others: list[int], column: int) -> bool:
+        last, *rest = (_ANY_NUMBER.parse(self._grid.cell(at, column)) for at in (row, *others))
+        parts = [cell for cell in rest if isinstance(cell, float) and cell]
+        return (
+            isinstance(last, float)
+            and len(parts) > 1
+            and math.isclose(last, math.fsum(parts), rel_tol=1e-3)
+        )
+
+
+# Turning matched grids into checked columns, with each bad cell kept and placed.
+
+_ROWS_NAMED = 20
+_SHIFTED = "the row has more cells than the header, so they may have shifted. Check its separators."
+
+
+@dataclass
+class Imported:
+    columns: Columns = field(default_factory=dict)
+    count: int = 0
+    notes: list[str] = field(default_factory=list)
+    rows: list[int] = field(default_factory=list)
+    """Where each record stands in its sheet, from 1."""
+
+    def extend(self, other: "Imported") -> None:
+        for name in self.columns | other.columns:
+            cells = self.columns.setdefault(name, [None] * self.count)
+            cells += other.columns.get(name, [None] * other.count)
+        self.count += other.count
+        self.notes += other.notes
+        self.rows += other.rows
+
+
+def import_file(path: Path, schema: Schema) -> Imported:
+    """Read a file with nobody to ask: whatever is ambiguous is refused by name."""
+    from engine.readers.opening import read_grids  # the window starts without the file readers
+
+    return import_unasked(find_layouts(read_grids(path), schema), schema, path)
+
+
+def require_answers(layouts: Sequence[Layout]) -> None:
+    if questions := [q for layout in layouts if layout.wanted for q in layout.questions]:
+        raise InputError(" ".join(questions))
+
+
+def import_unasked(layouts: Sequence[Layout], schema: Schema, path: Path) -> Imported:
+    require_answers(layouts)
+    imported = import_layouts(layouts, schema)
+    if not imported.count:
+        raise InputError(_nothing_found(path, layouts, schema))
+    if missing := schema.lacks(imported.columns):
+        raise InputError(" ".join([f"{path.name} has {missing}.", *imported.notes]))
+    return imported
+
+
+def _nothing_found(path: Path, layouts: Sequence[Layout], schema: Schema) -> str:
+    if any(len(layout.fields) > 1 for layout in layouts):
+        return f"{path.name} has a header but no {schema.noun}s under it."
+    needed = listed([field.name for field in schema if field.needed])
+    return f"{path.name} has no header row for {schema.noun}s. Expected columns such as {needed}."
+
+
+def import_layouts(layouts: Sequence[Layout], schema: Schema) -> Imported:
+    imported = Imported()
+    wanted = [layout for layout in layouts if layout.wanted]
+    for layout in wanted:
+        sheet = _import_layout(layout)
+        if schema.named_by_sheet and len(wanted) > 1:
+            sheet.columns.setdefault(schema.identity.name, [layout.grid.name] * sheet.count)
+        imported.extend(sheet)
+    if skipped := [layout.grid.name for layout in layouts if not layout.wanted]:
+        imported.notes.append(f"Sheets not read: {listed(skipped)}.")
+    names = Counter(imported.columns.get(schema.identity.name, ()) if schema.unique_names else ())
+    if twice := [as_text(name) for name, count in names.items() if name and count > 1]:
+        imported.notes.append(f"On more than one row, all kept: {some_of(twice, 5)}.")
+    return imported
+
+
+def _import_layout(layout: Layout) -> Imported:
+    # An amount that is merged over two rows is not billed twice.
+    shared = [i for i, match in enumerate(layout.matches) if not isinstance(match.field, Amount)]
+    grid = layout.grid.unmerged(layout.first_row, shared)
+    kinds = sort_rows(replace(layout, grid=grid))
+    rows = kinds.records
+    raw = [list(column) for column in zip_longest(*(grid.rows[row] for row in rows))]
+    raw += [[None] * len(rows) for _ in range(len(layout.matches) - len(raw))]
+    used = [(i, m, m.field) for i, m in enumerate(layout.matches) if m.field and not m.question]
+    numbers = (raw[index] for index, _, its_field in used if isinstance(its_field, Number))
+    decimal = _decimal({c for cells in numbers for c in cells if type(c) is str}, grid.separator)
+    shifted = _shifted_rows(layout, rows)
+    imported = Imported({}, len(rows), _notes(layout, raw, kinds), [row + 1 for row in rows])
+    for index, match, its_field in used:
+        if isinstance(its_field, Date) and layout.year_first:
+            raw[index] = list(map(with_year_first, raw[index]))
+        if isinstance(its_field, Date) and (order := layout.order):
+            raw[index] = [date_readings(cell).get(order, cell) for cell in raw[index]]
+        cells = map_distinct(partial(its_field.parse, unit=match.unit, decimal=decimal), raw[index])
+        for at in shifted if index else ():
+            cells[at] = Problem(as_text(raw[index][at]), _SHIFTED)
+        imported.columns[its_field.name] = _placed(cells, grid.name, rows, column_letter(index))
+    return imported
+
+
+def _decimal(texts: set[str], separator: str) -> str | None:
+    """Files with semicolons, and some with tabs, come from where 1.850 may be 1850."""
+    if mark := decimal_mark(texts):
+        return mark
+    tabs_alone = separator == "\t" and not any("," in text for text in texts)
+    return "either" if separator == ";" or tabs_alone else None
+
+
+def _placed(cells: list[Cell], sheet: str, rows: list[int], letter: str) -> list[Cell]:
+    return [
+        replace(cell, place=Place(sheet, row + 1, letter)) if type(cell) is Problem else cell
+        for cell, row in zip(cells, rows, strict=True)
+    ]
+
+
+def _shifted_rows(layout: Layout, rows: list[int]) -> list[int]:
+    if not layout.grid.separator:
+        return []
+    width = len(layout.grid.rows[layout.first_row - 1])
+    cells = (layout.grid.rows[row] for row in rows)
+    return [at for at, c in enumerate(cells) if len(c) > width and any(map(as_text, c[width:]))]
+
+
+def _notes(layout: Layout, raw: list[list[object]], kinds: Rows) -> list[str]:
+    name = layout.grid.name
+    notes = [f"{name}: “{m.header}” {m.note}." for m in layout.matches if m.field and m.note]
+    unused = [
+        (m.header or f"column {column_letter(i)}") + (f" [{m.note}]" if m.note else "")
+        for i, m in enumerate(layout.matches)
+        if not m.field and (m.header or any(map(as_text, raw[i])))
+    ]
+    if unused:
+        notes.append(f"{name}: unused columns: {', '.join(unused)}.")
+    if layout.dates.year_first:
+        notes.append(f"{name}: dates were read year first, the only way in which they follow on.")
+    for kind, rows in (("totals", kinds.totals), ("remarks", kinds.remarks)):
+        if named := [str(row + 1) for row in rows]:
+            notes.append(f"{name}: left out as {kind}: row {some_of(named, _ROWS_NAMED)}.")
+    return notes
+
+
+# Tables one under another in a sheet, where the later ones have other columns or units.
+
+_MOST_HEADERS = 200
+Header = list[list[str]]
+"""The keys of its one or two rows."""
+
+
+def tables_of(grid: Grid) -> list[Grid]:
+    """Each keeps the sheet's row numbers. Under the same header again, a table simply goes on."""
+    headers: list[Header] = []
+    first_cells: list[object] = []
+    starts, gap = [0], 0
+    for row, cells in enumerate(grid.rows):
+        opens_filled = len(cells) > 1 and cells[0] and cells[1]  # nearly always, and quicker
+        if not opens_filled and len(cells) - cells.count(None) - cells.count("") < 2:
+            continue
+        if (gap < row or not row or cells[0] in first_cells) and (header := _header_at(grid, row)):
+            like = [earlier for earlier in headers if _resembles(header[0], earlier[0])]
+            if like and header != like[-1]:
+                starts.append(gap)
+            if len(headers) < _MOST_HEADERS and like[-1:] != [header]:
+                headers.append(header)
+                first_cells += filter(None, cells[:1])
+        gap = row + 1
+    if len(starts) == 1:
+        return [grid]
+    return [_part(grid, start, end) for start, end in pairwise([*starts, len(grid.rows)])]
+
+
+def _header_at(grid: Grid, row: int) -> Header:
+    """One or two rows of words alone, over a row with numbers."""
+    rows = [[as_text(cell) for cell in cells] for cells in grid.rows[row : row + 3]]
+    numeric = [any(text.lstrip("-$")[:1].isdigit() for text in texts) for texts in rows]
+    words = rows[: numeric.index(True)] if any(numeric) else []
+    return [list(map(key, texts)) for texts in words if any(texts)]
+
+
+def _resembles(row: list[str], earlier: list[str]) -> bool:
+    own, other = set(row) - {""}, set(earlier) - {""}
+    return 2 * len(own & other) >= max(len(own), len(other), 3)
+
+
+def _part(grid: Grid, start: int, end: int) -> Grid:
+    name = f"{grid.name} from row {start + 1}" if start else grid.name
+    return replace(grid, name=name, rows=[[] for _ in range(start)] + grid.rows[start:end])

@@ -1,0 +1,1 @@
+"""Meter, logger, trend and weather files to readings."""

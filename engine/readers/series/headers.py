@@ -1,0 +1,232 @@
+"""The header of a table of readings, and what it says of each column."""
+
+import datetime as dt
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from engine.inputs.fields import as_text
+from engine.inputs.words import key, words
+from engine.readers.delimited import unguarded
+from engine.readers.series.moments import read_moment
+from engine.readers.series.table import Column, Rows
+from engine.site.series.channel import Ticks
+from engine.site.series.units import is_known_unit
+
+# Finding where a file's readings begin, and what its columns are called.
+
+_TIME_WORD = re.compile(
+    r"\b(date|time|datetime|timestamp|dttm|day|hour|heure|jour|horodat\w+|ts|year|annee|month|"
+    r"start|end|ending|debut|fin|period|interval|epoch|utc|\w+(date|time))\b"
+)
+_NUMBER = re.compile(r"\W{0,2}\d[\d.,\s']*(e[-+]?\d+)?\s*[^\d\s]{0,8}\s*", re.IGNORECASE)
+_STATE = re.compile(r"(?i)on|off|true|false")
+_PROCESSING = frozenset(("avg", "smp", "tot", "min", "max", "ts", "rn"))
+
+
+@dataclass(frozen=True)
+class Header:
+    top: int
+    first_row: int
+    """Indexes of its first row, and of the first row under it."""
+    names: list[str]
+    units: list[str]
+    width: int = 0
+    """How many cells its longest row has."""
+
+
+def names_a_time(cell: object) -> bool:
+    return isinstance(cell, str) and bool(_TIME_WORD.search(" ".join(words(cell[:60]))))
+
+
+def is_number(cell: object) -> bool:
+    if isinstance(cell, str):
+        return len(cell) < 40 and bool(_NUMBER.fullmatch(cell.strip())) and not is_date(cell)
+    return isinstance(cell, float | int) and cell == cell
+
+
+def is_date(cell: object) -> bool:
+    if isinstance(cell, str):
+        plain = cell.strip().replace(".", "", 1).replace(",", "", 1).isdigit()
+        return 5 < len(cell) < 70 and not plain and bool(read_moment(cell).dates)
+    return isinstance(cell, dt.date)
+
+
+def find_header(rows: Rows) -> Header | None:
+    """None if no rows look like readings: a time with a value beside it, row after row."""
+    filled = [at for at, row in enumerate(rows) if any(map(as_text, row))]
+    timed: set[int] = set()
+    for place, at in enumerate(filled):
+        row, following = rows[at], [rows[n] for n in filled[place + 1 : place + 4]]
+        values = [n for n, c in enumerate(row) if is_number(c) or _STATE.fullmatch(as_text(c))]
+        for column in range(min(len(row), 40)) if values else ():
+            test = is_number if column in timed and column in values else is_date
+            repeats = not following or any(test(_cell(other, column)) for other in following)
+            if values != [column] and test(row[column]) and (repeats or column in timed):
+                return _header_over(rows, filled[:place], at, column)
+        for column in timed if len(following) == 3 else ():  # the readings may begin much later
+            if all(is_date(_cell(one, column)) for one in (row, *following)):
+                return _header_over(rows, filled[:place], at, column)
+        if not values or len(row) > 12:
+            named = {n for n, cell in enumerate(row) if names_a_time(cell)}
+            timed = named if sum(map(bool, map(as_text, row))) > 1 and named else timed
+    return None
+
+
+def _cell(row: list[object], column: int) -> object:
+    return row[column] if column < len(row) else None
+
+
+def _header_over(rows: Rows, before: list[int], first: int, time: int) -> Header:
+    width = max(map(len, rows[first : first + 50]))
+    texts = {at: [as_text(c) for c in rows[at]] for at in before}
+    texts = {at: row + [""] * (width - len(row)) for at, row in texts.items()}
+    near = [
+        at
+        for at in before
+        if not is_date(_cell(rows[at], time))
+        and sum(map(bool, texts[at][time + 1 :] + texts[at][:time]))
+    ][-6:]
+    near = [at for at in near if not next(filter(None, texts[at])).endswith(":")]
+    timed = [
+        at for at in near if any(map(names_a_time, texts[at])) and not _is_units(texts[at], time)
+    ]
+    worded = [at for at in near if not any(map(is_number, rows[at])) or width > 12]
+    if not timed + worded:
+        return Header(first, first, [], [])
+    main = (timed or [at for at in worded if not _is_units(texts[at], time)] or worded)[-1]
+    if len(timed) > 1 and timed[-2] == main - 1 and texts[main][time] == texts[main - 1][time]:
+        main -= 1
+    names, units, top, last = texts[main], [""] * len(texts[main]), main, main
+    for at in (at for at in worded if at > main and not any(map(is_number, rows[at]))):
+        last = at
+        if _is_units(texts[at], time):
+            units = [cell.strip("()[] -–") for cell in texts[at]]
+        elif not {key(cell) for cell in texts[at]} <= _PROCESSING | {""}:
+            names = _joined(names, texts[at])
+    upper = texts.get(main - 1)
+    if upper and main - 1 in near and (not upper[time] or names_a_time(upper[time])):
+        own = [name for n, name in enumerate(names) if n != time and name]
+        if own and all(map(_is_unit, own)):
+            over = _joined(upper, [""] * len(names))
+            names, units, top = [o or n for o, n in zip(over, names, strict=False)], names, main - 1
+            names[time] = units[time]
+        elif len(set(own)) < len(own):
+            names, top = _joined(upper, names), main - 1
+    width = max(map(len, rows[top : last + 1]))
+    return Header(top, last + 1, names, units + [""] * (len(names) - len(units)), width)
+
+
+def _is_unit(text: str) -> bool:
+    return is_known_unit(text.strip("()[] "))
+
+
+def _is_units(row: list[str], time: int) -> bool:
+    """A row of units under the names. Over `Time, kWh` there may be none, so it keeps its word."""
+    cells = [cell for n, cell in enumerate(row) if cell and n != time]
+    own_time = names_a_time(row[time]) and not re.search(r"[(\[]|yy|^ts$|^utc", row[time].lower())
+    return not own_time and 3 * sum(map(_is_unit, cells)) >= len(cells) > 0
+
+
+def _joined(upper: list[str], lower: list[str]) -> list[str]:
+    """A merged heading stands over the names that follow it."""
+    names, heading = [], ""
+    for above, below in zip(upper, lower + [""] * len(upper), strict=False):
+        heading = above or heading
+        own = above if not below and any(lower) else heading
+        names.append(own if own == below else f"{own} {below}".strip())
+    return names
+
+
+# Columns that are no readings: those that say whose reading a row holds, and bookkeeping.
+
+_NAMES = r"(meter|channel|point|sensor|tag|variable|parameter|series|compteur|canal|trend|entity)"
+_LABELS = tuple(
+    map(
+        re.compile,
+        (
+            rf"{_NAMES}(name)?|name|(station|site|building|device|object)name|location|description",
+            rf"({_NAMES}|station|site|building|device|account|contra[c]?t|service|register|climate)"
+            r"(id|no|number|code|serial)?|id|mpan|mprn|nmi|esiid|serial(no|number)?",
+        ),
+    )
+)
+_REMARKS = re.compile("status|quality|flag|note|comment")
+_BOOKKEEPING = re.compile(
+    r"no|row(no)?|record(no)?|line(no)?|unnamed\d*|year|month|day|hour|minute|annee|mois|jour|"
+    r"latitude.?|longitude.?|elevation|post(al)?code|zip(code)?|status|quality|flags?|"
+    r"epoch|unix(time)?|timestamp|(interval)?(duration|length)\w*|m\dcode\d"
+)
+
+
+def is_bookkeeping(header: str) -> bool:
+    """A column of numbers that are no readings."""
+    return bool(_BOOKKEEPING.fullmatch(key(header)) or _LABELS[1].fullmatch(key(header)))
+
+
+def is_label(header: str) -> bool:
+    return any(kind.fullmatch(key(header)) for kind in _LABELS)
+
+
+def names_rows(column: Column) -> bool:
+    return bool(_LABELS[0].fullmatch(column.key))
+
+
+def is_no_reading(column: Column) -> bool:
+    """A column headed Meter may hold a meter's readings rather than its number."""
+    if re.fullmatch(f"{_NAMES}|register|building|site", column.key):
+        if not all(map(is_number, sample := column.sample())):
+            return True
+        fractions = any(re.search(r"[.,]", as_text(cell)) for cell in sample)
+        return not fractions and len(pd.unique(column.cells)) <= len(column.cells) ** 0.5
+    return names_rows(column) or is_bookkeeping(column.header) or _counts_rows(column)
+
+
+def _counts_rows(column: Column) -> bool:
+    numbered = column.key in ("", "index") and column.cells.dtype == float
+    return numbered and column.index == 0 and bool((np.diff(column.cells) == 1).all())
+
+
+def find_labels(columns: list[Column], stamps: Ticks, nameless: bool) -> list[Column]:
+    """The columns that tell the rows of one time apart, or that name several meters. Beside a
+    `nameless` column of values, so does one that changes from row to row."""
+
+    def rank(column: Column) -> int:
+        return next((at for at, kind in enumerate(_LABELS) if kind.fullmatch(column.key)), 2)
+
+    def repeats(chosen: list[Column]) -> int:
+        keys = pd.DataFrame({-1: stamps, **{c.index: codes[c] for c in chosen}})
+        return int(keys.duplicated().sum())
+
+    codes = {c: pd.factorize(c.cells)[0] for c in columns if not _REMARKS.search(c.key)}
+    varied = sorted((c for c in codes if codes[c].max(initial=0) > 0), key=rank)
+    chosen: list[Column] = []
+    left = repeats(chosen) if varied else 0
+    while varied and left > len(stamps) / 10:
+        counts = {column: repeats([*chosen, column]) for column in varied}
+        best = min(varied, key=lambda c: (rank(c) > 1 or counts[c] > 0.9 * left, counts[c]))
+        if counts[best] > 0.9 * left:
+            break
+        chosen, left = [*chosen, best], counts[best]
+    named = [c for c in varied if re.match(_NAMES + "|mpan|mprn", c.key) and rank(c) < 2]
+    named += [
+        c for c in varied if nameless and (np.diff(codes[c]) != 0).sum() > 8 + 0.6 * len(stamps)
+    ]
+    return chosen or [c for c in named if codes[c].max() <= len(stamps) / 2][:1]
+
+
+def groups_of(columns: list[Column], count: int) -> dict[tuple[str, ...], Ticks | slice]:
+    """The rows under each set of labels, whatever their letter case, in the file's order."""
+    if not columns:
+        return {(): slice(None)}
+    joint, spelled = np.zeros(count, np.int64), []
+    for column in columns:
+        codes, cells = pd.factorize(column.cells)
+        texts = [*(unguarded(" ".join(as_text(cell).split())) for cell in cells), ""]
+        alike = pd.factorize(np.array([" ".join(words(text)) for text in texts], object))[0]
+        joint = pd.factorize(joint * len(texts) + alike[codes])[0]
+        spelled.append((texts, codes))
+    rows = np.split(np.argsort(joint, kind="stable"), np.cumsum(np.bincount(joint))[:-1])
+    return {tuple(texts[codes[its[0]]] for texts, codes in spelled): its for its in rows}

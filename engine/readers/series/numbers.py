@@ -1,0 +1,136 @@
+"""A column of readings as numbers: decimal marks, units in the cell, states, and bad cells."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from engine.inputs import numbers
+from engine.inputs.fields import as_text
+from engine.inputs.frames import Flags
+from engine.inputs.words import key
+from engine.readers.questions import Question
+from engine.readers.series.headers import is_number
+from engine.readers.series.table import Column, Table
+from engine.site.series.channel import Floats
+from engine.site.series.units import is_known_unit, measure_of
+
+NO_READING = ("", "NA", "N/A", "n/a", "NaN", "nan", "NAN", "null", "NULL", "No Data", "Data Loss")
+_BLANKS = {*map(key, NO_READING), "none", "missing", "nd", "m", "nil", "novalue", "offline"}
+_STATES = {
+    word: float(level)
+    for level, names in enumerate(
+        ("off false no closed unoccupied unocc inactive stop stopped disabled non faux cool",
+         "on true yes open occupied occ active run running enabled oui vrai heat")
+    )
+    for word in names.split()
+}  # fmt: skip
+_PLACEHOLDERS = (-999, -999.9, -9_999, -9_999.9, -99_999, -32_768)
+_LARGEST = 1e15
+_TEXTS_SAMPLED = 2_000
+
+
+@dataclass(frozen=True)
+class Numbers:
+    values: Floats
+    bad: Flags
+    unit: str = ""
+    """Written in the cells."""
+    is_text: bool = False
+    """Most of its entries are words, so it is no column of readings."""
+
+
+def _two_ways(text: str) -> bool:
+    parts = numbers.split_unit(text)
+    return bool(parts) and len(set(numbers.readings(parts[0] if parts else "").values())) > 1
+
+
+def stated_decimal(texts: Sequence[str], separator: str) -> str | None:
+    """The mark that a file's first rows show. None if the whole file must be searched."""
+    marked = [text for text in texts if ("," in text or "." in text) and is_number(text)]
+    plain = separator != ";" and not any("," in text for text in marked)
+    plain |= any(re.fullmatch(r"[-+]\d{4},\d", text) for text in marked)  # NOAA's value and quality
+    return "." if plain and marked else numbers.decimal_mark(marked)
+
+
+def settle_decimal(table: Table, answer: str | None, unmarked: str) -> str:
+    """`unmarked` is `.` where `1.250` needs no asking."""
+    texts = {
+        column: [
+            cell
+            for cell in pd.unique(column.cells)[: 50 * _TEXTS_SAMPLED]
+            if isinstance(cell, str) and len(cell) < 40 and ":" not in cell
+        ]
+        for column in table.columns
+        if column.cells.dtype == object
+    }
+    marked = {
+        column: list(filter(is_number, [t for t in its if "," in t or "." in t][:_TEXTS_SAMPLED]))
+        for column, its in texts.items()
+    }
+    ways = (numbers.decimal_mark([text]) for its in marked.values() for text in its)
+    if marks := Counter(filter(None, ways)):
+        return marks.most_common(1)[0][0]
+    for column, its in marked.items():
+        if text := next((t for t in its if _two_ways(t) and ("," in t or not unmarked)), None):
+            if answer:
+                return answer
+            if sum(t.isdigit() and len(t) == 3 for t in texts[column]) >= 2:  # 987 beside 1,250
+                return "." if "," in text else ","
+            both = numbers.readings((numbers.split_unit(text) or ("",))[0])
+            raise Question(
+                f"{table.place(int((column.cells == text).argmax()), column)}: “{text}” could be "
+                f"{both['.']:g} or {both[',']:g}.",
+                "decimal",
+                {mark: f"It is {value:g}" for mark, value in both.items()},
+                "--decimal . or --decimal ,",
+            )
+    return "."
+
+
+def read_numbers(column: Column, decimal: str) -> Numbers:
+    if column.cells.dtype == float:
+        values = column.cells.astype(float)
+        bad = (np.abs(values) > _LARGEST) | np.isin(values, _PLACEHOLDERS)
+        return Numbers(np.where(bad, np.nan, values), bad)
+    codes, cells = pd.factorize(column.cells)
+    values = np.full(len(cells) + 1, np.nan)  # the last one is for blanks
+    quick = [
+        (c if decimal == "." else c.replace(".", "?").replace(",", ".")) if type(c) is str else c
+        for c in cells
+    ]
+    plain = np.array([c if isinstance(c, str | float | int) else "" for c in quick], object)
+    values[:-1] = pd.to_numeric(plain, errors="coerce")
+    bad, words, units = np.zeros(len(values), bool), np.zeros(len(values), bool), {}
+    for at in np.flatnonzero(np.isnan(values[:-1])):
+        values[at], units[at] = _read_cell(text := as_text(cells[at]), decimal)
+        bad[at] = np.isnan(values[at]) and key(text) not in _BLANKS
+        words[at] = bad[at] and isinstance(cells[at], str) and not text.startswith("#")
+    unit = column.unit or next(filter(None, units.values()), "")
+    for at, its_unit in units.items():
+        if its_unit and its_unit != unit:
+            values[at] = measure_of(its_unit).to(measure_of(unit), values[at])
+            bad[at] = np.isnan(values[at])
+    bad |= (np.abs(values) > _LARGEST) | np.isin(values, _PLACEHOLDERS)
+    values = np.where(bad, np.nan, values)[codes]
+    is_text = words[codes].sum() > np.isfinite(values).sum()
+    return Numbers(values, bad[codes], unit * any(units.values()), bool(is_text))
+
+
+def _read_cell(text: str, decimal: str) -> tuple[float, str]:
+    if (state := _STATES.get(key(text))) is not None:
+        return state, ""
+    text = unicodedata.normalize("NFKC", text)
+    if money := re.fullmatch(r"(-?)[$£€]\s*(.*)", text):
+        text = f"{money[1]}{money[2]} {'$' * ('$' in text)}"
+    text = numbers.credit_as_minus(text)
+    digits, unit = numbers.split_unit(text[:60].lstrip("'")) or ("", "")
+    if not digits or (
+        unit and not ((is_known_unit(unit) and text.rstrip().endswith(unit)) or "$" in text)
+    ):
+        return np.nan, ""
+    return numbers.readings(digits).get(decimal, np.nan), measure_of(unit).symbol

@@ -1,0 +1,352 @@
+"""Finding the time of each row of a table of readings."""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from engine.inputs.fields import as_text
+from engine.inputs.frames import Flags
+from engine.inputs.words import words
+from engine.readers.questions import Answers
+from engine.readers.series.headers import is_date, is_number, names_a_time
+from engine.readers.series.moments import (
+    Moments,
+    offset_in,
+    order_of,
+    read_moment,
+    read_moments,
+    zone_with,
+)
+from engine.readers.series.numbers import read_numbers
+from engine.readers.series.table import Cells, Column, Table
+from engine.site.series.channel import DAY, HOUR, Clock, Floats, Ticks, Track, ticks
+from engine.site.series.clocks import usual_step
+from engine.site.series.units import unit_in
+
+# Tables with a row for each day and a column for each interval of it.
+
+_NUMBERED = re.compile(r"(\D*?)[\s_#-]*(\d{1,3})\W*(\D*)")
+_TIMED = re.compile(
+    r"(?i)(\D*?)\[?(\d{1,2}\s?(?:[:h]\d\d(?::00)?\s?(?:[ap]m)?|[ap]m))\]?(?:\s*(?:-|to)\s*[\d:]+\s?(?:[ap]m)?)?(\D*)"
+)
+_OF_AN_INTERVAL = re.compile(
+    r"(?i)|h|hh|he|hr|hour( ending)?|heure|int(erval)?|i|p|period|sp|slot|value|read(ing)?|usage"
+)
+_STEPS = (HOUR, 1_800, 900, 600, 300)
+_LEAST_COLUMNS = 12
+
+
+@dataclass(frozen=True)
+class Slots:
+    """The columns of one quantity, in the order of the day."""
+
+    name: str
+    columns: list[Column]
+    step: int
+    clocks: Floats | None = None
+    """When each interval starts. None where they are only numbered."""
+
+
+def slot_times(slots: Floats, counts: Floats, step: int) -> Floats:
+    """The time of day of numbered intervals, from zero. A day with too many repeats 01:00, until
+    its zone tells better."""
+    seconds = slots * step
+    return np.where((counts * step > DAY) & (seconds >= 2 * HOUR), seconds - HOUR, seconds)
+
+
+def find_slots(table: Table, taken: frozenset[int]) -> list[Slots]:
+    timed: dict[str, list[tuple[Column, float]]] = {}
+    numbered: dict[str, list[tuple[Column, int]]] = {}
+    for column in (c for c in table.columns if c.index not in taken):
+        header = re.sub(r"^1 day, 0:00:00$|^1899-12-3\d$|^1900-01-01$", "24:00", column.header)
+        if found := _TIMED.fullmatch(header):
+            name = f"{found[1]} {found[3]}".strip(" _-")
+            timed.setdefault(name, []).append((column, read_moment(found[2]).clock))
+        elif found := _NUMBERED.fullmatch(header):
+            name = f"{found[1]} {found[3]}".strip(" _-()")
+            numbered.setdefault(name, []).append((column, int(found[2])))
+    groups = [_timed(*group) for group in timed.items()]
+    groups += [_numbered(*group) for group in numbered.items()]
+    return [group for group in groups if group]
+
+
+def _timed(name: str, members: list[tuple[Column, float]]) -> Slots | None:
+    closing = members[-1][1] == 0 and members[0][1] < HOUR * 2  # a last 00:00 is 24:00
+    members = sorted(members[: len(members) - closing], key=lambda m: m[1]) + members[-1:] * closing
+    clocks = np.array([clock for _, clock in members])
+    if len(members) < _LEAST_COLUMNS or np.isnan(clocks).any():
+        return None
+    step = int(np.median(np.diff(clocks)))
+    if step <= 0:
+        return None
+    clocks[-1] = DAY if clocks[-1] in (0, DAY - 60) else clocks[-1]
+    ending = clocks[-1] == DAY and clocks[0] > 0
+    return Slots(_named(name), [column for column, _ in members], step, clocks - step * ending)
+
+
+def _numbered(name: str, members: list[tuple[Column, int]]) -> Slots | None:
+    """`Meter 1` to `Meter 24` are meters, not hours."""
+    members = sorted(members, key=lambda member: member[1])
+    numbers = [number for _, number in members]
+    step = next((s for s in _STEPS if len(members) * s in (DAY, DAY + HOUR)), 0)
+    in_order = numbers[0] <= 1 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+    bare = re.sub(r"(?i)\W*(k?wh?|kvarh)\W*", "", name)
+    if not (step and in_order and (_OF_AN_INTERVAL.fullmatch(bare) or unit_in(name) == name)):
+        return None
+    return Slots(_named(name), [column for column, _ in members], step)
+
+
+def _named(name: str) -> str:
+    return "" if _OF_AN_INTERVAL.fullmatch(name) else name
+
+
+# Which columns of a table tell the time, and what they say.
+
+_ENDS = re.compile(r"\b(end(ing|ed|s)?|fin|to|until|he|end(date|time))\b")
+_IN_UTC = re.compile(r"(?i)(?<![a-z])(utc|gmt|zulu)\s*([-+−]\s?\d[\d:]*)?")
+_SLOT = re.compile(
+    r"(start|end)?(time|hour|hr|heure|he|hh|hhmm|halfhour|(settlement)?period|interval)"
+    r"(of(the)?day|ending|beginning|start(ing)?|end|no|number)?"
+)
+_PARTS = {
+    "year": ("year", "yr", "annee"),
+    "month": ("month", "mo", "mois"),
+    "day": ("day", "dy", "jour"),
+}
+
+
+def spoken(column: Column | None) -> str:
+    return " ".join(words(column.header)) if column else ""
+
+
+def is_end(column: Column | None) -> bool:
+    return bool(_ENDS.search(spoken(column)))
+
+
+def _holds(column: Column) -> str:
+    """`moments`, `dates`, `clocks`, or nothing, from a sample of its cells."""
+    sample = column.sample()
+    if not sample:
+        return ""
+    if column.cells.dtype == float or 2 * sum(map(is_number, sample)) > len(sample):
+        if not (names_a_time(column.header) and re.search("date|time|epoch|ts|utc", column.key)):
+            return ""
+        if min(read_numbers(column, ".").values[:5], default=0) < 20_000:
+            return ""
+    elif not any(is_date(c) or not isinstance(c, str) or read_moment(c).clock >= 0 for c in sample):
+        return ""
+    found = read_moments(np.array(sample, column.cells.dtype))
+    dated = 2 * (~np.isnan(np.fmin(*found.days.values()))).sum() >= len(sample) / 2
+    if dated:
+        return "moments" if np.nan_to_num(found.clock).any() else "dates"
+    return "clocks" if 2 * (found.clock >= 0).sum() >= len(sample) else ""
+
+
+def time_columns(table: Table) -> dict[Column, str]:
+    """Numbers are times only where no column spells a date: `Run time` may be 30000 hours."""
+    kinds = {column: kind for column in table.columns if (kind := _holds(column))}
+    spelled = {c: kind for c, kind in kinds.items() if not all(map(is_number, c.sample()))}
+    return spelled if set(spelled.values()) - {"clocks"} else kinds
+
+
+class TimeColumns:
+    """Reads the times of a table, and remembers which columns that took."""
+
+    def __init__(self, table: Table, answers: Answers) -> None:
+        self.table, self.answers = table, answers
+        self.kinds = time_columns(table)
+        self.used = {column.index for column in self.kinds}
+        self.numbered = self.hour_ending = False
+
+    def pick(self, *kinds: str, end: bool | None = None) -> Column | None:
+        """The first of the first kind. A start comes before an end, and local time before UTC."""
+        found = [c for c, k in self.kinds.items() if k in kinds and end in (None, is_end(c))]
+        ranks = {c: (kinds.index(self.kinds[c]), is_end(c), "utc" in c.key) for c in found}
+        return min(found, key=ranks.__getitem__, default=None)
+
+    def wall(self, column: Column, clock: Column | None) -> tuple[Floats, Moments]:
+        moments = read_moments(column.cells)
+        if clock:
+            of_day = read_moments(clock.cells) if clock in self.kinds else None
+            days = np.fmin(*moments.days.values())
+            if not np.isnan(days[:1]).any() and np.isnan(days).mean() > 0.5:  # once for each day
+                moments = read_moments(pd.Series(column.cells).ffill().to_numpy(column.cells.dtype))
+            seconds = of_day.clock if of_day else self._slots(clock, days)
+            moments = replace(moments, clock=seconds, offset=(of_day or moments).offset)
+        days = moments.days[order_of(self.table, column, moments, self.answers.dates)]
+        moments = replace(moments, clock=_with_closing_midnights(days, moments.clock))
+        return days + (moments.clock if clock else np.nan_to_num(moments.clock)), moments
+
+    def _slots(self, column: Column, days: Floats) -> Floats:
+        """A number for the time of day: an hour, 1530, a share of the day, or an interval's."""
+        self.used.add(column.index)
+        values = read_numbers(column, self.table.decimal).values
+        least, most = float(np.nanmin(values)), float(np.nanmax(values))
+        if most <= 1 and np.nanmax(values % 1) > 0:
+            return np.round(values * DAY / 60) * 60
+        if most > 300 or column.key == "hhmm":
+            return values // 100 * HOUR + values % 100 * 60
+        minutes = self.table.named("minute", "min", "minutes")
+        if minutes or least == 0 or (most < 24 and not is_end(column)):
+            past = read_numbers(minutes, ".").values if minutes else 0
+            return np.round(values * HOUR + past * 60) if most <= 24 else values * _slot(most + 1)
+        self.numbered = True
+        most_that_day = pd.Series(values).groupby(days).transform("max").to_numpy()
+        return slot_times(values - 1, most_that_day, _slot(most))
+
+    def without_dates(self) -> tuple[Column, Floats] | None:
+        """Year, month and day in columns of their own, or seconds since a start."""
+        table = self.table
+        parts = {part: column for part, keys in _PARTS.items() if (column := table.named(*keys))}
+        if len(parts) == len(_PARTS):
+            frame = pd.DataFrame({p: read_numbers(c, ".").values for p, c in parts.items()})
+            dates = pd.DatetimeIndex(pd.to_datetime(frame, errors="coerce"))
+            days = np.where(dates.isna(), np.nan, ticks(dates))
+            if clock := self.pick("clocks") or self.slot_column(days):
+                written = clock in self.kinds
+                days += read_moments(clock.cells).clock if written else self._slots(clock, days)
+                self.hour_ending = is_end(clock)
+            return parts["day"], days
+        counted = table.named("time", "times", "timesec", "seconds", "elapsedtimes")
+        if not counted or not (np.diff(values := read_numbers(counted, ".").values) >= 1).all():
+            return None
+        self.used.add(counted.index)
+        if not self.answers.start:
+            table.remarks.notes.append(
+                f"{table.name} has no dates: “{counted.header}” was read as seconds from "
+                "1970-01-01, so days of the week mean nothing. --start gives the true start."
+            )
+        start = pd.Timestamp(self.answers.start or 0).tz_localize(None)
+        return counted, values + start.timestamp()
+
+    def slot_column(self, days: Cells) -> Column | None:
+        """Only a table with several rows to a day has one."""
+        if len(pd.unique(days)) == len(days):
+            return None
+        slots = (c for c in self.table.columns if _SLOT.fullmatch(c.key) and c not in self.kinds)
+        return next((c for c in slots if any(map(is_number, c.sample()))), None)
+
+    def lengths(self, main: Column, clock: Column | None, starts: Floats) -> Floats | None:
+        end, end_clock = self.pick("moments", "dates", end=True), self.pick("clocks", end=True)
+        if (end is None or end is main) and (end_clock is None or end_clock is clock):
+            return None
+        timed = self.kinds[end or main] == "moments"
+        lengths: Floats = self.wall(end or main, None if timed and end else end_clock)[0] - starts
+        if self.kinds[main] == "dates" and not clock:  # the last day may be inside the period
+            leaps = np.diff(starts)
+            apart = np.abs(leaps) - np.where(leaps > 0, lengths[:-1], lengths[1:])
+            inside = (lengths == 0).any() or (apart == DAY).sum() > (apart == 0).sum()
+            return np.asarray(lengths + DAY * inside)
+        lengths = lengths if end else (lengths - 1) % DAY + 1
+        lengths = rounded_up(lengths, float(np.nanmedian(lengths)))
+        usual = np.nanmedian(lengths)
+        return np.where(((lengths - usual) % HOUR == 0) & (usual <= HOUR), usual, lengths)
+
+    def offsets(self, main: Column, clock: Column | None, wall: Floats, stated: Floats) -> Floats:
+        if not np.isnan(stated).all():
+            return pd.Series(stated).ffill().bfill().to_numpy()
+        headers = f"{main.header} {main.unit} {clock.header if clock else ''}"
+        if named := _IN_UTC.search(headers):
+            return np.full(len(wall), offset_in(named[2] or "z"))
+        utc = (c for c, k in self.kinds.items() if k == "moments" and _IN_UTC.search(c.header))
+        twin = next((c for c in utc if is_end(c) == is_end(main)), None)
+        return wall - self.wall(twin, None)[0] if twin else stated
+
+
+def _with_closing_midnights(days: Floats, clock: Floats) -> Floats:
+    """00:00 after 23:45 under the same date is 24:00."""
+    closes = (clock[1:] == 0) & (clock[:-1] >= DAY - HOUR) & (days[1:] == days[:-1])
+    return np.where(np.append(False, closes), DAY, clock)
+
+
+def _slot(count: float) -> int:
+    """The seconds in an interval, from how many a day has. One hour more is a clock change."""
+    return next((s for s in (HOUR, 1_800, 900, 600) if count <= (DAY + HOUR) / s), 300)
+
+
+def rounded_up(seconds: Floats, step: float) -> Floats:
+    """An interval that ends at 00:14 or 00:14:59 ends at a quarter past."""
+    short = -seconds % 300
+    return np.where(np.isin(short, (1, 60)) & (step >= 240), seconds + short, seconds)
+
+
+# The time of each row of a table, its clock, and whether it starts or ends its interval.
+
+_STANDARD = re.compile(r"\b(lst|hnl|standard time|heure normale)\b")
+_ENDING = re.compile(r"(hour|interval|period) ending")
+
+
+@dataclass(frozen=True, eq=False)
+class Timing:
+    columns: frozenset[int]
+    """Those that hold times rather than readings."""
+    main: Column
+    known: Flags
+    stamps: Ticks
+    clock: Clock = Clock.LOCAL
+    zone: str = ""
+    ending: bool = False
+    lengths: Ticks | None = None
+    numbered: bool = False
+    held: bool = False
+
+    def part(self, rows: Flags | slice | Ticks) -> "Timing":
+        lengths = None if self.lengths is None else self.lengths[rows]
+        return replace(self, known=self.known[rows], stamps=self.stamps[rows], lengths=lengths)
+
+    def track(self, name: str, unit: str, values: Floats) -> Track:
+        how = (self.clock, self.zone, self.ending, self.lengths, self.held, self.numbered)
+        return Track(name, unit, self.stamps, values, *how)
+
+
+def read_timing(table: Table, answers: Answers) -> Timing | None:
+    times = TimeColumns(table, answers)
+    clock, lengths = None, None
+    if main := times.pick("moments", "dates"):
+        if times.kinds[main] == "dates":
+            clock = times.pick("clocks") or times.slot_column(main.cells)
+        wall, moments = times.wall(main, clock)
+        offsets = times.offsets(main, clock, wall, moments.offset)
+        lengths = None if is_end(clock or main) else times.lengths(main, clock, wall)
+        closes_the_day = moments.clock >= DAY - 60
+        ending = (moments.clock == DAY).any() and not (moments.clock == 0).any()
+        ending = ending or closes_the_day.all() or is_end(clock or main)
+    elif found := times.without_dates():
+        (main, wall), ending = found, times.hour_ending
+        offsets = np.full(len(wall), np.nan)
+    else:
+        return None
+    if not (known := ~np.isnan(wall)).any():
+        return None
+    titles = " ".join(" ".join(words(as_text(cell))) for row in table.above for cell in row)
+    ending = ending or bool(_ENDING.search(titles)) or answers.ending
+    step = usual_step(wall[known][:5_000].astype(np.int64))
+    dates_only = not clock and times.kinds.get(main) == "dates"
+    if (
+        dates_only
+        and is_end(main)
+        and (days := table.named("days", "noofdays", "billdays", "jours"))
+    ):
+        times.used.add(days.index)
+        lengths = read_numbers(days, ".").values * DAY
+    elif (
+        (dates_only and step == DAY and not answers.ending) or times.numbered or lengths is not None
+    ):
+        ending = False  # a day that ends on a date is that date
+    wall = rounded_up(wall, step) if ending else wall
+    kept = Clock.STANDARD if _STANDARD.search(f"{spoken(main)} {spoken(clock)}") else Clock.LOCAL
+    zone = ""
+    if not np.isnan(offsets[known]).all() and not (
+        dates_only and step >= DAY and not offsets.any()
+    ):
+        wall, kept = wall - offsets, Clock.UTC
+        known = ~np.isnan(wall)
+        zone = zone_with(wall[known].astype(np.int64), offsets[known].astype(np.int64))
+    if lengths is not None:
+        known &= lengths > 0
+    whole = None if lengths is None else np.nan_to_num(lengths).astype(np.int64)
+    blamed = clock if clock and np.isnan(moments.clock[~known]).any() else main
+    stamps, used = np.nan_to_num(wall).astype(np.int64), frozenset(times.used)
+    return Timing(used, blamed, known, stamps, kept, zone, bool(ending), whole, times.numbered)

@@ -1,1 +1,0 @@
-"""Workbooks and CSV files into checked columns: raw cells, header matching, then typing."""

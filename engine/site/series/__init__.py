@@ -1,0 +1,1 @@
+"""Interval readings: channels on one clock, in known units."""

@@ -1,0 +1,345 @@
+"""The list of a job's sites, with its search box and buttons."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from typing import Any
+
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    QTimer,
+    Signal,
+)
+from PySide6.QtGui import QAction, QColor, QFont
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QHBoxLayout,
+    QLineEdit,
+    QTableView,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from engine.inputs.fields import Field
+from engine.inputs.numeric_fields import Number, Year
+from engine.inputs.problems import Cell
+from engine.inputs.records import Record
+from engine.inputs.schema import Schema
+from engine.inputs.units import Quantity, UnitSystem
+from engine.inputs.words import counted, key, natural_order
+from gui import theme
+from gui.widgets.labels import Text, tooltip
+from gui.widgets.worker import Worker
+
+# What a table of records shows in each cell, and in which order. No Qt: it runs in any thread.
+
+
+@dataclass(frozen=True)
+class TableColumn:
+    """An entry, or with `text`, something worked out from the record."""
+
+    name: str
+    width: int
+    header: str = ""
+    text: Callable[[Record], str] | None = None
+    estimated: bool = False
+    quantity: Quantity | None = None
+    """Without `text`: a result in SI, shown in the job's units, which join its header."""
+    decimals: int = 0
+    words: bool = False
+    """`text` gives words, to be sorted as such."""
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    search: str = ""
+    only_problems: bool = False
+    sorted_by: TableColumn | None = None
+    descending: bool = False
+
+
+@dataclass(frozen=True)
+class Rows:
+    schema: Schema
+    records: Sequence[Record] = ()
+    system: UnitSystem = UnitSystem.SI
+
+    def header(self, column: TableColumn) -> str:
+        if column.quantity:
+            return f"{column.header} ({column.quantity.shown_in(self.system).symbol})"
+        return column.header or self.schema[column.name].header(self.system)
+
+    def is_numeric(self, column: TableColumn) -> bool:
+        if column.text or column.quantity:
+            return not column.words
+        return isinstance(self.schema[column.name], Number | Year)
+
+    def text(self, column: TableColumn, record: Record) -> str:
+        if column.text:
+            return column.text(record)
+        if column.quantity:
+            unit, value = column.quantity.shown_in(self.system), record.number(column.name)
+            return "" if value is None else f"{unit.from_si(value):,.{column.decimals}f}"
+        return self.schema[column.name].show(record.values.get(column.name), self.system)
+
+    def arranged(self, wanted: Arrangement) -> list[int]:
+        """The record that each row shows."""
+        records = self.records
+        rows = list(range(len(records)))
+        if wanted.only_problems:
+            rows = [row for row in rows if records[row].problems or records[row].remarks]
+        if wanted.search:
+            rows = self._found(rows, key(wanted.search))
+        if wanted.sorted_by:
+            keys = self._sort_keys(wanted.sorted_by)
+            known = [row for row in rows if keys[row] is not None]
+            known.sort(key=keys.__getitem__, reverse=wanted.descending)
+            rows = known + [row for row in rows if keys[row] is None]  # blanks last, either way
+        return rows
+
+    def _found(self, rows: list[int], search: str) -> list[int]:
+        def matches(field: Field, cell: Cell) -> bool:
+            code = isinstance(cell, str) and search == cell.lower()
+            return code or search in key(field.show(cell, self.system))
+
+        found: set[int] = set()
+        used = {name for row in rows for name in self.records[row].values}
+        for field in self.schema:
+            if field.name in used and not isinstance(field, Number):
+                cells = [self.records[row].values.get(field.name) for row in rows]
+                hits = {cell for cell in set(cells) if matches(field, cell)}
+                found.update(row for row, cell in zip(rows, cells, strict=True) if cell in hits)
+        return sorted(found)
+
+    def _sort_keys(self, column: TableColumn) -> list[Any]:
+        if self.is_numeric(column):
+            return [record.number(column.name) for record in self.records]
+        order = cache(lambda text: natural_order(text) if text else None)
+        return [order(text) for text in map(partial(self.text, column), self.records)]
+
+
+# A job's records as a Qt table, sorted and filtered through an index.
+
+_ARRANGED_AT_ONCE = 3_000
+Index = QModelIndex | QPersistentModelIndex
+NO_INDEX = QModelIndex()
+_Role = Qt.ItemDataRole
+_ROLES_ANSWERED = frozenset(
+    int(getattr(_Role, f"{name}Role"))
+    for name in ("Display", "ToolTip", "TextAlignment", "Foreground", "Font")
+)
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class RecordModel(QAbstractTableModel):
+    def __init__(self, schema: Schema, columns: Sequence[TableColumn], worker: Worker) -> None:
+        super().__init__()
+        problems = TableColumn(
+            "", 100, "Problems", lambda r: " ".join(schema.problems(r)), words=True
+        )
+        self.columns = (*columns, problems)
+        self._rows, self._wanted, self._worker = Rows(schema), Arrangement(), worker
+        self.order: list[int] = []
+        """The record that each row shows."""
+
+    def set_records(self, records: Sequence[Record], system: UnitSystem) -> None:
+        """An edit leaves the rows where they are, so a house does not jump away while typed in."""
+        before, self._rows = self._rows, replace(self._rows, records=records, system=system)
+        last_column = len(self.columns) - 1
+        if system is not before.system:
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, last_column)
+        if len(records) != len(before.records):
+            self.order = [at for at in self.order if at < len(records)]
+            self.arrange()
+            if self._worker.is_running(self, "arrange"):
+                self._show(self.order)
+        elif self.order and (records is not before.records or system is not before.system):
+            self.dataChanged.emit(self.index(0, 0), self.index(len(self.order) - 1, last_column))
+
+    def set_filter(self, search: str, only_problems: bool) -> None:
+        self._wanted = replace(self._wanted, search=search, only_problems=only_problems)
+        self.arrange()
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self._wanted = replace(
+            self._wanted,
+            sorted_by=self.columns[column] if column >= 0 else None,
+            descending=column >= 0 and order == Qt.SortOrder.DescendingOrder,
+        )
+        self.arrange()
+
+    def arrange(self) -> None:
+        """A long table is sorted and searched in the background."""
+        rows, wanted = self._rows, self._wanted
+        self._worker.cancel(self, "arrange")
+        if len(rows.records) < _ARRANGED_AT_ONCE or wanted == Arrangement():
+            self._show(rows.arranged(wanted))
+        else:
+            self._worker.submit(self, "arrange", lambda _: rows.arranged(wanted), self._show)
+
+    def _show(self, order: list[int]) -> None:
+        self.beginResetModel()
+        self.order = order
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = NO_INDEX) -> int:
+        return 0 if parent.isValid() else len(self.order)
+
+    def columnCount(self, parent: Index = NO_INDEX) -> int:
+        return 0 if parent.isValid() else len(self.columns)
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole
+    ) -> object:
+        if role != _Role.DisplayRole:
+            return None
+        if orientation == Qt.Orientation.Vertical:
+            return self.order[section] + 1
+        return self._rows.header(self.columns[section])
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> object:
+        if role not in _ROLES_ANSWERED:  # most calls of every repaint
+            return None
+        column, record = self.columns[index.column()], self._rows.records[self.order[index.row()]]
+        if role == _Role.DisplayRole:
+            return self._rows.text(column, record)
+        if role == _Role.ToolTipRole:
+            return tooltip(self._rows.text(column, record))
+        if role == _Role.TextAlignmentRole and self._rows.is_numeric(column):
+            return _RIGHT
+        if role == _Role.ForegroundRole:
+            if not column.name or column.name in record.problems:
+                return QColor(theme.current().warning)
+            return QColor(theme.current().estimated) if column.estimated else None
+        if role == _Role.FontRole and column.estimated:
+            font = QFont()
+            font.setItalic(True)
+            return font
+        return None
+
+
+# The table of a job's records, with its search box and buttons.
+
+_SEARCH_PAUSE_MS = 150
+
+
+def plain_table() -> QTableView:
+    view = QTableView()
+    view.setWordWrap(False)
+    view.setTabKeyNavigation(False)
+    view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 7)
+    view.horizontalHeader().setHighlightSections(False)
+    view.horizontalHeader().setStretchLastSection(True)
+    return view
+
+
+class RecordTable(QWidget):
+    picked = Signal(int)
+    """With the index of the record that the user moved to."""
+
+    def __init__(
+        self,
+        schema: Schema,
+        columns: Sequence[TableColumn],
+        actions: Sequence[QAction],
+        worker: Worker,
+    ) -> None:
+        super().__init__()
+        self._schema, self._current, self._total = schema, 0, 0
+        self._following = False
+        self.model = RecordModel(schema, columns, worker)
+        self.model.setParent(self)
+        self.view = plain_table()
+        self.view.setModel(self.model)
+        # Otherwise the header asks about every selected row each time that it is painted.
+        self.view.horizontalHeader().setSelectionModel(QItemSelectionModel(self.model, self))
+        self.view.setAccessibleName(f"{schema.noun.capitalize()}s")
+        self.view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.view.setAlternatingRowColors(True)
+        self.view.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.view.horizontalHeader().setSortIndicatorClearable(True)
+        self.view.setSortingEnabled(True)
+        for index, column in enumerate(self.model.columns):
+            self.view.setColumnWidth(index, column.width)
+        self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
+        self.search.setAccessibleName("Search")
+        self.search.setMaximumWidth(240)
+        self.only_problems = QCheckBox("With problems only")
+        self.count = Text(colour="muted")
+        self.count.setWordWrap(False)
+        self._lay_out(actions)
+        self._pause = QTimer(self, singleShot=True, interval=_SEARCH_PAUSE_MS)
+        self._pause.timeout.connect(self._filter)
+        self.search.textChanged.connect(lambda _: self._pause.start())
+        self.only_problems.toggled.connect(self._filter)
+        self.model.modelReset.connect(self._follow)
+        self.view.selectionModel().currentRowChanged.connect(lambda index: self._moved(index.row()))
+
+    def _lay_out(self, actions: Sequence[QAction]) -> None:
+        bar = self._bar = QHBoxLayout()
+        for action in actions:
+            button = QToolButton()
+            button.setDefaultAction(action)
+            bar.addWidget(button)
+        bar.addSpacing(12)
+        bar.addWidget(self.count)
+        bar.addStretch()
+        bar.addWidget(self.only_problems)
+        bar.addWidget(self.search)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(8, 2, 8, 0)
+        layout.setSpacing(4)
+        layout.addLayout(bar)
+        layout.addWidget(self.view)
+
+    def add_to_bar(self, widget: QWidget) -> None:
+        self._bar.insertWidget(self._bar.indexOf(self.only_problems), widget)
+
+    def show_records(self, records: Sequence[Record], system: UnitSystem, current: int) -> None:
+        moved, self._current, self._total = current != self._current, current, len(records)
+        self.model.set_records(records, system)
+        if moved:
+            self._follow()
+
+    def clear_filter(self) -> None:
+        self.search.clear()
+        self.only_problems.setChecked(False)
+        self._filter()
+
+    def selected(self) -> list[int]:
+        """Indexes of the selected records, in the job's order."""
+        spans = self.view.selectionModel().selection()
+        rows = (
+            row
+            for i in range(spans.count())
+            for row in range(spans.at(i).top(), spans.at(i).bottom() + 1)
+        )
+        return sorted({self.model.order[row] for row in rows})
+
+    def _filter(self) -> None:
+        self._pause.stop()
+        self.model.set_filter(self.search.text(), self.only_problems.isChecked())
+
+    def _moved(self, row: int) -> None:
+        if row >= 0 and not self._following:
+            self._current = self.model.order[row]
+            self.picked.emit(self._current)
+
+    def _follow(self) -> None:
+        """Select the record that the form shows."""
+        shown, total = len(self.model.order), counted(self._total, self._schema.noun)
+        self.count.setText(total if shown == self._total else f"{shown:,} of {total}")
+        self._following = True
+        if self._current in self.model.order:
+            index = self.model.index(self.model.order.index(self._current), 0)
+            flags = QItemSelectionModel.SelectionFlag
+            self.view.selectionModel().setCurrentIndex(index, flags.ClearAndSelect | flags.Rows)
+            self.view.scrollTo(index)
+        else:
+            self.view.clearSelection()
+        self._following = False
