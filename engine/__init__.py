@@ -2,7 +2,7 @@
 
 import os
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # Our matrices are small: waking more threads for them costs more than it saves.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -1,27 +1,36 @@
-"""What each subject gives the job, the reports and the command line."""
+"""What each analysis gives the job, the reports and the command line."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from engine.inputs.attachments import Attachment
 from engine.inputs.records import Record
 from engine.inputs.schema import Schema
 from engine.inputs.units import UnitSystem
 from engine.learning.card import Card
+from engine.measures.finding import Finding
+from engine.measures.measure import Loads, Measure
 from engine.progress import Progress
-from engine.results.blocks import Section, Table
-
-NAMES = ("airtightness", "benchmarking", "faults", "baseline")
-"""In the order of the tabs and of a report. `engine.<name>.subject` holds each one's `SUBJECT`."""
+from engine.results.blocks import Block, Section, Table
 
 MODEL_SUFFIX = ".wwmodel"
+
 Model = Attachment | None
 """A user's model file, or None for the bundled model."""
 
 
+Part = Literal[
+    "leakage", "energy", "safety", "test", "stock", "priorities", "money", "facility",
+    "energy_history", "benchmark", "end_uses", "emission_limits", "portfolio", "checks", "savings",
+    "savings_review",
+]  # fmt: skip
+"""The pieces that the kinds of report are made of."""
+
+
 @dataclass(frozen=True)
 class Assessed:
-    """A subject's calculated records, and what is needed to describe them."""
+    """An analysis's calculated records, and what is needed to describe them."""
 
     records: Sequence[Record]
     system: UnitSystem
@@ -31,27 +40,14 @@ class Assessed:
 
 
 @dataclass(frozen=True)
-class Action:
-    """Something that the client could do, for the summary page."""
-
-    where: str
-    what: str
-    worth: float | None = None
-    """Money a year, which the page rounds. None when no price is known."""
-    span: tuple[float, float] | None = None
-    """The worth's range."""
-    note: str = ""
-    """Stands in for a worth that is not known, such as the energy at stake."""
-    so_far: float | None = None
-    """Money lost within a year, which ranks an action whose yearly worth is not known."""
-
-
-@dataclass(frozen=True)
 class Analysis:
     name: str
     title: str
     report_title: str
     schema: Schema
+    method_version: int
+    """Raise it in a release that gives other figures for the same entries and model. A job that
+    holds results of an earlier version then offers to recalculate."""
     calculate: Callable[[Sequence[Record], Progress, Model], Sequence[Record]]
     """The records, each with a result. One that has a result keeps it."""
     cards: Callable[[Model], Mapping[str, Card]]
@@ -61,7 +57,17 @@ class Analysis:
     pdf: Callable[[Assessed], list[Section]]
     gist: Callable[[Assessed], list[str]]
     """Up to three plain sentences for a client, however many records there are."""
-    actions: Callable[[Assessed], list[Action]]
+    client_parts: Callable[[Assessed], Mapping[Part, Sequence[Block]]] = lambda found: {}
+    """Its share of a client's report, in plain words. It is given the records of one site, or of
+    all the sites for a survey or a portfolio. `pdf` is for the technical report."""
+    sources: Callable[[Assessed], Sequence[str]] = lambda found: ()
+    """A few sentences on what those figures assume and where they come from."""
+    findings: Callable[[Record, UnitSystem], Sequence[Finding]] = lambda record, system: ()
+    """What a calculated record says about its site, the most important first."""
+    measures: Callable[[Record, UnitSystem], Sequence[Measure]] = lambda record, system: ()
+    """Those that it suggests."""
+    loads: Callable[[Record], Loads] = lambda record: {}
+    """What the site uses, which limits its measures and tells their overlap."""
     model_results: tuple[str, ...] = ("model",)
     """The results that hold the id of a model."""
 

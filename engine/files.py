@@ -15,12 +15,26 @@ from engine.inputs.problems import InputError
 
 MAX_FILE_BYTES = 250_000_000
 MAX_UNPACKED_BYTES = 1_000_000_000
+BYTES_OF_ANY_FILE, _BYTES_PER_BYTE = 100_000_000, 200
 
 
 def too_large(name: str, limit: int) -> InputError:
     return InputError(
         f"{name} holds more than {limit // 1_000_000:,} MB. Split it into smaller files."
     )
+
+
+def most_bytes(packed: int) -> int:
+    """Real tables, jobs and models unpack to at most 50 times their size."""
+    return max(BYTES_OF_ANY_FILE, _BYTES_PER_BYTE * packed)
+
+
+def check_bytes(name: str, packed: int, unpacked: int) -> None:
+    if unpacked > most_bytes(packed):
+        raise InputError(
+            f"{name} expands to over {_BYTES_PER_BYTE} times its size, as no real file does. "
+            "If it is a table, copy its cells to a new file."
+        )
 
 
 def read_file(path: Path) -> bytes:
@@ -72,11 +86,14 @@ def _check_free(target: Path) -> None:
 
 
 def pack(members: Mapping[str, bytes], level: int = 6) -> bytes:
-    """A zip archive whose bytes depend only on its members."""
+    """A zip archive whose bytes depend only on its members. Members so repetitive that `unpack`
+    would refuse them are stored as they are."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in members.items():
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, level)
+    if level and sum(map(len, members.values())) > most_bytes(buffer.tell()):
+        return pack(members, level=0)
     return buffer.getvalue()
 
 
@@ -85,8 +102,10 @@ def unpack(content: bytes, name: str, kind: str) -> Iterator[zipfile.ZipFile]:
     """Open a zip archive. Whatever proves malformed inside the block is refused as not a `kind`."""
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+            unpacked = sum(member.file_size for member in archive.infolist())
+            if unpacked > MAX_UNPACKED_BYTES:
                 raise too_large(name, MAX_UNPACKED_BYTES)
+            check_bytes(name, len(content), unpacked)
             yield archive
     except (
         zipfile.BadZipFile,

@@ -1,33 +1,42 @@
-"""The open job. Every edit goes through its undo stack."""
+"""The open job, and the site that is selected in it. Every edit goes through its undo stack."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from engine import audit
 from engine.inputs.attachments import Attachment
 from engine.inputs.problems import Row
-from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
-from engine.job import Job
-from engine.reporting.details import PHOTOS
+from engine.job import ANALYSES, KINDS, Job, Kind, Site
 
 _UNDO_STEPS = 200
-Focus = tuple[str, int] | None
-"""The subject and record that an edit is about, so that undoing it can show the place."""
+_NO_SITE = Site()
+
+
+class Focus(NamedTuple):
+    """Where an edit was made, so that undoing it can show the place."""
+
+    kind: Kind
+    row: int
+    tab: str = ""
 
 
 class Document(QObject):
     changed = Signal(object)
-    """With the `Focus` of the edit."""
+    """With the `Focus` of the edit, or None."""
     replaced = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.job = Job()
         self.path: Path | None = None
+        self.current = dict.fromkeys(KINDS, 0)
+        """The house and the building that the tabs show."""
         self.opened = 0
         """Counts the jobs that the window has held."""
         self.revision = 0
@@ -36,70 +45,88 @@ class Document(QObject):
         self.undo.setUndoLimit(_UNDO_STEPS)
 
     def open(self, job: Job, path: Path | None) -> None:
-        self.job, self.path = job, path
+        self.job, self.path, self.current = job, path, dict.fromkeys(KINDS, 0)
         self.opened += 1
         self.undo.clear()
         self.replaced.emit()
 
-    def records(self, subject: str) -> tuple[Record, ...]:
-        return self.job.tables.get(subject, ())
+    def sites(self, kind: Kind) -> tuple[Site, ...]:
+        return self.job.of_kind(kind)
 
-    def set_records(
-        self, subject: str, records: Sequence[Record], text: str, row: int, typing: Hashable = None
+    def site(self, kind: Kind) -> Site:
+        """The selected one. In an empty list it is a blank, which the first edit adds."""
+        return sites[self.current[kind]] if (sites := self.sites(kind)) else _NO_SITE
+
+    def select(self, kind: Kind, row: int) -> None:
+        self._show(self.job, Focus(kind, row))
+
+    def edit(
+        self, job: Job, text: str, focus: Focus | None = None, typing: Hashable = None
     ) -> None:
         """Edits with the same `typing` key that follow one another undo as one."""
-        job = replace(self.job, tables=self.job.tables | {subject: tuple(records)})
-        self.undo.push(_Edit(self, job, text, (subject, row), typing))
+        self.undo.push(_Edit(self, job, text, focus, typing))
 
-    def set_model(self, subject: str, model: Attachment | None) -> None:
-        """None is the bundled model. The subject's records are calculated afresh."""
-        models = {name: one for name, one in (self.job.models | {subject: model}).items() if one}
-        job = replace(self._without_results([subject]), models=models)
-        self.undo.push(_Edit(self, job, "change of model", None, None))
+    def set_sites(self, kind: Kind, sites: Sequence[Site], text: str, row: int) -> None:
+        self.edit(self.job.with_sites(kind, sites), text, Focus(kind, row))
 
-    def recalculate(self, subjects: Sequence[str]) -> None:
-        self.undo.push(_Edit(self, self._without_results(subjects), "recalculation", None, None))
+    def set_site(
+        self, kind: Kind, site: Site, text: str, typing: Hashable = None, tab: str = ""
+    ) -> None:
+        """In place of the selected one."""
+        sites, row = self.sites(kind), self.current[kind]
+        job = self.job.with_sites(kind, (*sites[:row], site, *sites[row + 1 :]))
+        self.edit(job, text, Focus(kind, row, tab), typing)
 
-    def _without_results(self, subjects: Sequence[str]) -> Job:
-        """The entries are copied, so that no result that is on its way can arrive for them."""
-        fresh = {s: tuple(Record(dict(r.values)) for r in self.records(s)) for s in subjects}
-        return replace(self.job, tables=self.job.tables | fresh)
+    def set_model(self, analysis: str, model: Attachment | None) -> None:
+        """None is the bundled model. The analysis is calculated afresh."""
+        models = {name: one for name, one in (self.job.models | {analysis: model}).items() if one}
+        self.edit(replace(self._without_results([analysis]), models=models), "change of model")
+
+    def recalculate(self, analyses: Sequence[str]) -> None:
+        self.edit(self._without_results(analyses), "recalculation")
+
+    def _without_results(self, analyses: Sequence[str]) -> Job:
+        job = self.job
+        for kind in {ANALYSES[name] for name in analyses}:
+            job = job.with_sites(
+                kind, (audit.without_results(s, analyses) for s in self.sites(kind))
+            )
+        return job
 
     def set_details(self, name: str, details: Row) -> None:
-        job = replace(self.job, details=details)
-        self.undo.push(_Edit(self, job, f"change of the {name}", None, name))
-
-    def set_photos(self, photos: Sequence[Record]) -> None:
-        self.set_records(PHOTOS, photos, "change of the photos", 0)
+        self.edit(replace(self.job, details=details), f"change of the {name}", None, name)
 
     def set_units(self, units: UnitSystem) -> None:
         """A way of looking at the job, so not an edit."""
         self._show(replace(self.job, units=units), None)
 
-    def take_results(self, subject: str, calculated: Sequence[Record]) -> None:
+    def take_results(self, kind: Kind, calculated: Sequence[Site]) -> None:
         """Results follow from the entries, so they are no edit. One for entries that have since
-        changed matches no record, and is dropped."""
-        done = {id(record.values): record for record in calculated}
-        records = tuple(
-            done.get(id(r.values), r) if r.result is None else r for r in self.records(subject)
+        changed matches no site, and is dropped."""
+        done = {id(site.values): site for site in calculated}
+        sites = (
+            site.with_results_of(done[id(site.values)]) if id(site.values) in done else site
+            for site in self.sites(kind)
         )
-        self._show(replace(self.job, tables=self.job.tables | {subject: records}), None)
+        self._show(self.job.with_sites(kind, sites), None)
 
-    def restore(self, job: Job, focus: Focus) -> None:
+    def restore(self, job: Job, focus: Focus | None) -> None:
         """For the undo stack."""
         self.revision += 1
         self._show(replace(job, units=self.job.units), focus)
 
-    def _show(self, job: Job, focus: Focus) -> None:
+    def _show(self, job: Job, focus: Focus | None) -> None:
+        rows = self.current | ({focus.kind: focus.row} if focus else {})
         self.job = job
+        self.current = {k: max(min(row, len(job.of_kind(k)) - 1), 0) for k, row in rows.items()}
         self.changed.emit(focus)
 
 
 class _Edit(QUndoCommand):
-    """Jobs are immutable and share their records, so an edit is simply the job before and after."""
+    """Jobs are immutable and share their sites, so an edit is simply the job before and after."""
 
     def __init__(
-        self, document: Document, job: Job, text: str, focus: Focus, typing: Hashable
+        self, document: Document, job: Job, text: str, focus: Focus | None, typing: Hashable
     ) -> None:
         super().__init__(text)
         self._document, self._before, self._after = document, document.job, job
@@ -109,13 +136,11 @@ class _Edit(QUndoCommand):
         return -1 if self._typing is None else 1
 
     def mergeWith(self, other: QUndoCommand) -> bool:
-        if not isinstance(other, _Edit) or (other._focus, other._typing) != (
-            self._focus,
-            self._typing,
-        ):
+        if not isinstance(other, _Edit) or other._focus != self._focus:
             return False
-        self._after = other._after
-        return True
+        if merges := other._typing == self._typing:
+            self._after = other._after
+        return merges
 
     def redo(self) -> None:
         self._document.restore(self._after, self._focus)

@@ -1,14 +1,13 @@
 """Tables in and out of a tab: import, blank template and workbook."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from engine import reporting
+from engine import audit, reporting
 from engine.files import write_file
 from engine.inputs.problems import InputError
 from engine.inputs.records import Record
@@ -63,13 +62,12 @@ class Exchange(QObject):
 
         self.write("Save a blank survey", "Blank survey.xlsx", write)
 
-    def export_workbook(self, subject: str) -> None:
-        """One tab's records, so that the workbook imports again."""
-        job = replace(self._document.job, tables={subject: self._document.records(subject)})
-
+    def export_workbook(self, analysis: str) -> None:
+        """One analysis's records, so that the workbook imports again."""
+        job = audit.with_only(self._document.job, analysis)
         self.write(
             "Export a workbook",
-            f"{(self._document.path or Path('Job')).stem} {subject}.xlsx",
+            f"{(self._document.path or Path('Job')).stem} {analysis}.xlsx",
             partial(reporting.export, job),
         )
 

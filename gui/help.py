@@ -21,7 +21,17 @@ from gui.widgets.parts import fit_to_screen, open_dialog
 from gui.widgets.result_view import ResultView
 from gui.widgets.worker import Worker
 
-_FIRST_PAGES = ("guide", "airtightness", "benchmarking", "faults", "baseline", "series", "training")
+_FIRST_PAGES = (
+    "guide",
+    "airtightness",
+    "building",
+    "benchmarking",
+    "faults",
+    "baseline",
+    "measures",
+    "series",
+    "training",
+)
 _WIDEST_PICTURE = 760
 
 

@@ -8,10 +8,11 @@ from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 
 import resources
-from engine import reporting
+from engine import audit
 from engine.files import read_file, write_file
 from engine.inputs.problems import InputError
-from engine.job import SUFFIX, Job, job_bytes, read_job
+from engine.job import Job
+from engine.job_file import SUFFIX, job_bytes, read_job
 from engine.progress import Progress
 from gui.document import Document
 from gui.widgets.parts import ask_to_open, ask_to_save
@@ -93,7 +94,7 @@ class JobFiles(QObject):
         job, revision, opened = document.job, document.revision, document.opened
 
         def write(progress: Progress) -> None:
-            content = job_bytes(reporting.completed(job, progress))
+            content = job_bytes(audit.completed(job, progress))
             if not replacing and path.exists() and _stamp(read_file(path)) != self.stamps.get(path):
                 raise InputError(
                     f"Not saved: someone else has changed {path.name} since you opened it. Use "

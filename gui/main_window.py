@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtCore import QSettings, Qt, QTimer
 from PySide6.QtGui import (
     QAction,
     QActionGroup,
@@ -17,15 +17,19 @@ from PySide6.QtWidgets import (
     QApplication,
     QMainWindow,
     QMenu,
+    QSplitter,
+    QStackedWidget,
     QTabWidget,
     QToolBar,
     QVBoxLayout,
     QWidget,
 )
 
+from engine import audit
 from engine.analysis import MODEL_SUFFIX
 from engine.inputs.units import UnitSystem
-from engine.job import SUFFIX, Job
+from engine.job import ANALYSES, KINDS, Job
+from engine.job_file import SUFFIX
 from gui import theme
 from gui.document import Document, Focus
 from gui.exchange import Exchange
@@ -33,22 +37,19 @@ from gui.help import open_manual, open_method
 from gui.job_files import EXAMPLE, JobFiles
 from gui.model_update import ModelUpdate
 from gui.recovery import Recovery
-from gui.tabs.airtightness import AirtightnessTab
+from gui.site_list import SiteList
+from gui.tabs.airtightness import HOUSE_COLUMNS, AirtightnessTab
 from gui.tabs.baseline import BaselineTab
 from gui.tabs.benchmarking import BenchmarkingTab
 from gui.tabs.binding import Workspace
+from gui.tabs.building import BUILDING_COLUMNS, BuildingTab
 from gui.tabs.faults import FaultsTab
-from gui.tabs.records_tab import RecordsTab
+from gui.tabs.site_tab import SiteTab
 from gui.widgets.notices import Banner, TaskBar
 from gui.widgets.parts import action, fit_to_screen, open_dialog
 from gui.widgets.worker import Worker
 
-_TABS: Sequence[Callable[[Workspace], RecordsTab]] = (
-    AirtightnessTab,
-    BenchmarkingTab,
-    FaultsTab,
-    BaselineTab,
-)
+_COLUMNS = {"house": HOUSE_COLUMNS, "building": BUILDING_COLUMNS}
 _Keys = QKeySequence.StandardKey
 _STATUS_MS = 8_000
 
@@ -65,11 +66,17 @@ class MainWindow(QMainWindow):
         self.files = JobFiles(self, self.document, self.worker)
         self.exchange = Exchange(self, self.document, self.worker)
         self.commands = self._make_commands()
-        space = Workspace(self, self.document, self.worker, self.exchange, self.commands["example"])
-        self.pages = QTabWidget(documentMode=True)
-        self.tabs = {tab.subject.name: tab for tab in (kind(space) for kind in _TABS)}
+        self.pages, self._lists = QTabWidget(documentMode=True), QStackedWidget()
+        self.lists = {
+            kind: SiteList(kind, _COLUMNS[kind], self.document, self.worker) for kind in KINDS
+        }
+        self.tabs = {tab.binding.name: tab for tab in self._make_tabs()}
         for tab in self.tabs.values():
-            self.pages.addTab(tab, tab.subject.title.replace("&", "&&"))
+            self.pages.addTab(tab, tab.binding.title.replace("&", "&&"))
+        for sites in self.lists.values():
+            self._lists.addWidget(sites)
+            sites.said.connect(self._report)
+            sites.add.triggered.connect(self._name_the_new_site)
         self.banner, self.task_bar = Banner(self), TaskBar(self.worker)
         self.recovery = Recovery(self, self.document, self.worker, self.files)
         self.model_update = ModelUpdate(self, self.document, self.worker)
@@ -90,6 +97,15 @@ class MainWindow(QMainWindow):
         QApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
         self._show_tab()
 
+    def _make_tabs(self) -> list[SiteTab]:
+        space = Workspace(
+            self, self.document, self.worker, self.exchange, self.lists, self.commands["example"],
+            self.pages.setCurrentWidget,
+        )  # fmt: skip
+        building = BuildingTab(space)
+        views = (view(space, building.files) for view in (BenchmarkingTab, FaultsTab, BaselineTab))
+        return [AirtightnessTab(space), building, *views]
+
     def _make_commands(self) -> dict[str, QAction]:
         files, exchange = self.files, self.exchange
         return {
@@ -103,13 +119,13 @@ class MainWindow(QMainWindow):
             "export": action(
                 self,
                 "&Export workbook…",
-                lambda: exchange.export_workbook(self.tab.subject.name),
+                lambda: exchange.export_workbook(self._analysis),
                 "Ctrl+E",
             ),
             "report": action(self, "Report and &print…", self._open_report, _Keys.Print),
             "quit": action(self, "&Quit", self.close, "Ctrl+Q"),
             "method": action(self, "&Method and accuracy", self._open_method, "Shift+F1"),
-            "manual": action(self, "&Help", lambda: open_manual(self, self.tab.subject.name), "F1"),
+            "manual": action(self, "&Help", lambda: open_manual(self, self.tab.binding.name), "F1"),
         }
 
     def _make_menus(self) -> None:
@@ -121,7 +137,8 @@ class MainWindow(QMainWindow):
         for names in (("example", "save", "save as"), ("import", "template"), ("export", "report")):
             file.addActions([commands[name] for name in names])
             if "import" in names:
-                file.addActions([one for t in self.tabs.values() for one in t.commands.values()])
+                own = (one for tab in self.tabs.values() for one in tab.commands.values())
+                file.addActions(list(dict.fromkeys(own)))
             file.addSeparator()
         file.addAction(commands["quit"])
         commands["undo"], commands["redo"] = (
@@ -133,7 +150,7 @@ class MainWindow(QMainWindow):
         edit = self.menuBar().addMenu("&Edit")
         edit.addActions([commands["undo"], commands["redo"]])
         edit.addSeparator()
-        edit.addActions([one for tab in self.tabs.values() for one in tab.edit_commands])
+        edit.addActions([one for sites in self.lists.values() for one in sites.commands])
         view = self.menuBar().addMenu("&View")
         self.units = self._choices(view, list(UnitSystem), "{} units", self._set_units)
         view.addSeparator()
@@ -156,7 +173,8 @@ class MainWindow(QMainWindow):
         for names in (("open", "save"), ("import", "export", "report"), ("method", "manual")):
             bar.addActions([self.commands[name] for name in names])
             bar.addSeparator()
-        self.commands["method"].setIconText("Method")
+        for name in ("method", "import", "export", "report"):
+            self.commands[name].setIconText(name.capitalize())
         bar.addActions(list(self.units.values()))
         self.pages.setCornerWidget(bar)
         page = QWidget()
@@ -164,7 +182,13 @@ class MainWindow(QMainWindow):
         layout.setContentsMargins(0, 0, 0, 0)
         for banner in (self.recovery.banner, self.model_update.banner, self.banner):
             layout.addWidget(banner)
-        layout.addWidget(self.pages, 1)
+        halves = QSplitter(Qt.Orientation.Vertical)
+        halves.addWidget(self.pages)
+        halves.addWidget(self._lists)
+        halves.setChildrenCollapsible(False)
+        halves.setStretchFactor(0, 1)
+        halves.setSizes([500, 140])
+        layout.addWidget(halves, 1)
         self.setCentralWidget(page)
         self.statusBar().addPermanentWidget(self.task_bar)
         self.statusBar().setFixedHeight(self.task_bar.sizeHint().height() + 4)
@@ -173,13 +197,24 @@ class MainWindow(QMainWindow):
         next(iter(self.tab.form.editors.values())).setFocus()
 
     @property
-    def tab(self) -> RecordsTab:
+    def tab(self) -> SiteTab:
         """The one in view."""
         return list(self.tabs.values())[self.pages.currentIndex()]
 
+    @property
+    def _analysis(self) -> str:
+        """That of the tab in view. The Building tab's entries go out with the benchmark."""
+        return self.tab.binding.name if self.tab.binding.is_analysis else "benchmarking"
+
+    def _name_the_new_site(self) -> None:
+        tab = self.tabs["building"] if self.tab.kind == "building" else self.tab
+        self.pages.setCurrentWidget(tab)
+        tab.form.turn_to(name := tab.binding.schema.identity.name)
+        tab.form.editors[name].setFocus()
+
     def open_paths(self, paths: Sequence[Path]) -> None:
         """A job is opened. Other files go to the tab that claims them, or to the one in view."""
-        taken: dict[RecordsTab, list[Path]] = {}
+        taken: dict[SiteTab, list[Path]] = {}
         for path in paths:
             if path.suffix.lower() == SUFFIX:
                 self.files.open(path)
@@ -192,24 +227,33 @@ class MainWindow(QMainWindow):
             self.pages.setCurrentWidget(tab)
             tab.open_paths(its_paths)
 
-    def _follow(self, focus: Focus) -> None:
+    def _follow(self, focus: Focus | None) -> None:
         """Undoing an edit shows the tab that it was made in."""
-        if focus and focus[0] in self.tabs:
-            self.pages.setCurrentWidget(self.tabs[focus[0]])
+        if focus and focus.tab:
+            self.pages.setCurrentWidget(self.tabs[focus.tab])
+        elif focus and focus.kind != self.tab.kind:
+            self.pages.setCurrentWidget(next(t for t in self.tabs.values() if t.kind == focus.kind))
 
     def _show_new_job(self) -> None:
         self.banner.hide()
-        if not self.tab.records:
-            filled = (tab for tab in self.tabs.values() if tab.records)
-            self.pages.setCurrentWidget(next(filled, self.tab))
+        job = self.document.job
+        asked = [name for name, kind in ANALYSES.items() if audit.is_asked(name, job.of_kind(kind))]
+        if asked and self._analysis not in asked:
+            self.pages.setCurrentWidget(self.tabs[asked[0]])
 
     def _show_tab(self) -> None:
-        """The menus hold the commands of the tab in view."""
+        """The menus hold the commands of the tab in view, and of its list."""
+        shown = self.tab
+        self._lists.setCurrentWidget(shown.list)
+        own = (*shown.commands.values(), *shown.list.commands)
         for tab in self.tabs.values():
-            for command in (*tab.commands.values(), *tab.edit_commands):
-                command.setVisible(tab is self.tab)
-        self.commands["import"].setText(f"&{self.tab.subject.import_label}")
-        self.commands["template"].setVisible(self.tab.subject.has_template)
+            for command in (*tab.commands.values(), *tab.list.commands):
+                command.setVisible(command in own)
+            if tab.models:
+                tab.models.setVisible(tab is shown)
+        self.commands["import"].setText(f"&{shown.binding.import_label}")
+        self.commands["template"].setVisible(shown.binding.has_template)
+        self.commands["method"].setEnabled(shown.binding.method is not None)
         self._show_state()
 
     def show_error(self, error: BaseException) -> None:
@@ -229,8 +273,8 @@ class MainWindow(QMainWindow):
             font = self.font()
             font.setBold(choice.isChecked())
             choice.setFont(font)
-        self.commands["export"].setEnabled(bool(self.tab.records))
-        self.commands["report"].setEnabled(any(tab.records for tab in self.tabs.values()))
+        self.commands["export"].setEnabled(audit.is_asked(self._analysis, self.tab.list.sites))
+        self.commands["report"].setEnabled(any(document.job.sites.values()))
 
     def _set_units(self, system: str) -> None:
         QSettings().setValue("units", str(system))
@@ -246,12 +290,12 @@ class MainWindow(QMainWindow):
     def _open_report(self) -> None:
         from gui.report.dialog import ReportDialog  # Qt's PDF modules are slow to load
 
-        open_dialog(ReportDialog(self, self.document, self.worker, self.tab))
+        open_dialog(ReportDialog(self, self.document, self.worker, self.tab.list))
 
     def _open_method(self) -> None:
-        subject = self.tab.subject
-        model = self.document.job.models.get(subject.name)
-        open_method(self, self.worker, lambda: subject.method(model))
+        model = self.document.job.models.get(self.tab.binding.name)
+        if method := self.tab.binding.method:
+            open_method(self, self.worker, lambda: method(model))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -1,9 +1,9 @@
-"""Offers to recalculate a job whose stored results came from models that have since changed."""
+"""Offers to recalculate a job whose stored results came from an earlier method or model."""
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from engine import reporting
+from engine import audit
 from engine.inputs.words import listed
 from gui.document import Document
 from gui.widgets.notices import Banner
@@ -19,12 +19,12 @@ class ModelUpdate(QObject):
     def _check(self) -> None:
         job = self._document.job
         self.banner.hide()
-        self._worker.submit(self, "check", lambda _: reporting.outdated(job), self._ask, aside=True)
+        self._worker.submit(self, "check", lambda _: audit.outdated(job), self._ask, aside=True)
 
     def _ask(self, titles: dict[str, str]) -> None:
         if titles:
             self.banner.offer(
                 f"The figures under {listed(titles.values())} are shown as they were reported. "
-                "A newer model is now in use, and may give others.",
+                "This version calculates them differently, and may give others.",
                 {"Recalculate": lambda: self._document.recalculate(list(titles))},
             )

@@ -16,7 +16,8 @@ from PySide6.QtWidgets import QWidget
 
 from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError, with_cells
-from engine.job import SUFFIX, Job, load_job, save_job
+from engine.job import Job
+from engine.job_file import SUFFIX, load_job, save_job
 from engine.progress import Progress
 from gui import folders
 from gui.document import Document

@@ -43,16 +43,18 @@ def _run(window: MainWindow, folder: Path) -> None:
     wait()
     for name, tab in window.tabs.items():
         window.pages.setCurrentWidget(tab)
-        answered = False
+        answered, sites = False, enumerate(tab.list.sites)
+        window.document.select(tab.kind, next((at for at, s in sites if s.records(name)), 0))
         for page in reversed(range(tab.form.pages.count())):
             tab.form.pages.setCurrentIndex(page)
             wait()
             answered |= any(isinstance(block, Headline) for block in tab.result.blocks)
-        _require(answered, f"The {name} tab gave no figure.")
+        _require(answered or not tab.binding.is_analysis, f"The {name} tab gave no figure.")
         window.grab().save(str(folder / f"{name}.png"))
     reporting.export(window.document.job, folder / "example.xlsx")
     _require(len(read_grids(folder / "example.xlsx")) > len(window.tabs), "Sheets are missing.")
-    report = ReportDialog(window, window.document, window.worker, window.tab)
+    report = ReportDialog(window, window.document, window.worker, window.tab.list)
+    report.whole_job.setChecked(True)
     wait()
     _require(report.pages.pageCount() > len(window.tabs), f"No PDF: {report.status.text()}")
     (folder / "example.pdf").write_bytes(report.pdf)

@@ -13,6 +13,8 @@ from engine.inputs.fields import YES_OR_NO, Choice, Code, Field, Name
 from engine.inputs.numeric_fields import Number, Year
 from engine.inputs.schema import Mirror, Schema
 from engine.inputs.words import key
+from engine.site import prices
+from engine.site.fields import ADDRESS, CLIENT, DISCOUNT_RATE, NOTES
 from engine.site.provinces import PROVINCES
 
 USUAL_CEILING_HEIGHT_M = 2.5
@@ -20,6 +22,7 @@ USUAL_CEILING_HEIGHT_M = 2.5
 
 BASICS, TEST, PLACE, ENVELOPE = "House", "Test and year", "Location", "Envelope"
 SYSTEMS, WINDOWS, ORIGIN = "Heating and ventilation", "Windows", "Origin"
+_HOUSE_FUELS = ("electricity", "gas", "fuel_oil", "propane", "wood")
 _NO_TEST = frozenset(
     map(key, ["not tested", "untested", "no test", "not measured", "not done", "none", "no",
               "non testé", "non testée", "pas de test", "aucun"])
@@ -52,12 +55,9 @@ DESCRIPTION = (
         "house_id", "House ID", "Your name or file number for the house. It labels the results.",
         "id|house|house no|house number|house name|name|file|file no|file number|file id|ref"
         "|reference|home id|dwelling id|building id|identifiant|dossier|no de dossier|maison",
-        BASICS,
+        BASICS, is_label=True,
     ),
-    Field(
-        "address", "Address", "Printed on the report. It does not change the estimate.",
-        "street address|street|site address|house address|adresse", BASICS,
-    ),
+    replace(ADDRESS, group=BASICS),
     Choice(
         "province", "Province", "Province or territory. A postal code can stand in for it.",
         "prov|province or territory|province/territory|province/state|territory|region"
@@ -235,6 +235,10 @@ HOUSE = Schema(
         *blower_door_fields.FIELDS,
         *cost_fields.FIELDS,
         *retrofit_fields.FIELDS,
+        CLIENT,
+        NOTES,
+        *(replace(prices.FIELDS[code], hint="") for code in _HOUSE_FUELS),
+        DISCOUNT_RATE,
     ),
     stand_ins={
         "province": ("fsa", "city", "state", "country"),

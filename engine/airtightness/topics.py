@@ -5,6 +5,8 @@ from engine.airtightness.blower_door.fields import CONDITIONS_GROUP, READINGS_GR
 from engine.airtightness.cost.fields import EXPOSURE_GROUP, PRICE_GROUP, VENTILATION_GROUP
 from engine.airtightness.retrofit.fields import PACKAGES, TARGET_GROUP
 from engine.inputs.schema import Topic
+from engine.site import prices
+from engine.site.fields import CLIENT_GROUP
 
 ESTIMATE = Topic(
     "Estimate",
@@ -29,7 +31,7 @@ BLOWER_DOOR = Topic(
 )
 COST = Topic(
     "Cost",
-    (PRICE_GROUP, EXPOSURE_GROUP, VENTILATION_GROUP),
+    (PRICE_GROUP, EXPOSURE_GROUP, VENTILATION_GROUP, prices.GROUP),
     "Type the fuel price, or choose the shelter, to see what the leaks cost and what ventilation "
     "the house needs. The place and the heating fuel come from the Estimate page.",
 )
@@ -40,3 +42,8 @@ RETROFIT = Topic(
     "really gained. The house needs its five basic entries on the Estimate page.",
 )
 TOPICS = (ESTIMATE, BLOWER_DOOR, COST, RETROFIT)
+CLIENT = Topic(
+    "Client",
+    (CLIENT_GROUP,),
+    "This house's client, notes and photos are printed in its own report, and in no other.",
+)

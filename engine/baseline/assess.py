@@ -18,10 +18,11 @@ from engine.inputs.problems import Cell, InputError, Row
 from engine.inputs.records import Record
 from engine.progress import Progress, silent
 from engine.results.pending import one_by_one
+from engine.site import fields as site
 from engine.site.series.channel import ticks
 from engine.site.series.fields import SERIES_FIELDS
 
-_ASKING = (fields.TARGET, fields.BILLS, fields.BASELINE_END)
+_ASKING = (fields.TARGET, fields.FUEL, fields.BASELINE_END)
 _last_arx: dict[tuple[Cell, ...], Row] = {}
 """So that typing a price does not search for the ARX model again."""
 
@@ -34,7 +35,8 @@ def assess(values: Row, progress: Progress = silent) -> Row:
     progress(0, as_text(values.get(fields.NAME.name)))
     result: Row = {}
     remarks: list[str] = []
-    if any(field.name in values for field in _ASKING):
+    billed = site.BILLS.name in values and arx_fields.TARGET.name not in values
+    if billed or any(field.name in values for field in _ASKING):
         try:
             outcome, remarks = outcome_for(values)
             result = _figures(outcome)
@@ -63,7 +65,7 @@ def _arx(values: Row, progress: Progress) -> Row:
 def outcome_for(values: Row) -> tuple[Outcome, list[str]]:
     """With remarks. A saving that cannot be given leaves the baseline standing."""
     given = prepare(values)
-    use, place = given.use, as_text(values.get(fields.HOLIDAYS.name))
+    use, place = given.use, as_text(values.get(site.HOLIDAYS.name))
     baseline = fitting.fit(use, given.baseline, {"": None, "none": ""}.get(place, place))
     added = savings.adjustment(values, use, given.reporting)
     baseline = replace(baseline, predicted=baseline.predicted + added)

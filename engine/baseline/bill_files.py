@@ -1,71 +1,24 @@
-"""Telling a file of bills from a series, and making meters of its bills."""
+"""The meters that a command names in a file of bills."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 from pathlib import Path
-from statistics import median
 
 from engine.baseline import fields
-from engine.inputs.dates import ORDERS, Date, Order, date_readings
+from engine.inputs.dates import Order
 from engine.inputs.fields import as_text
-from engine.inputs.problems import Cell, InputError, Row
+from engine.inputs.problems import Cell, InputError, Row, with_cells
 from engine.inputs.words import key, listed
 from engine.readers import green_button
 from engine.readers.bills import BillsRead, bill_layouts, bills_unasked, read_bills
-from engine.readers.delimited import decode, read_delimited
-from engine.readers.grid import Grid
 from engine.readers.layout import Layout, Match
-from engine.readers.opening import is_workbook, read_content, read_grids
-from engine.site.bills import BILL, FUEL_COLUMNS, Bill, bills_cell, bills_in, merged, unit_named
+from engine.readers.opening import read_grids
+from engine.site import fields as site
+from engine.site.bills import BILL, FUEL_COLUMNS, Bill, bills_cell, unit_named
 from engine.site.fuels import FUEL_OF_UNIT, FUELS
 from engine.site.series.units import bare_name, unit_in
 
-_HEAD_BYTES, _ROWS_JUDGED = 60_000, 200
-_SHORTEST_DAYS = 7
 _USES = (BILL["amount"], *(use for use, _ in FUEL_COLUMNS.values()))
-_MONTH = BILL["month"]
-_SIGNS = ("start", "days", "month", "delivered", "fuel")
-
-
-def holds_bills(path: Path) -> bool:
-    """Whether its rows are periods of a week or more with a start and an end, or read dates."""
-    try:
-        if green_button.is_green_button(path):
-            return not green_button.read_green_button(path).meters
-        return any(map(_is_bills, bill_layouts(_heads(path), "day first")))
-    except InputError:
-        return False  # the reader of series says what is wrong with it
-
-
-def _heads(path: Path) -> list[Grid]:
-    content = read_content(path)
-    if is_workbook(content) or len(content) <= _HEAD_BYTES:
-        return read_grids(path)
-    head = decode(content[:_HEAD_BYTES], path.name).rpartition("\n")[0]
-    return [read_delimited(head.encode(), path.name)]
-
-
-def _is_bills(layout: Layout) -> bool:
-    named = {match.field.name: match.header for match in layout.matches if match.field}
-    if not named.keys() & set(_SIGNS) and key(named.get("end", "date")) == "date":
-        return False
-    if not layout.wanted and not {"end"} < named.keys() & {"start", "end", "days"}:
-        return False
-    rows = layout.grid.rows[layout.first_row :][:_ROWS_JUDGED]
-    dated = [at for at, match in enumerate(layout.matches) if isinstance(match.field, Date)]
-    monthly = [at for at, match in enumerate(layout.matches) if match.field is _MONTH]
-    columns = ([row[at] for row in rows if at < len(row)] for at in dated or monthly)
-    return any(_far_apart(cells if dated else list(map(_MONTH.parse, cells))) for cells in columns)
-
-
-def _far_apart(cells: Sequence[object]) -> bool:
-    for order in ORDERS:
-        dates = [ways[order] for ways in map(date_readings, cells) if order in ways]
-        steps = [abs((b - a).days) for a, b in pairwise(dates) if a != b]
-        if steps and 2 * len(dates) > len(cells) and median(steps) >= _SHORTEST_DAYS:
-            return True
-    return False
 
 
 def meters_of(read: BillsRead, name: str = "", only: str = "") -> list[Row]:
@@ -93,19 +46,9 @@ def meters_of(read: BillsRead, name: str = "", only: str = "") -> list[Row]:
         else:
             parts = [building, label, meter * varying[2]]
         title = ", ".join(dict.fromkeys(filter(None, parts))) or "Bills"
-        meters.append({fields.NAME.name: title, fields.BILLS.name: cell})
+        named: Row = {fields.NAME.name: title, site.BILLS.name: cell}
+        meters.append(with_cells(named, {fields.FUEL.name: fuel or None}))
     return meters
-
-
-def with_more(values: Row, meters: Sequence[Row]) -> Row | None:
-    """A meter with the later bills of its fuel, if just one of `meters` has that fuel. Where two
-    bills disagree both stay, and the baseline asks which is right."""
-    old = bills_in(values.get(fields.BILLS.name))
-    offered = (bills_in(meter[fields.BILLS.name]) for meter in meters)
-    same = [new for new in offered if _fuel(new[0]) in map(_fuel, old)]
-    if len(same) != 1:
-        return None
-    return values | {fields.BILLS.name: bills_cell(merged(old, same[0], replace=False))}
 
 
 def _fuel(bill: Bill) -> Cell:

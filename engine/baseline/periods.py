@@ -13,6 +13,7 @@ from engine.inputs.fields import Field, as_text
 from engine.inputs.frames import Flags
 from engine.inputs.problems import InputError, Problem, Row
 from engine.inputs.words import counted
+from engine.site import fields as site
 from engine.site.bills import bills_in
 from engine.site.series.fields import EXCLUDED, TIMEZONE, periods_in
 from engine.site.series.readings import Readings
@@ -39,8 +40,8 @@ def entered_day(values: Row, field: Field, blank: float) -> float:
 
 def prepare(values: Row) -> Prepared:
     """Refuses a wrong entry: a default in its place could fit on the reporting period."""
-    for field in (TIMEZONE, EXCLUDED, *fields.BASELINE_FIELDS):
-        if isinstance(values.get(field.name), Problem):
+    for field in (TIMEZONE, EXCLUDED, site.HOLIDAYS, *fields.BASELINE_FIELDS):
+        if isinstance(values.get(field.name), Problem) and field is not fields.PRICE:
             raise InputError(f"There is no baseline until “{field.label}” is corrected.")
     start, end, first, after = period_days(values)
     use, usable, remarks, notes = _use(values, end)
@@ -73,7 +74,7 @@ def period_days(values: Row) -> tuple[float, float, float, float]:
 
 
 def _weather(values: Row) -> tuple[Readings, str] | None:
-    if not (name := as_text(values.get(fields.TEMPERATURE.name))):
+    if not (name := as_text(values.get(site.OUTDOOR.name))):
         return None
     readings = readings_in(values).with_outdoor(name)
     outdoor = readings[name]
@@ -94,12 +95,14 @@ def _use(values: Row, end: float) -> tuple[Use, Flags, list[str], list[str]]:
         doubted &= values.get(fields.SUSPECT.name) != "keep"
         why = "as dropouts, flat runs or spikes"
     elif target:
-        raise InputError("Choose the outdoor temperature. A weather file can be added as data.")
-    elif bills := bills_in(values.get(fields.BILLS.name)):
+        raise InputError("Choose the outdoor temperature, or add weather, on the Building tab.")
+    elif bills := bills_in(values.get(site.BILLS.name)):
+        if meter_number := values.get(fields.BILLED_METER.name):
+            bills = [bill for bill in bills if bill.meter == meter_number]
         use, remarks = from_bills(bills, as_text(values.get(fields.FUEL.name)), weather)
         doubted, why = _excluded(use, values), "for an excluded period"
     else:
-        raise InputError("Choose the meter among the channels of the Data page, or enter bills.")
+        raise InputError("Choose a channel, or enter bills on the Building tab.")
     read = np.isfinite(use.measured)
     unweathered = read & np.isnan(use.outdoor_c)
     notes: list[str] = []

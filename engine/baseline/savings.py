@@ -14,11 +14,15 @@ from engine.baseline.outcome import Reported, Saving
 from engine.baseline.periods import entered_day
 from engine.baseline.use import Use
 from engine.inputs.dates import DAYS_IN_MONTH
-from engine.inputs.fields import as_text
+from engine.inputs.fields import Unusable, as_text
 from engine.inputs.frames import Flags, Floats
 from engine.inputs.problems import InputError, Row
 from engine.inputs.words import key
 from engine.site import change_point
+from engine.site import fields as site
+from engine.site.fuels import kwh_per_unit
+from engine.site.places import place_of
+from engine.site.prices import prices_of, typed_price
 from engine.site.stations import stations
 from engine.site.typical_year import OwnClimate
 
@@ -81,10 +85,10 @@ _FARTHEST_K = 4
 
 def typical_months(values: Row) -> tuple[str, Floats] | None:
     """The name and the twelve mean temperatures of the typical year that a meter asks for."""
-    if isinstance(own := values.get(fields.CLIMATE.name), str):
+    if isinstance(own := values.get(site.TYPICAL_CLIMATE.name), str):
         name, numbers = OwnClimate.read(own)
         return name, np.array(numbers[:12])
-    if named := as_text(values.get(fields.STATION.name)):
+    if named := as_text(values.get(site.TYPICAL_STATION.name)):
         known = stations()
         for name, months in zip(known.names, known.months, strict=True):
             if key(name) == key(named):
@@ -167,21 +171,30 @@ def report(
             "The reporting period reaches over 18 months past the baseline. The range was "
             "calibrated on shorter waits, so the building may have drifted further."
         )
-    reported = Reported(saving, days, band_68, band_90, added, *_price(values, use, reporting))
+    reported = Reported(saving, days, band_68, band_90, added, *_price(values, use, remarks))
     try:
         return _with_typical_year(reported, values, use, baseline, reporting), remarks
     except InputError as reason:
         return reported, [*remarks, str(reason)]
 
 
-def _price(values: Row, use: Use, reporting: Flags) -> tuple[float | None, bool]:
-    """And whether it is the bills' average."""
-    if isinstance(typed := values.get(fields.PRICE.name), int | float):
-        return typed / use.shown.in_si, False
-    if use.costs is not None:
-        priced = reporting & np.isfinite(use.costs)
-        if min(cost := use.costs[priced].sum(), amount := use.measured[priced].sum()) > 0:
-            return float(cost / amount), True
+def _price(values: Row, use: Use, remarks: list[str]) -> tuple[float | None, bool]:
+    """For one of the meter's own units, and whether it is the bills' average."""
+    fuel, country = use.fuel or as_text(values.get(fields.FUEL.name)), place_of(values).country
+    try:
+        own = typed_price(values.get(fields.PRICE.name), fuel, country)
+    except Unusable as reason:
+        remarks.append(f"No cost is given: {reason}")
+        return None, False
+    prices = prices_of(values)
+    price = own if fields.PRICE.name in values else prices.get(fuel)
+    if price and price.unit == use.shown.symbol:
+        return price.amount / use.shown.in_si, price.origin != "typed"
+    size = kwh_per_unit(fuel or "electricity", use.unit, country) if price and use.unit else None
+    if price and size and (fuel or kwh_per_unit("electricity", price.unit)):
+        return price.per_kwh * size, price.origin != "typed"
+    if price or (prices and not fuel):
+        remarks.append("No cost is given until the meter's fuel and unit are known.")
     return None, False
 
 

@@ -43,7 +43,8 @@ class Use:
     temperatures_c: Floats
     """A row for each interval: its mean or, for a bill with daily weather, those of its days."""
     billed_in: Unit | None = None
-    costs: Floats | None = None
+    fuel: str = ""
+    """Known for bills."""
 
     @property
     def shown(self) -> Unit:
@@ -157,7 +158,7 @@ def from_bills(
     use = Use(
         "bills", KWH, starts, days, np.array([period.kwh for period in periods]), temperatures_c,
         Unit(symbol, kwh_per_unit(meter.fuel, symbol) or 1),
-        np.array([period.cost for period in periods], float),
+        meter.fuel,
     )  # fmt: skip
     return use, [*book.remarks, *(dispute.sentence for dispute in meter.disputes), *overlaps]
 
@@ -169,7 +170,7 @@ def _chosen(meters: list[Meter], fuel: str, remarks: list[str]) -> Meter:
         raise InputError(" ".join([f"There is no bill for {named}.", *remarks[:3]]))
     if len(meters) > 1:
         several_fuels = len({meter.fuel for meter in meters}) > 1
-        cure = "Choose the fuel." if several_fuels else "Give each meter a row of its own."
+        cure = "Choose the fuel." if several_fuels else "Give the meter number."
         raise InputError(f"The bills are for {listed(f'“{m.label}”' for m in meters)}. {cure}")
     return meters[0]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from engine.benchmarking.climate import climate_of, place_of
+from engine.benchmarking.climate import climate_of
 from engine.benchmarking.energy.year import assess_energy
 from engine.benchmarking.epa.equations import assess_epa
 from engine.benchmarking.expectation import Described, expectations
@@ -16,6 +16,7 @@ from engine.inputs.problems import Problem, Row
 from engine.inputs.records import Record
 from engine.progress import Progress, silent
 from engine.results.pending import all_at_once
+from engine.site.places import place_of
 
 _ROWS_AT_ONCE = 1_000
 
@@ -37,7 +38,7 @@ def _results(rows: list[Row], model: BenchmarkModel, progress: Progress) -> Iter
 def describe(values: Row, model: BenchmarkModel) -> Described:
     """All that needs no estimate."""
     entered, remarks, of_climate = Record(values), list[str](), list[str]()
-    place, mix = place_of(entered), mix_of(entered, remarks)
+    place, mix = place_of(values), mix_of(entered, remarks)
     if remarks == [NO_TYPE] and model.takes_any_type:
         mix, remarks = [(OTHER, 1.0)], []
     result = climate_of(entered, place, model.survey.tables["zones"], of_climate)

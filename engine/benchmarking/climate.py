@@ -2,7 +2,7 @@
 
 from engine.inputs.problems import Row
 from engine.inputs.records import Record
-from engine.site.places import Place, locate, regional_climate
+from engine.site.places import Place, regional_climate
 
 _PER_DEGREE_DAY_18C = {"hdd": 1.84, "cdd": 1.73}
 """Degree-days at base 65 °F for each at base 18 °C, over 98 typical-year stations."""
@@ -10,11 +10,6 @@ _OTHER_BASE_BELOW = 0.62
 US_AVERAGE = "an average US climate"
 ASKS_FOR_CLIMATE = "or the degree-days."
 """Ends every remark on a climate that stands in."""
-
-
-def place_of(record: Record) -> Place:
-    names = ("city", "state", "country")
-    return locate(*map(record.text, names), record.text("postal_code")[:4])
 
 
 def climate_of(

@@ -6,13 +6,14 @@ from engine.benchmarking.epa import fields as epa_fields
 from engine.benchmarking.epa.fields import count
 from engine.benchmarking.own.columns import ENTRY
 from engine.inputs import units
-from engine.inputs.fields import Choice, Field, Name, Option
+from engine.inputs.fields import Choice, Field, Option
 from engine.inputs.numeric_fields import Amount, Number, Share, Year
 from engine.inputs.schema import Schema, Topic
 from engine.inputs.units import Quantity, Unit
-from engine.site.bills import BUILDING_IDS, BUILDING_NAMES
+from engine.site import fields as site
+from engine.site.fields import BASICS
 
-BASICS, USE, MIXED_USE, PLACE = "Building", "Use", "Mixed use", "Place and peers"
+USE, MIXED_USE, PLACE = "Use", "Mixed use", "Climate and peers"
 SHANGHAI_GROUP, WHEN, OWN_MODEL = "Shanghai model", "Year", "Your own model"
 PAPER_MJ_PER_KWH = 10.052
 """What the Shanghai paper's Table 4 implies. Its text says 11.5."""
@@ -65,9 +66,8 @@ def _further_use(which: str) -> tuple[Choice, Share]:
 
 _IN_F, _IN_C = "|65|65f|base 65|base 65f|f", "18|18c|base 18|base 18c|c"
 _DESCRIPTION = (
-    Field("building_id", "Building ID", "Your name or number for it. Bills are matched by it.",
-          BUILDING_IDS, BASICS),
-    Field("building_name", "Building name", "Printed on the report.", BUILDING_NAMES, BASICS),
+    site.BUILDING_ID,
+    site.BUILDING_NAME,
     Choice(
         "building_type", "Building type", "Its main use. CBECS and Portfolio Manager names import.",
         "type|use|property type|primary property type|principal building activity|main use"
@@ -88,8 +88,7 @@ _DESCRIPTION = (
         too_low="An EUI divides by the area, so it cannot be zero: was it left unfilled?",
         too_high="Is it in ft², or an amount of energy?",
     ),
-    Name("city", "City", "It gives the climate and the factors. Like Austin, or Austin, TX.",
-         "city/municipality|municipality|town|location|ville|municipalité", BASICS),
+    site.CITY,
     *energy_fields.FIELDS[:3],
     Number("weekly_hours", "Hours a week", "When it is open or most of its people are there.",
            "hours|hours per week|operating hours|weekly operating hours|opening hours"
@@ -113,13 +112,7 @@ _DESCRIPTION = (
            in_template=False, options=uses.SUBTYPES),
     _share("office", "Office"), _share("hotel", "Hotel"), _share("retail", "Retail"),
     *_further_use("second"), *_further_use("third"),
-    Field("address", "Address", "Printed on the report.", "street address|address 1|street|adresse",
-          PLACE),
-    Name("state", "State or province", "It tells cities of one name apart, and gives the grid.",
-         "province|state/province|province/state|prov", PLACE),
-    Name("postal_code", "Postal code", "A Canadian one gives the province.",
-         "zip|zip code|postcode|code postal", PLACE, in_template=False),
-    Name("country", "Country", "The city's if blank, or else the US.", "pays", PLACE),
+    site.ADDRESS, *site.PLACE_FIELDS,
     _degree_days("heating", "65 °F", "hdd_base65f", 25_000, _IN_F),
     _degree_days("cooling", "65 °F", "cdd_base65f", 12_000, _IN_F),
     _degree_days("heating", "18 °C", "hdd18", 14_000, _IN_C),
@@ -160,6 +153,9 @@ BUILDING = Schema(
         *epa_fields.FIELDS,
         *_SHANGHAI,
         _OWN_COLUMNS,
+        site.CLIENT,
+        site.NOTES,
+        *site.PRICE_FIELDS,
     ),
     stand_ins={
         "building_type": ("building_subtype", "office_pct", "hotel_pct", "retail_pct"),
@@ -172,8 +168,8 @@ BENCHMARK = Topic(
     "Benchmark",
     (BASICS, energy_fields.YEARLY, USE, MIXED_USE, PLACE),
     "Describe a building on the left. Its type, floor area and city are enough to see what it "
-    "should use; with a year's energy or its bills you see where it stands. For many buildings, "
-    "import a table or a Portfolio Manager download, or drop one on this window.",
+    "should use; with a year's energy, or bills on the Building tab, you see where it stands. "
+    "For many buildings, import a table or a Portfolio Manager download.",
 )
 ENERGY = Topic(
     "Energy",

@@ -5,10 +5,9 @@ from pathlib import Path
 from engine import reporting
 from engine.airtightness import SUBJECT, sources
 from engine.airtightness.fields import HOUSE
+from engine.api import houses as api
 from engine.cli import common
 from engine.cli.common import Commands, Options
-from engine.inputs.problems import Row
-from engine.inputs.records import Record
 
 
 def add_commands(commands: Commands) -> None:
@@ -17,6 +16,7 @@ def add_commands(commands: Commands) -> None:
     )
     common.add_model(houses)
     common.add_each(houses)
+    common.add_measures(houses)
     tests = common.add_command(commands, "blower-door", _blower_door, "fit blower-door readings")
     for one, tables in ((houses, "surveys"), (tests, "tables of readings")):
         one.add_argument(
@@ -25,34 +25,25 @@ def add_commands(commands: Commands) -> None:
         common.add_report_options(one)
 
 
-def _read(options: Options, *, readings: bool) -> list[Row]:
-    files = sources.files_in(options.files)
-    common.check_output(options.output, files)
-    houses, notes = sources.read_houses(files, readings=readings, own_model=bool(options.model))
-    common.say(*notes)
-    return houses
-
-
 def _airtightness(options: Options) -> None:
-    houses = map(Record, _read(options, readings=False))
-    common.write_job(common.job_of(options, SUBJECT, houses), options.output, options.each)
+    common.check_outputs(options, sources.files_in(options.files), "measures")
+    job = api.survey_job(options.files, common.keywords(api.HouseOptions, options), common.say)
+    common.write_job(common.headed(job, options), options)
 
 
 def _blower_door(options: Options) -> None:
-    houses = _read(options, readings=True)
+    common.check_outputs(options, sources.files_in(options.files))
+    job = common.headed(api.tests_job(options.files, common.say), options)
     from engine.airtightness.blower_door import report
-    from engine.airtightness.blower_door.analysis import tested
-    from engine.airtightness.report.summary import blower_door_table
 
-    job = common.job_of(options, SUBJECT, map(tested, houses))
-    records = job.tables[SUBJECT]
+    records = job.records(SUBJECT)
     common.write_output(
         options.output,
         lambda ending: reporting.render_parts(
             job,
             "Blower-door report",
             ending,
-            summary=lambda: blower_door_table(records, everyone=True),
+            summary=lambda: api.tests_table(job),
             workbook=lambda: report.workbook_sections(records, job.units),
             pdf=lambda: report.pdf_sections(records, job.units),
         ),

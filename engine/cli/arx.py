@@ -3,11 +3,14 @@
 from functools import partial
 from pathlib import Path
 
+from engine.api.options import entry
+from engine.api.readings import SeriesOptions, series_values
 from engine.baseline.arx import fields
 from engine.cli import common, tidy
 from engine.cli.common import Commands, Options
 from engine.inputs.problems import InputError, Row, with_cells
 from engine.inputs.records import Record
+from engine.job import Job, Site
 from engine.results.rendering import table_file
 
 
@@ -35,14 +38,14 @@ def add_commands(commands: Commands) -> None:
 
 def _entries(options: Options) -> Row:
     values: Row = {fields.PURPOSE.name: "virtual_sensor" if options.virtual_sensor else None}
-    for field, flag, text in (
-        (fields.TARGET, "--target", options.target),
-        (fields.TRAIN_END, "--train-end", options.train_end),
-        (fields.LAGS, "--lags", options.lags),
-        (fields.METHOD, "--method", options.method),
-        (fields.LEFT_OUT, "--leave-out", "; ".join(options.leave_out) or None),
+    for field, name, text in (
+        (fields.TARGET, "target", options.target),
+        (fields.TRAIN_END, "train_end", options.train_end),
+        (fields.LAGS, "lags", options.lags),
+        (fields.METHOD, "method", options.method),
+        (fields.LEFT_OUT, "leave_out", "; ".join(options.leave_out) or None),
     ):
-        values[field.name] = common.entry(field, flag, text)
+        values[field.name] = entry(field, name, text)
     if options.forecast and options.virtual_sensor:
         raise InputError("--forecast starts from the target's own past: drop --virtual-sensor.")
     return values
@@ -50,14 +53,15 @@ def _entries(options: Options) -> Row:
 
 def _arx(options: Options) -> None:
     entries = _entries(options)
-    common.check_outputs(options, "series", "forecast")
-    values = with_cells(tidy.series_values(options.files, options), entries)
+    common.check_outputs(options, options.files, "series", "forecast")
+    reading = common.keywords(SeriesOptions, options)
+    values = with_cells(series_values(options.files, reading, common.say), entries)
     from engine import reporting
     from engine.baseline.arx import assess, report
 
     outcome = assess.outcome_for(values)
     record = Record(values, assess.result_of(outcome))
-    job = common.job_of(options, "baseline", [record])
+    job = common.headed(Job({"building": (Site(),)}), options)
     named = [(options.files[0].name.partition(".")[0], record)]
 
     def render(ending: str) -> bytes:

@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from engine.benchmarking import SUBJECT
+from engine.api.options import several
+from engine.api.portfolios import BenchmarkOptions, benchmark_job
 from engine.cli import common
 from engine.cli.common import Commands, Options
-from engine.inputs.problems import Row, with_cells
-from engine.inputs.records import Record
 
 _FOR_ALL = {
-    "city": ("city", "for buildings that name none"),
-    "peers": ("peer_table", "Ontario, Singapore, Washington or San Francisco, for the US survey"),
+    "city": "for buildings that name none",
+    "peers": "Ontario, Singapore, Washington or San Francisco, for the US survey",
+    "timezone": "of the weather file's site, like America/Toronto",
 }
 
 
@@ -32,35 +32,17 @@ def add_commands(commands: Commands) -> None:
     command.add_argument(
         "--weather", type=Path, metavar="FILE", help="outdoor temperatures for the bills' dates"
     )
-    for option, (_, about) in _FOR_ALL.items():
+    for option, about in _FOR_ALL.items():
         command.add_argument(f"--{option}", metavar="NAME", help=about)
     common.add_date_order(command)
     common.add_model(command)
     common.add_report_options(command)
     common.add_each(command)
-
-
-def _defaults(options: Options) -> Row:
-    from engine.benchmarking.fields import BUILDING
-
-    cells = {
-        name: common.entry(BUILDING[name], f"--{option}", getattr(options, option))
-        for option, (name, _) in _FOR_ALL.items()
-    }
-    return with_cells({}, cells)
+    common.add_measures(command)
 
 
 def _benchmark(options: Options) -> None:
-    from engine.benchmarking.files.billing import with_weather
-    from engine.benchmarking.files.sources import read_portfolio
-
-    defaults = _defaults(options)
-    inputs = [options.file, *options.bills, *filter(None, [options.weather])]
-    common.check_output(options.output, inputs)
-    portfolio = read_portfolio(options.file, options.bills, options.dates, options.model)
-    common.say(*portfolio.notes, *portfolio.warnings)
-    buildings = [defaults | building for building in portfolio.buildings]
-    if options.weather:
-        buildings = with_weather(buildings, options.weather)
-    job = common.job_of(options, SUBJECT, map(Record, buildings))
-    common.write_job(job, options.output, options.each)
+    inputs = [options.file, *options.bills, *several(options.weather)]
+    common.check_outputs(options, inputs, "measures")
+    job = benchmark_job(options.file, common.keywords(BenchmarkOptions, options), common.say)
+    common.write_job(common.headed(job, options), options)

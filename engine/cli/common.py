@@ -2,15 +2,15 @@
 
 import argparse
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import fields, replace
+from functools import partial
 from pathlib import Path
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
-from engine import reporting
-from engine.files import read_attachment, write_file
-from engine.inputs.dates import ORDERS
-from engine.inputs.fields import Field
-from engine.inputs.problems import Cell, InputError, Problem, Row
+from engine import audit, reporting
+from engine.files import write_file
+from engine.inputs.problems import InputError, Row
 from engine.inputs.records import Record
 from engine.inputs.schema import Schema
 from engine.inputs.units import UnitSystem
@@ -18,11 +18,16 @@ from engine.inputs.words import counted, listed
 from engine.job import Job
 from engine.reporting import details
 from engine.reporting.each import write_each
+from engine.results.rendering import table_file
+
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
 
 _TEXTS = [f for f in (*details.CLIENT, *details.FIRM) if f.name not in ("logo", "paper")]
 OUTPUTS = (".xlsx", ".csv", ".pdf")
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 Options = argparse.Namespace
+T = TypeVar("T", bound="DataclassInstance")
 
 
 def add_command(
@@ -36,7 +41,7 @@ def add_command(
 ) -> argparse.ArgumentParser:
     """A command with its `-o`."""
     command = commands.add_parser(name, help=about, description=about)
-    command.set_defaults(command=run, model=None)
+    command.set_defaults(command=run, each=None, measures=None)
     kinds = listed(endings, "or")
     command.add_argument(
         "-o", "--output", type=Path, metavar="FILE", required=needs_output, help=kinds
@@ -55,7 +60,7 @@ def add_units(command: argparse.ArgumentParser) -> None:
 
 
 def add_report_options(command: argparse.ArgumentParser) -> None:
-    """Those that `job_of` reads."""
+    """Those that `headed` reads."""
     add_units(command)
     pdf = command.add_argument_group("for a PDF")
     for field in _TEXTS:
@@ -66,13 +71,12 @@ def add_report_options(command: argparse.ArgumentParser) -> None:
 
 
 def add_model(command: argparse.ArgumentParser) -> None:
-    """Sets `model` to the file's content, which is read this once."""
-    command.add_argument(
-        "--model",
-        type=lambda name: read_attachment(Path(name)),
-        metavar="M",
-        help="a model file to use instead",
-    )
+    command.add_argument("--model", type=Path, metavar="M", help="a model file to use instead")
+
+
+def add_measures(command: argparse.ArgumentParser) -> None:
+    about = "also write the suggested measures, as .csv or .xlsx"
+    command.add_argument("--measures", type=Path, metavar="OUT", help=about)
 
 
 def add_each(command: argparse.ArgumentParser) -> None:
@@ -82,24 +86,18 @@ def add_each(command: argparse.ArgumentParser) -> None:
 
 
 def add_date_order(options: "argparse._ActionsContainer") -> None:
-    """Sets `dates`."""
     orders = options.add_mutually_exclusive_group()
-    for order, example in zip(ORDERS, ("3 April", "4 March"), strict=True):
-        flag, about = f"--{order.replace(' ', '-')}", f"03/04 is {example}"
-        orders.add_argument(flag, dest="dates", action="store_const", const=order, help=about)
+    orders.add_argument("--day-first", action="store_true", help="03/04 is 3 April")
+    orders.add_argument("--month-first", action="store_true", help="03/04 is 4 March")
 
 
-def entry(field: Field, flag: str, text: str | None) -> Cell:
-    """An option's text, checked as the form would check it. None if it was not given."""
-    cell = field.parse(text)
-    if isinstance(cell, Problem):
-        raise InputError(f"{flag}: {cell.message}")
-    if cell is None and text is not None:
-        raise InputError(f"{flag} needs a value.")
-    return cell
+def keywords(kind: type[T], options: Options) -> T:
+    """The options of `engine.api` that the command line gives under the same names."""
+    return kind(**{field.name: getattr(options, field.name) for field in fields(kind)})
 
 
-def job_of(options: Options, subject: str, records: Iterable[Record]) -> Job:
+def headed(job: Job, options: Options) -> Job:
+    """With what the options say about the report. The client is that of every site without one."""
     names = ("paper", *(field.name for field in _TEXTS))
     given: Row = {name: text for name in names if (text := getattr(options, name))}
     if not options.cover:
@@ -108,8 +106,10 @@ def job_of(options: Options, subject: str, records: Iterable[Record]) -> Job:
         from engine.results.pictures import read_picture
 
         given["logo"] = read_picture(options.logo)
-    models = {subject: options.model} if options.model else {}
-    return Job(given, UnitSystem(options.units), {subject: tuple(records)}, models=models)
+    if for_all := {name: given[name] for name in ("client", "address") if name in given}:
+        for kind, sites in job.sites.items():
+            job = job.with_sites(kind, (replace(s, values=for_all | s.values) for s in sites))
+    return replace(job, details=given, units=UnitSystem(options.units)).with_heading_on_its_site()
 
 
 def check_output(
@@ -126,11 +126,11 @@ def check_output(
         raise InputError(f"{output} is also an input. Choose another name for the output.")
 
 
-def check_outputs(options: Options, *tables: str) -> None:
-    """`-o` and the options that each write one table, against `files` and one another."""
+def check_outputs(options: Options, inputs: Sequence[Path], *tables: str) -> None:
+    """`-o` and the options that each write one table, against the inputs and one another."""
     paths = [options.output, *(getattr(options, name) for name in tables)]
     for at, path in enumerate(paths):
-        check_output(path, options.files, (".csv", ".xlsx") if at else OUTPUTS)
+        check_output(path, inputs, (".csv", ".xlsx") if at else OUTPUTS)
     given = [path.resolve() for path in paths if path]
     if len(set(given)) < len(given):
         flags = listed(["-o", *(f"--{name}" for name in tables)])
@@ -146,14 +146,17 @@ def write_output(output: Path | None, render: Callable[[str], bytes]) -> None:
         sys.stdout.flush()
 
 
-def write_job(job: Job, output: Path | None, each: Path | None = None) -> None:
-    """Calculate, write and count the job."""
-    done = reporting.completed(job)
-    write_output(output, lambda ending: reporting.render(done, ending))
-    if each:
-        say(f"{counted(len(write_each(done, each)), 'PDF')} in {each}.")
-    for subject in reporting.subjects_of(done):
-        say_count(subject.schema, done.tables[subject.name])
+def write_job(job: Job, options: Options) -> None:
+    """Calculate the job, write what the options ask for, and count it."""
+    done = audit.completed(job)
+    write_output(options.output, lambda ending: reporting.render(done, ending))
+    if options.measures:
+        table = reporting.measures_table(done, remedies=True)
+        write_output(options.measures, partial(table_file, table))
+    if options.each:
+        say(f"{counted(len(write_each(done, options.each)), 'PDF')} in {options.each}.")
+    for analysis in audit.analyses_of(done):
+        say_count(analysis.schema, done.records(analysis.name))
 
 
 def say_count(schema: Schema, records: Sequence[Record]) -> None:

@@ -1,17 +1,16 @@
 """The `report` and `template` commands."""
 
-from dataclasses import replace
 from pathlib import Path
 
-from engine.analysis import NAMES
+from engine import audit
 from engine.cli import common
 from engine.cli.common import Commands, Options
 from engine.files import write_file
 from engine.inputs.problems import InputError
 from engine.inputs.units import UnitSystem
 from engine.inputs.words import listed
-from engine.job import load_job
-from engine.reporting import subject_named
+from engine.job import ANALYSES
+from engine.job_file import load_job
 
 _SURVEYS = ("airtightness", "benchmarking")
 
@@ -19,8 +18,9 @@ _SURVEYS = ("airtightness", "benchmarking")
 def add_commands(commands: Commands) -> None:
     report = common.add_command(commands, "report", _report, "print a saved job as it was reported")
     report.add_argument("job", type=Path, metavar="JOB")
-    report.add_argument("--subject", choices=NAMES, help="only this tab's records")
+    report.add_argument("--subject", choices=list(ANALYSES), help="only this tab's records")
     common.add_each(report)
+    common.add_measures(report)
     template = common.add_command(
         commands, "template", _template, "write a blank workbook", [".xlsx"], needs_output=True
     )
@@ -29,14 +29,14 @@ def add_commands(commands: Commands) -> None:
 
 
 def _report(options: Options) -> None:
-    common.check_output(options.output, [options.job])
+    common.check_outputs(options, [options.job], "measures")
     job = load_job(options.job)
-    others = [name for name in NAMES if job.tables.get(name) and name != options.subject]
+    asked = [analysis.name for analysis in audit.analyses_of(job)]
     if options.subject:
-        job = replace(job, tables={n: t for n, t in job.tables.items() if n not in others})
-    elif len(others) > 1 and (not options.output or options.output.suffix.lower() == ".csv"):
-        common.say(f"CSV holds {others[0]} only. Use --subject for {listed(others[1:], 'or')}.")
-    common.write_job(job, options.output, options.each)
+        job = audit.with_only(job, options.subject)
+    elif len(asked) > 1 and (not options.output or options.output.suffix.lower() == ".csv"):
+        common.say(f"CSV holds {asked[0]} only. Use --subject for {listed(asked[1:], 'or')}.")
+    common.write_job(job, options)
 
 
 def _template(options: Options) -> None:
@@ -45,5 +45,5 @@ def _template(options: Options) -> None:
     common.check_output(options.output, [], [".xlsx"])
     if options.output.exists():
         raise InputError(f"{options.output} exists and may hold a survey. Choose another name.")
-    schema = subject_named(options.subject).schema
+    schema = audit.SCHEMAS[options.subject]
     write_file(options.output, blank_template(schema, UnitSystem(options.units)))

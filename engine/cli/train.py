@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from engine.analysis import MODEL_SUFFIX, NAMES
+from engine.analysis import MODEL_SUFFIX
 from engine.cli import common
 from engine.cli.common import Commands, Options
 from engine.files import write_file
 from engine.inputs.problems import InputError
 from engine.inputs.units import UnitSystem
 from engine.inputs.words import counted, key, listed
+from engine.job import ANALYSES
 from engine.learning.study import (
     OUTCOME,
     SPLIT_BY,
@@ -31,7 +32,7 @@ def add_commands(commands: Commands) -> None:
         commands, "train", _train, "train a model on your own records", [MODEL_SUFFIX],
         needs_output=True,
     )  # fmt: skip
-    train.add_argument("subject", choices=list(filter(has_study, NAMES)))
+    train.add_argument("subject", choices=list(filter(has_study, ANALYSES)))
     train.add_argument("file", type=Path, metavar="FILE", help="records with their outcomes")
     train.add_argument("--name", default="", help="for the model's card (default: the file's)")
     train.add_argument(

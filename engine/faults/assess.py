@@ -11,7 +11,7 @@ from engine.faults.channels import TOTAL
 from engine.faults.checks import SCHEDULES, UNEXPLAINED
 from engine.faults.days import Days
 from engine.faults.diagnose import diagnose
-from engine.faults.fields import BUILDING, COMPARE, HEALTHY, HOURS
+from engine.faults.fields import BUILDING, COMPARE, HEALTHY
 from engine.faults.finding import Diagnosis, Finding, Trace
 from engine.faults.healthy.periods import chosen_periods, suggested_periods
 from engine.faults.levels import FAULTS
@@ -23,7 +23,9 @@ from engine.inputs.records import Record
 from engine.inputs.words import counted
 from engine.progress import Progress
 from engine.results.pending import one_by_one
+from engine.site.fields import OPENING_HOURS
 from engine.site.opening_hours import openings
+from engine.site.prices import prices_of
 from engine.site.series.fields import periods_in
 from engine.site.series.stored import readings_in
 
@@ -50,8 +52,9 @@ def _result(record: Record, model: FaultModel) -> Row:
         diagnosis = diagnosis_for(record.values, model)
     except InputError as refusal:
         return {"remarks": str(refusal)}
-    found = diagnosis.found
+    found, price = diagnosis.found, prices_of(record.values).get("electricity")
     return {
+        **({"price_per_kwh": price.per_kwh} if price else {}),
         **diagnosis.cells(),
         "model": model.file.id,
         "likely": sum(finding.status == "likely" for finding in found),
@@ -69,7 +72,7 @@ def diagnosis_for(values: Row, model: FaultModel) -> Diagnosis:
     days = days_of(readings, names)
     if not days.usable.any():
         raise InputError("No day has a whole set of main meter and outdoor temperature readings.")
-    entered, text = periods_in(values.get(HEALTHY.name)), values.get(HOURS.name)
+    entered, text = periods_in(values.get(HEALTHY.name)), values.get(OPENING_HOURS.name)
     periods = None
     if values.get(COMPARE.name) != "hours":
         periods = chosen_periods(days, entered[0]) if entered else suggested_periods(days, model)

@@ -25,7 +25,7 @@ from engine.inputs.words import key, listed, words
 from engine.site.series.channel import DAY, Channel
 from engine.site.series.quality import quality_of
 from engine.site.series.readings import Readings
-from engine.site.series.roles import main_meters, may_be_outdoor_air, outdoor_airs, spoken
+from engine.site.series.roles import fuel_of, main_meters, may_be_outdoor_air, outdoor_airs, spoken
 from engine.site.series.units import CELSIUS
 
 # Which channel of new readings plays each role in a diagnosis.
@@ -150,3 +150,9 @@ def _cleaned(role: str, channel: Channel) -> Channel:
             bad[slice(*np.searchsorted(channel.starts, span))] = True
         channel = channel.keeping(~bad) if bad.any() else channel
     return replace(channel, name=role)
+
+
+def can_be_diagnosed(readings: Readings, roles: Row) -> bool:
+    """Whether the main meter among `roles` can be electricity, and is read at least hourly."""
+    main = readings[name] if isinstance(name := roles.get(TOTAL), str) else None
+    return main is not None and main.step <= _HOUR and fuel_of(main) in ("", "electricity")

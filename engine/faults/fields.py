@@ -1,23 +1,17 @@
 """What an auditor enters for a diagnosis."""
 
 from engine.faults import channels
-from engine.inputs import units
-from engine.inputs.fields import Choice, Field, Option
-from engine.inputs.numeric_fields import Number
+from engine.inputs.fields import Choice, Option
 from engine.inputs.schema import Schema, Topic
-from engine.site.opening_hours import OpeningHours
-from engine.site.series.fields import DATA, SERIES_FIELDS, ChannelName, Periods
+from engine.site import fields as site
+from engine.site import prices
+from engine.site.series.fields import SERIES_FIELDS, ChannelName, Periods
 
-PERIOD_GROUP, MAIN_GROUP, MORE_GROUP = "Healthy period", "Required channels", "Further channels"
-COST_GROUP = "Hours and price"
+PERIOD_GROUP, MAIN_GROUP, MORE_GROUP = "Healthy period", "Main meter", "Sub-meters and loggers"
 
 _CHANNELS = {  # each one's help, and the names that files give it (but see `series.roles`)
     channels.TOTAL: (
         "The whole building's electricity, logged at least hourly.",
-        "",
-    ),
-    channels.OUTDOOR: (
-        "From the site or a weather station nearby.",
         "",
     ),
     channels.ZONE: (
@@ -35,19 +29,18 @@ _CHANNELS = {  # each one's help, and the names that files give it (but see `ser
     channels.LIGHTS: ("The lights, or those on occupancy sensors.", "lighting|lights"),
     channels.PLUGS: ("Sockets and equipment.", "plug|plugs|plug load|plug loads|receptacles"),
 }
-CHANNEL_FIELDS = tuple(
+_OWN_CHANNELS = tuple(
     ChannelName(
         name,
         channels.LABELS[name],
         *_CHANNELS[name],
-        group=MAIN_GROUP if (needed := name in (channels.TOTAL, channels.OUTDOOR)) else MORE_GROUP,
+        group=MAIN_GROUP if (needed := name == channels.TOTAL) else MORE_GROUP,
         needed=needed,
         hint="Choose" if needed else "Not logged",
         prefers="energy" if name in channels.METERS else "temperature",
     )
     for name in _CHANNELS
 )
-SOURCE = Field("source", "Building", "Its name in tables and reports.", group=DATA)
 COMPARE = Choice(
     "compare_with",
     "Compare with",
@@ -65,42 +58,26 @@ HEALTHY = Periods(
     hint="Suggested",
     single=True,
 )
-HOURS = OpeningHours(
-    "opening_hours",
-    "Opening hours",
-    "When people use the building. Days that you leave out are closed.",
-    group=COST_GROUP,
-    hint="Mon-Fri 08:00-18:00",
-)
-PRICE = Number(
-    "price_per_kwh",
-    "Price of a kWh",
-    "Without fixed and demand charges. Nothing is priced without it.",
-    group=COST_GROUP,
-    quantity=units.MONEY,
-    low=0.001,
-    high=5,
-    decimals=4,
-    too_high="Give it in dollars, not cents.",
-)
-
+CHANNEL_FIELDS = (_OWN_CHANNELS[0], site.OUTDOOR, *_OWN_CHANNELS[1:])
 BUILDING = Schema(
     "building",
     (
-        SOURCE,
+        site.BUILDING_NAME,
         *SERIES_FIELDS,
         *CHANNEL_FIELDS[:2],
         COMPARE,
         HEALTHY,
-        HOURS,
-        PRICE,
+        site.OPENING_HOURS,
+        prices.FIELDS["electricity"],
         *CHANNEL_FIELDS[2:],
     ),
+    naming=site.building_name,
 )
+
 DIAGNOSIS = Topic(
     "Diagnosis",
-    (MAIN_GROUP, PERIOD_GROUP, COST_GROUP, MORE_GROUP),
-    "Add a building's interval readings on the Data page: a main meter and outdoor temperature "
+    (MAIN_GROUP, PERIOD_GROUP, MORE_GROUP),
+    "Add a building's interval readings on the Building tab: a main meter and outdoor temperature "
     "at least, with some weeks in which all was well. Sub-meters and a room temperature let "
     "Wattwalk name faults.",
 )

@@ -1,7 +1,6 @@
 """How a finding's figures are put into words."""
 
 from engine.faults.checks import OUTSIDE_HOURS, check_named
-from engine.faults.fields import PRICE
 from engine.faults.finding import Diagnosis, Excess, Finding
 from engine.inputs.dates import day_in_words, period_in_words
 from engine.inputs.records import Record
@@ -24,7 +23,7 @@ def next_step(finding: Finding) -> str:
 
 
 def price_of(record: Record) -> float | None:
-    return record.number(PRICE.name)
+    return record.number("price_per_kwh")
 
 
 def rough_kwh(value: float) -> str:

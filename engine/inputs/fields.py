@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import ClassVar
 
 from engine.inputs.attachments import Attachment
-from engine.inputs.problems import Cell, Problem, Value
+from engine.inputs.problems import Cell, Problem, Row, Value
 from engine.inputs.units import Unit, UnitSystem
 from engine.inputs.words import key, listed
 
@@ -84,6 +84,11 @@ class Field:
     """Shown in the empty box of a form."""
     in_template: bool = True
     """False keeps a rarely surveyed field out of the blank workbook. It imports all the same."""
+
+    applies: Callable[[Row], bool] | None = None
+    """Whether a form shows it for these entries. One that is filled in is always shown."""
+    is_label: bool = False
+    """No analysis reads it, so an edit of it leaves every result as it was reported."""
 
     keeps_any_words: ClassVar[bool] = True
     """Whether `n/a` and `unknown` are answers rather than blanks."""

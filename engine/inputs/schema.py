@@ -1,10 +1,10 @@
 """The fields of one kind of record, such as a house."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from engine.inputs.fields import Field
+from engine.inputs.fields import Field, as_text
 from engine.inputs.problems import Columns, Row
 from engine.inputs.records import Record
 from engine.inputs.words import listed
@@ -43,6 +43,8 @@ class Schema:
     """Whether a name on two rows deserves a note."""
     named_by_sheet: bool = False
     """Whether each of several sheets without a column of names gives its own name to its rows."""
+    naming: Callable[[Row], str] | None = None
+    """A record's name, where that is more than its first field."""
 
     def __iter__(self) -> Iterator[Field]:
         return iter(self.fields)
@@ -57,6 +59,9 @@ class Schema:
     @property
     def identity(self) -> Field:
         return self.fields[0]
+
+    def name_of(self, values: Row) -> str:
+        return self.naming(values) if self.naming else as_text(values.get(self.identity.name))
 
     @property
     def groups(self) -> dict[str, list[Field]]:
@@ -85,7 +90,8 @@ class Schema:
 
     def problems(self, record: Record) -> list[str]:
         """A sentence for each bad entry, then the remarks on the result."""
-        bad = [problem.describe(self[name].label) for name, problem in record.problems.items()]
+        known = self._by_name
+        bad = [one.describe(known[n].label) for n, one in record.problems.items() if n in known]
         return bad + record.remarks
 
 

@@ -9,12 +9,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from engine.files import MAX_FILE_BYTES, read_file, too_large
+from engine.files import MAX_FILE_BYTES, check_bytes, most_bytes, read_file, too_large, unpack
 from engine.inputs.problems import InputError
 from engine.readers.delimited import read_delimited
 from engine.readers.grid import Grid
 from engine.readers.importing import tables_of
-from engine.readers.workbook import check_bytes, most_bytes, read_workbook, unpack_table
+from engine.readers.workbook import read_workbook
 
 _COMPRESSED: dict[str, Callable[[Any], Any]] = {
     ".gz": gzip.open,
@@ -43,7 +43,7 @@ def read_content(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     """A file's bytes, decompressed if its name says so, and refused past the limit."""
     content, ending = read_file(path), path.suffix.lower()
     if ending == ".zip":
-        with unpack_table(content, path.name, "a zip archive of one table") as archive:
+        with unpack(content, path.name, "a zip archive of one table") as archive:
             (table,) = (
                 m for m in archive.namelist() if not m.endswith("/") and "__MACOSX" not in m
             )

@@ -5,7 +5,6 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from xml.etree import ElementTree
 from xml.parsers import expat
@@ -16,34 +15,13 @@ from python_calamine import SheetTypeEnum as SheetType
 from python_calamine import SheetVisibleEnum as Visibility
 
 from engine import apart
-from engine.files import MAX_FILE_BYTES, unpack
+from engine.files import BYTES_OF_ANY_FILE, MAX_FILE_BYTES, check_bytes, unpack
 from engine.inputs.problems import InputError, Problem, column_index
 from engine.readers.grid import MAX_ROWS, Grid, Merge, check_size, put
 
 # How far a small file may expand. What goes further is refused before it is laid out.
 
-BYTES_OF_ANY_FILE, _BYTES_PER_BYTE = 100_000_000, 200
 _CELLS_OF_ANY_FILE, _CELLS_PER_BYTE = 2_000_000, 20
-
-
-def most_bytes(packed: int) -> int:
-    """Real tables unpack to 5 to 50 times their size."""
-    return max(BYTES_OF_ANY_FILE, _BYTES_PER_BYTE * packed)
-
-
-def check_bytes(name: str, packed: int, unpacked: int) -> None:
-    if unpacked > most_bytes(packed):
-        raise InputError(
-            f"{name} expands to over {_BYTES_PER_BYTE} times its size, as no real table does. "
-            "Copy its cells to a new file."
-        )
-
-
-@contextmanager
-def unpack_table(content: bytes, name: str, kind: str) -> Iterator[ZipFile]:
-    with unpack(content, name, kind) as archive:
-        check_bytes(name, len(content), sum(member.file_size for member in archive.infolist()))
-        yield archive
 
 
 @dataclass
@@ -310,7 +288,7 @@ def _scans(content: bytes, allowance: Allowance) -> dict[str, Scan]:
     """None for the binary formats."""
     if not content.startswith(b"PK"):
         return {}
-    with unpack_table(content, allowance.name, "a workbook") as archive:
+    with unpack(content, allowance.name, "a workbook") as archive:
         if "content.xml" in archive.namelist():
             return scan_ods(archive, allowance)
         return scan_xlsx(archive, allowance)

@@ -1,74 +1,34 @@
-"""From a job to its calculated results, its workbook, its PDF or its CSV."""
+"""From a job to its workbook, its PDF or its CSV."""
 
 from collections.abc import Callable
-from dataclasses import asdict, replace
-from importlib import import_module
+from dataclasses import replace
 from pathlib import Path
 
-from engine.analysis import NAMES, Analysis, Assessed
+from engine import audit
 from engine.files import write_file
 from engine.inputs.problems import InputError
-from engine.job import Job
-from engine.learning.card import Card
+from engine.job import KINDS, Job
+from engine.measures.blocks import summary_table
+from engine.measures.measure import Measure
 from engine.progress import Progress, silent
 from engine.reporting import client, details
-from engine.results.blocks import Section, Table
+from engine.results.blocks import Section, Table, sheet_of
 from engine.results.rendering import as_file
 
 _LONGEST_SHEET_NAME = 31
-
-
-def subject_named(name: str) -> Analysis:
-    """Imported on first use, so that a command pays only for its own subject."""
-    subject: Analysis = import_module(f"engine.{name}.subject").SUBJECT
-    return subject
-
-
-def subjects_of(job: Job) -> list[Analysis]:
-    return [subject_named(name) for name in NAMES if job.tables.get(name)]
-
-
-def completed(job: Job, progress: Progress = silent) -> Job:
-    """The job with a result for every record. Results that it already holds stay as reported."""
-    tables = dict(job.tables)
-    cards: dict[str, object] = {}
-    for subject in subjects_of(job):
-        model, records = job.models.get(subject.name), tables[subject.name]
-        if any(record.result is None for record in records):
-            records = tables[subject.name] = tuple(subject.calculate(records, progress, model))
-        used, known = subject.models_used(records), job.cards
-        if used - set(known):
-            known = known | {name: asdict(card) for name, card in subject.cards(model).items()}
-        cards |= {name: card for name, card in known.items() if name in used}
-    return replace(job, tables=tables, cards=cards)
-
-
-def outdated(job: Job) -> dict[str, str]:
-    """The title, by name, of each subject with results from a model that is no longer in use."""
-    return {
-        subject.name: subject.title
-        for subject in subjects_of(job)
-        if (used := subject.models_used(job.tables[subject.name]))
-        and used - set(subject.cards(job.models.get(subject.name)))
-    }
-
-
-def findings(job: Job, subject: Analysis) -> Assessed:
-    """`job` is one that `completed` gave."""
-    records = job.tables[subject.name]
-    used = subject.models_used(records)
-    cards = {name: Card.from_json(card) for name, card in job.cards.items() if name in used}
-    return Assessed(records, job.units, cards, job.models.get(subject.name))
+_MOST_SITES_WITH_MEASURES = 500
+"""A larger survey's workbook lists only the measures that the auditor has touched."""
 
 
 def render(job: Job, ending: str, progress: Progress = silent) -> bytes:
-    """The job as the content of a `.csv`, `.xlsx` or `.pdf` file. CSV holds the first subject."""
-    found = _found(job, progress)
+    """The job as the content of a `.csv`, `.xlsx` or `.pdf` file. CSV holds the first analysis."""
+    job = audit.completed(job, progress)
+    found = _assessed(job)
     first, its = found[0]
     return as_file(
         ending,
         lambda: first.summary(its),
-        lambda: _sheets(found),
+        lambda: _sheets(found) + _measures_sheet(job),
         lambda: client.draft(job, found).report,
         progress,
     )
@@ -76,12 +36,12 @@ def render(job: Job, ending: str, progress: Progress = silent) -> bytes:
 
 def draft(job: Job, progress: Progress = silent) -> client.Draft:
     """The PDF's content, for a preview that offers its parts."""
-    return client.draft(job, _found(job, progress))
+    job = audit.completed(job, progress)
+    return client.draft(job, _assessed(job))
 
 
-def _found(job: Job, progress: Progress) -> client.Found:
-    job = completed(job, progress)
-    if found := [(subject, findings(job, subject)) for subject in subjects_of(job)]:
+def _assessed(job: Job) -> client.Found:
+    if found := [(one, audit.assessed(job, one)) for one in audit.analyses_of(job)]:
         return found
     raise InputError("The job holds nothing to report yet.")
 
@@ -90,10 +50,34 @@ def _sheets(parts: client.Found) -> list[Section]:
     if len(parts) == 1:
         return parts[0][0].workbook(parts[0][1])
     return [
-        replace(sheet, title=f"{subject.name.capitalize()} {sheet.title}"[:_LONGEST_SHEET_NAME])
-        for subject, found in parts
-        for sheet in subject.workbook(found)
+        replace(sheet, title=f"{analysis.name.capitalize()} {sheet.title}"[:_LONGEST_SHEET_NAME])
+        for analysis, found in parts
+        for sheet in analysis.workbook(found)
     ]
+
+
+def measures_table(job: Job, *, remedies: bool = False, only_touched: bool = False) -> Table:
+    """Of a completed job. With `remedies`, the measure that each finding would make is listed."""
+
+    def listed(advice: audit.Advice) -> list[Measure]:
+        taken = {measure.key for measure in advice.measures}
+        offered = (one.measure for one in advice.standing_findings if remedies and one.remedy)
+        return advice.standing_measures + [one for one in offered if one.key not in taken]
+
+    return summary_table(
+        (name, listed(advice), advice.terms)
+        for kind in KINDS
+        for name, site in zip(
+            audit.site_ids(kind, job.of_kind(kind)), job.of_kind(kind), strict=True
+        )
+        if site.measures or not only_touched
+        for advice in [audit.advice_of(site, job.units)]
+    )
+
+
+def _measures_sheet(job: Job) -> list[Section]:
+    table = measures_table(job, only_touched=len(job.every_site) > _MOST_SITES_WITH_MEASURES)
+    return [sheet_of(table)] if table.columns[0].values else []
 
 
 def render_parts(

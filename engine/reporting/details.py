@@ -1,10 +1,10 @@
 """What a report says beside its results: who it is for and from, its notes and its photos."""
 
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from engine.analysis import NAMES
 from engine.inputs.fields import Choice, Field, Option, as_text
+from engine.inputs.problems import Row
 from engine.inputs.records import Record
 from engine.inputs.schema import Schema
 from engine.job import Job
@@ -12,12 +12,7 @@ from engine.results.blocks import Letterhead, Picture, Report, Section
 
 _HEADING = (
     Field("client", "Client", "Who the report is for."),
-    Field(
-        "address",
-        "Address",
-        "The client's or the site's. A house's own address comes first.",
-        hint="the house's own, if it has one",
-    ),
+    Field("address", "Address", "The site's, or the client's for several sites."),
     Field("auditor", "Auditor", "Who signs the report."),
     Field("date", "Date", "Printed as typed; the day of printing if blank.", hint="today"),
 )
@@ -37,8 +32,6 @@ FIRM = Schema("firm", (
 LEFT_OUT = "left_out"
 """The detail that lists the parts of the report that the auditor unticked, one to a line."""
 COVER, SUMMARY, NOTES = "Cover", "Summary", "Notes and photos"
-PHOTOS = "photos"
-"""The job's table of photos, each with a `picture` and a `caption`."""
 
 
 def left_out(job: Job) -> set[str]:
@@ -47,10 +40,7 @@ def left_out(job: Job) -> set[str]:
 
 def headed(job: Job, title: str, sections: Sequence[Section], *, cover: bool = False) -> Report:
     """A report under the job's details and letterhead."""
-    records = [record for name in NAMES for record in job.tables.get(name, ())]
-    own_address = records[0].text("address") if len(records) == 1 else ""
-    details = {"date": dt.date.today().isoformat()} | job.details
-    given = Record(details | ({"address": own_address} if own_address else {}))
+    given = Record({"date": dt.date.today().isoformat()} | job.details | _heading(job))
     logo = given.attachment("logo")
     return Report(
         title,
@@ -62,9 +52,19 @@ def headed(job: Job, title: str, sections: Sequence[Section], *, cover: bool = F
     )
 
 
-def photos(job: Job) -> list[Picture]:
+def _heading(job: Job) -> Row:
+    """A lone site's own client and address. Of several, the job's, or else what all share."""
+    sites, heading = job.every_site, Row()
+    for name in ("client", "address"):
+        own = {site.values.get(name) for site in sites}
+        shared = own.pop() if len(own) == 1 else None
+        heading[name] = shared if len(sites) == 1 else job.details.get(name, shared)
+    return heading
+
+
+def pictures(photos: Iterable[Row]) -> list[Picture]:
     return [
         Picture(picture.content, photo.text("caption"))
-        for photo in job.tables.get(PHOTOS, ())
+        for photo in map(Record, photos)
         if (picture := photo.attachment("picture"))
     ]

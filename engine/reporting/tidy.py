@@ -45,14 +45,17 @@ def render(readings: Readings, ending: str) -> bytes:
 
     if sum(len(channel.values) for channel in readings) > ROWS_OF_A_SHEET:
         raise InputError(f"A sheet holds {ROWS_OF_A_SHEET:,} readings. Write a .csv file instead.")
+    return to_xlsx(Report("Readings", [Section("Readings", [readings_table(readings)]), about]))
+
+
+def readings_table(readings: Readings) -> Table:
     cells: tuple[Sequence[Value], ...] = (
         [time for channel in readings for time in iso_times(channel.times)],
         [channel.name for channel in readings for _ in channel.starts],
         [float(f"{value:.12g}") for channel in readings for value in channel.values.tolist()],
         [channel.unit for channel in readings for _ in channel.starts],
     )
-    table = Table("Readings", tuple(map(Column, _HEADER, cells)))
-    return to_xlsx(Report("Readings", [Section("Readings", [table]), about]))
+    return Table("Readings", tuple(map(Column, _HEADER, cells)))
 
 
 def _csv(readings: Readings) -> bytes:

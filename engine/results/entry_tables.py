@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache, partial
 
-from engine.inputs.fields import Field, as_text
+from engine.inputs.fields import Field
 from engine.inputs.numbers import trimmed
 from engine.inputs.numeric_fields import Number
 from engine.inputs.problems import Cell, Problem, Value
@@ -12,11 +12,12 @@ from engine.inputs.schema import Schema
 from engine.inputs.units import UnitSystem
 from engine.results.blocks import Column, Section, Table, facts, from_rows, sheet_of
 
+_PRINTED_ELSEWHERE = ("client", "notes")
+
 
 def names(schema: Schema, records: Sequence[Record]) -> list[str]:
     """Each record's name; one without a name goes by its position."""
-    name = schema.identity.name
-    return [as_text(r.values.get(name)) or str(position) for position, r in enumerate(records, 1)]
+    return [schema.name_of(r.values) or str(position) for position, r in enumerate(records, 1)]
 
 
 def named(schema: Schema, records: Sequence[Record]) -> list[tuple[str, Record]]:
@@ -48,6 +49,7 @@ def entries(schema: Schema, record: Record, system: UnitSystem) -> list[tuple[st
         (field.header(system), _printed(field, cell, system))
         for field in schema
         if (cell := record.values.get(field.name)) is not None
+        if field.name not in _PRINTED_ELSEWHERE
     ]
 
 
@@ -70,11 +72,14 @@ def entries_tables(
 
 def problems_table(schema: Schema, records: Sequence[Record]) -> Table:
     rows: list[tuple[Value | None, ...]] = []
+    labels = {field.name: field.label for field in schema}
     for name, record in named(schema, records):
         for field, problem in record.problems.items():
+            if field not in labels:
+                continue
             place = problem.place
             where = (place.sheet, place.row, place.column) if place else (None, None, None)
-            rows.append((name, *where, schema[field].label, problem.text, problem.sentence))
+            rows.append((name, *where, labels[field], problem.text, problem.sentence))
         rows += [(name, *[None] * 5, remark) for remark in record.remarks]
     headers = (schema.identity.label, "Sheet", "Row", "Column", "Field", "Entry", "Problem")
     return from_rows("Problems", headers, rows)

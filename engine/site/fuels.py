@@ -50,6 +50,7 @@ UNITS = Quantity((*_ENERGY, *(Unit(symbol, 1, names) for symbol, names in _MEASU
 """Every unit that a bill may name. Only the symbols count: `kwh_per_unit` converts."""
 _TWO_FACED = {"mcf": "kcf or MMcf", "mbtu": "kBtu or MMBtu", "mlb": "klb or MMlb"}
 
+_US_UNITS = {"electricity": "kWh", "solar": "kWh", "export": "kWh", "gas": "therms"}
 Contents = dict[str, tuple[float, float]]
 
 
@@ -95,6 +96,13 @@ class Fuel:
             for symbol in self.contents or ()
         )
         return Quantity((*_ENERGY, *measures))
+
+    @cached_property
+    def yearly_quantity(self) -> Quantity:
+        """The same, shown in the unit that US auditors use for a year of it."""
+        first, *others = self.quantity.units
+        in_the_us = self.quantity.find(_US_UNITS.get(self.code, "kBtu")) or first
+        return Quantity((first, in_the_us, *(unit for unit in others if unit is not in_the_us)))
 
 
 FUELS = {fuel.code: fuel for fuel in (

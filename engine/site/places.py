@@ -8,6 +8,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 import resources
+from engine.inputs.problems import Row
 from engine.inputs.words import key
 from engine.site.provinces import BY_POSTAL_LETTER
 
@@ -147,3 +148,12 @@ def _taken_apart(city: str) -> tuple[str, str, str]:
     state = next((known.state_codes[key(w)] for w in wider if key(w) in known.state_codes), "")
     countries = (known.country_codes.get(key(part), "") for part in wider if not state)
     return name, state, next(filter(None, countries), "")
+
+
+def place_of(values: Row) -> Place:
+    """Of a house or a building."""
+    city, state, province, country, postal_code, fsa = (
+        cell if isinstance(cell := values.get(name), str) else ""
+        for name in ("city", "state", "province", "country", "postal_code", "fsa")
+    )
+    return locate(city, state or province, country, (postal_code or fsa)[:4])

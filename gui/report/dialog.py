@@ -1,7 +1,6 @@
 """The report's details and preview, from which it is saved or printed."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
@@ -13,20 +12,18 @@ from PySide6.QtWidgets import QDialog, QHBoxLayout, QPushButton, QRadioButton, Q
 
 from engine import reporting
 from engine.files import write_file
-from engine.inputs.records import Record
 from engine.inputs.words import counted
-from engine.job import Job
+from engine.job import KINDS, Job
 from engine.progress import Progress
-from engine.reporting.details import PHOTOS
 from engine.reporting.each import write_each
-from gui.document import Document
+from gui.document import Document, Focus
 from gui.report.pages import DetailPages
-from gui.report.pictures import PictureReader
 from gui.report.printing import open_pdf, print_pdf
-from gui.tabs.records_tab import RecordsTab
+from gui.site_list import SiteList
 from gui.widgets.labels import Text
 from gui.widgets.notices import TaskBar, explain
 from gui.widgets.parts import ask_for_folder, ask_to_save, fit_to_screen
+from gui.widgets.pictures import PictureReader
 from gui.widgets.worker import Worker
 
 _TYPING_PAUSE_MS = 400
@@ -42,27 +39,27 @@ def _render(job: Job, progress: Progress) -> tuple[bytes, list[str]]:
 
 class ReportDialog(QDialog):
     def __init__(
-        self, parent: QWidget, document: Document, worker: Worker, tab: RecordsTab
+        self, parent: QWidget, document: Document, worker: Worker, sites: SiteList
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Report")
-        self._document, self._worker, self._subject = document, worker, tab.subject.name
-        self._chosen, self._noun = tab.chosen(), tab.subject.schema.noun
+        self._document, self._worker, self._kind = document, worker, sites.kind
+        self._chosen = sites.selected() or [document.current[sites.kind]][: len(sites.sites)]
         self.pdf = b""
         self.status = Text(colour="muted")
         self.details = DetailPages(document, PictureReader(self, worker, self._tell))
-        count, noun = len(self._chosen), self._noun
+        count, noun = len(self._chosen), self._kind
         self.only_chosen = QRadioButton(
             f"The {count:,} selected {noun}s" if count > 1 else f"This {noun}"
         )
         self.whole_job = QRadioButton("The whole job")
         self.only_chosen.setEnabled(bool(count))
-        (self.only_chosen if count > 1 else self.whole_job).setChecked(True)
+        (self.only_chosen if count else self.whole_job).setChecked(True)
         self.save, self.each, self.print, close = (
             QPushButton(text)
             for text in ("&Save PDF…", f"Save a PDF for &each {noun}…", "&Print…", "Close")
         )
-        self.each.setVisible(len(tab.records) > 1)
+        self.each.setVisible(len(sites.sites) > 1)
         self.pages = QPdfDocument(self)
         self._lay_out(close)
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
@@ -98,7 +95,7 @@ class ReportDialog(QDialog):
         fit_to_screen(self, 1180, 700)
 
     def _what_is_printed(self) -> object:
-        return self._document.job.details, self._document.records(PHOTOS)
+        return self._document.revision
 
     def _edited(self) -> None:
         """Results that arrive from the background change nothing: the report calculates them."""
@@ -108,12 +105,19 @@ class ReportDialog(QDialog):
             self._worker.cancel(self, "draw")
             self._pause.start()
 
-    def _with_only(self, records: Sequence[Record]) -> Job:
-        tables = {self._subject: tuple(records), PHOTOS: self._document.records(PHOTOS)}
-        return replace(self._document.job, tables=tables)
+    def _with_only(self, rows: Sequence[int]) -> Job:
+        job = self._document.job
+        if len(rows) == len(job.every_site) > 1:
+            return job
+        return job.only(self._kind, [job.of_kind(self._kind)[row] for row in rows])
 
     def _draw(self) -> None:
-        job = self._with_only(self._chosen) if self.only_chosen.isChecked() else self._document.job
+        whole = self._document.job
+        job = self._with_only(self._chosen) if self.only_chosen.isChecked() else whole
+        alone = len(job.every_site) == 1
+        kind = next(kind for kind in KINDS if job.of_kind(kind))
+        row = whole.of_kind(kind).index(job.every_site[0])
+        self.details.show_for(Focus(kind, row) if alone else None, whole_job=job is whole)
         self._offer(b"", "")
         self._worker.submit(
             self,
@@ -151,15 +155,15 @@ class ReportDialog(QDialog):
             self._finish(lambda _: write_file(path, pdf), "Saving", f"Saved {path.name}.")
 
     def _save_each(self) -> None:
-        """For the selected records if there are several, or else for all of the tab's."""
+        """For the selected sites if there are several, or else for all of the list's."""
         several = self.only_chosen.isChecked() and len(self._chosen) > 1
-        records = self._chosen if several else self._document.records(self._subject)
-        job = self._with_only(records)
-        if folder := ask_for_folder(self, f"A folder for the PDF of each {self._noun}"):
+        rows = self._chosen if several else range(len(self._document.sites(self._kind)))
+        job = self._with_only(rows)
+        if folder := ask_for_folder(self, f"A folder for the PDF of each {self._kind}"):
             self._finish(
                 lambda progress: write_each(job, folder, progress),
                 "PDFs",
-                f"Saved {counted(len(records), 'PDF')} in {folder.name}.",
+                f"Saved {counted(len(rows), 'PDF')} in {folder.name}.",
             )
 
     def _print(self) -> None:

@@ -1,6 +1,7 @@
 """The report dialog's pages: the client, the firm and the sections."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QByteArray, QLocale, QSettings, Qt
@@ -10,22 +11,21 @@ from PySide6.QtWidgets import (
     QLabel,
     QListWidget,
     QListWidgetItem,
-    QPlainTextEdit,
     QPushButton,
     QTabWidget,
-    QVBoxLayout,
 )
 
 from engine.inputs.attachments import Attachment
 from engine.inputs.fields import Field
 from engine.inputs.problems import Row, with_cells
 from engine.inputs.units import UnitSystem
+from engine.job import HEADING, Site
 from engine.reporting import details
 from engine.reporting.details import CLIENT, FIRM, LEFT_OUT
-from gui.document import Document
-from gui.report.pictures import PhotoPage, PictureReader
-from gui.widgets.form import Form
+from gui.document import Document, Focus
+from gui.widgets.form import Form, LinesEditor
 from gui.widgets.parts import CellEditor
+from gui.widgets.pictures import PhotoList, PictureReader
 
 # The firm's details, kept on this computer so that each new job starts with them.
 
@@ -56,32 +56,6 @@ def remembered() -> Row:
         elif stored is not None:
             details[field.name] = str(stored)
     return {name: cell for name, cell in details.items() if cell}
-
-
-# Editors for a report's details: text of several lines, and the logo.
-
-
-class LinesEditor(CellEditor):
-    wide = True
-
-    def __init__(self, field: Field, lines: int) -> None:
-        super().__init__()
-        self._name, self.box = field.name, QPlainTextEdit(tabChangesFocus=True)
-        self.box.setAccessibleName(field.label)
-        self.box.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 12)
-        self.box.textChanged.connect(
-            lambda: self.edited.emit({self._name: self.box.toPlainText() or None})
-        )
-        self.setFocusProxy(self.box)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.box)
-
-    def show_row(self, row: Row, system: UnitSystem) -> None:
-        if (text := str(row.get(self._name, ""))) != self.box.toPlainText():
-            self.box.blockSignals(True)
-            self.box.setPlainText(text)
-            self.box.blockSignals(False)
 
 
 class LogoEditor(CellEditor):
@@ -121,12 +95,13 @@ class DetailPages(QTabWidget):
     def __init__(self, document: Document, reader: PictureReader) -> None:
         super().__init__()
         self._document = document
+        self._site: Focus | None = None
         self.client = Form(CLIENT, {"notes": partial(LinesEditor, lines=10)})
         self.firm = Form(
             FIRM,
             {"contact": partial(LinesEditor, lines=4), "logo": partial(LogoEditor, reader=reader)},
         )
-        self.parts, self.photos = QListWidget(), PhotoPage(document, reader)
+        self.parts, self.photos = QListWidget(), PhotoList(reader)
         self.parts.setAccessibleName("Sections")
         for title, page in (
             ("Client", self.client),
@@ -135,7 +110,8 @@ class DetailPages(QTabWidget):
             ("Photos", self.photos),
         ):
             self.addTab(page, title)
-        self.client.edited.connect(self._edit)
+        self.client.edited.connect(self._edit_heading)
+        self.photos.edited.connect(self._edit_photos)
         self.firm.edited.connect(self._edit)
         self.firm.edited.connect(lambda name, row: remember(row, name))
         self.parts.itemChanged.connect(self._tick)
@@ -168,6 +144,43 @@ class DetailPages(QTabWidget):
         self._document.set_details(name, row)
         self._show_details()
 
+    def show_for(self, site: Focus | None, *, whole_job: bool) -> None:
+        """The client, notes and photos are those of the one site, or else of the whole job.
+        A report on a part of the job has each site's own and no others."""
+        self._site = site
+        for name in HEADING:
+            self.client.editors[name].setEnabled(whole_job or site is not None)
+        self.photos.setEnabled(whole_job or site is not None)
+        self._show_details()
+
+    def _own(self) -> Site | None:
+        return self._site and self._document.sites(self._site.kind)[self._site.row]
+
+    def _set_own(self, site: Site, text: str, typing: str | None = None) -> None:
+        if self._site:
+            self._document.select(self._site.kind, self._site.row)
+            self._document.set_site(self._site.kind, site, text, typing)
+        self._show_details()
+
+    def _edit_heading(self, name: str, row: Row) -> None:
+        cell = {name: row.get(name)}
+        if name in HEADING and (site := self._own()):
+            changed = replace(site, values=with_cells(site.values, cell))
+            self._set_own(changed, f"change of the {name}", name)
+        else:
+            self._edit(name, with_cells(self._document.job.details, cell))
+
+    def _edit_photos(self, photos: tuple[Row, ...]) -> None:
+        if site := self._own():
+            self._set_own(replace(site, photos=photos), "change of the photos")
+        else:
+            self._document.edit(replace(self._document.job, photos=photos), "change of the photos")
+            self._show_details()
+
     def _show_details(self) -> None:
-        for form in (self.client, self.firm):
-            form.show_row(self._document.job.details, self._document.job.units)
+        job, site = self._document.job, self._own()
+        own = {name: site.values.get(name) for name in HEADING} if site else {}
+        hidden = dict.fromkeys(() if self.photos.isEnabled() else HEADING)
+        self.client.show_row(with_cells(job.details, own | hidden), job.units)
+        self.firm.show_row(job.details, job.units)
+        self.photos.show_photos(site.photos if site else () if hidden else job.photos)

@@ -1,1 +1,1 @@
-"""One tab for each subject."""
+"""The views of the selected house or building."""

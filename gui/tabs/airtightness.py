@@ -1,22 +1,26 @@
 """The Airtightness tab. The engine's heavy modules load in the background, on first use."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from engine.airtightness import SUBJECT, sources
 from engine.airtightness.fields import HOUSE
-from engine.airtightness.topics import BLOWER_DOOR, COST, ESTIMATE, TOPICS
+from engine.airtightness.topics import BLOWER_DOOR, CLIENT, COST, ESTIMATE, TOPICS
 from engine.airtightness.wording import ach50_text, span_text
 from engine.analysis import Model
+from engine.audit import analysis_named
 from engine.inputs.fields import as_text
 from engine.inputs.records import Record
 from engine.inputs.schema import Topic
 from engine.inputs.units import UnitSystem
 from engine.results.blocks import Block, Chart, Message
 from engine.results.palette import LIGHT
+from engine.site.fields import NOTES
 from gui.tabs.binding import Binding, Workspace
 from gui.tabs.house_files import HouseFiles
-from gui.tabs.records_tab import RecordsTab
+from gui.tabs.site_tab import SiteTab
+from gui.widgets.form import LinesEditor
 from gui.widgets.site_table import TableColumn
 
 
@@ -47,6 +51,8 @@ def _describe(topic: Topic, record: Record, system: UnitSystem, model: Model) ->
     from engine.airtightness.model import model_of
     from engine.airtightness.report.describe import topic_blocks
 
+    if topic is CLIENT:
+        return [Message(topic.welcome)]
     blocks = topic_blocks(topic, record, model_of(model), system)
     if topic is ESTIMATE:  # it lists the problems itself, and a report needs them only once
         return blocks
@@ -58,9 +64,8 @@ def _describe(topic: Topic, record: Record, system: UnitSystem, model: Model) ->
 
 def _method(model: Model) -> Sequence[Block]:
     from engine.airtightness.report.method import method_blocks
-    from engine.airtightness.subject import SUBJECT as HOUSES
 
-    return method_blocks(HOUSES.cards(model), TOPICS, brief=False)
+    return method_blocks(analysis_named(SUBJECT).cards(model), TOPICS, brief=False)
 
 
 def _measured(record: Record) -> str:
@@ -68,33 +73,36 @@ def _measured(record: Record) -> str:
     return as_text(record.values.get("ach50")) if ach50 is None else f"{ach50:.2f}"
 
 
-def _figure(name: str) -> Callable[[Record], str]:
-    return lambda record: ach50_text(record.number(name))
+def _range(record: Record) -> str:
+    return span_text(record.number("ach50_low"), record.number("ach50_high"))
 
+
+def _of_houses(name: str, width: int, header: str, text: Callable[[Record], str]) -> TableColumn:
+    return TableColumn(name, width, header, text, "airtightness", estimated=name != "ach50")
+
+
+def _ach50(name: str, width: int, header: str) -> TableColumn:
+    return _of_houses(name, width, header, lambda record: ach50_text(record.number(name)))
+
+
+HOUSE_COLUMNS = (
+    TableColumn("house_id", 110),
+    TableColumn("province", 120),
+    TableColumn("dwelling_type", 150),
+    TableColumn("storeys", 150),
+    TableColumn("year_built", 80),
+    TableColumn("volume_m3", 140),
+    _of_houses("ach50", 125, "Measured ACH50", _measured),
+    _ach50("ach50_estimate", 80, "Estimate"),
+    _of_houses("ach50_low", 95, "80 % range", _range),
+    _ach50("ach50_in_10y", 90, "In 10 years"),
+)
 
 AIRTIGHTNESS = Binding(
     name=SUBJECT,
     title="Airtightness",
     schema=HOUSE,
-    columns=(
-        TableColumn("house_id", 110),
-        TableColumn("province", 120),
-        TableColumn("dwelling_type", 150),
-        TableColumn("storeys", 150),
-        TableColumn("year_built", 80),
-        TableColumn("volume_m3", 140),
-        TableColumn("ach50", 125, "Measured ACH50", _measured),
-        TableColumn("ach50_estimate", 80, "Estimate", _figure("ach50_estimate"), estimated=True),
-        TableColumn(
-            "ach50_low",
-            95,
-            "80 % range",
-            lambda record: span_text(record.number("ach50_low"), record.number("ach50_high")),
-            estimated=True,
-        ),
-        TableColumn("ach50_in_10y", 90, "In 10 years", _figure("ach50_in_10y"), estimated=True),
-    ),
-    topics=TOPICS,
+    topics=(*TOPICS, CLIENT),
     warm_up=_warm_up,
     describe=_describe,
     method=_method,
@@ -103,9 +111,10 @@ AIRTIGHTNESS = Binding(
 )
 
 
-class AirtightnessTab(RecordsTab):
+class AirtightnessTab(SiteTab):
     def __init__(self, space: Workspace) -> None:
-        super().__init__(AIRTIGHTNESS, space)
+        super().__init__(AIRTIGHTNESS, space, {NOTES.name: partial(LinesEditor, lines=8)})
+        self.photos = self.add_photos(CLIENT)
         self._files = HouseFiles(self, self, space.exchange, space.worker)
         self.commands = self._files.commands
         self.form.add_buttons(BLOWER_DOOR, [self.commands["readings"]])

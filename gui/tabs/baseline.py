@@ -2,39 +2,44 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
+
+from engine import audit
 from engine.analysis import Model
-from engine.baseline import SUBJECT, fields, wording
+from engine.audit import analysis_named
+from engine.baseline import SUBJECT, fields
 from engine.baseline.arx import fields as arx_fields
-from engine.inputs.problems import Row, with_cells
+from engine.files import write_file
+from engine.inputs.problems import Row
 from engine.inputs.records import Record
 from engine.inputs.schema import Topic
 from engine.inputs.units import UnitSystem
-from engine.reporting import subject_named
+from engine.job import Site
+from engine.progress import Progress
 from engine.results.blocks import Block, Message
-from engine.results.wording import number
-from engine.site.series.fields import READINGS
-from gui.tabs.baseline_files import MeterFiles
+from engine.results.rendering import table_file
+from engine.site.fields import BILLS
 from gui.tabs.binding import Binding, Workspace
+from gui.tabs.building_files import BuildingFiles
 from gui.tabs.series_tab import SeriesTab
-from gui.widgets.bills_editor import BillsEditor
+from gui.widgets.form import DropDown
 from gui.widgets.parts import action
-from gui.widgets.site_table import TableColumn
 
 if TYPE_CHECKING:
-    from engine.site.series.readings import Readings
+    from engine.site.series.overview import Overview
 
 
 def _warm_up() -> dict[str, Sequence[str]]:
     from engine.baseline.hourly import bundled_weights
-    from engine.site.stations import stations
 
-    subject_named(SUBJECT)
+    analysis_named(SUBJECT)
     bundled_weights()
-    return {fields.STATION.name: sorted(stations().names)}
+    return {}
 
 
 def _describe(topic: Topic, record: Record, system: UnitSystem, model: Model) -> Sequence[Block]:
@@ -43,8 +48,6 @@ def _describe(topic: Topic, record: Record, system: UnitSystem, model: Model) ->
 
     if topic is arx_fields.TOPIC:
         return arx_blocks(record, system) or [Message(topic.welcome)]
-    if topic is fields.BILLS_TOPIC and fields.BILLS.name not in record.values:
-        return [Message(topic.welcome)]
     blocks = topic_blocks(topic, record, system)
     unasked = topic is fields.SAVINGS and fields.BASELINE_END.name not in record.values
     return [Message(topic.welcome), *blocks] if unasked or not blocks else blocks
@@ -57,91 +60,141 @@ def _method(model: Model) -> Sequence[Block]:
     return [*method_blocks(), *arx_method()]
 
 
-def _percent(name: str) -> Callable[[Record], str]:
-    return lambda r: "" if (value := r.number(name)) is None else f"{number(value, 1)} %"
-
-
-def _models(record: Record) -> str:
-    return "; ".join(
-        filter(None, [record.text("method"), "ARX" * bool(record.number("arx_terms"))])
-    )
-
-
-def _range(record: Record) -> str:
-    return wording.percent_range(*map(record.number, ("savings_low_pct", "savings_high_pct")))
-
-
 METERS = Binding(
     name=SUBJECT,
     title="Baseline & savings",
     schema=fields.METER,
-    columns=(
-        TableColumn(fields.NAME.name, 290),
-        TableColumn("method", 130, "Model", _models, words=True),
-        TableColumn(fields.BASELINE_END.name, 115),
-        TableColumn("cvrmse_pct", 95, "CV(RMSE)", _percent("cvrmse_pct")),
-        TableColumn("savings_pct", 85, "Saving", _percent("savings_pct"), estimated=True),
-        TableColumn("savings_low_pct", 135, "90 % range", _range, estimated=True),
-        TableColumn(
-            "verdict", 105, "Verdict", lambda r: r.text("verdict").capitalize(), words=True
-        ),
-    ),
     topics=fields.TOPICS,
     warm_up=_warm_up,
     describe=_describe,
     method=_method,
     import_label="Add readings or bills…",
-    answer_beside=fields.BASELINE_END.name,
     slow=True,
 )
 
 
+_PERIODS = (
+    fields.BASELINE_START,
+    fields.BASELINE_END,
+    fields.REPORTING_START,
+    fields.REPORTING_END,
+)
+
+
 class BaselineTab(SeriesTab):
-    def __init__(self, space: Workspace) -> None:
-        super().__init__(METERS, space, {fields.BILLS.name: BillsEditor})
-        self._files = MeterFiles(self, super().open_paths)
-        self._meters: list[str] = []
-        self.others = action(self, "Add the other meters of these readings", self._add_others)
-        self.commands = self._files.commands
-        self.form.add_buttons(fields.BASELINE, [self.others])
-        self.form.add_buttons(fields.SAVINGS, [self.commands["typical"]])
-        bills = self.form.editors[fields.BILLS.name]
-        assert isinstance(bills, BillsEditor)
-        bills.import_asked.connect(self._files.choose_bills)
-        self.surveyed.connect(self._find_meters)
-        self.shown.connect(self._enable)
-        self._enable()
+    """It shows one of the building's meters at a time, which joins the audit at its first edit."""
 
-    def first_cells(self, readings: Readings) -> Row:
-        from engine.baseline.guessing import guess_channels
+    def __init__(self, space: Workspace, files: BuildingFiles) -> None:
+        super().__init__(METERS, space)
+        self._files, self._at, self._row = files, 0, 0
+        self._meters: list[Row] = []
+        self._overview: Overview | None = None
+        self._listed_for: tuple[object, ...] = ()
+        export = action(self, "Export &measured and predicted use…", self._export)
+        self.commands = files.commands | {"series": export}
+        self.meter, self.toggle = DropDown(), QPushButton()
+        self.meter.setAccessibleName("Meter")
+        self.meter.activated.connect(self._choose)
+        self.toggle.clicked.connect(self._toggle)
+        bar = QWidget()
+        layout = QHBoxLayout(bar)
+        layout.setContentsMargins(10, 6, 6, 0)
+        layout.addWidget(self.meter, 1)
+        layout.addWidget(self.toggle)
+        self.form.add_header(bar)
+        self.surveyed.connect(self._take_overview)
+        self.shown.connect(self._show_meters)
+        space.document.replaced.connect(lambda: self._choose(0))
 
-        billed: Row = {fields.TARGET.name: None} if fields.BILLS.name in self.values else {}
-        return with_cells(guess_channels(readings), billed)
+    def _choices(self) -> list[Record]:
+        """The building's baselines, its other meters with the same periods, and a blank."""
+        stored = self.site.baselines
+        taken = {fields.meter_of(one.values) for one in stored}
+        first = stored[0].values if stored else {}
+        periods = {one.name: first[one.name] for one in _PERIODS if one.name in first}
+        others = (meter for meter in self._meters if fields.meter_of(meter) not in taken)
+        return [*stored, *(Record(meter | periods) for meter in others), Record()]
+
+    @property
+    def record(self) -> Record:
+        choices = self._choices()
+        chosen = choices[min(self._at, len(choices) - 1)]
+        return Record(self.site.values | chosen.values, chosen.result)
+
+    @property
+    def _is_stored(self) -> bool:
+        return self._at < len(self.site.baselines)
+
+    def edited(self, values: Row) -> Site:
+        self._at = min(self._at, len(self.site.baselines))
+        return audit.with_baseline(self.site, self._at, values)
+
+    def with_result(self, result: Row | None) -> Site | None:
+        results = [result if at == self._at else None for at in range(len(self.site.baselines))]
+        return self.site.with_results(SUBJECT, results) if self._is_stored else None
+
+    def refresh(self) -> None:
+        if self._row != (row := self.space.document.current[self.kind]):
+            self._row, self._at, self._meters, self._listed_for = row, 0, [], ()
+        super().refresh()
+
+    def choose_import(self) -> None:
+        self._files.choose()
 
     def open_paths(self, paths: Sequence[Path]) -> None:
         self._files.open(paths)
 
-    def _find_meters(self, readings: Readings | None) -> None:
-        self._meters = []
-        if readings:  # so the engine is loaded
-            from engine.baseline.guessing import meters_in
+    def _choose(self, at: int) -> None:
+        self._at = at
+        self.refresh()
 
-            self._meters = meters_in(readings)
-        self._enable()
+    def _toggle(self) -> None:
+        site, at = self.site, self._at
+        if self._is_stored:
+            self._at = 0
+            kept = site.baselines[:at] + site.baselines[at + 1 :]
+            self.set_site(replace(site, baselines=kept), "removal of a baseline")
+        else:
+            self.set_site(self.edited(self.values), "new baseline")
 
-    def _without_a_row(self) -> list[str]:
-        own = self.values.get(READINGS.name)
-        alike = (record for record in self.records if record.values.get(READINGS.name) == own)
-        taken = {record.text(fields.TARGET.name) for record in alike}
-        return [name for name in self._meters if name not in taken]
+    def _take_overview(self, overview: Overview | None) -> None:
+        self._overview = overview
+        self._show_meters()
 
-    def _enable(self) -> None:
-        self.others.setEnabled(fields.TARGET.name in self.values and bool(self._without_a_row()))
-        self.commands["series"].setEnabled(bool(self.records))
+    def _show_meters(self) -> None:
+        choices = self._choices()
+        self._at = min(self._at, len(choices) - 1)
+        names = [one.text(fields.NAME.name) or one.text(arx_fields.TARGET.name) for one in choices]
+        self.meter.clear()
+        self.meter.addItems([*(name or "Unnamed" for name in names[:-1]), "Another meter or model"])
+        self.meter.setCurrentIndex(self._at)
+        self.toggle.setText("Leave out" if self._is_stored else "Add to the audit")
+        self.toggle.setEnabled(self._at < len(choices) - 1)
+        self.commands["series"].setEnabled(bool(self.site.baselines))
+        values, overview = self.site.values, self._overview
+        if self._listed_for != (asked := (values.get(BILLS.name), id(overview))):
+            self._listed_for = asked
 
-    def _add_others(self) -> None:
-        """With this meter's weather and periods, and nothing that is its own."""
-        own = (fields.BILLS, fields.FUEL, fields.PRICE, fields.ADJUSTMENT, *arx_fields.FIELDS)
-        shared = with_cells(self.values, dict.fromkeys(field.name for field in own))
-        named = ({fields.NAME.name: n, fields.TARGET.name: n} for n in self._without_a_row())
-        self.append([Record(shared | cells) for cells in named], "new meters")
+            def find(_: Progress) -> list[Row]:
+                from engine.baseline.meters import meters_of
+
+                return meters_of(values, overview.readings if overview else None)
+
+            self.space.worker.submit(self, "meters", find, self._take_meters)
+
+    def _take_meters(self, meters: list[Row]) -> None:
+        self._meters = meters
+        self.refresh()
+
+    def _export(self) -> None:
+        records = self.site.records(SUBJECT)
+
+        def write(path: Path, progress: Progress) -> None:
+            from engine.baseline.report.tables import series_table
+
+            table = series_table(audit.calculate(SUBJECT, records, progress))
+            write_file(path, table_file(table, ".csv"))
+
+        self.space.exchange.write(
+            "Export measured and predicted use", "Measured and predicted.csv", write, "CSV"
+        )

@@ -1,4 +1,4 @@
-"""What a tab is given: its subject in the engine, and its place in the window."""
+"""What a tab is given: its analysis in the engine, and its place in the window."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,13 +10,11 @@ from engine.analysis import Model
 from engine.inputs.records import Record
 from engine.inputs.schema import Schema, Topic
 from engine.inputs.units import UnitSystem
-from engine.learning.study import has_study
-from engine.progress import Progress
-from engine.reporting import subject_named
+from engine.job import ANALYSES, Kind
 from engine.results.blocks import Block
 from gui.document import Document
 from gui.exchange import Exchange
-from gui.widgets.site_table import TableColumn
+from gui.site_list import SiteList
 from gui.widgets.worker import Worker
 
 
@@ -25,29 +23,26 @@ class Binding:
     """The functions run in the background, and import the engine's heavy modules there."""
 
     name: str
+    """That of its analysis, or of the kind of site for a tab that only holds entries."""
     title: str
     schema: Schema
-    columns: Sequence[TableColumn]
     topics: Sequence[Topic]
     warm_up: Callable[[], Mapping[str, Sequence[str]]]
     """Loads the model when the tab is first shown. Returns the words to suggest in each field."""
     describe: Callable[[Topic, Record, UnitSystem, Model], Sequence[Block]]
-    method: Callable[[Model], Sequence[Block]]
+    method: Callable[[Model], Sequence[Block]] | None
     import_label: str
-    answer_beside: str = ""
-    """A field on the page that an opened job starts at, if that is not the first."""
     has_template: bool = False
     slow: bool = False
-    """One record can take a second or more, so its calculation shows progress."""
+    """One site can take a second or more, so its calculation shows progress."""
 
     @property
-    def trainable(self) -> bool:
-        return has_study(self.name)
+    def is_analysis(self) -> bool:
+        return self.name in ANALYSES
 
-    def calculate(
-        self, records: Sequence[Record], progress: Progress, model: Model
-    ) -> Sequence[Record]:
-        return subject_named(self.name).calculate(records, progress, model)
+    @property
+    def kind(self) -> Kind:
+        return ANALYSES.get(self.name, "building")
 
 
 @dataclass(frozen=True)
@@ -56,4 +51,6 @@ class Workspace:
     document: Document
     worker: Worker
     exchange: Exchange
+    lists: Mapping[Kind, SiteList]
     open_example: QAction
+    show_tab: Callable[[QWidget], None]

@@ -1,28 +1,29 @@
 """Files that only the Airtightness tab reads: HOT2000 houses, readings and weather."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from pathlib import Path
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from engine.airtightness import hot2000, sources
+from engine import audit
+from engine.airtightness import SUBJECT, hot2000, sources
 from engine.airtightness.blower_door.readings import READING, houses_of, with_tests
 from engine.inputs.problems import Row
 from engine.inputs.records import Record
 from engine.inputs.words import counted
+from engine.job import Site
 from engine.progress import Progress
 from gui.exchange import Exchange
-from gui.tabs.records_tab import RecordsTab
+from gui.tabs.site_tab import SiteTab
 from gui.tabs.typical_year import TypicalYear
 from gui.widgets.parts import action, ask_for_files, ask_for_folder
 from gui.widgets.worker import Worker
 
 
 class HouseFiles(QObject):
-    def __init__(
-        self, window: QWidget, tab: RecordsTab, exchange: Exchange, worker: Worker
-    ) -> None:
+    def __init__(self, window: QWidget, tab: SiteTab, exchange: Exchange, worker: Worker) -> None:
         super().__init__(window)
         self._window, self._tab, self._exchange, self._worker = window, tab, exchange, worker
         self.commands = {
@@ -38,7 +39,7 @@ class HouseFiles(QObject):
 
         def take(houses: list[Row]) -> None:
             records = [Record(house) for house in houses]
-            self._tab.append(records, "import")
+            self._tab.list.append([Site.of(SUBJECT, house) for house in houses], "import")
             broken = sum("source_file" in record.problems for record in records)
             unread = f" {broken:,} could not be read: see Problems." * bool(broken)
             self._exchange.finished.emit(
@@ -59,8 +60,13 @@ class HouseFiles(QObject):
     def _choose_readings(self) -> None:
         def take(readings: list[Record]) -> str:
             tests = houses_of(reading.values for reading in readings)
-            records, first = with_tests(self._tab.records, tests, self._tab.current)
-            self._tab.replace(records, "import of readings", first)
+            old, current = self._tab.list.sites, self._tab.space.document.current["house"]
+            records, first = with_tests([Record(site.values) for site in old], tests, current)
+            sites = [
+                site if record.values is site.values else audit.edited("house", site, record.values)
+                for site, record in zip_longest(old, records, fillvalue=Site())
+            ]
+            self._tab.list.replace(sites, "import of readings", first)
             self._tab.form.turn_to("depressurisation")
             return counted(len(tests), "test")
 

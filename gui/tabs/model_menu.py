@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QToolButton
 
 from engine.analysis import MODEL_SUFFIX, Model
+from engine.audit import analysis_named
 from engine.files import read_attachment, write_file
 from engine.inputs.attachments import Attachment
 from engine.progress import Progress
-from engine.reporting import subject_named
 from gui.tabs.binding import Workspace
 from gui.widgets.parts import action, ask_to_open, open_dialog
 
@@ -17,9 +17,9 @@ _WIDEST_NAME = 200
 
 
 class ModelMenu(QToolButton):
-    def __init__(self, subject: str, space: Workspace) -> None:
+    def __init__(self, analysis: str, space: Workspace) -> None:
         super().__init__()
-        self._subject, self._space = subject, space
+        self._analysis, self._space = analysis, space
         self.commands = {
             "train": action(self, "&Train on your own records…", self._train),
             "use": action(self, "&Use a model file…", self._choose),
@@ -36,7 +36,7 @@ class ModelMenu(QToolButton):
 
     @property
     def _model(self) -> Model:
-        return self._space.document.job.models.get(self._subject)
+        return self._space.document.job.models.get(self._analysis)
 
     def _show_model(self) -> None:
         name = Path(self._model.name).stem if self._model else "bundled"
@@ -49,7 +49,7 @@ class ModelMenu(QToolButton):
         from gui.training.dialog import TrainingDialog
 
         space = self._space
-        open_dialog(TrainingDialog(space.window, space.document, space.worker, self._subject))
+        open_dialog(TrainingDialog(space.window, space.document, space.worker, self._analysis))
 
     def _choose(self) -> None:
         if path := ask_to_open(self, "Use a model file", f"Wattwalk model (*{MODEL_SUFFIX})"):
@@ -58,13 +58,13 @@ class ModelMenu(QToolButton):
     def open(self, path: Path) -> None:
         def read(_: Progress) -> Attachment:
             model = read_attachment(path)
-            subject_named(self._subject).cards(model)  # refuses a file that cannot serve
+            analysis_named(self._analysis).cards(model)  # refuses a file that cannot serve
             return model
 
         self._space.worker.submit(self, "read", read, self._use, title=f"Reading {path.name}")
 
     def _use(self, model: Model) -> None:
-        self._space.document.set_model(self._subject, model)
+        self._space.document.set_model(self._analysis, model)
 
     def _save_copy(self) -> None:
         if model := self._model:

@@ -1,16 +1,16 @@
-"""Giving the record in the form the typical year of an EPW weather file."""
+"""Giving the selected site the typical year of an EPW weather file."""
 
 from pathlib import Path
 
 from PySide6.QtCore import QObject
 
 from engine.readers.epw import read_epw
-from gui.tabs.records_tab import RecordsTab
+from gui.tabs.site_tab import SiteTab
 from gui.widgets.parts import action, ask_to_open
 
 
 class TypicalYear(QObject):
-    def __init__(self, tab: RecordsTab, field: str, caution: str = "") -> None:
+    def __init__(self, tab: SiteTab, field: str, caution: str = "") -> None:
         super().__init__(tab)
         self._tab, self._field, self._caution = tab, field, caution
         self.command = action(self, "Use an EPW &weather file…", self._choose)
@@ -22,14 +22,14 @@ class TypicalYear(QObject):
 
     def use(self, path: Path) -> None:
         tab = self._tab
-        row, before = tab.current, tab.values
+        before = tab.values
 
         def take(climate: str) -> None:
-            if (tab.current, tab.values) == (row, before):
-                tab.edit(self._field, before | {self._field: climate})
+            if tab.values is before:
+                tab.edit(self._field, before | {self._field: climate}, typed=False)
                 said = f"{path.name} is the typical year. {self._caution}".strip()
             else:
-                said = f"The {tab.subject.schema.noun} changed meanwhile: choose the file again."
+                said = f"The {tab.kind} changed meanwhile: choose the file again."
             tab.space.exchange.finished.emit(said)
 
         title = f"Reading {path.name}"

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QGridLayout,
     QLabel,
     QLineEdit,
+    QPlainTextEdit,
     QScrollArea,
     QTabWidget,
     QVBoxLayout,
@@ -59,6 +60,29 @@ class DropDown(QComboBox):
         event.ignore()
 
 
+class LinesEditor(CellEditor):
+    wide = True
+
+    def __init__(self, field: Field, lines: int) -> None:
+        super().__init__()
+        self._name, self.box = field.name, QPlainTextEdit(tabChangesFocus=True)
+        self.box.setAccessibleName(field.label)
+        self.box.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 12)
+        self.box.textChanged.connect(
+            lambda: self.edited.emit({self._name: self.box.toPlainText() or None})
+        )
+        self.setFocusProxy(self.box)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.box)
+
+    def show_row(self, row: Row, system: UnitSystem) -> None:
+        if (text := str(row.get(self._name, ""))) != self.box.toPlainText():
+            self.box.blockSignals(True)
+            self.box.setPlainText(text)
+            self.box.blockSignals(False)
+
+
 class Form(QWidget):
     edited = Signal(str, object)
     """With the field that was edited, and the whole row after it."""
@@ -75,6 +99,9 @@ class Form(QWidget):
         self.flags: dict[str, Text] = {}
         self.ticks: dict[Mirror, QCheckBox] = {}
         self._units: dict[str, QLabel] = {}
+        self._parts: dict[str, list[QWidget]] = {}
+        self._headings: list[tuple[QWidget, list[Field]]] = []
+        self._hidden: set[str] = set()
         self._pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
         self._pause.timeout.connect(self._show_flags)
         self._grid = QGridLayout(self)
@@ -85,6 +112,7 @@ class Form(QWidget):
                 heading = Text(group, "estimated", bold=True)
                 heading.setContentsMargins(0, 10 * bool(self.editors), 0, 0)
                 self._grid.addWidget(heading, self._grid.rowCount(), 0, 1, 3)
+                self._headings.append((heading, fields))
             for field in fields:
                 self._add(field)
                 for mirror in schema.mirrors:
@@ -99,18 +127,39 @@ class Form(QWidget):
         for field in self._schema:
             cell, editor = row.get(field.name), self.editors[field.name]
             if isinstance(editor, CellEditor):
-                editor.show_row(row, system)
+                if field.name != self._typing_in or not isinstance(editor, LinesEditor):
+                    editor.show_row(row, system)
             elif field.name != self._typing_in and (stale or cell != before.get(field.name)):
                 self._show_cell(field)
         for mirror, tick in self.ticks.items():
             source, target = row.get(mirror.source), row.get(mirror.target)
             if not self._typing_in or source is not None or target is not None:
                 tick.setChecked(source is not None and source == target)
+        self._show_those_that_apply()
         if not self._pause.isActive():
             self._show_flags()
 
+    def _show_those_that_apply(self) -> None:
+        kept = {*self._row, self._typing_in}
+        asked = (field for field in self._schema if field.name not in kept)
+        hidden = {field.name for field in asked if field.applies and not field.applies(self._row)}
+        if hidden != self._hidden:
+            for name in hidden ^ self._hidden:
+                for part in self._parts[name]:
+                    part.setVisible(name not in hidden)
+            for heading, fields in self._headings:
+                heading.setVisible(any(field.name not in hidden for field in fields))
+            self._hidden = hidden
+
     def add_footer(self, widget: QWidget) -> None:
-        self._grid.addWidget(widget, self._grid.rowCount() - 1, 0, 1, 3, Qt.AlignmentFlag.AlignTop)
+        row = self._grid.rowCount() - 1
+        self._grid.setRowStretch(row, 0)
+        self._grid.addWidget(widget, row, 0, 1, 3)
+        self._grid.setRowStretch(row + 1, 1)
+
+    def is_typed(self, name: str) -> bool:
+        """Whether its edits are keystrokes, which undo together."""
+        return isinstance(self.editors.get(name), QLineEdit | LinesEditor)
 
     def suggest(self, name: str, words: Sequence[str]) -> None:
         editor = self.editors[name]
@@ -147,13 +196,12 @@ class Form(QWidget):
         self.editors[field.name], self.flags[field.name] = editor, Text(colour="warning")
         self._grid.addWidget(self.flags[field.name], row + 1, 0, 1, 3)
         self.flags[field.name].hide()
+        self._parts[field.name] = [label, editor, *([self._units[field.name]] if unit else [])]
 
     def _editor(self, field: Field) -> Editor:
         if field.name in self._own_editors:
             editor = self._own_editors[field.name](field)
-            editor.edited.connect(
-                lambda cells: self.edited.emit(field.name, with_cells(self._row, cells))
-            )
+            editor.edited.connect(lambda cells: self._report_cells(field, cells))
             return editor
         if isinstance(field, PointList):
             grid = PointEditor(field)
@@ -200,9 +248,12 @@ class Form(QWidget):
         if cell != self._row.get(field.name):
             ticked = (m for m, tick in self.ticks.items() if tick.isChecked())
             names = [field.name, *(m.target for m in ticked if m.source == field.name)]
-            self._typing_in = field.name
-            self.edited.emit(field.name, with_cells(self._row, dict.fromkeys(names, cell)))
-            self._typing_in = ""
+            self._report_cells(field, dict.fromkeys(names, cell))
+
+    def _report_cells(self, field: Field, cells: Row) -> None:
+        self._typing_in = field.name
+        self.edited.emit(field.name, with_cells(self._row, cells))
+        self._typing_in = ""
 
     def _left(self, field: Field) -> None:
         """Show how the entry was read: `R-20` becomes 3.52."""
@@ -250,7 +301,7 @@ class FormPages(QWidget):
         self.editors: dict[str, Editor] = {
             name: e for form in self.forms for name, e in form.editors.items()
         }
-        hint = Text("The fields in bold are enough for a first answer.", "muted")
+        hint = self.hint = Text("The fields in bold are enough for a first answer.", "muted")
         hint.setContentsMargins(10, 2, 6, 2)
         hint.setMinimumHeight(3 * hint.fontMetrics().lineSpacing() + 4)
         hint.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -260,7 +311,7 @@ class FormPages(QWidget):
             self.pages.addTab(_scrolling(form), topic.title)
         self.pages.currentChanged.connect(lambda _: hint.clear())
         self.pages.currentChanged.connect(self.turned)
-        layout = QVBoxLayout(self)
+        layout = self._layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.pages, 1)
         layout.addWidget(hint)
@@ -270,7 +321,19 @@ class FormPages(QWidget):
         return self._topics[self.pages.currentIndex()]
 
     def add_buttons(self, topic: Topic, actions: Sequence[QAction]) -> None:
-        self.forms[self._topics.index(topic)].add_footer(button_row(actions))
+        self.add_footer(topic, button_row(actions))
+
+    def add_footer(self, topic: Topic, widget: QWidget) -> None:
+        form = self.forms[self._topics.index(topic)]
+        form.add_footer(widget)
+        if not form.editors and (layout := form.layout()):
+            layout.setContentsMargins(0, 0, 0, 0)
+
+    def add_header(self, widget: QWidget) -> None:
+        self._layout.insertWidget(0, widget)
+
+    def is_typed(self, name: str) -> bool:
+        return any(form.is_typed(name) for form in self.forms)
 
     def turn_to(self, name: str) -> None:
         """Show the page that holds a field."""

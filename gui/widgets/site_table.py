@@ -25,34 +25,41 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from engine import audit
 from engine.inputs.fields import Field
 from engine.inputs.numeric_fields import Number, Year
-from engine.inputs.problems import Cell
+from engine.inputs.problems import Cell, Problem
 from engine.inputs.records import Record
 from engine.inputs.schema import Schema
 from engine.inputs.units import Quantity, UnitSystem
 from engine.inputs.words import counted, key, natural_order
+from engine.job import PER_METER, Kind, Site
 from gui import theme
 from gui.widgets.labels import Text, tooltip
 from gui.widgets.worker import Worker
 
-# What a table of records shows in each cell, and in which order. No Qt: it runs in any thread.
+# What a table of sites shows in each cell, and in which order. No Qt: it runs in any thread.
 
 
 @dataclass(frozen=True)
 class TableColumn:
-    """An entry, or with `text`, something worked out from the record."""
+    """An entry, or with `text`, something worked out from the site."""
 
     name: str
     width: int
     header: str = ""
     text: Callable[[Record], str] | None = None
+    analysis: str = ""
+    """Whose result it shows."""
     estimated: bool = False
     quantity: Quantity | None = None
     """Without `text`: a result in SI, shown in the job's units, which join its header."""
     decimals: int = 0
     words: bool = False
     """`text` gives words, to be sorted as such."""
+
+
+_PROBLEMS = TableColumn("", 100, "Problems", words=True)
 
 
 @dataclass(frozen=True)
@@ -65,9 +72,22 @@ class Arrangement:
 
 @dataclass(frozen=True)
 class Rows:
-    schema: Schema
-    records: Sequence[Record] = ()
+    kind: Kind
+    sites: Sequence[Site] = ()
     system: UnitSystem = UnitSystem.SI
+
+    @property
+    def schema(self) -> Schema:
+        return audit.SITE_SCHEMAS[self.kind]
+
+    @staticmethod
+    def record(column: TableColumn, site: Site) -> Record:
+        """Of several baselines, the first that has the column's figure."""
+        if column.analysis != PER_METER:
+            return Record(site.values, site.results.get(column.analysis))
+        return next(
+            (one for one in site.baselines if one.number(column.name) is not None), Record()
+        )
 
     def header(self, column: TableColumn) -> str:
         if column.quantity:
@@ -75,11 +95,14 @@ class Rows:
         return column.header or self.schema[column.name].header(self.system)
 
     def is_numeric(self, column: TableColumn) -> bool:
-        if column.text or column.quantity:
+        if column.text or column.quantity or column.words:
             return not column.words
         return isinstance(self.schema[column.name], Number | Year)
 
-    def text(self, column: TableColumn, record: Record) -> str:
+    def text(self, column: TableColumn, site: Site) -> str:
+        if column is _PROBLEMS:
+            return " ".join(audit.problems_of(self.kind, site))
+        record = self.record(column, site)
         if column.text:
             return column.text(record)
         if column.quantity:
@@ -88,11 +111,10 @@ class Rows:
         return self.schema[column.name].show(record.values.get(column.name), self.system)
 
     def arranged(self, wanted: Arrangement) -> list[int]:
-        """The record that each row shows."""
-        records = self.records
-        rows = list(range(len(records)))
+        """The site that each row shows."""
+        rows = list(range(len(self.sites)))
         if wanted.only_problems:
-            rows = [row for row in rows if records[row].problems or records[row].remarks]
+            rows = [row for row in rows if audit.problems_of(self.kind, self.sites[row])]
         if wanted.search:
             rows = self._found(rows, key(wanted.search))
         if wanted.sorted_by:
@@ -108,22 +130,22 @@ class Rows:
             return code or search in key(field.show(cell, self.system))
 
         found: set[int] = set()
-        used = {name for row in rows for name in self.records[row].values}
+        used = {name for row in rows for name in self.sites[row].values}
         for field in self.schema:
             if field.name in used and not isinstance(field, Number):
-                cells = [self.records[row].values.get(field.name) for row in rows]
+                cells = [self.sites[row].values.get(field.name) for row in rows]
                 hits = {cell for cell in set(cells) if matches(field, cell)}
                 found.update(row for row, cell in zip(rows, cells, strict=True) if cell in hits)
         return sorted(found)
 
     def _sort_keys(self, column: TableColumn) -> list[Any]:
         if self.is_numeric(column):
-            return [record.number(column.name) for record in self.records]
+            return [self.record(column, site).number(column.name) for site in self.sites]
         order = cache(lambda text: natural_order(text) if text else None)
-        return [order(text) for text in map(partial(self.text, column), self.records)]
+        return [order(text) for text in map(partial(self.text, column), self.sites)]
 
 
-# A job's records as a Qt table, sorted and filtered through an index.
+# A job's sites as a Qt table, sorted and filtered through an index.
 
 _ARRANGED_AT_ONCE = 3_000
 Index = QModelIndex | QPersistentModelIndex
@@ -136,29 +158,26 @@ _ROLES_ANSWERED = frozenset(
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
-class RecordModel(QAbstractTableModel):
-    def __init__(self, schema: Schema, columns: Sequence[TableColumn], worker: Worker) -> None:
+class SiteModel(QAbstractTableModel):
+    def __init__(self, kind: Kind, columns: Sequence[TableColumn], worker: Worker) -> None:
         super().__init__()
-        problems = TableColumn(
-            "", 100, "Problems", lambda r: " ".join(schema.problems(r)), words=True
-        )
-        self.columns = (*columns, problems)
-        self._rows, self._wanted, self._worker = Rows(schema), Arrangement(), worker
+        self.columns = (*columns, _PROBLEMS)
+        self._rows, self._wanted, self._worker = Rows(kind), Arrangement(), worker
         self.order: list[int] = []
-        """The record that each row shows."""
+        """The site that each row shows."""
 
-    def set_records(self, records: Sequence[Record], system: UnitSystem) -> None:
+    def set_sites(self, sites: Sequence[Site], system: UnitSystem) -> None:
         """An edit leaves the rows where they are, so a house does not jump away while typed in."""
-        before, self._rows = self._rows, replace(self._rows, records=records, system=system)
+        before, self._rows = self._rows, replace(self._rows, sites=sites, system=system)
         last_column = len(self.columns) - 1
         if system is not before.system:
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, last_column)
-        if len(records) != len(before.records):
-            self.order = [at for at in self.order if at < len(records)]
+        if len(sites) != len(before.sites):
+            self.order = [at for at in self.order if at < len(sites)]
             self.arrange()
             if self._worker.is_running(self, "arrange"):
                 self._show(self.order)
-        elif self.order and (records is not before.records or system is not before.system):
+        elif self.order and (sites is not before.sites or system is not before.system):
             self.dataChanged.emit(self.index(0, 0), self.index(len(self.order) - 1, last_column))
 
     def set_filter(self, search: str, only_problems: bool) -> None:
@@ -177,7 +196,7 @@ class RecordModel(QAbstractTableModel):
         """A long table is sorted and searched in the background."""
         rows, wanted = self._rows, self._wanted
         self._worker.cancel(self, "arrange")
-        if len(rows.records) < _ARRANGED_AT_ONCE or wanted == Arrangement():
+        if len(rows.sites) < _ARRANGED_AT_ONCE or wanted == Arrangement():
             self._show(rows.arranged(wanted))
         else:
             self._worker.submit(self, "arrange", lambda _: rows.arranged(wanted), self._show)
@@ -205,15 +224,15 @@ class RecordModel(QAbstractTableModel):
     def data(self, index: Index, role: int = _Role.DisplayRole) -> object:
         if role not in _ROLES_ANSWERED:  # most calls of every repaint
             return None
-        column, record = self.columns[index.column()], self._rows.records[self.order[index.row()]]
+        column, site = self.columns[index.column()], self._rows.sites[self.order[index.row()]]
         if role == _Role.DisplayRole:
-            return self._rows.text(column, record)
+            return self._rows.text(column, site)
         if role == _Role.ToolTipRole:
-            return tooltip(self._rows.text(column, record))
+            return tooltip(self._rows.text(column, site))
         if role == _Role.TextAlignmentRole and self._rows.is_numeric(column):
             return _RIGHT
         if role == _Role.ForegroundRole:
-            if not column.name or column.name in record.problems:
+            if not column.name or type(site.values.get(column.name)) is Problem:
                 return QColor(theme.current().warning)
             return QColor(theme.current().estimated) if column.estimated else None
         if role == _Role.FontRole and column.estimated:
@@ -223,7 +242,7 @@ class RecordModel(QAbstractTableModel):
         return None
 
 
-# The table of a job's records, with its search box and buttons.
+# The table of a job's sites, with its search box and buttons.
 
 _SEARCH_PAUSE_MS = 150
 
@@ -238,27 +257,21 @@ def plain_table() -> QTableView:
     return view
 
 
-class RecordTable(QWidget):
+class SiteTable(QWidget):
     picked = Signal(int)
-    """With the index of the record that the user moved to."""
+    """With the index of the site that the user moved to."""
 
-    def __init__(
-        self,
-        schema: Schema,
-        columns: Sequence[TableColumn],
-        actions: Sequence[QAction],
-        worker: Worker,
-    ) -> None:
+    def __init__(self, kind: Kind, columns: Sequence[TableColumn], worker: Worker) -> None:
         super().__init__()
-        self._schema, self._current, self._total = schema, 0, 0
+        self._noun, self._current, self._total = kind, 0, 0
         self._following = False
-        self.model = RecordModel(schema, columns, worker)
+        self.model = SiteModel(kind, columns, worker)
         self.model.setParent(self)
         self.view = plain_table()
         self.view.setModel(self.model)
         # Otherwise the header asks about every selected row each time that it is painted.
         self.view.horizontalHeader().setSelectionModel(QItemSelectionModel(self.model, self))
-        self.view.setAccessibleName(f"{schema.noun.capitalize()}s")
+        self.view.setAccessibleName(f"{kind.capitalize()}s")
         self.view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.view.setAlternatingRowColors(True)
         self.view.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
@@ -272,7 +285,7 @@ class RecordTable(QWidget):
         self.only_problems = QCheckBox("With problems only")
         self.count = Text(colour="muted")
         self.count.setWordWrap(False)
-        self._lay_out(actions)
+        self._lay_out()
         self._pause = QTimer(self, singleShot=True, interval=_SEARCH_PAUSE_MS)
         self._pause.timeout.connect(self._filter)
         self.search.textChanged.connect(lambda _: self._pause.start())
@@ -280,12 +293,14 @@ class RecordTable(QWidget):
         self.model.modelReset.connect(self._follow)
         self.view.selectionModel().currentRowChanged.connect(lambda index: self._moved(index.row()))
 
-    def _lay_out(self, actions: Sequence[QAction]) -> None:
-        bar = self._bar = QHBoxLayout()
-        for action in actions:
+    def add_buttons(self, actions: Sequence[QAction]) -> None:
+        for at, action in enumerate(actions):
             button = QToolButton()
             button.setDefaultAction(action)
-            bar.addWidget(button)
+            self._bar.insertWidget(at, button)
+
+    def _lay_out(self) -> None:
+        bar = self._bar = QHBoxLayout()
         bar.addSpacing(12)
         bar.addWidget(self.count)
         bar.addStretch()
@@ -300,9 +315,9 @@ class RecordTable(QWidget):
     def add_to_bar(self, widget: QWidget) -> None:
         self._bar.insertWidget(self._bar.indexOf(self.only_problems), widget)
 
-    def show_records(self, records: Sequence[Record], system: UnitSystem, current: int) -> None:
-        moved, self._current, self._total = current != self._current, current, len(records)
-        self.model.set_records(records, system)
+    def show_sites(self, sites: Sequence[Site], system: UnitSystem, current: int) -> None:
+        moved, self._current, self._total = current != self._current, current, len(sites)
+        self.model.set_sites(sites, system)
         if moved:
             self._follow()
 
@@ -312,7 +327,7 @@ class RecordTable(QWidget):
         self._filter()
 
     def selected(self) -> list[int]:
-        """Indexes of the selected records, in the job's order."""
+        """Indexes of the selected sites, in the job's order."""
         spans = self.view.selectionModel().selection()
         rows = (
             row
@@ -331,8 +346,8 @@ class RecordTable(QWidget):
             self.picked.emit(self._current)
 
     def _follow(self) -> None:
-        """Select the record that the form shows."""
-        shown, total = len(self.model.order), counted(self._total, self._schema.noun)
+        """Select the site that the form shows."""
+        shown, total = len(self.model.order), counted(self._total, self._noun)
         self.count.setText(total if shown == self._total else f"{shown:,} of {total}")
         self._following = True
         if self._current in self.model.order:

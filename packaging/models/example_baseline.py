@@ -3,12 +3,14 @@
 import numpy as np
 import pandas as pd
 
+from engine.inputs.attachments import Attachment
 from engine.inputs.problems import Row, with_cells
 from engine.inputs.records import Record
+from engine.job import Site
 from engine.site.bills import Bill, bills_cell
 from engine.site.days import day_numbers, describe
 from engine.site.series.readings import Readings
-from engine.site.series.stored import to_attachment
+from engine.site.series.stored import sources_of, to_attachment, with_sources
 
 ZONE = "America/Toronto"
 ELECTRICITY, OUTDOOR = "Electricity", "Outdoor air"
@@ -38,7 +40,7 @@ def with_readings(table: pd.DataFrame) -> Row:
     """The entries of a meter that reads such a table."""
     readings = Readings.from_frame(table, {ELECTRICITY: "kWh", OUTDOOR: "°C"})
     attachment = to_attachment(readings, "Made-up readings")
-    return {"readings": attachment, "timezone": ZONE, "target": ELECTRICITY, "temperature": OUTDOOR}
+    return {"readings": attachment, "timezone": ZONE, "target": ELECTRICITY, "outdoor_c": OUTDOOR}
 
 
 def gas_bills(outdoor_c: "pd.Series[float]", saving: float = 0) -> list[Bill]:
@@ -55,7 +57,7 @@ def gas_bills(outdoor_c: "pd.Series[float]", saving: float = 0) -> list[Bill]:
     return bills
 
 
-def _classroom(table: pd.DataFrame) -> Record:
+def _classroom(table: pd.DataFrame) -> Attachment:
     """A logger that stayed for three weeks of two months, beside two fixed sensors."""
     rng, part = np.random.default_rng(2), table.loc["2024-10-01":"2024-11-30"]
     outdoor_c, noise = part[OUTDOOR], rng.normal(0, 0.08, (3, len(part)))
@@ -64,35 +66,27 @@ def _classroom(table: pd.DataFrame) -> Record:
     corridor_c = 18.5 + 2 * busy + 0.12 * outdoor_c.ewm(halflife=12).mean() + noise[1]
     room_c = 1.2 * corridor_c + 0.15 * supply_c.shift(1) + 0.1 * outdoor_c - 7 + noise[2]
     logged_c = room_c.loc[:"2024-10-21"]
-    sensors = {"Classroom": logged_c, "Corridor": corridor_c, "Supply air": supply_c}
-    frame = pd.DataFrame(sensors | {OUTDOOR: outdoor_c}).round(2)
-    readings = Readings.from_frame(frame, dict.fromkeys(frame.columns, "°C"))
-    return Record({
-        "meter_name": "Made-up school, classroom logger",
-        "readings": to_attachment(readings, "Made-up sensors"),
-        "timezone": ZONE,
-        "arx_target": "Classroom",
-        "arx_purpose": "virtual_sensor",
-    })  # fmt: skip
+    frame = pd.DataFrame({"Classroom": logged_c, "Corridor": corridor_c, "Supply air": supply_c})
+    readings = Readings.from_frame(frame.round(2), dict.fromkeys(frame.columns, "°C"))
+    return to_attachment(readings, "Made-up sensors")
 
 
-def records() -> list[Record]:
+def site() -> Site:
     table = school()
     table.loc[table.index >= _WORK_DONE, ELECTRICITY] *= 0.82
-    periods: Row = {"baseline_end": _BASELINE_END, "reporting_start": _WORK_DONE}
-    shared = with_readings(table.round(1)) | periods
-    lighting: Row = {
-        "meter_name": "Made-up school, electricity: new lighting",
-        "energy_price": 0.14,
-        "typical_station": "Toronto",
-    }
-    controls: Row = {
-        "meter_name": "Made-up school, gas bills: new controls",
-        "target": None,
+    meter = with_readings(table.round(1))
+    values = with_cells(meter, {
+        "target": None, "building_id": "B6", "building_name": "Made-up school, after its retrofit",
+        "city": "Toronto", "electricity_price": "0.14/kWh", "typical_station": "Toronto",
+        "readings": with_sources(meter["readings"], sources_of(_classroom(table))),
         "bills": bills_cell(gas_bills(table[OUTDOOR], 0.06)),
-    }
-    return [
-        Record(shared | lighting),
-        Record(with_cells(shared, controls)),
-        _classroom(table),
-    ]
+    })  # fmt: skip
+    periods: Row = {"baseline_end": _BASELINE_END, "reporting_start": _WORK_DONE}
+    settings: list[Row] = [
+        {"meter_name": "Electricity: new lighting", "target": ELECTRICITY, "fuel": "electricity",
+         **periods},
+        {"meter_name": "Gas bills: new controls", "fuel": "gas", **periods},
+        {"meter_name": "Classroom logger", "arx_target": "Classroom",
+         "arx_purpose": "virtual_sensor", "arx_left_out": ELECTRICITY},
+    ]  # fmt: skip
+    return Site(values, baselines=tuple(map(Record, settings)))

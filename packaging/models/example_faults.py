@@ -47,7 +47,12 @@ def _record(name: str, frame: pd.DataFrame, more: Row) -> Record:
     units = {column: "kWh" if column.endswith("_kwh") else "°C" for column in frame.columns}
     readings = to_attachment(Readings.from_frame(frame, units), "Simulated readings")
     channels: Row = {column: column for column in frame.columns}
-    entered: Row = {"source": name, "readings": readings, "healthy": HEALTHY, "price_per_kwh": 0.14}
+    entered: Row = {
+        "building_name": name,
+        "readings": readings,
+        "healthy": HEALTHY,
+        "electricity_price": "0.14/kWh",
+    }
     return Record(entered | channels | more)
 
 

@@ -6,21 +6,22 @@ import example_faults
 
 import resources
 from engine.airtightness.fields import HOUSE
-from engine.inputs.records import Record
 from engine.inputs.schema import to_rows
-from engine.job import SUFFIX, Job, save_job
+from engine.job import Job, Site
+from engine.job_file import SUFFIX, save_job
 from engine.readers.importing import import_file
 
 FOLDER = resources.ROOT / "examples"
 
 if __name__ == "__main__":
-    tables = {
-        "airtightness": tuple(
-            map(Record, to_rows(import_file(FOLDER / "houses.csv", HOUSE).columns))
-        ),
-        "benchmarking": tuple(example_benchmarking.records()),
-        "faults": tuple(example_faults.records()),
-        "baseline": tuple(example_baseline.records()),
-    }
-    job = Job({"client": "Example: everything in it is made up or simulated"}, tables=tables)
+    houses = to_rows(import_file(FOLDER / "houses.csv", HOUSE).columns)
+    buildings = (
+        *(Site.of("benchmarking", one.values) for one in example_benchmarking.records()),
+        example_baseline.site(),
+        *(Site.of("faults", one.values) for one in example_faults.records()),
+    )
+    job = Job(
+        {"house": tuple(Site.of("airtightness", one) for one in houses), "building": buildings},
+        {"client": "Example: everything in it is made up or simulated"},
+    )
     save_job(job, FOLDER / f"example{SUFFIX}")

@@ -29,7 +29,7 @@ def outcome_of(hours, change=lambda use: use):
     """By the path that the window and the command take."""
     table = hours.assign(use=change(hours["use"]))
     readings = to_attachment(Readings.from_frame(table, {"use": "kWh", "outdoor_c": "°C"}))
-    asked = {"target": "use", "temperature": "outdoor_c", "baseline_end": SECOND_YEAR}
+    asked = {"target": "use", "outdoor_c": "outdoor_c", "baseline_end": SECOND_YEAR}
     return outcome_for({"readings": readings, "timezone": str(hours.index.tz), **asked})[0]
 
 

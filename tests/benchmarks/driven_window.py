@@ -58,7 +58,7 @@ class Driven:
     def drop(self, path):
         self.do(lambda: self.window.open_paths([path]))
         self._confirm_import()
-        assert self.tab.records
+        assert self.records
 
     def _confirm_import(self):
         for dialog in self.window.findChildren(ImportDialog):
@@ -68,7 +68,7 @@ class Driven:
 
     def choose(self, entries):
         """Make the entries, and turn to the page that answers them."""
-        name = next(iter(entries), self.tab.subject.answer_beside)
+        name = next(iter(entries), self.tab.binding.answer_beside)
         if entries:
             self.do(lambda: self.tab.edit(name, self.tab.values | entries))
         if name:

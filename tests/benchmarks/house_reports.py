@@ -8,7 +8,7 @@ from pathlib import Path
 import pypdf
 from harness import DATA, show
 
-from engine import reporting
+from engine import audit, reporting
 from engine.airtightness import sources
 from engine.inputs.records import Record
 from engine.job import Job
@@ -31,9 +31,7 @@ def report(label, job, target=""):
 if __name__ == "__main__":
     houses = sources.read_houses([DATA / "nrcan_archetypes.csv.gz"])[0]
     records = tuple(Record(house | ADVICE) for house in houses[::15][:300])
-    few, survey = (
-        reporting.completed(Job(tables={"airtightness": part})) for part in (records[:2], records)
-    )
+    few, survey = (audit.completed(Job.of("airtightness", part)) for part in (records[:2], records))
     report("Two houses, the first report after a start", few, "2 s")
     report("Two houses", few, "2 s")
     report(f"{len(records)} houses", survey)

@@ -19,7 +19,7 @@ class Case(NamedTuple):
     """What the auditor then chooses in the form."""
 
 
-_BASELINE = {"target": "total_kwh", "temperature": "outdoor_c", "baseline_end": "2025-04-28"}
+_BASELINE = {"target": "total_kwh", "outdoor_c": "outdoor_c", "baseline_end": "2025-04-28"}
 _ARX = {"arx_target": "zone_c", "arx_purpose": "virtual_sensor", "arx_train_end": "2024-06-17"}
 CASES = {
     "Survey": Case(

@@ -11,6 +11,7 @@ from pathlib import Path
 from harness import show, side_by_side
 
 import resources
+from engine.job import Site
 
 IMPORTS = (
     "import PySide6.QtWidgets, pandas, sklearn.ensemble, matplotlib.backends.backend_qtagg, "
@@ -25,7 +26,7 @@ window = app.start(QApplication([]))
 QTest.qWaitForWindowExposed(window)
 QTest.keyClicks(window.tab.form.editors["house_id"], "A")
 window.repaint()
-os._exit(0 if window.tab.records else 1)
+os._exit(0 if window.records else 1)
 """
 
 
@@ -38,18 +39,19 @@ def start_up():
 def editing(driven):
     from PySide6.QtTest import QTest
 
-    from engine.inputs.records import Record
-
     tab, editor = driven.tab, driven.tab.form.editors["volume_m3"]
     show("Longest pause while the model loads", f"{driven.loading_pause:.0f} ms")
     driven.drop(resources.ROOT / "examples" / "houses.csv")
     for count in (6, 20_000, 100_000):
         more = [
-            Record(tab.records[n % 6].values | {"house_id": f"House {n * 7919 % count}"})
-            for n in range(count - len(tab.records))
+            Site.of(
+                "airtightness",
+                tab.list.sites[n % 6].values | {"house_id": f"House {n * 7919 % count}"},
+            )
+            for n in range(count - len(tab.list.sites))
         ]
-        driven.do(partial(tab.append, more, "more"))
-        driven.do(partial(tab.table.view.selectRow, 0))
+        driven.do(partial(tab.list.append, more, "more"))
+        driven.do(partial(tab.list.view.selectRow, 0))
         driven.pause, answers = 0, []
         for edit in range(20):
             editor.setText(f"{31 + 2 * edit}")
@@ -63,7 +65,7 @@ def actions(driven, folder):
     """On the 100,000 houses that `editing` leaves."""
     from PySide6.QtCore import Qt
 
-    view, commands = driven.tab.table.view, driven.window.commands
+    view, commands = driven.tab.list.view, driven.window.commands
 
     def with_file(command, name):
         driven.answer_with(Path(folder, name))
@@ -73,7 +75,7 @@ def actions(driven, folder):
         "scroll to the end": view.scrollToBottom,
         "sort by name": partial(view.sortByColumn, 0, Qt.SortOrder.DescendingOrder),
         "sort by estimate": partial(view.sortByColumn, 7, Qt.SortOrder.AscendingOrder),
-        "search": partial(driven.tab.table.model.set_filter, "ontario", False),
+        "search": partial(driven.tab.list.model.set_filter, "ontario", False),
         "switch units": driven.window.units["US"].trigger,
         "save": partial(with_file, "save", "job.wattwalk"),
         "open": partial(with_file, "open", "job.wattwalk"),
@@ -92,10 +94,10 @@ def report(driven):
     window = driven.window
     driven.do(window.commands["example"].trigger)
     for what, job in (
-        ("one of each subject", {name: tab.records[:1] for name, tab in window.tabs.items()}),
-        ("the example", window.document.job.tables),
+        ("one of each subject", {name: tab.list.sites[:1] for name, tab in window.tabs.items()}),
+        ("the example", window.document.job.sites),
     ):
-        driven.do(partial(window.document.open, replace(window.document.job, tables=job), None))
+        driven.do(partial(window.document.open, replace(window.document.job, sites=job), None))
         driven.pause = 0
         seconds = driven.do(window.commands["report"].trigger)
         dialog = window.findChildren(ReportDialog)[-1]

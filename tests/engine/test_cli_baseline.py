@@ -35,12 +35,14 @@ def days(tmp_path):
 
 def test_many_meters_keep_their_order_and_one_that_cannot_be_answered_its_row(baseline, days):
     targets = ("--target", "new", "--target", "=cut", "--target", "SAME")
-    table = baseline(days, *targets, "--temperature", "temp_f", *END, "--price", "0.1")
+    priced = ("--price", "0.1", "--unit", "*cut=kWh")
+    table = baseline(days, *targets, "--temperature", "temp_f", *END, *priced)
+    assert "--unit" in table["problems"]["same"]
     assert list(table.index) == ["new", "'=cut", "same"]
     assert table["verdict"].tolist() == ["", "saving", "cannot tell"]
     assert "12 days of readings" in table["problems"]["new"]
-    assert table["avoided_cost"].iloc[1] == pytest.approx(
-        table["avoided_energy"].iloc[1] / 10, abs=0.1
+    assert float(table["avoided_cost"].iloc[1]) == pytest.approx(
+        float(table["avoided_energy"].iloc[1]) / 10, abs=0.1
     )
 
 

@@ -8,17 +8,18 @@ import pytest
 
 from engine.files import write_file
 from engine.inputs.problems import InputError
-from engine.job import load_job
+from engine.job_file import load_job
 
 SAVER = """
 import random, sys
 from pathlib import Path
 from engine.inputs.attachments import Attachment
 from engine.files import write_file
-from engine.job import Job, job_bytes
+from engine.job import Job
+from engine.job_file import job_bytes
 
 noise = Attachment("noise", random.randbytes(400_000))
-jobs = [job_bytes(Job({"client": name, "logo": noise})) for name in "AB"]
+jobs = [job_bytes(Job(details={"client": name, "logo": noise})) for name in "AB"]
 path = Path(sys.argv[1])
 write_file(path, jobs[0])
 """

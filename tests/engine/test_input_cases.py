@@ -16,7 +16,8 @@ from engine.inputs.numeric_fields import Number, Year
 from engine.inputs.problems import Problem
 from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
-from engine.job import Job, load_job, save_job
+from engine.job import Job
+from engine.job_file import load_job, save_job
 from engine.site.bills import Bill, bills_cell, bills_in
 
 TEXTS = ("007", "=1+1", "Total", "None", "Café 城", "'=x", "1e5", "Notes:", 'a, b; "c"', "TRUE")
@@ -48,7 +49,9 @@ def test_export_then_import_changes_no_entry_of_any_field(tmp_path, subject, sys
         for share in (0, 0.05, 0.3, 0.5, 0.5, 0.8, 1, 1)
     ]
     rows = [{n: c for n, c in row.items() if not isinstance(c, Problem | None)} for row in rows]
-    reporting.export(Job({}, system, {subject: tuple(map(Record, rows))}), tmp_path / "a.xlsx")
+    reporting.export(
+        Job(Job.of(subject, tuple(map(Record, rows))).sites, {}, system), tmp_path / "a.xlsx"
+    )
     assert read(tmp_path / "a.xlsx") == rows
 
 
@@ -67,7 +70,9 @@ def _computer_abroad(request):
 def test_case_12_a_date_does_not_slip_with_the_computers_zone(tmp_path):
     bills = bills_cell([Bill("gas", "2024-03-01", "2024-04-01", 1.85, "m³")])
     office = {"building_id": "A", "building_type": "office", "floor_area_m2": 90.0, "bills": bills}
-    save_job(Job({}, UnitSystem.US, {"benchmarking": (Record(office),)}), tmp_path / "job")
+    save_job(
+        Job(Job.of("benchmarking", (Record(office),)).sites, {}, UnitSystem.US), tmp_path / "job"
+    )
     reporting.export(load_job(tmp_path / "job"), tmp_path / "a.xlsx")
     (bill,) = bills_in(read_portfolio(tmp_path / "a.xlsx").buildings[0]["bills"])
     assert bill._replace(row=None) == bills_in(bills)[0]

@@ -1,32 +1,38 @@
 import json
 import os
 import random
-from dataclasses import replace
+import zipfile
 from pathlib import Path
 
 import pytest
 
-from engine import reporting
+from engine import audit, reporting
 from engine.files import pack
 from engine.inputs.attachments import Attachment
 from engine.inputs.problems import InputError, Place, Problem
 from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
-from engine.job import Job, load_job, save_job
+from engine.job import ANALYSES, Job
+from engine.job_file import load_job, save_job
 
 FORMAT_1 = Path(__file__).parents[1] / "formats" / "job-1.wattwalk"
 FORMAT_2 = FORMAT_1.with_name("job-2.wattwalk")
 
 
 def contents(job):
-    return [(record.values, record.result) for record in job.tables["airtightness"]]
+    return [(record.values, record.result) for record in job.records("airtightness")]
 
 
 @pytest.fixture
 def job(house):
     bad = Problem("thick", "no number.", Place("Sheet 1", 3, "G"))
     records = (house(house_id="张\u2028é\n007", wall_rsi=bad), Record({"ach50": 3.0}), Record())
-    return Job({"client": "Zoë"}, UnitSystem.US, {"airtightness": records}, {"a": {"name": "M"}})
+    return Job(
+        Job.of("airtightness", records).sites,
+        {"client": "Zoë"},
+        UnitSystem.US,
+        {"a": {"name": "M"}},
+    )
 
 
 def test_a_job_comes_back_whole(tmp_path, job):
@@ -74,14 +80,14 @@ def test_damaged_and_newer_jobs_are_refused(tmp_path, content, words):
 
 def test_a_format_1_job_opens_whole_and_is_reported_as_it_was(run):
     job = load_job(FORMAT_1)
-    first, second, _ = job.tables["airtightness"]
+    first, second, _ = job.records("airtightness")
     assert job.details["client"] == "Zoë"
     assert first.values["house_id"] == "007"
     assert "-25 700 out" in first.values["depressurisation"]
     assert first.number("ach50") == pytest.approx(5.76, abs=0.01)
     assert len(job.cards) == 2
     assert second.values["wall_rsi"].place == Place("survey.csv", 3, "G")
-    assert contents(reporting.completed(job)) == contents(job)
+    assert contents(audit.completed(job)) == contents(job)
     _, rows, _ = run("report", FORMAT_1)
     assert float(rows[0]["ach50_estimate"]) == first.number("ach50_estimate")
     assert reporting.render(job, ".pdf").startswith(b"%PDF")
@@ -97,9 +103,9 @@ REPORTED = {
 
 def test_a_format_2_job_opens_whole_and_is_reported_as_it_was(run):
     job = load_job(FORMAT_2)
-    assert job.details["logo"] == job.tables["photos"][0].attachment("picture")
+    assert job.details["logo"] == job.photos[0]["picture"]
     assert job.models["benchmarking"].name == "ours.wwmodel"
-    assert reporting.completed(job) == job
+    assert audit.completed(job) == job
     for subject, (column, reported) in REPORTED.items():
         assert run("report", FORMAT_2, "--subject", subject)[1][0][column] == reported
     assert reporting.render(job, ".pdf").startswith(b"%PDF")
@@ -107,8 +113,12 @@ def test_a_format_2_job_opens_whole_and_is_reported_as_it_was(run):
 
 def test_a_format_2_job_recalculates_from_the_readings_and_the_model_that_it_carries():
     job = load_job(FORMAT_2)
-    bare = {name: tuple(Record(r.values) for r in records) for name, records in job.tables.items()}
-    again = reporting.completed(replace(job, tables=bare)).tables
+    bare = (audit.without_results(site, ANALYSES) for site in job.of_kind("building"))
+    done = audit.completed(job.with_sites("building", bare))
+    again = {name: done.records(name) for name in ANALYSES}
+    for before, after in zip(job.records("baseline")[:2], again["baseline"], strict=False):
+        assert after.number("avoided_cost") == pytest.approx(before.number("avoided_cost"), 0.1)
+    assert again["faults"][0].number("price_per_kwh") == 0.14
     assert again["benchmarking"][0].number("expected_site_eui_kwh_m2") == pytest.approx(
         141.69, 1e-3
     )
@@ -118,6 +128,16 @@ def test_a_format_2_job_recalculates_from_the_readings_and_the_model_that_it_car
 
 def test_data_that_records_share_is_stored_once(tmp_path):
     noise = Attachment("a.csv", random.Random(0).randbytes(50_000))
-    save_job(Job(tables={n: (Record({"readings": noise}),) * 9 for n in "ab"}), tmp_path / "a")
+    save_job(Job.of("faults", [Record({"readings": noise})] * 9), tmp_path / "a")
     assert (tmp_path / "a").stat().st_size < 55_000
-    assert load_job(tmp_path / "a").tables["b"][8].values == {"readings": noise}
+    assert load_job(tmp_path / "a").records("faults")[8].values == {"readings": noise}
+
+
+def test_a_job_that_expands_hugely_is_refused_but_never_one_that_wattwalk_wrote(tmp_path):
+    blank = Attachment("a", bytes(120_000_000))
+    save_job(Job.of("faults", [Record({"readings": blank})]), tmp_path / "ours")
+    assert load_job(tmp_path / "ours").records("faults")[0].values == {"readings": blank}
+    with zipfile.ZipFile(tmp_path / "theirs", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("job.json", blank.content)
+    with pytest.raises(InputError, match="expands to over"):
+        load_job(tmp_path / "theirs")

@@ -18,6 +18,11 @@ class Auditor:
     def tab(self):
         return self.window.tab
 
+    @property
+    def records(self):
+        """Those of the analysis in view."""
+        return self.window.document.job.records(self.tab.binding.name)
+
     def go(self, subject):
         self.window.pages.setCurrentWidget(self.window.tabs[subject])
         self.wait()
@@ -68,7 +73,7 @@ class Auditor:
         self.wait()
 
     def column(self, index):
-        model = self.tab.table.model
+        model = self.tab.list.model
         return [model.index(row, index).data() for row in range(model.rowCount())]
 
     @property

@@ -38,8 +38,8 @@ def test_readings_are_typed_with_tab_in_the_units_shown(auditor, grid, qtbot):
         qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
         qtbot.wait(1)
     auditor.wait()
-    assert auditor.tab.records[0].number("q50_l_s") == pytest.approx(471.95, abs=0.01)
-    assert auditor.tab.records[0].number("n") == pytest.approx(0.65, abs=0.002)
+    assert auditor.records[0].number("q50_l_s") == pytest.approx(471.95, abs=0.01)
+    assert auditor.records[0].number("n") == pytest.approx(0.65, abs=0.002)
     qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
     qtbot.waitUntil(auditor.tab.form.editors["pressurisation"].hasFocus)
 
@@ -56,7 +56,10 @@ def test_imported_readings_go_to_the_house_of_their_id(auditor, tmp_path):
     (tmp_path / "r.csv").write_text("house_id,Pressure,Flow (L/s)\nExample 4,50,410\nNew,50,300\n")
     auditor.do("readings", tmp_path / "r.csv")
     auditor.click(auditor.window.findChild(ImportDialog).confirm)
-    assert (auditor.tab.current, auditor.figures[0].value) == (3, "3.60")
+    assert (auditor.window.document.current[auditor.tab.kind], auditor.figures[0].value) == (
+        3,
+        "3.60",
+    )
     assert auditor.column(0)[6:] == ["New"]
 
 
@@ -91,4 +94,4 @@ def test_a_third_pasted_column_is_flagged_and_never_joins_the_flow(auditor, grid
     grid.paste(row)
     auditor.wait()
     assert "reading 1" in auditor.tab.form.forms[1].flags["depressurisation"].text()
-    assert auditor.tab.records[0].number("q50_l_s") is None
+    assert auditor.records[0].number("q50_l_s") is None

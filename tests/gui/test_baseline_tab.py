@@ -1,6 +1,6 @@
 import pandas as pd
 import pytest
-from example_baseline import ELECTRICITY, OUTDOOR, gas_bills, records, school
+from example_baseline import ELECTRICITY, OUTDOOR, gas_bills, school, site
 from PySide6.QtWidgets import QApplication
 
 from engine.results.blocks import Message
@@ -30,57 +30,57 @@ def accept_import(auditor):
 def test_a_meter_and_a_weather_file_give_a_saving_that_follows_the_form(auditor, tab, tmp_path):
     use = DAYS[ELECTRICITY].where(DAYS.index < "2024-01-01", 0.75 * DAYS[ELECTRICITY])
     drop(auditor, tmp_path / "main.csv", use.rename("kwh"), index_label="date")
-    assert "Choose the outdoor temperature" in tab.records[0].remarks[0]
+    assert "Choose the outdoor temperature" in tab.result.blocks[-1].text
     drop(auditor, tmp_path / "weather.csv", DAYS[OUTDOOR].rename("temp_c"), index_label="date")
     auditor.type(baseline_end="2024-01-01")
     assert auditor.figures[0].basis == "measured"
-    auditor.type(energy_price="0.1")
+    auditor.type(energy_price="0.1/kWh")
     saving, energy, cost = auditor.figures
     assert (float(saving.value), saving.basis) == (pytest.approx(25, abs=2), "estimated")
     assert cost.value.replace(",", "") == f"${int(energy.value.replace(',', '')) // 10}"
-    assert auditor.column(6) == ["Saving"]
+    assert auditor.column(10) == [f"{saving.value} %"]
     auditor.do("series", tmp_path / "out.csv")
     assert pd.read_csv(tmp_path / "out.csv")["measured"].sum() == pytest.approx(use.sum())
     auditor.type(reporting_start="2023-01-01")
     assert "cannot start before" in tab.result.blocks[0].text
-    assert auditor.column(4) == [""]
+    assert auditor.column(10) == [""]
 
 
 def test_the_other_meters_get_the_same_weather_and_periods(auditor, tab, tmp_path):
     table = DAYS.set_axis(["east_kwh", "temp_c"], axis=1).assign(west_kwh=DAYS[ELECTRICITY] / 2)
     drop(auditor, tmp_path / "site.csv", table, index_label="date")
-    assert not tab.others.isEnabled()
-    tab.form.turn_to("target")
-    auditor.pick(tab.form.editors["target"].box, "east_kwh")
     auditor.type(baseline_end="2024-01-01")
-    tab.others.trigger()
-    auditor.wait()
-    assert (auditor.column(0), auditor.column(6)) == (["site", "west_kwh"], ["Cannot tell"] * 2)
-    assert not tab.others.isEnabled()
+    auditor.pick(tab.meter, "west_kwh")
+    assert len(auditor.records) == 1
+    auditor.click(tab.toggle)
+    found = [(one.text("target"), one.text("verdict")) for one in auditor.records]
+    assert found == [("east_kwh", "cannot tell"), ("west_kwh", "cannot tell")]
+    auditor.click(tab.toggle)
+    assert (len(auditor.records), auditor.column(1)) == (1, ["site"])
 
 
 def test_dropped_bills_make_a_meter_and_later_ones_continue_it(auditor, tab, tmp_path, epw):
     bills = pd.DataFrame(gas_bills(school()[OUTDOOR], 0.4)).dropna(axis=1)
     drop(auditor, tmp_path / "first.csv", bills[:12], index=False)
     accept_import(auditor)
-    assert (auditor.column(0), auditor.figures[0].unit) == (["Natural gas"], "m³ a day")
+    assert (tab.meter.currentText(), auditor.figures[0].unit) == ("Natural gas", "m³ a day")
     bills[11:].to_csv(tmp_path / "later.csv", index=False)
-    auditor.path = str(tmp_path / "later.csv")
-    auditor.click(tab.form.editors["bills"].fetch)
+    auditor.do("bills", tmp_path / "later.csv")
     accept_import(auditor)
     auditor.type(baseline_end="2024-01-01", reporting_start="2024-02-01")
-    assert (auditor.column(6), tab.records[0].remarks) == (["Saving"], [])
+    assert (auditor.records[0].text("verdict"), auditor.records[0].remarks) == ("saving", [])
     auditor.do("typical", epw)
-    assert "probably of another place" in tab.records[0].remarks[0]
+    auditor.go("baseline")
+    assert "probably of another place" in auditor.records[0].remarks[0]
 
 
 def test_the_example_answers_on_every_page_and_reopens_as_it_was(auditor, tab, tmp_path):
-    tab.append(records(), "example")
+    tab.list.append([site()], "example")
     auditor.wait()
-    assert auditor.column(1) == ["Hourly", "Bills, 3PH", "ARX"]
-    assert not any(record.remarks for record in tab.records)
-    for row, name in ((2, "arx_target"), (1, "bills"), (0, "target"), (0, "energy_price")):
-        tab.table.picked.emit(row)
+    assert [one.text("method") for one in auditor.records] == ["Hourly", "Bills, 3PH", ""]
+    assert not any(record.remarks for record in auditor.records)
+    for row, name in ((2, "arx_target"), (1, "fuel"), (0, "target"), (0, "energy_price")):
+        tab.meter.activated.emit(row)
         tab.form.turn_to(name)
         auditor.wait()
         assert not isinstance(tab.result.blocks[0], Message)

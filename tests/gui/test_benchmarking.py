@@ -40,6 +40,7 @@ def test_a_first_answer_then_a_rank_and_every_page(office):
 
 
 def test_bills_are_pasted_and_typed_in_one_undo_step(office, qtbot):
+    office.go("building")
     office.click(office.tab.bills.edit)
     grid = dialog().grid
     QApplication.clipboard().setText("Electricity\t01/01/2023\t30/06/2023\t90,000\tkWh\n")
@@ -52,9 +53,9 @@ def test_bills_are_pasted_and_typed_in_one_undo_step(office, qtbot):
         grid.commitData(line)
         grid.closeEditor(line, grid.itemDelegate().EndEditHint.NoHint)
     dialog().accept()
-    office.wait()
-    assert office.figures[0].value == "200"
     assert office.tab.bills.edit.text() == "2 bills…"
+    office.go("benchmarking")
+    assert office.figures[0].value == "200"
     office.window.document.undo.undo()
     assert amounts(office) == []
 
@@ -87,8 +88,8 @@ def test_a_portfolio_is_imported_given_its_city_and_ranked(office, tmp_path):
     office.window.open_paths([path])
     office.wait()
     office.click(dialog().confirm)
-    office.tab.table.picked.emit(0)
-    office.tab.share_place.trigger()
+    office.tab.list.picked.emit(0)
+    office.window.tabs["building"].share_place.trigger()
     assert office.column(4) == ["Boston, MA"] * 3
     office.do("portfolio")
     _, chart, ranking = dialog().result_view.blocks

@@ -1,7 +1,6 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from gui.tabs.model_menu import ModelMenu
 from gui.training.dialog import TrainingDialog
 from gui.widgets.import_dialog import ImportDialog
 from tests.made_up_buildings import made_up_buildings, true_eui
@@ -13,7 +12,7 @@ def test_from_a_table_to_benchmarks_that_use_its_own_columns(auditor, tmp_path):
     table.to_csv(tmp_path / "Our stock.csv", index=False)
     new.to_csv(tmp_path / "new.csv", index=False)
     auditor.go("benchmarking")
-    auditor.tab.findChild(ModelMenu).commands["train"].trigger()
+    auditor.tab.models.commands["train"].trigger()
     auditor.wait()
     dialog = auditor.window.findChild(TrainingDialog)
     auditor.path = str(tmp_path / "Our stock.csv")
@@ -26,8 +25,8 @@ def test_from_a_table_to_benchmarks_that_use_its_own_columns(auditor, tmp_path):
     auditor.click(dialog.outcome.use)
     auditor.tab.open_paths([tmp_path / "new.csv"])
     auditor.wait()
-    auditor.click(auditor.tab.findChild(ImportDialog).confirm)
-    records = auditor.window.document.records("benchmarking")
+    auditor.click(auditor.window.findChild(ImportDialog).confirm)
+    records = auditor.records
     assert records[0].text("own_columns").startswith(f"Chiller age = {new['Chiller age'][0]}")
     assert "119 buildings of “Our stock”" in records[0].text("peers")
     predicted = [record.number("predicted_site_eui_kwh_m2") for record in records]

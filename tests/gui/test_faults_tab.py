@@ -20,15 +20,19 @@ def test_from_a_dropped_file_to_a_priced_finding(auditor, tmp_path):
     assert tab.values["healthy"] == "2024-04-29/2024-06-10"
     assert not tab.offer.isVisible()
 
-    auditor.type(healthy=HEALTHY, price_per_kwh="0.2")
+    auditor.go("building")
+    auditor.type(electricity_price="0.2")
+    auditor.go("faults")
+    auditor.type(healthy=HEALTHY)
     assert auditor.figures[2].value.startswith("$")
-    assert auditor.column(2) == ["Dirty filter"]
+    assert auditor.column(9) == ["Dirty filter"]
 
     auditor.pick(tab.form.editors["supply_fan_kwh"].box, "Not logged")
-    assert "Dirty filter" not in auditor.column(2)[0]
+    assert "Dirty filter" not in auditor.column(9)[0]
 
 
 def test_a_building_without_readings_says_what_to_do(auditor):
+    auditor.go("building")
+    auditor.type(building_name="Shop")
     auditor.go("faults")
-    auditor.type(source="Shop", price_per_kwh="0.2")
     assert "Add a file of readings" in auditor.tab.result.blocks[-1].text

@@ -50,13 +50,13 @@ def test_a_wrong_entry_is_flagged_beside_its_field_and_kept(auditor, qtbot):
 
 def test_units_change_what_is_shown_and_typed_but_no_value(auditor):
     auditor.type_a_house()
-    before = auditor.tab.records[0]
+    before = auditor.records[0]
     auditor.window.units["US"].trigger()
     auditor.tab.form.editors["volume_m3"].editingFinished.emit()
     assert auditor.tab.form.editors["volume_m3"].text() == "17657.3"
-    assert auditor.tab.records[0] is before
+    assert auditor.records[0].values is before.values
     auditor.type(wall_rsi="20")
-    assert round(auditor.tab.records[0].values["wall_rsi"], 2) == 3.52
+    assert round(auditor.records[0].values["wall_rsi"], 2) == 3.52
 
 
 def test_the_as_built_box_follows_the_year_built(auditor):
@@ -64,7 +64,7 @@ def test_the_as_built_box_follows_the_year_built(auditor):
     (tick,) = auditor.tab.form.forms[0].ticks.values()
     auditor.click(tick)
     auditor.type(year_built="2021")
-    assert auditor.tab.records[0].values["test_year"] == 2021
+    assert auditor.records[0].values["test_year"] == 2021
     assert "as built" in auditor.figures[0].label
     auditor.type(test_year="2025")
     assert not tick.isChecked()
@@ -77,7 +77,7 @@ def test_undo_takes_back_a_whole_entry_even_from_inside_its_box(auditor, qtbot):
     editor.selectAll()
     qtbot.keyClicks(editor, "2010")
     qtbot.keyClick(editor, Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
-    assert (editor.text(), auditor.tab.records[0].values["year_built"]) == ("1975", 1975)
+    assert (editor.text(), auditor.records[0].values["year_built"]) == ("1975", 1975)
     auditor.do("redo")
     assert editor.text() == "2010"
 

@@ -4,17 +4,17 @@ import pytest
 from PySide6.QtCore import QUrl
 
 import resources
-from engine.analysis import NAMES
+from engine.job import ANALYSES
 from gui.help import Manual
 
 
-@pytest.mark.parametrize("subject", NAMES)
+@pytest.mark.parametrize("subject", [*ANALYSES, "building"])
 def test_help_opens_at_the_tabs_own_page(auditor, subject):
     auditor.go(subject)
     auditor.do("manual")
     manual = auditor.window.findChild(Manual)
     assert manual.text.source().fileName() == f"{subject}.md"
-    assert auditor.tab.subject.title in manual.text.toPlainText()
+    assert auditor.tab.binding.title in manual.text.toPlainText()
 
 
 def test_links_lead_only_to_pages_of_the_manual(qtbot):

@@ -22,7 +22,7 @@ def test_a_bad_cell_is_listed_and_corrected_in_place(auditor, survey, qtbot):
     qtbot.keyClick(editor, Qt.Key.Key_Return)
     qtbot.waitUntil(lambda: listed.rowCount() == 0)
     auditor.click(dialog.confirm)
-    assert auditor.tab.records[1].values["wall_rsi"] == pytest.approx(3.522, abs=1e-3)
+    assert auditor.records[1].values["wall_rsi"] == pytest.approx(3.522, abs=1e-3)
     assert "thick" in survey.read_text(encoding="utf-8")
 
 
@@ -30,10 +30,10 @@ def test_a_bad_cell_left_alone_comes_in_flagged_and_the_import_undoes(auditor, s
     auditor.click(preview(auditor, survey).confirm)
     assert auditor.column(0) == ["007", "=1+1", "C"]
     assert "row 3, column G" in auditor.column(10)[1]
-    auditor.tab.table.view.selectRow(1)
+    auditor.tab.list.view.selectRow(1)
     assert auditor.tab.form.forms[0].flags["wall_rsi"].isVisible()
     auditor.do("undo")
-    assert not auditor.tab.records
+    assert not auditor.records
 
 
 def test_columns_and_units_are_matched_by_hand_and_doubt_is_asked(auditor, tmp_path):
@@ -46,7 +46,7 @@ def test_columns_and_units_are_matched_by_hand_and_doubt_is_asked(auditor, tmp_p
     assert "no column for the heated volume" in dialog.questions.text()
     auditor.pick(dialog.matcher.boxes(4)[0], "Heated floor area")
     auditor.click(dialog.confirm)
-    values = auditor.tab.records[0].values
+    values = auditor.records[0].values
     assert (values["heated_floor_area_m2"], values["wall_rsi"]) == pytest.approx(
         (185.8, 0.969), abs=0.01
     )

@@ -35,7 +35,7 @@ def test_a_matching_is_remembered_said_and_forgotten(auditor, preview):
     dialog = preview("A title\n" + HOUSES(5.6).upper())
     assert "as you did for an earlier file" in dialog.recalled.text()
     auditor.click(dialog.confirm)
-    values = auditor.tab.records[1].values
+    values = auditor.records[1].values
     assert values["heated_floor_area_m2"] == pytest.approx(185.8, abs=0.01)
     assert values["wall_rsi"] == pytest.approx(0.986, abs=0.001)
 

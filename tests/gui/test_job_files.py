@@ -3,7 +3,8 @@ from dataclasses import replace
 from PySide6.QtWidgets import QMessageBox
 
 from engine.inputs.records import Record
-from engine.job import load_job, save_job
+from engine.job import Job
+from engine.job_file import load_job, save_job
 from gui import folders
 
 Button = QMessageBox.StandardButton
@@ -16,7 +17,7 @@ def test_save_new_and_reopen_from_recent(auditor, tmp_path):
     assert not auditor.window.isWindowModified()
     assert auditor.window.windowTitle().startswith("Smith & Co")
     auditor.do("new")
-    assert (auditor.tab.records, auditor.questions) == ((), 0)
+    assert (auditor.records, auditor.questions) == ((), 0)
     auditor.window.recent.aboutToShow.emit()
     auditor.window.recent.actions()[0].trigger()
     auditor.wait()
@@ -30,9 +31,9 @@ def test_stored_results_are_shown_until_recalculated(auditor, tmp_path):
     shown = auditor.figures
     auditor.do("save", path)
     job = load_job(path)
-    (record,) = job.tables["airtightness"]
+    (record,) = job.records("airtightness")
     earlier = Record(record.values, record.result | {"ach50_estimate": 6.66, "model": "0ld"})
-    save_job(replace(job, tables={"airtightness": (earlier,)}), path)
+    save_job(Job.of("airtightness", [earlier]), path)
     auditor.do("open", path)
     assert auditor.figures[0].value == "6.7"
     assert "shown as they were reported" in auditor.window.model_update.banner.label.text()
@@ -49,7 +50,7 @@ def test_closing_with_unsaved_work_asks_first(auditor, tmp_path, qtbot):
     auditor.answer, auditor.path = Button.Save, str(tmp_path / "a.wattwalk")
     auditor.window.close()
     qtbot.waitUntil(lambda: not auditor.window.isVisible(), timeout=30_000)
-    assert load_job(tmp_path / "a.wattwalk").tables["airtightness"][0].values == {"house_id": "A"}
+    assert load_job(tmp_path / "a.wattwalk").records("airtightness")[0].values == {"house_id": "A"}
 
 
 def test_a_save_that_fails_keeps_the_window_and_the_work(auditor, tmp_path):
@@ -66,7 +67,7 @@ def test_an_edit_during_a_save_is_still_unsaved(auditor, tmp_path):
     auditor.type(house_id="A")
     auditor.path = str(tmp_path / "a.wattwalk")
     auditor.window.commands["save"].trigger()
-    auditor.tab.add.trigger()
+    auditor.tab.list.add.trigger()
     auditor.wait()
     assert auditor.window.isWindowModified()
 
@@ -82,7 +83,7 @@ def test_a_damaged_job_displaces_nothing(auditor, tmp_path):
 def test_the_example_is_never_saved_over(auditor):
     auditor.do("example")
     assert auditor.window.document.path is None
-    assert len(auditor.tab.records) == 6
+    assert len(auditor.records) == 6
 
 
 def test_a_job_that_someone_else_changed_is_not_saved_over_unasked(auditor, tmp_path):
@@ -99,7 +100,7 @@ def test_a_job_that_someone_else_changed_is_not_saved_over_unasked(auditor, tmp_
         True,
     )
     auditor.do("save as", path)
-    assert load_job(path).tables["airtightness"][0].values == {"house_id": "B"}
+    assert load_job(path).records("airtightness")[0].values == {"house_id": "B"}
 
 
 def test_an_export_leaves_a_workbook_that_excel_has_open(auditor, tmp_path):

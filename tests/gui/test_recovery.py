@@ -3,7 +3,8 @@ import sys
 
 import pytest
 
-from engine.job import Job, load_job, save_job
+from engine.job import Job
+from engine.job_file import load_job, save_job
 from gui import folders
 
 CRASH = """
@@ -49,7 +50,7 @@ def test_work_comes_back_after_a_crash_and_saves_to_its_own_file(auditor, crashe
     assert copies() == [auditor.window.recovery.copy]  # safe from a second crash
     auditor.do("save")
     job = load_job(crashed)
-    assert (job.tables["airtightness"][0].values, job.details) == ({"house_id": "Typed"}, {})
+    assert (job.records("airtightness")[0].values, job.details) == ({"house_id": "Typed"}, {})
     assert copies() == []
 
 

@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtPrintSupport import QPrintDialog
 from PySide6.QtWidgets import QMessageBox
 
-from engine.inputs.records import Record
-from engine.job import load_job
+from engine.job import Site
+from engine.job_file import load_job
 from gui.report.dialog import ReportDialog
 
 
@@ -70,7 +70,7 @@ def test_the_firm_with_its_logo_and_paper_is_kept_for_the_next_job(
     dialog.reject()
     auditor.answer = QMessageBox.StandardButton.Discard
     auditor.do("new")
-    auditor.window.tab.append([Record({"ach50": 3.0})], "house")
+    auditor.window.tab.list.append([Site.of("airtightness", {"ach50": 3.0})], "house")
     auditor.do("report")
     cover = pages_of(auditor.window.findChildren(ReportDialog)[-1], qtbot)[0]
     assert "Tight & Co" in cover.extract_text()
@@ -83,13 +83,13 @@ def test_notes_and_photos_are_printed_and_saved_with_the_job(auditor, dialog, qt
     auditor.path = str(tmp_path / "attic hatch.jpg")
     dialog.details.photos.add.trigger()
     auditor.wait()
-    page = pages_of(dialog, qtbot)[2]
+    page = next(p for p in pages_of(dialog, qtbot) if "Notes and photos" in p.extract_text())
     assert "The hatch has no gasket." in page.extract_text()
     assert "attic hatch" in page.extract_text()
     assert page.images[0].image.size == (1400, 1050)
     dialog.reject()
     auditor.do("save", tmp_path / "a.wattwalk")
-    assert load_job(tmp_path / "a.wattwalk").tables["photos"][0].attachment("picture")
+    assert load_job(tmp_path / "a.wattwalk").of_kind("house")[0].photos[0]["picture"]
 
 
 def test_a_pdf_for_each_house(auditor, dialog, tmp_path):

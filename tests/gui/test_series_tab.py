@@ -1,4 +1,4 @@
-"""The Data page, on the Fault diagnosis tab."""
+"""The Meters page of the Building tab, and picking dates on the plot."""
 
 import numpy as np
 import pandas as pd
@@ -21,7 +21,8 @@ def meter(tmp_path):
 
 @pytest.fixture
 def tab(auditor, meter):
-    auditor.go("faults")
+    auditor.go("building")
+    auditor.tab.form.turn_to("readings")
     auditor.do("import", meter)
     return auditor.tab
 
@@ -41,7 +42,7 @@ def cells(tab, row):
 
 def test_a_file_shows_its_channels_and_can_be_undone(auditor, tab):
     assert tab.data.isVisible()
-    assert tab.values["source"] == "office"
+    assert tab.values["building_name"] == "office"
     assert cells(tab, 1)[:7] == [
         "temp_f",
         "°C",
@@ -52,7 +53,7 @@ def test_a_file_shows_its_channels_and_can_be_undone(auditor, tab):
         "1 (10 h)",
     ]
     auditor.do("undo")
-    assert (tab.records, tab.data.isVisible(), tab.files.list.count()) == ((), False, 0)
+    assert (tab.list.sites, tab.data.isVisible(), tab.readings.list.count()) == ((), False, 0)
 
 
 def test_dragging_excludes_includes_and_picks(auditor, tab, qtbot):
@@ -65,14 +66,21 @@ def test_dragging_excludes_includes_and_picks(auditor, tab, qtbot):
     assert not (readings_in(tab.values)["main"].times.day == 3).any()
     auditor.do("undo")
     assert tab.values["excluded"] == "2024-01-03/2024-01-07"
-    tab.form.turn_to("healthy")
+    auditor.go("faults")
+    tab, panel = auditor.tab, auditor.tab.data.panel
     assert not tab.data.isVisible()
     tab.form.editors["healthy"].actions()[0].trigger()
+    auditor.wait()
     drag(qtbot, panel.plot, 7, 14)
     assert (tab.values["healthy"], tab.data.isVisible()) == ("2024-01-08/2024-01-15", False)
 
 
-def test_the_keyboard_zooms_pans_and_selects(tab, qtbot):
+def test_the_keyboard_zooms_pans_and_selects(auditor, tab, qtbot):
+    auditor.go("faults")
+    tab = auditor.tab
+    tab.form.editors["healthy"].actions()[0].trigger()
+    auditor.wait()
+    tab.data.panel.picking = None
     panel, plot = tab.data.panel, tab.data.panel.plot
     for key in (Qt.Key.Key_Plus, *[Qt.Key.Key_Right] * 5, Qt.Key.Key_Return):
         qtbot.keyClick(plot, key)
@@ -114,8 +122,8 @@ def test_a_unit_is_corrected_and_us_units_show(auditor, tab):
 def test_what_is_ambiguous_is_asked(auditor, tab, tmp_path):
     (days := tmp_path / "gas.csv").write_text("date,therms\n02/01/2024,5\n03/01/2024,oops\n")
     auditor.do("import", days)
-    assert "2 January 2024 or 1 February" in tab.files.question.text()
-    auditor.click(tab.files.answers[0])
+    assert "2 January 2024 or 1 February" in tab.readings.question.text()
+    auditor.click(tab.readings.answers[0])
     assert readings_in(tab.values)["therms"].times[0] == pd.Timestamp("2024-01-02")
     assert "gas.csv, row 3, column B" in tab.notes.text()
     (utc := tmp_path / "air.csv").write_text("time,air_c\n2024-01-01T05:00Z,1\n2024-01-01T06:00Z,2")
@@ -128,20 +136,21 @@ def test_what_is_ambiguous_is_asked(auditor, tab, tmp_path):
 
 def test_files_are_shifted_shared_saved_and_removed(auditor, tab, meter, tmp_path):
     auditor.do("import", meter)
-    assert tab.files.list.count() == 1
-    auditor.click(tab.files.ending)
+    assert tab.readings.list.count() == 1
+    auditor.click(tab.readings.ending)
     assert cells(tab, 0)[4] == "2023-12-31"
-    tab.add.trigger()
-    tab.files.reuse.menu().aboutToShow.emit()
-    tab.files.reuse.menu().actions()[0].trigger()
+    tab.list.add.trigger()
+    tab.readings.reuse.menu().aboutToShow.emit()
+    tab.readings.reuse.menu().actions()[0].trigger()
     auditor.wait()
-    assert tab.records[1].values["readings"] is tab.records[0].values["readings"]
+    assert tab.list.sites[1].values["readings"] is tab.list.sites[0].values["readings"]
     auditor.do("save as", job := tmp_path / "job.wattwalk")
-    auditor.click(tab.files.remove)
+    auditor.click(tab.readings.remove)
     assert "readings" not in tab.values
     auditor.window.document.undo.setClean()
     auditor.do("open", job)
-    assert (cells(tab, 0)[4], tab.files.ending.isChecked()) == ("2023-12-31", True)
+    auditor.go("building")
+    assert (cells(tab, 0)[4], tab.readings.ending.isChecked()) == ("2023-12-31", True)
 
 
 def test_files_dropped_in_a_hurry_all_arrive(auditor, meter, tmp_path):
@@ -152,7 +161,7 @@ def test_files_dropped_in_a_hurry_all_arrive(auditor, meter, tmp_path):
     for path in (meter, other):
         auditor.window.open_paths([path])
     auditor.wait()
-    (record,) = auditor.tab.records
+    (record,) = auditor.records
     assert readings_in(record.values).names == ["main", "temp_f", "fan_kw"]
 
 
@@ -171,7 +180,8 @@ def test_channels_are_chosen_while_the_zone_is_still_wanted(auditor, meter, tmp_
     (air := tmp_path / "air.csv").write_text(
         "Time (LST),Outdoor (°C)\n2024-01-01 00:00,1\n2024-01-01 01:00,2", encoding="utf-8"
     )
-    auditor.go("faults")
+    auditor.go("building")
+    auditor.tab.form.turn_to("readings")
     auditor.window.open_paths([meter, air])
     auditor.wait()
     assert auditor.tab.data.refusal.isVisible()

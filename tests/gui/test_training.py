@@ -4,7 +4,6 @@ from PySide6.QtWidgets import QMessageBox
 
 from engine.airtightness.model import model_of
 from engine.files import read_attachment
-from gui.tabs.model_menu import ModelMenu
 from gui.training.dialog import TrainingDialog
 from gui.widgets.import_dialog import ImportDialog
 from tests.made_up_tests import made_up_tests, written
@@ -15,7 +14,7 @@ def planned(auditor, tmp_path):
     """Open the dialog from the tab, and take a table through the matching of its columns."""
 
     def plan(table, match=lambda matching: None):
-        auditor.tab.findChild(ModelMenu).commands["train"].trigger()
+        auditor.tab.models.commands["train"].trigger()
         auditor.wait()
         dialog = auditor.window.findChild(TrainingDialog)
         auditor.path = str(written(tmp_path / "Our tests.csv", table))
@@ -54,14 +53,14 @@ def test_from_a_table_abroad_to_an_estimate_in_the_form(auditor, planned, tmp_pa
     model = model_of(read_attachment(tmp_path / "ours.wwmodel"))
     assert model.card.name == "Our tests"
     auditor.click(page.use)
-    assert "Our tests" in auditor.tab.findChild(ModelMenu).text()
+    assert "Our tests" in auditor.tab.models.text()
     auditor.window.activateWindow()
     auditor.type(
         dwelling_type="Single detached", storeys="One storey", year_built="2005", volume_m3="500",
         state="Texas",
     )  # fmt: skip
     assert float(auditor.figures[0].value) == pytest.approx(6.7, rel=0.15)
-    assert auditor.window.document.records("airtightness")[0].text("model") == model.id
+    assert auditor.window.document.job.records("airtightness")[0].text("model") == model.id
 
 
 def test_too_few_rows_are_refused_in_the_dialog(planned):

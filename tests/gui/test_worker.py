@@ -1,6 +1,7 @@
 import threading
 
 import pytest
+from PySide6.QtWidgets import QProgressBar
 
 from gui.widgets.notices import TaskBar
 from gui.widgets.worker import Worker
@@ -34,8 +35,8 @@ def test_slow_work_shows_progress_lets_quick_work_pass_and_can_be_cancelled(work
         finally:
             stopped.set()
 
-    with qtbot.waitSignal(worker.progressed):
-        worker.submit(worker, "slow", endless, results.append, title="Slow")
+    worker.submit(worker, "slow", endless, results.append, title="Slow")
+    qtbot.waitUntil(lambda: bar.findChild(QProgressBar).value() == 50)
     worker.submit(worker, "quick", lambda _: "quick", results.append)
     qtbot.waitUntil(lambda: results == ["quick"])
     assert bar.isVisible()

@@ -20,17 +20,17 @@ from engine.airtightness.retrofit import report
 from engine.airtightness.retrofit.fields import PACKAGES
 from engine.airtightness.topics import BLOWER_DOOR, COST, ESTIMATE, RETROFIT, TOPICS
 from engine.airtightness.wording import ach50_text, rank_text, span_text
-from engine.analysis import Action
+from engine.inputs.problems import Row, with_cells
 from engine.inputs.records import Record, result_names
 from engine.inputs.schema import Topic
 from engine.inputs.units import UnitSystem
 from engine.inputs.words import counted
 from engine.learning.card import Card
+from engine.measures.measure import Measure
 from engine.results import entry_tables
 from engine.results.blocks import METHOD, Block, Headline, Message, Section, sheet_of
-from engine.results.entry_tables import named
 from engine.results.rendering import check_pdf_size
-from engine.results.wording import money, rough_money, span
+from engine.results.wording import rough_money, span
 
 # What the airtightness subject puts in a PDF and in a workbook.
 
@@ -177,30 +177,23 @@ def _one_house(record: Record) -> list[str]:
     return sentences
 
 
-def actions(records: Sequence[Record], system: UnitSystem) -> list[Action]:
-    """A house's packages are alternatives. In a survey, only each house's tightest is named."""
-    found = []
-    for name, record in named(HOUSE, records):
-        planned = sorted(
-            (after, letter)
-            for letter, prefix in PACKAGES.items()
-            if (after := record.number(f"{prefix}ach50_estimate"))
-        )
-        shown = planned if len(records) == 1 else planned[:1]
-        found += [_package(name, record, letter, system) for _, letter in shown]
-    return found
+def measures(record: Record, system: UnitSystem) -> list[Measure]:
+    """A house's packages are alternatives, so only the first counts in a total."""
+    planned = [one for one, prefix in PACKAGES.items() if record.number(f"{prefix}ach50_estimate")]
+    return [_package(record, letter, system, first=letter == planned[0]) for letter in planned]
 
 
-def _package(house: str, record: Record, letter: str, system: UnitSystem) -> Action:
+def _package(record: Record, letter: str, system: UnitSystem, *, first: bool) -> Measure:
     prefix = PACKAGES[letter]
-    after, cost, saving = (record.number(prefix + n) for n in ("ach50_estimate", "cost", "saving"))
-    return Action(
-        house,
-        f"Package {letter}: {report.measures(record, prefix, system)}"
-        f"{'' if cost is None else f', for {money(cost)}'}. Expect about {ach50_text(after)} ACH50 "
-        f"({report.ach50_after_span(record, prefix)})."
-        + " The worth counts air leakage only."
-        * (saving is not None),
-        saving,
-        report.saving_ends(record, prefix),
+    after, leaks, other = (
+        record.number(prefix + name) for name in ("ach50_estimate", "saving", "other_saving")
     )
+    cells: Row = {
+        "name": f"Package {letter}: {report.measures(record, prefix, system)}",
+        "description": f"Expect about {ach50_text(after)} ACH50 "
+        f"({report.ach50_after_span(record, prefix)}).",
+        "cost": record.number(f"{prefix}cost"),
+        "other_saving": None if other is None or leaks is None else leaks + other,
+        "in_package": None if first else "no",
+    }
+    return Measure(f"airtightness:package_{letter}", with_cells({}, cells))

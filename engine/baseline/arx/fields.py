@@ -73,7 +73,7 @@ FIELDS = (TARGET, PURPOSE, TRAIN_END, METHOD, LAGS, LEFT_OUT)
 TOPIC = Topic(
     "ARX model",
     (_MODEL, _SEARCH),
-    "Choose a target among the channels of the Data page. Wattwalk builds an equation for it from "
+    "Choose a target among the building's channels. Wattwalk builds an equation for it from "
     "the other channels: to stand in for a sensor that was installed only briefly, to look a day "
     "ahead, and to show when it behaves unusually.",
 )

@@ -13,6 +13,7 @@ from engine.inputs.units import TEMPERATURE, Unit, UnitSystem
 from engine.inputs.words import counted, listed
 from engine.results.blocks import Block, Column, Figure, Headline, Message, Table, facts, from_rows
 from engine.results.wording import money, number, rough_money, roughly, rounded
+from engine.site import fields as site
 from engine.site.change_point import SHAPES
 
 # How a meter normally behaves, as blocks.
@@ -123,8 +124,8 @@ def _statistics(outcome: Outcome) -> Table:
         ("Autocorrelation of errors", number(fit.autocorrelation, 2)),
     ]
     if outcome.kind != "bills":
-        place = fields.HOLIDAYS.labels.get(outcome.place, outcome.place) or "None"
-        pairs.append((fields.HOLIDAYS.label, place))
+        place = site.HOLIDAYS.labels.get(outcome.place, outcome.place) or "None"
+        pairs.append((site.HOLIDAYS.label, place))
     return facts("Fit to the baseline period", pairs, narrow=True)
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from engine.analysis import Action, Assessed
+from engine.analysis import Assessed
 from engine.baseline import wording
 from engine.baseline.arx import report as arx
 from engine.baseline.fields import BASELINE, METER, SAVINGS
@@ -10,8 +10,12 @@ from engine.baseline.outcome import REPORTING, Outcome, outcome_of
 from engine.baseline.report import tables
 from engine.baseline.report.method import method_blocks
 from engine.baseline.report.pages import problems, topic_blocks
-from engine.inputs.dates import day_in_words
+from engine.inputs.dates import date_of, day_in_words
+from engine.inputs.problems import Row
+from engine.inputs.records import Record
+from engine.inputs.units import UnitSystem
 from engine.inputs.words import counted, listed
+from engine.measures.finding import Finding
 from engine.results import entry_tables
 from engine.results.blocks import METHOD, Block, Section, from_rows
 
@@ -104,20 +108,19 @@ def gist(found: Assessed) -> list[str]:
     return [*sentences, *models][:3]
 
 
-def actions(found: Assessed) -> list[Action]:
-    """A saving already made is no action. A rise that came suddenly and stayed is one."""
-    found_out = []
-    for name, outcome in _outcomes(found):
-        if not outcome.reported or not outcome.shifts:
-            continue
-        last = outcome.shifts[-1]
-        if last.size > 0 and last.day > outcome.of(REPORTING).index[0]:
-            found_out.append(
-                Action(
-                    name,
-                    f"Find what raised the use by about {100 * last.size:.0f} % around "
-                    f"{day_in_words(last.day)}.",
-                    note=f"About {wording.amount(last.per_day, outcome.shown)} a day",
-                )
-            )
-    return found_out
+def findings(record: Record, system: UnitSystem) -> list[Finding]:
+    """A rise that came suddenly and stayed."""
+    outcome = outcome_of(record)
+    if not outcome or not outcome.reported or not outcome.shifts:
+        return []
+    last, meter = outcome.shifts[-1], record.text("meter_name") or "the meter"
+    if last.size <= 0 or last.day <= outcome.of(REPORTING).index[0]:
+        return []
+    words: Row = {
+        "name": f"A sudden rise in use on {meter}",
+        "description": f"Use rose by about {100 * last.size:.0f} % around "
+        f"{day_in_words(last.day)}, which is {wording.amount(last.per_day, outcome.shown)} a day.",
+        "next_step": "Ask what changed at that time: people, hours, equipment or set points.",
+        "start": date_of(last.day).isoformat(),
+    }
+    return [Finding(f"baseline:rise:{record.text('target') or record.text('fuel')}", words)]

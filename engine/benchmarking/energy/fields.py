@@ -6,7 +6,8 @@ from engine.inputs import units
 from engine.inputs.fields import Choice, Field, Option
 from engine.inputs.numeric_fields import Amount, Number
 from engine.inputs.units import FOOT_M, Quantity, Unit
-from engine.site.bills import MONEY, BillList, cost_spellings, use_spellings
+from engine.site.bills import MONEY, cost_spellings, use_spellings
+from engine.site.fields import BILLS
 from engine.site.fuels import ENERGY, FUELS, KWH_PER_KBTU, Fuel
 
 YEARLY, OTHER_FUELS, COSTS = "A year's energy", "Other fuels, a year", "Cost, a year"
@@ -28,7 +29,6 @@ GRID_REGIONS = (
     "RFCW RMPA SPNO SPSO SRMV SRMW SRSO SRTV SRVC"
 )
 _COMMON = ("electricity", "gas", "fuel_oil", "propane", "district_heat", "chilled_water", "wood")
-_US_UNITS = {"electricity": "kWh", "solar": "kWh", "export": "kWh", "gas": "therms"}
 _HELP = {
     "electricity": "Bought from the grid in a year. Bills take its place.",
     "solar": "Generated on site in a year. What was exported is taken off it.",
@@ -37,8 +37,6 @@ _HELP = {
 
 
 def _total(fuel: Fuel) -> Amount:
-    known = fuel.quantity.units
-    in_the_us = fuel.quantity.find(_US_UNITS.get(fuel.code, "kBtu")) or known[1]
     example = "1200 " + next(iter(fuel.contents or ["GJ"]))
     return Amount(
         f"{fuel.code}_kwh",
@@ -47,7 +45,7 @@ def _total(fuel: Fuel) -> Amount:
         use_spellings(fuel),
         YEARLY if fuel.code in _COMMON[:2] else OTHER_FUELS,
         in_template=fuel.code in (*_COMMON, "solar"),
-        quantity=Quantity((known[0], in_the_us, *(u for u in known[1:] if u is not in_the_us))),
+        quantity=fuel.yearly_quantity,
         low=0,
         high=1e13,
         decimals=0,
@@ -100,10 +98,6 @@ def _alert(name: str, label: str, header: str) -> Choice:
     )  # fmt: skip
 
 
-BILLS = BillList(
-    "bills", "Bills", "Type, paste or import them. They take the place of a fuel's yearly total.",
-    group=YEARLY,
-)  # fmt: skip
 FACTOR_FIELDS: tuple[Field, ...] = (
     *(
         Number(

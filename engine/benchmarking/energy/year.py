@@ -6,15 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from engine.inputs.problems import Cell, Problem, Row
+from engine.inputs.problems import Cell, InputError, Problem, Row
 from engine.inputs.words import listed
 from engine.site import change_point
 from engine.site.billing_year import year_of
-from engine.site.bills import bills_in
+from engine.site.bills import Bill, bills_in
 from engine.site.emissions import US_SOURCE, factors_of
+from engine.site.fields import OUTDOOR
 from engine.site.fuels import FUELS
 from engine.site.ledger import Meter, ledger, span_in_words
 from engine.site.places import Place
+from engine.site.prices import typed_prices
 
 # A meter's year split into base load, heating and cooling by a change-point model.
 
@@ -86,6 +88,18 @@ def _named(codes: list[str]) -> str:
     return listed([FUELS[code].label.lower() for code in codes])
 
 
+def _with_weather(bills: list[Bill], values: Row, remarks: list[str]) -> list[Bill]:
+    if not bills or OUTDOOR.name not in values:
+        return bills
+    from engine.site.weather import daily_temperatures, with_temperatures  # it loads pandas
+
+    try:
+        return with_temperatures(bills, daily_temperatures(values))
+    except InputError as refusal:
+        remarks.append(str(refusal))
+        return bills
+
+
 def _fuels(values: Row, place: Place, remarks: list[str]) -> Fuels:
     """Empty if any fuel's year is in doubt: a total that lacks one would flatter the building."""
     totals = {_TOTALS[name]: cell for name, cell in values.items() if name in _TOTALS}
@@ -94,7 +108,7 @@ def _fuels(values: Row, place: Place, remarks: list[str]) -> Fuels:
         {_COSTS[n]: c for n, c in values.items() if n in _COSTS and isinstance(c, float)},
     )
     billed: list[str] = []
-    if bills := bills_in(values.get("bills")):
+    if bills := _with_weather(bills_in(values.get("bills")), values, remarks):
         book, asked = ledger(bills, place.country), values.get("year")
         year = year_of(book, asked if isinstance(asked, int) else None)
         remarks += year.remarks
@@ -140,6 +154,9 @@ def assess_energy(values: Row, place: Place, remarks: list[str]) -> Row:
     """The year's results. `peer_source_eui_kwh_m2` is weighed as the US peers are."""
     area, fuels = _number(values, "floor_area_m2"), _fuels(values, place, remarks)
     total = sum(fuels.kwh.values())
+    for code, price in typed_prices(values, place.country).items():
+        if price and code in fuels.kwh:
+            fuels.cost.setdefault(code, fuels.kwh[code] * price.per_kwh)
     if fuels.kwh and total <= 0:
         remarks.append(
             "No EUI: exports outweigh the use. Add the on-site solar that was generated."

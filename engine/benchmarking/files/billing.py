@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from engine.inputs.fields import as_text
-from engine.inputs.problems import InputError, Row
+from engine.inputs.problems import Row
 from engine.readers.bills import BillsRead, Owner
 from engine.site.bills import Bill, bills_cell, bills_in, merged, superseded
 
@@ -81,17 +80,3 @@ def with_bills(
         cell = bills_cell(merged(old, bills, replace=replace) if old else bills)
         rows[row] = rows[row] | {"bills": cell}
     return Billed(rows, sum(map(len, found.values())), rivals, min(found, default=0), strangers)
-
-
-def with_weather(buildings: Sequence[Row], path: Path) -> list[Row]:
-    """Each bill that the weather file covers gets its mean outdoor temperature."""
-    from engine.site import weather  # the window starts without pandas
-
-    days, rows, covered = weather.daily_temperatures(path), list(buildings), False
-    for row, building in enumerate(buildings):
-        if bills := weather.with_temperatures(bills_in(building.get("bills")), days):
-            rows[row] = building | {"bills": bills_cell(bills)}
-            covered |= any(bill.temperature_c is not None for bill in bills)
-    if not covered:
-        raise InputError(f"{path.name} does not cover the dates of any bill.")
-    return rows

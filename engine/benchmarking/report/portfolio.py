@@ -4,13 +4,15 @@ import math
 import statistics
 from collections.abc import Sequence
 
-from engine.analysis import Action
 from engine.benchmarking.model import SURVEY_NAME
 from engine.benchmarking.report.summary import names
 from engine.benchmarking.wording import Units, rank
-from engine.inputs.problems import Value
+from engine.inputs.problems import Row, Value
 from engine.inputs.records import Record
+from engine.inputs.units import UnitSystem
 from engine.inputs.words import counted
+from engine.measures.finding import Finding
+from engine.measures.measure import WHOLE, Loads, priced_as
 from engine.results.blocks import (
     Axis,
     Bars,
@@ -24,6 +26,7 @@ from engine.results.blocks import (
     series,
 )
 from engine.results.wording import rough_money
+from engine.site.fuels import FUELS
 
 _MOST_BARS = 12
 Named = list[tuple[str, Record]]
@@ -164,13 +167,20 @@ def gist(records: Sequence[Record], units: Units) -> list[str]:
     return sentences or [f"{name} could not be benchmarked."]
 
 
-def actions(records: Sequence[Record], units: Units) -> list[Action]:
-    found = []
-    for name, record in in_order_of_visit(records):
-        target = "median" if _gap(record) else "best_quarter"
-        if kwh := _gap(record, target):
-            goal = "the median" if target == "median" else "the best quarter"
-            what = f"Audit it: this is its gap to {goal} of its peers, not a promised saving"
-            worth = max(_gap(record, target, "cost"), 0) or None
-            found.append(Action(name, what, worth, note=f"{units.energy(kwh)} a year"))
-    return found
+def findings(record: Record, system: UnitSystem) -> list[Finding]:
+    if not (kwh := _gap(record)):
+        return []
+    words: Row = {
+        "name": "It uses more energy than most of its peers",
+        "description": f"Reaching their median would save about {Units(system).energy(kwh)} a "
+        "year. That is a gap, not a promised saving.",
+    }
+    return [Finding("benchmarking:above_median", words)]
+
+
+def loads(record: Record) -> Loads:
+    years: dict[tuple[str, str], float] = {}
+    for code in FUELS:
+        if kwh := record.number(f"{code}_year_kwh"):
+            years[priced_as(code), WHOLE] = years.get((priced_as(code), WHOLE), 0) + kwh
+    return years

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from engine.analysis import Assessed
 from engine.benchmarking import fields
-from engine.benchmarking.energy.fields import BILLS
 from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.model import model_of
 from engine.benchmarking.report import portfolio
@@ -20,6 +19,7 @@ from engine.inputs.records import Record, result_names
 from engine.inputs.words import some_of
 from engine.results import entry_tables
 from engine.results.blocks import METHOD, Block, Message, Section, sheet_of
+from engine.site.fields import BILLS
 
 MOST_WITH_PAGES = 20
 MOST_ROWS_PRINTED = 1_000

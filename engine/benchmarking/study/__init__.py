@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from engine.benchmarking import SUBJECT
-from engine.benchmarking.energy.fields import BILLS
 from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.own.columns import ENTRY
 from engine.inputs.numeric_fields import Number
 from engine.learning.study import study_in
+from engine.site.fields import BILLS
 
 WEIGHT = Number(
     "survey_weight", "Survey weight", "How many buildings of the stock this one stands for.",

@@ -227,7 +227,7 @@ def _worth(finding: Finding, price: float | None, *, compared: bool) -> list[tup
         basis = "90 % range" if compared else "if half to all of it is not needed,"
         pairs = [("Excess energy", f"{kwh} in {days} ({basis} {wording.energy_range(excess)})")]
         cost = price and f"{rough_money(excess.kwh * price)} ({wording.cost_range(excess, price)})"
-    return [*pairs, ("Cost", cost or "Enter the price of a kWh.")]
+    return [*pairs, ("Cost", cost or "Enter the price of electricity on the Building tab.")]
 
 
 def _basis(diagnosis: Diagnosis) -> Table:

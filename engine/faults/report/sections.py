@@ -2,22 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 
-from engine.analysis import Action, Assessed
+from engine.analysis import Assessed
 from engine.faults import wording
 from engine.faults.checks import OUTSIDE_HOURS
 from engine.faults.fields import BUILDING, DIAGNOSIS
-from engine.faults.finding import Finding, diagnosis_of
+from engine.faults.finding import Diagnosis, Finding, diagnosis_of
 from engine.faults.report.blocks import diagnosis_blocks
 from engine.faults.report.method import method_blocks
 from engine.inputs.dates import date_of
-from engine.inputs.problems import Value
+from engine.inputs.problems import Row, Value
 from engine.inputs.records import Record
+from engine.inputs.units import UnitSystem
 from engine.inputs.words import counted, listed
+from engine.measures.finding import Finding as SiteFinding
+from engine.measures.measure import Measure, saving_cells
 from engine.results import entry_tables
 from engine.results.blocks import METHOD, Column, Section, Table
 from engine.results.entry_tables import named
 from engine.results.rendering import check_pdf_size
-from engine.results.wording import rough_money
 
 # Every check of every building, as one table.
 
@@ -129,31 +131,23 @@ def gist(records: Sequence[Record]) -> list[str]:
     return (sentences or [f"The readings show no fault{where}."]) + [rest] * bool(unchecked)
 
 
-def actions(records: Sequence[Record]) -> list[Action]:
-    return [
-        _action(name, finding, wording.price_of(record))
-        for name, record in named(BUILDING, records)
-        if (diagnosis := diagnosis_of(record))
-        for finding in diagnosis.found
-        if finding.status == "likely"
-    ]
+def findings(record: Record, system: UnitSystem) -> list[SiteFinding]:
+    diagnosis = diagnosis_of(record)
+    return [_for_the_site(one, diagnosis) for one in diagnosis.found] if diagnosis else []
 
 
-def _action(where: str, finding: Finding, price: float | None) -> Action:
-    """Use outside opening hours is not all waste, so it is given no yearly worth."""
-    what, excess = (
-        f"{wording.title(finding)} is likely. {wording.next_step(finding)}".strip(),
-        finding.excess,
-    )
-    if not excess or excess.kwh <= 0:
-        return Action(where, what, note="No saving claimed")
-    year = wording.yearly(finding) if finding.check != OUTSIDE_HOURS else None
-    if year and price:
-        worth, low, high = (max(kwh, 0) * price for kwh in year)
-        return Action(where, what, worth, (low, high))
-    if year:
-        return Action(where, what, note=f"About {wording.rough_kwh(year[0])} kWh a year")
-    amount = rough_money(excess.kwh * price) if price else f"{wording.rough_kwh(excess.kwh)} kWh"
-    so_far = excess.kwh * price * 365 / max(excess.days, 365) if price else None
-    note = f"About {amount} in {counted(excess.days, 'day')}"
-    return Action(where, what, note=note, so_far=so_far)
+def _for_the_site(finding: Finding, diagnosis: Diagnosis) -> SiteFinding:
+    """Use outside opening hours is not all waste, so its remedy claims no saving."""
+    words: Row = {
+        "name": f"{wording.title(finding)} is {finding.status}",
+        "description": finding.note,
+        "next_step": wording.next_step(finding),
+    }
+    remedy: Row = {"name": f"Correct the {wording.title(finding).lower()}", "tier": "low_cost"}
+    if finding.span:
+        words["start"] = date_of(finding.span[0]).isoformat()
+    if finding.span and finding.span[1] < diagnosis.checked[1] - 6:
+        words["end"] = date_of(finding.span[1] - 1).isoformat()
+    elif finding.check != OUTSIDE_HOURS and (year := wording.yearly(finding)) and year[0] > 0:
+        remedy |= saving_cells({"electricity": year[0]}, (max(year[1], 0), year[2]))
+    return SiteFinding(f"faults:{finding.check}", words, remedy=Measure(proposed=remedy))

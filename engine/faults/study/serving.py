@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from engine.faults.fields import HEALTHY, HOURS
+from engine.faults.fields import HEALTHY
 from engine.faults.finding import Diagnosis, Finding
 from engine.faults.study.features import hourly, shares_by_day
 from engine.faults.study.matching import matched
@@ -16,6 +16,7 @@ from engine.inputs.dates import day_of
 from engine.inputs.frames import Flags, Floats, Ints
 from engine.inputs.problems import InputError, Row
 from engine.inputs.words import counted, some_of
+from engine.site.fields import OPENING_HOURS
 from engine.site.series.channel import DAY
 from engine.site.series.fields import periods_in
 from engine.site.series.stored import readings_in
@@ -39,7 +40,7 @@ def own_diagnosis(values: Row, model: OwnModel) -> Diagnosis:
     days = JudgedDays(numbers, shares, asked, healthy, strange.share)
     findings = [_finding(name, model, days, table, day_of_hour) for name in model.record.faults]
     remarks += _strange_days(list(reach.units), strange, days)
-    if values.get(HOURS.name):
+    if values.get(OPENING_HOURS.name):
         remarks.append("The opening hours are not used: only the bundled model checks schedules.")
     return Diagnosis(
         findings,

@@ -10,11 +10,10 @@ from typing import ClassVar, Literal
 
 from engine.inputs.fields import Field, Unusable
 from engine.inputs.problems import Cell, Value
-from engine.inputs.schema import Topic
 from engine.inputs.units import Unit, UnitSystem
 from engine.inputs.words import counted, key
 
-DATA = "Data"
+DATA = "Bills and readings"
 Period = tuple[dt.datetime, dt.datetime]
 """On the building's clock. The start is inside it and the end is not."""
 
@@ -142,9 +141,3 @@ EXCLUDED = Periods(
     hint="Drag on the plot",
 )
 SERIES_FIELDS = (READINGS, TIMEZONE, UNITS, EXCLUDED)
-DATA_TOPIC = Topic(
-    DATA,
-    (DATA,),
-    "Add the building’s meter, logger or trend files, or drop them on the window. Add the weather "
-    "for the same dates too, from Environment Canada or NOAA, if they hold no outdoor temperature.",
-)

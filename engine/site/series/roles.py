@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from engine.inputs.words import words
+from engine.site.fuels import FUELS
 from engine.site.series.channel import Channel
 from engine.site.series.readings import Readings
 from engine.site.series.units import bare_name
@@ -51,3 +52,17 @@ def main_meters(readings: Readings) -> list[str]:
 def _plainest(channels: Sequence[Channel], patterns: Sequence[re.Pattern[str]]) -> list[str]:
     found = ([one.name for one in channels if pattern.search(spoken(one))] for pattern in patterns)
     return next(filter(None, found), [])
+
+
+def fuel_of(channel: Channel) -> str:
+    """The one that its name or its unit tells, or nothing: any fuel can be metered in kWh."""
+    name = f" {' '.join(words(channel.name))} "
+    named = {
+        fuel.code
+        for fuel in FUELS.values()
+        for spelling in (fuel.code, fuel.label, *fuel.spellings.split("|"))
+        if spelling and f" {' '.join(words(spelling))} " in name
+    }
+    if len(named) == 1:
+        return named.pop()
+    return "gas" if channel.written_in.startswith(("therm", "Dth")) else ""

@@ -88,7 +88,7 @@ def all_readings_in(values: Row) -> Readings:
     """A record's readings in its time zone and corrected units, excluded periods and all."""
     attachment = values.get(READINGS.name)
     if not isinstance(attachment, Attachment):
-        raise InputError("Add a file of readings on the Data page.")
+        raise InputError("Add a file of readings on the Building tab.")
     return readings_of(attachment, *(as_text(values.get(f.name)) for f in (TIMEZONE, UNITS)))
 
 

@@ -115,7 +115,7 @@ class FilesEditor(CellEditor):
             QPushButton, ("Add files…", "From this job", "Remove")
         )
         self.reuse.setMenu(QMenu(self.reuse))
-        self.reuse.setToolTip("Use the readings of another building or tab of this job.")
+        self.reuse.setToolTip("Use the readings of another building of this job.")
         self.ending = QCheckBox("Its times mark the end of each interval")
         self.question = Text(colour="warning", bold=True)
         self._asking = QWidget()

@@ -7,17 +7,18 @@ import pypdf
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine import reporting
+from engine import audit, reporting
 from engine.airtightness.fields import HOUSE
 from engine.airtightness.model import bundled_model
 from engine.airtightness.report.describe import topic_blocks
-from engine.airtightness.topics import TOPICS
+from engine.airtightness.topics import CLIENT, TOPICS
 from engine.inputs.fields import Choice
 from engine.inputs.numeric_fields import Number, PointList, Year
 from engine.inputs.problems import Problem
 from engine.inputs.schema import to_rows
 from engine.inputs.units import UnitSystem
-from engine.job import Job, load_job
+from engine.job import Job
+from engine.job_file import load_job
 from engine.readers.importing import import_file
 from gui.job_files import EXAMPLE
 
@@ -50,7 +51,8 @@ spoilt = st.dictionaries(
 
 
 def test_every_field_is_on_one_page():
-    assert sorted(group for topic in TOPICS for group in topic.groups) == sorted(HOUSE.groups)
+    topics = (*TOPICS, CLIENT)
+    assert sorted(group for topic in topics for group in topic.groups) == sorted(HOUSE.groups)
 
 
 @settings(max_examples=150)
@@ -67,20 +69,18 @@ def test_every_page_describes_it_in_finite_figures(houses, entered, bad, system)
 @settings(max_examples=8)
 @given(st.lists(some, min_size=1, max_size=2), st.sampled_from(list(UnitSystem)))
 def test_it_prints_and_exports_and_imports_unchanged(houses, tmp_path_factory, entered, system):
-    job = Job({}, system, {"airtightness": tuple(houses(*entered))})
+    job = Job(Job.of("airtightness", tuple(houses(*entered))).sites, {}, system)
     path = tmp_path_factory.mktemp("export") / "out.xlsx"
     reporting.export(job, path)
     assert to_rows(import_file(path, HOUSE).columns) == [
-        r.values for r in job.tables["airtightness"]
+        r.values for r in job.records("airtightness")
     ]
     assert reporting.render(job, ".pdf").startswith(b"%PDF")
 
 
 def test_tests_costs_and_retrofits_reach_the_workbook_and_the_pdf():
-    job = reporting.completed(
-        Job(tables={"airtightness": load_job(EXAMPLE).tables["airtightness"]})
-    )
-    record = job.tables["airtightness"][1]
+    job = audit.completed(Job.of("airtightness", load_job(EXAMPLE).records("airtightness")))
+    record = job.records("airtightness")[1]
     book = openpyxl.load_workbook(io.BytesIO(reporting.render(job, ".xlsx")))
     assert book["Tests"]["B2"].value == record.number("ach50")
     assert book["Costs"]["D2"].value == record.number("leakage_cost")

@@ -172,7 +172,7 @@ def test_a_boiler_that_is_off_all_summer_keeps_its_zeros():
         ({"reporting_start": "2023-06-01"}, "cannot start before", False),
         ({"baseline_end": Problem("soon", "not a date.")}, "“Baseline ends” is corrected", False),
         ({"target": OUTDOOR}, "not a meter", False),
-        ({"temperature": ""}, "Choose the outdoor temperature", False),
+        ({"outdoor_c": ""}, "Choose the outdoor temperature", False),
     ],
 )
 def test_no_saving_is_given_without_a_baseline_that_can_speak_for_it(entries, reason, fitted):

@@ -2,14 +2,15 @@ import pypdf
 import pytest
 from example_benchmarking import records
 
-from engine import reporting
+from engine import audit, reporting
 from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.files.sources import read_portfolio
 from engine.benchmarking.model import BUNDLED
 from engine.inputs.problems import Problem
 from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
-from engine.job import Job, load_job, save_job
+from engine.job import Job
+from engine.job_file import load_job, save_job
 from engine.readers.template import blank_template
 from engine.site.bills import Bill, bills_cell, bills_in
 
@@ -111,7 +112,9 @@ def test_case_12_export_then_import_changes_nothing(tmp_path, system, count):
     bills = [Bill("propane", None, "2024-03-01", 100.0, "L", 80.0, "007", None, 5.0, "=1+1")]
     odd = {"building_id": "=A", "floor_area_m2": 80.5, "cooled_pct": 1.0, "gas_kwh": 12.25}
     before = (Record(odd | {"bills": bills_cell(bills)}), *records())[:count]
-    reporting.export(Job({}, system, {"benchmarking": before}), path := tmp_path / "out.xlsx")
+    reporting.export(
+        Job(Job.of("benchmarking", before).sites, {}, system), path := tmp_path / "out.xlsx"
+    )
 
     def plain(values):
         its = [bill._replace(row=None) for bill in bills_in(values.get("bills"))]
@@ -124,7 +127,7 @@ def test_case_12_export_then_import_changes_nothing(tmp_path, system, count):
 def test_case_16_the_csv_and_the_pdf_give_the_same_reason(tmp_path):
     bills = [Bill(Problem("Peat", "it is no fuel."), "2023-01-01", "2024-01-01", 9.0, "kg")]
     peat = Record({"building_type": "office", "floor_area_m2": 900.0, "bills": bills_cell(bills)})
-    job = reporting.completed(Job({}, UnitSystem.US, {"benchmarking": (peat, *records())}))
+    job = audit.completed(Job(Job.of("benchmarking", (peat, *records())).sites, {}, UnitSystem.US))
     save_job(job, saved := tmp_path / "job.wattwalk")
     reporting.export(load_job(saved), pdf := tmp_path / "out.pdf")
     text = " ".join(" ".join(page.extract_text() for page in pypdf.PdfReader(pdf).pages).split())

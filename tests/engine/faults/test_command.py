@@ -4,7 +4,8 @@ from pypdf import PdfReader
 
 from engine.faults.report.blocks import diagnosis_blocks
 from engine.inputs.units import UnitSystem
-from engine.job import Job, load_job, save_job
+from engine.job import Job
+from engine.job_file import load_job, save_job
 from tests.made_up_office import HEALTHY_END, office
 
 BASELINE = ("--baseline-end", HEALTHY_END)
@@ -84,9 +85,11 @@ def test_the_pdf_and_the_workbook_hold_the_finding_and_the_limits(run, shop, tmp
 
 
 def test_a_saved_job_prints_the_same_diagnosis(diagnosed, tmp_path):
-    record = diagnosed(office(offset_k=3), opening_hours="Mon-Fri 8-18", price_per_kwh=0.1)
-    save_job(Job(tables={"faults": (record,)}), path := tmp_path / "a.wattwalk")
-    (again,) = load_job(path).tables["faults"]
+    record = diagnosed(
+        office(offset_k=3), opening_hours="Mon-Fri 8-18", electricity_price="0.1/kWh"
+    )
+    save_job(Job.of("faults", (record,)), path := tmp_path / "a.wattwalk")
+    (again,) = load_job(path).records("faults")
     before, after = (repr(diagnosis_blocks(one, UnitSystem.US)) for one in (record, again))
     assert before == after
     assert "Axis(label='°F'" in after

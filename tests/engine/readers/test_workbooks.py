@@ -8,10 +8,10 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from engine import files
 from engine.airtightness.sources import read_houses
 from engine.files import pack
 from engine.inputs.problems import InputError, Place
-from engine.readers import workbook
 from engine.readers.opening import read_grids
 
 HEADER = ["ID", "Province", "Type", "Storeys", "Year built", "Volume (m³)"]
@@ -140,11 +140,12 @@ def test_a_small_workbook_that_expands_hugely_is_never_laid_out(saved, monkeypat
 
 @pytest.mark.parametrize("name", ["a.csv.bz2", "a.zip", "a.xlsx"])
 def test_nor_is_an_archive_unpacked(saved, monkeypatch, name):
-    monkeypatch.setattr(workbook, "BYTES_OF_ANY_FILE", 1_000)
     text = b"0," * 1_000_000
     content = bz2.compress(text) if name.endswith("bz2") else {"a.csv": text}
+    path = saved(content, name)
+    monkeypatch.setattr(files, "BYTES_OF_ANY_FILE", 1_000)
     with pytest.raises(InputError, match="200 times its size"):
-        read_grids(saved(content, name))
+        read_grids(path)
 
 
 def test_a_web_page_under_a_workbooks_name_is_called_that(saved):

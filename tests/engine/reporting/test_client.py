@@ -1,5 +1,4 @@
 import io
-import re
 from dataclasses import replace
 
 import openpyxl
@@ -7,9 +6,10 @@ import pypdf
 import pytest
 from PIL import Image
 
-from engine import reporting
+from engine import audit, reporting
 from engine.inputs.problems import InputError
-from engine.job import Job, load_job, save_job
+from engine.job import ANALYSES, Job
+from engine.job_file import load_job, save_job
 from engine.reporting.each import write_each
 from engine.results.blocks import METHOD
 from engine.results.pictures import read_picture
@@ -19,7 +19,9 @@ from gui.job_files import EXAMPLE
 @pytest.fixture(scope="module")
 def whole():
     job = load_job(EXAMPLE)
-    return reporting.completed(replace(job, tables={n: t[:2] for n, t in job.tables.items()}))
+    buildings = job.of_kind("building")
+    sites = {"house": job.of_kind("house")[:2], "building": (*buildings[:2], *buildings[5:])}
+    return audit.completed(replace(job, sites=sites))
 
 
 def pages(job):
@@ -30,17 +32,10 @@ def pages(job):
 def test_the_summary_of_all_four_subjects_is_one_signed_page(whole, paper, width):
     _, summary, third, *_ = pages(replace(whole, details={"paper": paper}))
     text = summary.extract_text()
-    assert all(subject.title in text for subject in reporting.subjects_of(whole))
+    assert all(subject.title in text for subject in audit.analyses_of(whole))
     assert "signature" in text
-    assert third.extract_text().startswith("Airtightness")
+    assert "measures and findings" in third.extract_text()
     assert round(summary.mediabox.width) == width
-
-
-def test_actions_come_in_order_of_worth(whole):
-    worths = reporting.draft(whole).report.sections[0].blocks[1].columns[-1].values
-    money = [int(m[1].replace(",", "")) for text in worths if (m := re.search(r"\$([\d,]+)", text))]
-    assert {text[0] for text in worths} >= {"$", "A"}  # yearly worths, and “About … in … days”
-    assert money == sorted(money, reverse=True)
 
 
 def test_a_subject_with_nothing_ticked_leaves_the_summary_and_the_methods(whole):
@@ -59,25 +54,29 @@ def test_the_report_command_prints_every_subject_or_the_one_named(run, whole, tm
     assert "savings_pct" in run("report", tmp_path / "a.wattwalk", "--subject", "baseline")[1][0]
     run("report", tmp_path / "a.wattwalk", "-o", tmp_path / "a.xlsx")
     sheets = openpyxl.load_workbook(tmp_path / "a.xlsx").sheetnames
-    assert {sheet.split()[0].lower() for sheet in sheets} == set(whole.tables)
+    assert {sheet.split()[0].lower() for sheet in sheets} == {*ANALYSES, "measures"}
 
 
 def test_chinese_and_accents_print_in_the_bundled_fonts(house):
-    cover = pages(Job({"client": "上海节能 Łódź"}, tables={"airtightness": (house(),)}))[0]
+    cover = pages(Job.of("airtightness", [house(client="上海节能 Łódź")]))[0]
     fonts = {font["/BaseFont"] for font in cover["/Resources"]["/Font"].values()}
     assert "上海节能" in cover.extract_text()
     assert all("Lato" in font or "DroidSansFallback" in font for font in fonts)
 
 
 def test_each_house_gets_a_file_of_its_own_that_names_no_other(houses, tmp_path):
-    records = houses({"house_id": "../Smith"}, {"house_id": "CON"}, {"house_id": "CON"})
+    records = houses(
+        {"house_id": "../Smith", "client": "Lee"}, {"house_id": "CON"}, {"house_id": "CON"}
+    )
     (tmp_path / "_CON.pdf").write_text("kept")
-    job = Job({"notes": "Private note"}, tables={"airtightness": tuple(records)})
+    job = replace(
+        Job.of("airtightness", records), details={"notes": "Private note", "client": "Ito"}
+    )
     written = write_each(job, tmp_path)
     assert [path.name for path in written] == ["_Smith.pdf", "_CON (2).pdf", "_CON (3).pdf"]
     assert (tmp_path / "_CON.pdf").read_text() == "kept"
     text = " ".join(page.extract_text() for page in pypdf.PdfReader(written[1]).pages)
-    assert not any(words in text for words in ("Smith", "Private note"))
+    assert not any(words in text for words in ("Smith", "Private note", "Ito", "Lee"))
 
 
 def test_a_photo_is_turned_upright_and_loses_its_position(tmp_path):

@@ -2,6 +2,7 @@
 
 import io
 import re
+from dataclasses import replace
 
 import openpyxl
 import pypdf
@@ -25,7 +26,7 @@ MARKUP = '#panic("x") <b>$5 *é* \\'
 
 
 def job_of(*records, **details):
-    return Job(details, tables={"airtightness": records})
+    return replace(Job.of("airtightness", records), details=details).with_heading_on_its_site()
 
 
 def pdf_of(job):
@@ -69,7 +70,9 @@ def test_export_then_import_changes_nothing(houses, tmp_path, system):
         {"house_id": MARKUP, "ach50": 3.14159, "has_heat_pump": "no", "test_year": 2020},
         {"house_id": "=A1", "volume_m3": None, "heated_floor_area_m2": 180.5},
     )
-    reporting.export(Job({}, system, {"airtightness": tuple(records)}), tmp_path / "out.xlsx")
+    reporting.export(
+        Job(Job.of("airtightness", tuple(records)).sites, {}, system), tmp_path / "out.xlsx"
+    )
     again = to_rows(import_file(tmp_path / "out.xlsx", HOUSE).columns)
     assert again == [record.values for record in records]
 

@@ -8,10 +8,12 @@ from hypothesis import strategies as st
 
 from engine.inputs.problems import InputError, Problem
 from engine.readers.bills import pasted_bills, read_bills
+from engine.readers.series.reading import read_source
 from engine.site.billing_year import year_of
 from engine.site.bills import Bill, bills_cell, bills_in, merged, superseded
 from engine.site.fuels import kwh_per_unit
 from engine.site.ledger import by_month, ledger
+from engine.site.series.stored import attach
 from engine.site.weather import daily_temperatures, with_temperatures
 
 
@@ -124,7 +126,10 @@ def test_case_11_each_bill_has_its_own_days_and_weather(tmp_path):
     assert [p.kwh / p.days for p in ledger(bills).meters[0].periods] == [100, 100]
     days = [f"{first(1) + dt.timedelta(day)},{-5 if day < 28 else 3}" for day in range(70)]
     (path := tmp_path / "weather.csv").write_text("\n".join(["date,outdoor_c", *days]))
-    assert [b.temperature_c for b in with_temperatures(bills, daily_temperatures(path))] == [-5, 3]
+    weather = daily_temperatures(
+        {"readings": attach([read_source(path)]), "outdoor_c": "outdoor_c"}
+    )
+    assert [b.temperature_c for b in with_temperatures(bills, weather)] == [-5, 3]
 
 
 def test_case_15_a_negative_month_is_kept_as_an_export():

@@ -10,13 +10,14 @@ from engine.airtightness.cost.report import cost_blocks
 from engine.airtightness.fields import HOUSE
 from engine.airtightness.report import survey
 from engine.airtightness.report.combustion import REMINDER
-from engine.airtightness.report.sections import actions, gist
+from engine.airtightness.report.sections import gist, measures
 from engine.airtightness.report.summary import costs_table
 from engine.airtightness.retrofit import report
 from engine.inputs.problems import Place, Problem
 from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
-from engine.job import Job, load_job
+from engine.job import Job
+from engine.job_file import load_job
 
 PLANNED = {
     "city": "Ottawa", "ach50": 8.0, "heating_fuel": "natural_gas", "fuel_price": 0.4,
@@ -47,7 +48,11 @@ def test_a_surveys_costs_have_their_ranges_in_the_reports_units():
 @pytest.mark.parametrize("count", [1, 3, 21])
 @pytest.mark.parametrize("unticked", ["", "Airtightness: Cost", "Airtightness: Retrofit"])
 def test_the_combustion_reminder_stands_once_in_a_report(house, count, unticked):
-    job = Job({"left_out": unticked}, UnitSystem.SI, {"airtightness": (house(**PLANNED),) * count})
+    job = Job(
+        Job.of("airtightness", (house(**PLANNED),) * count).sites,
+        {"left_out": unticked},
+        UnitSystem.SI,
+    )
     sections = reporting.draft(job).report.sections
     assert sum(block is REMINDER for section in sections for block in section.blocks) == 1
 
@@ -61,10 +66,12 @@ def test_the_summary_has_no_middle_of_one_house(house):
 
 def test_the_summary_says_what_a_package_is(house):
     record = house(**PLANNED, post_b_windows_changed="yes")
-    said = sorted(action.what for action in actions([record], UnitSystem.US))
-    assert said[0].startswith("Package A: ceiling insulation to R-60, for $3,200.")
-    assert said[1].startswith("Package B: new windows.")
-    assert len(actions([record, record], UnitSystem.SI)) == 2
+    first, second = measures(record, UnitSystem.US)
+    assert (first.name, first.record.number("cost")) == (
+        "Package A: ceiling insulation to R-60",
+        3200,
+    )
+    assert (second.name, second.in_package) == ("Package B: new windows", False)
 
 
 @pytest.mark.parametrize(
@@ -97,7 +104,7 @@ def test_a_surveys_inputs_are_all_printed(house):
 
 def test_a_cost_of_format_1_prints_as_it_was_reported():
     job = load_job(Path(__file__).parents[3] / "formats" / "job-1.wattwalk")
-    record = job.tables["airtightness"][0]
+    record = job.records("airtightness")[0]
     stored = (record.number("leakage_cost_low"), record.number("leakage_cost_high"))
     assert likely_range(record, "leakage_cost") == pytest.approx(stored, abs=0.01)
     assert "tabulated form" in str(cost_blocks(record, UnitSystem.SI))

@@ -9,7 +9,8 @@ from engine.baseline.arx.blocks import blocks
 from engine.baseline.arx.outcome import outcome_of
 from engine.baseline.arx.wording import Words
 from engine.inputs.units import UnitSystem
-from engine.job import Job, load_job, save_job
+from engine.job import Job, Site
+from engine.job_file import load_job, save_job
 from engine.results.blocks import Chart, Headline, Message, Table
 
 TRAINED = ("--target", "room_c", "--train-end", "2024-02-15")
@@ -74,8 +75,8 @@ def test_a_model_that_fails_after_training_is_called_unreliable(room, modelled):
 
 def test_a_saved_job_prints_the_same_model(room, modelled, tmp_path):
     record = modelled(room)
-    save_job(Job(tables={"baseline": (record,)}), tmp_path / "a.wattwalk")
-    again = load_job(tmp_path / "a.wattwalk").tables["baseline"][0]
+    save_job(Job({"building": (Site(baselines=(record,)),)}), tmp_path / "a.wattwalk")
+    again = load_job(tmp_path / "a.wattwalk").records("baseline")[0]
     assert outcome_of(again).tried == outcome_of(record).tried
     assert repr(blocks(again, UnitSystem.SI)) == repr(blocks(record, UnitSystem.SI))
 

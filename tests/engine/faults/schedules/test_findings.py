@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from engine.faults.checks import EARLY, LATE, SCHEDULES
-from engine.faults.fields import HOURS
 from engine.faults.finding import diagnosis_of
 from engine.inputs.dates import date_of
 from engine.inputs.problems import Problem
+from engine.site.fields import OPENING_HOURS
 from engine.site.opening_hours import openings
 from tests.made_up_office import HEALTHY_END, office
 
@@ -131,4 +131,4 @@ def test_hours_through_midnight_and_in_two_parts():
     "text", ["8-18", "Mon-Fri 9-5", "Mon-Fry 8-18", "Mon 8-25", "Mon 8-18 Tue"]
 )
 def test_unclear_hours_are_refused(text):
-    assert isinstance(HOURS.parse(text), Problem)
+    assert isinstance(OPENING_HOURS.parse(text), Problem)

@@ -15,17 +15,18 @@ def _survey(found: Assessed) -> Survey:
     return Survey(found.records, model_of(found.model), found.cards, found.system)
 
 
-SUBJECT = Analysis(
+ANALYSIS = Analysis(
     name=airtightness.SUBJECT,
     title="Airtightness",
     report_title="Airtightness report",
     schema=HOUSE,
+    method_version=1,
     calculate=lambda records, progress, model: calculated(records, progress, model_of(model)),
     cards=lambda model: {one.id: one.card for one in (model_of(model), bundled_retrofit_model())},
     summary=lambda found: summary_table(found.records),
     workbook=lambda found: _survey(found).workbook_sections(),
     pdf=lambda found: _survey(found).pdf_sections(),
     gist=lambda found: sections.gist(found.records),
-    actions=lambda found: sections.actions(found.records, found.system),
+    measures=sections.measures,
     model_results=("model", "retrofit_model"),
 )

@@ -8,16 +8,17 @@ from engine.faults.model import model_of
 from engine.faults.report import sections
 from engine.faults.report.sections import summary_table
 
-SUBJECT = Analysis(
+ANALYSIS = Analysis(
     name=faults.SUBJECT,
     title="Fault diagnosis",
     report_title="Fault diagnosis report",
     schema=BUILDING,
+    method_version=1,
     calculate=lambda records, progress, model: calculated(records, progress, model_of(model)),
     cards=lambda model: {(file := model_of(model).file).id: file.card},
     summary=lambda found: summary_table(found.records),
     workbook=sections.workbook_sections,
     pdf=sections.pdf_sections,
     gist=lambda found: sections.gist(found.records),
-    actions=lambda found: sections.actions(found.records),
+    findings=sections.findings,
 )

@@ -7,17 +7,18 @@ from engine.baseline.fields import METER
 from engine.baseline.report import sections
 from engine.baseline.report.tables import summary_table
 
-SUBJECT = Analysis(
+ANALYSIS = Analysis(
     name=baseline.SUBJECT,
     title="Baseline & savings",
     report_title="Baseline and savings report",
     schema=METER,
+    method_version=1,
     calculate=lambda records, progress, model: calculated(records, progress),
     cards=lambda model: {},
     summary=lambda found: summary_table(found.records),
     workbook=sections.workbook_sections,
     pdf=sections.pdf_sections,
     gist=sections.gist,
-    actions=sections.actions,
+    findings=sections.findings,
     model_results=(),
 )

@@ -1,4 +1,4 @@
-"""Adding, removing and sharing the files of a tab's record, in the background."""
+"""Adding, removing and sharing a building's files of readings, in the background."""
 
 from __future__ import annotations
 
@@ -10,28 +10,31 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject
 
+from engine import audit
 from engine.inputs.attachments import Attachment
 from engine.inputs.fields import as_text
 from engine.inputs.problems import Cell, Row, with_cells
-from engine.inputs.records import Record
+from engine.job import Site
 from engine.progress import Progress
 from engine.readers.questions import Answers, Question
+from engine.site.fields import BUILDING_NAME, OUTDOOR, building_name
 from engine.site.series.fields import READINGS, SERIES_FIELDS, TIMEZONE
+from gui.tabs.site_tab import SiteTab
 from gui.widgets.parts import action, ask_for_files
 from gui.widgets.series.editors import FilesEditor
 
 if TYPE_CHECKING:
-    from gui.tabs.series_tab import SeriesTab
+    from engine.site.series.readings import Readings
 
-_KINDS = "Readings (*.csv *.txt *.tsv *.psv *.xlsx *.xls *.ods *.xml *.gz *.zip);;All files (*)"
+KINDS = "Data (*.csv *.txt *.tsv *.psv *.xls* *.ods *.xml *.epw *.gz *.zip);;All files (*)"
 _Change = Callable[[Row, Progress], Row]
-"""From a record's values to the cells that change."""
+"""From a building's values to the cells that change."""
 _REPLACED = {field.name for field in SERIES_FIELDS}
 """Other cells are only filled where they are blank."""
 
 
-class FileWork(QObject):
-    def __init__(self, tab: SeriesTab, editor: FilesEditor) -> None:
+class ReadingFiles(QObject):
+    def __init__(self, tab: SiteTab, editor: FilesEditor) -> None:
         super().__init__(tab)
         self._tab, self._editor, self._count = tab, editor, 0
         editor.add.clicked.connect(self.choose)
@@ -41,11 +44,12 @@ class FileWork(QObject):
         tab.space.document.replaced.connect(editor.stop_asking)
 
     def choose(self) -> None:
-        if paths := ask_for_files(self._tab, "Add files of readings", _KINDS):
-            self._tab.open_paths(paths)
+        if paths := ask_for_files(self._tab, "Add files of readings", KINDS):
+            self.add(paths)
 
-    def add(self, paths: Sequence[Path], answers: Answers) -> None:
-        tab = self._tab
+    def add(self, paths: Sequence[Path], answers: Answers | None = None, ask: str = "") -> None:
+        """`ask` is an analysis to ask of the building once it has them."""
+        tab, answers = self._tab, answers or Answers()
 
         def read(values: Row, progress: Progress) -> Row:
             from engine.readers.series.reading import read_source
@@ -65,13 +69,14 @@ class FileWork(QObject):
                 return
 
             def answered(value: Any) -> None:  # noqa: ANN401 - each question has its own kind
-                self.add(paths, replace(answers, **{error.answer: value}))
+                self.add(paths, replace(answers, **{error.answer: value}), ask)
 
+            tab.space.show_tab(tab)
             tab.form.turn_to(READINGS.name)
             self._editor.ask(error, answered)
 
         self._editor.stop_asking()
-        self._change(read, "new readings", failed)
+        self._change(read, "new readings", failed, ask)
 
     def _remove(self, index: int) -> None:
         def remove(attachment: Attachment) -> Cell:
@@ -98,27 +103,33 @@ class FileWork(QObject):
             self._change(cells, text)
 
     def _change(
-        self, change: _Change, text: str, failed: Callable[[BaseException], None] | None = None
+        self,
+        change: _Change,
+        text: str,
+        failed: Callable[[BaseException], None] | None = None,
+        ask: str = "",
     ) -> None:
-        """The change goes to the record that was in the form, or to a new one if that is gone."""
+        """The change goes to the building that was in the form, or to a new one if that is gone."""
         tab, document = self._tab, self._tab.space.document
-        values, row, job, count = tab.values, tab.current, document.opened, len(tab.records)
+        values, job, count = tab.values, document.opened, len(tab.list.sites)
+        row = document.current[tab.kind]
 
         def done(cells: Row) -> None:
             if document.opened != job:
                 return
-            records = list(tab.records)
-            same = (at for at, record in enumerate(records) if record.values is values)
-            at = next(same, row if len(records) == count or not count else len(records))
-            now = records[at].values if at < len(records) else values
-            if now.get(READINGS.name) is not values.get(READINGS.name):
-                if at == tab.current:  # other files arrived first
-                    self._change(change, text, failed)
+            sites = list(tab.list.sites)
+            same = (at for at, site in enumerate(sites) if site.values is values)
+            at = next(same, row if len(sites) == count or not count else len(sites))
+            site = sites[at] if at < len(sites) else Site(values)
+            if site.values.get(READINGS.name) is not values.get(READINGS.name):
+                if at == document.current[tab.kind]:  # other files arrived first
+                    self._change(change, text, failed, ask)
                     return
-                at, now = len(records), values
-            if new := {n: cell for n, cell in cells.items() if n in _REPLACED or n not in now}:
-                records[at : at + 1] = [Record(with_cells(now, new))]
-                tab.replace(records, text, at)
+                at, site = len(sites), Site(values)
+            if new := {n: c for n, c in cells.items() if n in _REPLACED or n not in site.values}:
+                site = replace(site, results={**site.results, ask: None}) if ask else site
+                sites[at : at + 1] = [audit.edited(tab.kind, site, with_cells(site.values, new))]
+                tab.list.replace(sites, text, at)
 
         self._count += 1
         work, name = partial(change, values), f"files {self._count}"
@@ -128,10 +139,9 @@ class FileWork(QObject):
         menu, own = self._editor.reuse.menu(), self._tab.values
         menu.clear()
         others = {
-            tuple(record.values.get(field.name) for field in SERIES_FIELDS): record.values
-            for records in self._tab.space.document.job.tables.values()
-            for record in records
-            if isinstance(record.values.get(READINGS.name), Attachment) and record.values is not own
+            tuple(site.values.get(field.name) for field in SERIES_FIELDS): site.values
+            for site in self._tab.list.sites
+            if isinstance(site.values.get(READINGS.name), Attachment) and site.values is not own
         }
         for values in others.values():
             words = as_text(values[READINGS.name]).replace("&", "&&")[:120]
@@ -152,5 +162,15 @@ class FileWork(QObject):
             overview_of(changed).readings or overview_of(changed | {TIMEZONE.name: "UTC"}).readings
         )
         name = as_text(cells[READINGS.name]).partition(".")[0]
-        first = self._tab.first_cells(readings) if readings else {}
-        return {self._tab.subject.schema.identity.name: name, **first, **cells}
+        named: Row = {} if building_name(values) else {BUILDING_NAME.name: name}
+        return {**named, **(_first_cells(readings) if readings else {}), **cells}
+
+
+def _first_cells(readings: Readings) -> Row:
+    """The outdoor temperature and, where the main meter can be diagnosed, each channel's role."""
+    from engine.faults.assignment import can_be_diagnosed, guess_channels
+
+    roles = guess_channels(readings)
+    if can_be_diagnosed(readings, roles):
+        return roles
+    return {name: channel for name, channel in roles.items() if name == OUTDOOR.name}

@@ -16,17 +16,19 @@ def _cards(model: Model) -> dict[str, Card]:
     return {file.id: file.card for file in (opened.file, opened.survey)}
 
 
-SUBJECT = Analysis(
+ANALYSIS = Analysis(
     name=benchmarking.SUBJECT,
     title="Benchmarking",
     report_title="Energy benchmark",
     schema=BUILDING,
+    method_version=1,
     calculate=lambda records, progress, model: calculated(records, progress, model_of(model)),
     cards=_cards,
     summary=lambda found: summary_table(found.records),
     workbook=sections.workbook_sections,
     pdf=sections.pdf_sections,
     gist=lambda found: portfolio.gist(found.records, Units(found.system)),
-    actions=lambda found: portfolio.actions(found.records, Units(found.system)),
+    findings=portfolio.findings,
+    loads=portfolio.loads,
     model_results=("model", "survey_model"),
 )

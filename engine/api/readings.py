@@ -1,0 +1,66 @@
+"""Readings from files."""
+
+from __future__ import annotations
+
+import datetime as dt
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from engine.api.options import DateOptions, Say, entry, several
+from engine.inputs.problems import Cell, InputError, Row, with_cells
+from engine.readers.questions import Answers
+from engine.site.series import fields
+from engine.site.series.units import INTERVAL, KWH, REGISTER, is_known_unit
+
+if TYPE_CHECKING:
+    from engine.site.series.readings import Readings
+
+Day = str | dt.date | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class SeriesOptions(DateOptions):
+    timezone: str | None = None
+    unit: Mapping[str, str] | Sequence[str] = ()
+    exclude: Sequence[str] = ()
+    decimal: str | None = None
+    interval_ending: bool = False
+    start: dt.datetime | None = None
+
+
+def excluded_periods(options: SeriesOptions) -> Cell:
+    return entry(fields.EXCLUDED, "exclude", "; ".join(several(options.exclude)) or None)
+
+
+def series_values(paths: Sequence[Path], options: SeriesOptions, say: Say) -> Row:
+    """The cells of a site that holds these files, joined. Says how they were read."""
+    from engine.readers.series.reading import read_source
+    from engine.site.series.joining import means
+    from engine.site.series.stored import attach, readings_in
+
+    values: Row = {
+        fields.TIMEZONE.name: entry(fields.TIMEZONE, "timezone", options.timezone or None),
+        fields.EXCLUDED.name: excluded_periods(options),
+    }
+    units = fields.corrections_in("\n".join(several(options.unit)))
+    if "" in units:
+        raise InputError("--unit: write it like TEMP=F.")
+    answers = Answers(options.date_order, options.decimal, options.interval_ending, options.start)
+    values[fields.READINGS.name] = attach([read_source(path, answers) for path in paths])
+    values = with_cells(values, {fields.UNITS.name: fields.corrections_cell(units)})
+    found = readings_in(values)
+    for given, unit in units.items():
+        if not any(means(given, name) for name in found.names):
+            raise InputError(f"--unit: {found.lacks(given)}")
+        if not is_known_unit(unit.removesuffix(REGISTER).removesuffix(INTERVAL).strip() or KWH):
+            say(f"--unit: “{unit}” is not a unit that is converted; it is only a label.")
+    say(*found.notes)
+    return values
+
+
+def read(paths: Sequence[Path], options: SeriesOptions, say: Say) -> Readings:
+    from engine.site.series.stored import readings_in
+
+    return readings_in(series_values(paths, options, say))

@@ -1,0 +1,40 @@
+"""The meters of a building that a baseline can be made for."""
+
+from engine.baseline import fields
+from engine.inputs.problems import Row, with_cells
+from engine.site.bills import bills_in
+from engine.site.fields import BILLS
+from engine.site.ledger import ledger
+from engine.site.series.channel import Channel
+from engine.site.series.readings import Readings
+from engine.site.series.roles import fuel_of, main_meters, outdoor_airs
+
+_NOT_USE = ("$", "kvarh", "kVAh")
+
+
+def of_channel(channel: Channel) -> Row:
+    """The settings that a channel's baseline starts with."""
+    named: Row = {fields.NAME.name: channel.name, fields.TARGET.name: channel.name}
+    return with_cells(named, {fields.FUEL.name: fuel_of(channel) or None})
+
+
+def meters_of(values: Row, readings: Readings | None) -> list[Row]:
+    """The same for each of a building's meters: the main one, other channels, then the bills."""
+    billed = (
+        {
+            fields.NAME.name: meter.label,
+            fields.FUEL.name: meter.fuel,
+            fields.BILLED_METER.name: meter.name or None,
+        }
+        for meter in ledger(bills_in(values.get(BILLS.name))).meters
+    )
+    channels = _channels(readings) if readings else []
+    return [*map(of_channel, channels), *(with_cells({}, {**row}) for row in billed)]
+
+
+def _channels(readings: Readings) -> list[Channel]:
+    """Those that add up or, where no channel does, those without a unit."""
+    amounts = [one for one in readings if one.is_amount and one.unit not in _NOT_USE]
+    airs, main = outdoor_airs(readings), main_meters(readings)
+    found = amounts or [one for one in readings if not one.unit and one.name not in airs]
+    return sorted(found, key=lambda channel: channel.name not in main)

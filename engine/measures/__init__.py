@@ -1,0 +1,1 @@
+"""What to do at a site: findings, measures and their economics."""

@@ -1,0 +1,77 @@
+"""Telling what a file holds from its first rows: bills, readings, or a table of sites."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from pathlib import Path
+from statistics import median
+
+from engine.inputs.dates import ORDERS, Date, date_readings
+from engine.inputs.problems import InputError
+from engine.inputs.schema import Schema
+from engine.inputs.words import key
+from engine.readers import green_button
+from engine.readers.bills import bill_layouts
+from engine.readers.delimited import decode, read_delimited
+from engine.readers.grid import Grid
+from engine.readers.layout import Layout, find_layout, has_cells
+from engine.readers.opening import is_workbook, read_content, read_grids
+from engine.site.bills import BILL
+
+_HEAD_BYTES, _ROWS_JUDGED = 60_000, 200
+_SHORTEST_DAYS = 7
+_MONTH = BILL["month"]
+_SIGNS = ("start", "days", "month", "delivered", "fuel")
+
+
+def holds_sites(path: Path, schema: Schema) -> bool:
+    """Whether it has a column that only a table of such sites would."""
+    try:
+        grids = [] if green_button.is_green_button(path) else filter(has_cells, _heads(path))
+        layouts = [find_layout(grid, schema) for grid in grids]
+    except InputError:
+        return False
+    return any(len(one.fields) > 1 and any(f.needed for f in one.fields) for one in layouts)
+
+
+def holds_bills(path: Path) -> bool:
+    """Whether its rows are periods of a week or more with a start and an end, or read dates."""
+    try:
+        if green_button.is_green_button(path):
+            return not green_button.read_green_button(path).meters
+        return any(map(_is_bills, bill_layouts(_heads(path), "day first")))
+    except InputError:
+        return False  # the reader of series says what is wrong with it
+
+
+def _heads(path: Path) -> list[Grid]:
+    content = read_content(path)
+    if is_workbook(content) or len(content) <= _HEAD_BYTES:
+        return read_grids(path)
+    head = decode(content[:_HEAD_BYTES], path.name).rpartition("\n")[0]
+    return [read_delimited(head.encode(), path.name)]
+
+
+def _is_bills(layout: Layout) -> bool:
+    named = {match.field.name: match.header for match in layout.matches if match.field}
+    if not named.keys() & set(_SIGNS) and key(named.get("end", "date")) == "date":
+        return False
+    if not layout.wanted and not {"end"} < named.keys() & {"start", "end", "days"}:
+        return False
+    rows = layout.grid.rows[layout.first_row :][:_ROWS_JUDGED]
+    dated = [at for at, match in enumerate(layout.matches) if isinstance(match.field, Date)]
+    monthly = [at for at, match in enumerate(layout.matches) if match.field is _MONTH]
+    columns = ([row[at] for row in rows if at < len(row)] for at in dated or monthly)
+    if len(rows) == 1 and layout.wanted:
+        return True
+    if dated[1:] and _far_apart([row[at] for row in rows[:1] for at in dated if at < len(row)]):
+        return True
+    return any(_far_apart(cells if dated else list(map(_MONTH.parse, cells))) for cells in columns)
+
+
+def _far_apart(cells: Sequence[object]) -> bool:
+    for order in ORDERS:
+        dates = [ways[order] for ways in map(date_readings, cells) if order in ways]
+        steps = [abs((b - a).days) for a, b in pairwise(dates) if a != b]
+        if steps and 2 * len(dates) > len(cells) and median(steps) >= _SHORTEST_DAYS:
+            return True
+    return False
