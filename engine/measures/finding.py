@@ -13,6 +13,7 @@ from engine.results.blocks import Block
 FINDING = Schema("finding", (
     Field("name", "Finding", "A few words for a heading.", needed=True),
     Field("description", "What was seen", "The evidence, with its figures and their ranges."),
+    Field("location", "Where", "The room, the equipment or the place of a leak."),
     Field("next_step", "What to do next", "The check on site, or the remedy."),
     Date("start", "First seen", "The first day on which it showed."),
     Date("end", "Ended", "The last day on which it showed. Blank while it continues.",
@@ -31,7 +32,11 @@ class Finding(Item):
     def measure(self) -> Measure:
         """What one click makes of it."""
         record = self.record
-        words = {"name": self.name, "description": record.text("next_step")}
+        words = {
+            "name": self.name,
+            "description": record.text("next_step"),
+            "location": record.text("location"),
+        }
         proposed = {name: text for name, text in words.items() if text}
         return Measure(
             f"finding:{self.key}",

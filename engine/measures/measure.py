@@ -63,7 +63,8 @@ def _end_of_range(end: str, words: str, low: float, high: float) -> Number:
 
 MEASURE = Schema("measure", (
     Field("name", "Measure", "As the report should call it.", needed=True),
-    Field("description", "Description", "What is to be done, and where."),
+    Field("description", "Description", "What is to be done."),
+    Field("location", "Where", "The room, the equipment or the place of a leak."),
     Choice("tier", "Kind", "Low-cost measures are paid from the operating budget.", hint="Not set",
            options=(Option("low_cost", "Low-cost", "no-cost"), Option("capital", "Capital"))),
     Choice("in_package", "In the package", "Choose No for an alternative to another measure, so "

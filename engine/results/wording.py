@@ -3,6 +3,8 @@
 import math
 from collections.abc import Callable, Iterable
 
+from engine.inputs.units import CURRENCY
+
 
 def significant(value: float, digits: int) -> float:
     return float(f"{value:.{digits}g}")
@@ -31,7 +33,9 @@ def roughly(value: float) -> str:
 
 
 def money(value: float, decimals: int = 0) -> str:
-    return f"${number(value, decimals)}".replace("$−", "−$")
+    digits = number(value, decimals)
+    sign = "−" if digits.startswith("−") else ""
+    return f"{sign}{CURRENCY.get()}{digits.removeprefix('−')}"
 
 
 def rough_money(value: float, digits: int = 2) -> str:
