@@ -1,17 +1,18 @@
-"""XGBoost, without the second that it spends importing scikit-learn for wrappers we never use."""
+"""XGBoost, which the rest of the engine imports from here, and a way to cancel its training."""
 
 import sys
 
+from engine.learning import startup
 from engine.progress import Tick
 
-_hidden = "sklearn" not in sys.modules
-if _hidden:
+if startup.skips_sklearn_wrappers and "sklearn" not in sys.modules:
     sys.modules["sklearn"] = None  # type: ignore[assignment]
-try:
-    import xgboost
-finally:
-    if _hidden:
+    try:
+        import xgboost
+    finally:
         del sys.modules["sklearn"]
+else:
+    import xgboost
 
 __all__ = ["Ticking", "xgboost"]
 

@@ -1,8 +1,4 @@
-"""A ridge regression that takes blanks and categories, and finds its own penalty.
-
-It is the part of a model that can learn from a few dozen rows. A blank counts as the average, and
-a number beyond those seen counts as the nearest seen.
-"""
+"""Weighted, penalised least squares, and a ridge regression that finds its own penalty."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -10,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from engine.inputs.frames import Floats
 
@@ -20,6 +16,45 @@ _DOUBT_ABOUT_THE_PENALTY = 1.5
 _FEWEST_ROWS, _MOST_CATEGORIES = 3, 100
 _SLOPE_SCALE, _BEND_SCALE = 0.5, 0.25
 """Standard deviations, beside a category's 0 or 1: a bend is less likely than a slope."""
+
+
+def least_squares(
+    design: Floats,
+    targets: Floats,
+    *,
+    weights: Floats | None = None,
+    penalty: ArrayLike = 0.0,
+    nonnegative: bool = False,
+) -> Floats:
+    """The b that minimises Σ weight (target - design b)² + Σ penalty b² (Hoerl and Kennard, 1970).
+
+    `design` has a row for each case, and gets no intercept unless it has a column of ones.
+    `penalty` is one number, or one for each column. With none, columns that repeat each other
+    share their effect. `targets` may have several columns, each fitted by itself.
+    """
+    if weights is not None:
+        root = np.sqrt(weights)
+        design, targets = (design.T * root).T, (targets.T * root).T
+    if not np.any(penalty) and not nonnegative:
+        return np.asarray(np.linalg.lstsq(design, targets)[0], float)
+    gram, moments = design.T @ design, design.T @ targets
+    return solve_normal_equations(gram, moments, penalty, nonnegative=nonnegative)
+
+
+def solve_normal_equations(
+    gram: Floats, moments: Floats, penalty: ArrayLike = 0.0, *, nonnegative: bool = False
+) -> Floats:
+    """`least_squares` for a caller that already has X'WX (`gram`) and X'Wy (`moments`).
+
+    The penalised `gram` must be positive definite. `nonnegative` takes a single target.
+    """
+    penalised = gram + np.diag(np.broadcast_to(penalty, len(gram)))
+    if not nonnegative:
+        return np.asarray(np.linalg.solve(penalised, moments))
+    from scipy.optimize import nnls  # slow to import, and few callers need it
+
+    root = np.linalg.cholesky(penalised)
+    return np.asarray(nnls(root.T, np.linalg.solve(root, moments))[0])
 
 
 class Term(NamedTuple):

@@ -29,6 +29,43 @@ def r_squared(measured: Floats, estimate: Floats, weights: Floats | None = None)
     return float(1 - np.average((estimate - measured) ** 2, weights=weights) / variance)
 
 
+def rmse(
+    measured: Floats, predicted: Floats, parameters: int = 0, weights: Floats | None = None
+) -> float:
+    """The root mean squared error on n - p degrees of freedom, for a model with p `parameters`
+    that was fitted to these very rows. On held-out rows p is 0."""
+    squared = np.average((measured - predicted) ** 2, weights=weights)
+    return float(np.sqrt(squared * _freedom_factor(len(measured), parameters)))
+
+
+def mean_bias(
+    measured: Floats, predicted: Floats, parameters: int = 0, weights: Floats | None = None
+) -> float:
+    """Measured less predicted, as in ASHRAE Guideline 14: positive when the model is too low."""
+    error = np.average(measured - predicted, weights=weights)
+    return float(error * _freedom_factor(len(measured), parameters))
+
+
+def cv_rmse(
+    measured: Floats, predicted: Floats, parameters: int = 0, weights: Floats | None = None
+) -> float:
+    """CV(RMSE) of ASHRAE Guideline 14: the `rmse` as a share of the mean measurement."""
+    mean = np.average(measured, weights=weights)
+    return float(rmse(measured, predicted, parameters, weights) / mean)
+
+
+def nmbe(
+    measured: Floats, predicted: Floats, parameters: int = 0, weights: Floats | None = None
+) -> float:
+    """NMBE of ASHRAE Guideline 14: the `mean_bias` as a share of the mean measurement."""
+    mean = np.average(measured, weights=weights)
+    return float(mean_bias(measured, predicted, parameters, weights) / mean)
+
+
+def _freedom_factor(rows: int, parameters: int) -> float:
+    return rows / max(rows - parameters, 1)
+
+
 def lead(gains: Floats, groups: Rows, weights: Floats | None = None) -> float:
     """The mean of one model's gains on another, in standard errors. A group's rows count as one."""
     shares = np.full(len(gains), 1 / len(gains)) if weights is None else weights / weights.sum()
