@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
@@ -14,6 +15,7 @@ from engine.inputs.attachments import Attachment
 from engine.inputs.dates import ORDERS, Order
 from engine.inputs.fields import Field
 from engine.inputs.problems import Cell, InputError, Problem
+from engine.readers.answers import TableAnswers
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,6 +40,45 @@ class DateOptions:
         return ORDERS[0] if self.day_first else ORDERS[1] if self.month_first else None
 
 
+@dataclass(frozen=True, kw_only=True)
+class AnswerOptions(DateOptions):
+    """The answers to a table's questions. Pairs are a mapping, or `NAME=VALUE` texts."""
+
+    column: Mapping[str, str] | Sequence[str] = ()
+    means: Mapping[str, str] | Sequence[str] = ()
+    for_all: Mapping[str, str] | Sequence[str] = ()
+    sheet: Sequence[str] = ()
+    header_row: int | None = None
+    year_first: bool = False
+    decimal: str | None = None
+
+    @contextmanager
+    def answering(self) -> Iterator[TableAnswers]:
+        """Read every table inside the block. An answer that fitted none of them is refused."""
+        if self.header_row is not None and self.header_row < 1:
+            raise InputError("--header-row: rows are counted from 1.")
+        answers = TableAnswers(
+            columns=_pairs("column", self.column),
+            words=_pairs("means", self.means),
+            for_all=_pairs("for_all", self.for_all),
+            order=self.date_order,
+            year_first=self.year_first,
+            decimal=self.decimal,
+            header_row=self.header_row,
+            sheets=tuple(several(self.sheet)),
+        )
+        yield answers
+        if unused := answers.unused():
+            raise InputError(" ".join(unused))
+
+
+def _pairs(name: str, given: object) -> dict[str, str]:
+    pairs = [str(pair).rpartition("=") for pair in several(given)]
+    if unpaired := [value for left, _, value in pairs if not left.strip()]:
+        raise InputError(f"{flag(name)}: write “{unpaired[0]}” as NAME=VALUE.")
+    return {left.strip(): value.strip() for left, _, value in pairs}
+
+
 def flag(name: str) -> str:
     """The command's option for a keyword."""
     return f"--{name.replace('_', '-')}"
@@ -56,7 +97,7 @@ def entry(field: Field, name: str, given: object) -> Cell:
 def several(given: object) -> list[Any]:
     """An option that may be repeated: one value, a list, or a mapping for `NAME=VALUE` pairs."""
     if isinstance(given, Mapping):
-        return [f"{name}={value or ''}" for name, value in given.items()]
+        return [f"{name}={'' if value is None else value}" for name, value in given.items()]
     return list(given) if isinstance(given, list | tuple) else [] if given is None else [given]
 
 

@@ -51,6 +51,13 @@ def unit_of(field: Field, text: str) -> Unit | None:
     return field.quantity.find(text) if isinstance(field, Number) and field.quantity else None
 
 
+def unit_in_header(field: Field, header: str) -> Unit | None:
+    """The unit that ends a header, whatever the words before it."""
+    parts = words(header)
+    endings = ("".join(parts[start:]) for start in range(len(parts)))
+    return next(filter(None, (unit_of(field, ending) for ending in endings)), None)
+
+
 @lru_cache(maxsize=4096)
 def meanings(schema: Schema, header: str) -> tuple[Meaning, ...]:
     """Only known spellings match: a near miss is left for the user rather than guessed."""

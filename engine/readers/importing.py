@@ -3,19 +3,20 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import pairwise, zip_longest
 from pathlib import Path
 
 from engine.inputs.dates import Date, date_readings, with_year_first
-from engine.inputs.fields import Choice, Name, as_text, map_distinct
+from engine.inputs.fields import Choice, Field, Name, as_text, map_distinct
 from engine.inputs.numbers import decimal_mark
 from engine.inputs.numeric_fields import Amount, Number
 from engine.inputs.problems import Cell, Columns, InputError, Place, Problem, column_letter
 from engine.inputs.schema import Schema
 from engine.inputs.words import key, listed, some_of
+from engine.readers.answers import NO_ANSWERS, TableAnswers
 from engine.readers.grid import Grid
 from engine.readers.layout import Layout, find_layouts
 
@@ -162,6 +163,7 @@ class _Sorter:
 # Turning matched grids into checked columns, with each bad cell kept and placed.
 
 _ROWS_NAMED = 20
+HOW_TO_SUPPLY = 'Give --column "HEADER=FIELD" if a column holds it, or else --for-all FIELD=VALUE.'
 _SHIFTED = "the row has more cells than the header, so they may have shifted. Check its separators."
 
 
@@ -182,16 +184,18 @@ class Imported:
         self.rows += other.rows
 
 
-def import_file(path: Path, schema: Schema) -> Imported:
-    """Read a file with nobody to ask: whatever is ambiguous is refused by name."""
+def import_file(path: Path, schema: Schema, answers: TableAnswers = NO_ANSWERS) -> Imported:
+    """Read a file with nobody to ask: whatever the answers leave open is refused by name."""
     from engine.readers.opening import read_grids  # the window starts without the file readers
 
-    return import_unasked(find_layouts(read_grids(path), schema), schema, path)
+    return import_unasked(find_layouts(read_grids(path, answers), schema, answers), schema, path)
 
 
 def require_answers(layouts: Sequence[Layout]) -> None:
-    if questions := [q for layout in layouts if layout.wanted for q in layout.questions]:
-        raise InputError(" ".join(questions))
+    """Refuse with each open question, and the option that answers it."""
+    wanted = [layout for layout in layouts if layout.wanted]
+    if asked := [f"{one.text} Give {one.options}." for layout in wanted for one in layout.asked]:
+        raise InputError(" ".join(dict.fromkeys(asked)))
 
 
 def import_unasked(layouts: Sequence[Layout], schema: Schema, path: Path) -> Imported:
@@ -200,7 +204,7 @@ def import_unasked(layouts: Sequence[Layout], schema: Schema, path: Path) -> Imp
     if not imported.count:
         raise InputError(_nothing_found(path, layouts, schema))
     if missing := schema.lacks(imported.columns):
-        raise InputError(" ".join([f"{path.name} has {missing}.", *imported.notes]))
+        raise InputError(" ".join([f"{path.name} has {missing}.", HOW_TO_SUPPLY, *imported.notes]))
     return imported
 
 
@@ -237,7 +241,8 @@ def _import_layout(layout: Layout) -> Imported:
     raw += [[None] * len(rows) for _ in range(len(layout.matches) - len(raw))]
     used = [(i, m, m.field) for i, m in enumerate(layout.matches) if m.field and not m.question]
     numbers = (raw[index] for index, _, its_field in used if isinstance(its_field, Number))
-    decimal = _decimal({c for cells in numbers for c in cells if type(c) is str}, grid.separator)
+    texts = {c for cells in numbers for c in cells if type(c) is str}
+    decimal = layout.answers.decimal or _decimal(texts, grid.separator)
     shifted = _shifted_rows(layout, rows)
     imported = Imported({}, len(rows), _notes(layout, raw, kinds), [row + 1 for row in rows])
     for index, match, its_field in used:
@@ -245,11 +250,32 @@ def _import_layout(layout: Layout) -> Imported:
             raw[index] = list(map(with_year_first, raw[index]))
         if isinstance(its_field, Date) and (order := layout.order):
             raw[index] = [date_readings(cell).get(order, cell) for cell in raw[index]]
-        cells = map_distinct(partial(its_field.parse, unit=match.unit, decimal=decimal), raw[index])
+        parse = partial(its_field.parse, unit=match.unit, decimal=decimal)
+        if layout.answers.words:
+            parse = partial(_parsed_as_meant, parse, its_field, layout.answers)
+        cells = map_distinct(parse, raw[index])
         for at in shifted if index else ():
             cells[at] = Problem(as_text(raw[index][at]), _SHIFTED)
         imported.columns[its_field.name] = _placed(cells, grid.name, rows, column_letter(index))
+    for its_field, text in layout.for_all.items():
+        cells = imported.columns.get(its_field.name, [None] * len(rows))
+        entry = its_field.parse(text)
+        imported.columns[its_field.name] = [entry if cell is None else cell for cell in cells]
     return imported
+
+
+def _parsed_as_meant(
+    parse: Callable[[object], Cell], its_field: Field, answers: TableAnswers, raw: object
+) -> Cell:
+    """An answer that names no field is for the cells that could not be read."""
+    cell, word = parse(raw), key(as_text(raw))
+    for name, meant in answers.words.items() if word else ():
+        anywhere = type(cell) is Problem and key(name) == word
+        applies = anywhere or key(name) == key(its_field.name) + word
+        if applies and type(answered := parse(meant)) is not Problem:
+            answers.used.add(("--means", name))
+            return answered
+    return cell
 
 
 def _decimal(texts: set[str], separator: str) -> str | None:

@@ -22,12 +22,13 @@ from engine.inputs.dates import (
 )
 from engine.inputs.fields import Field, as_text
 from engine.inputs.numeric_fields import FRACTION, Number, Share
-from engine.inputs.problems import column_letter
+from engine.inputs.problems import InputError, Problem, column_letter
 from engine.inputs.schema import Schema
 from engine.inputs.units import Unit, UnitSystem
 from engine.inputs.words import key, listed
+from engine.readers.answers import NO_ANSWERS, TableAnswers
 from engine.readers.grid import Grid
-from engine.readers.headers import Meaning, find_header, meanings, unit_of, units_of
+from engine.readers.headers import Meaning, find_header, meanings, unit_in_header, unit_of, units_of
 
 # How a sheet writes its dates, as far as its own cells and headers tell.
 
@@ -76,6 +77,14 @@ class Match:
     question: str = ""
     """What only the user can settle. A column with a question is not read."""
     note: str = ""
+    given: bool = False
+    """The user said so: no rule may change it."""
+
+
+class Question(NamedTuple):
+    text: str
+    options: str
+    """What settles it on the command line."""
 
 
 @dataclass(frozen=True)
@@ -88,6 +97,19 @@ class Layout:
     chosen_order: Order | None = None
     """Of day and month, when the user has said which comes first."""
     chosen_year_first: bool | None = None
+    answers: TableAnswers = NO_ANSWERS
+    for_all: Mapping[Field, str] = field(default_factory=dict)
+    """The entry of every row that has none."""
+    lacking: tuple[Field, ...] = ()
+    """Fields without a column, each of which is one question for the whole sheet."""
+
+    @property
+    def names(self) -> list[str]:
+        """Of the fields that its rows will have."""
+        return [one.name for one in (*self.fields, *self.for_all)]
+
+    def asking(self, *fields: Field) -> "Layout":
+        return replace(self, lacking=tuple(dict.fromkeys((*self.lacking, *fields))))
 
     @property
     def fields(self) -> list[Field]:
@@ -95,22 +117,46 @@ class Layout:
 
     @property
     def questions(self) -> list[str]:
+        return [question.text for question in self.asked]
+
+    @property
+    def asked(self) -> list[Question]:
+        sheet = self.grid.name
         asked = [
-            f"{self.grid.name}, column {column_letter(i)} (“{match.header}”): {match.question}"
-            for i, match in enumerate(self.matches)
+            Question(
+                f"{sheet}, column {column_letter(at)} (“{match.header}”): {match.question}",
+                self._column_options(at),
+            )
+            for at, match in enumerate(self.matches)
             if match.question
         ]
+        asked += [
+            Question(
+                f"{sheet} does not name the {one.label.lower()}. Which is it?",
+                f"--for-all {one.name}={one.name.upper()}",
+            )
+            for one in self.lacking
+            if one.name not in self.names
+        ]
         if self.dates.unclear_year and self.chosen_year_first is None:
-            asked.append(
-                f"{self.grid.name}: does “{self.dates.unclear_year}” begin or end with its year? "
-                "No date in the sheet tells. Say which, or write dates like 2024-03-31."
-            )
+            text = f"does “{self.dates.unclear_year}” begin or end with its year?"
+            options = "--year-first, --day-first or --month-first"
+            asked.append(Question(f"{sheet}: {text} No date in the sheet tells.", options))
         elif self.unclear_date and not self.chosen_order:
-            asked.append(
-                f"{self.grid.name}: is “{self.unclear_date}” day first or month first? "
-                "No date in the sheet tells. Say which, or write dates like 2024-03-31."
-            )
+            text = f"is “{self.unclear_date}” day first or month first?"
+            options = "--day-first or --month-first"
+            asked.append(Question(f"{sheet}: {text} No date in the sheet tells.", options))
         return asked
+
+    def _column_options(self, column: int) -> str:
+        match = self.matches[column]
+        name = match.header
+        if [one.header for one in self.matches].count(name) > 1 or set(name) & set('"$`\\'):
+            name = column_letter(column)
+        leave_out = f'--column "{name}=" to leave it out'
+        if match.question.startswith(_RIVAL) or not units_of(match.field):
+            return leave_out
+        return f'--column "{name}=UNIT", or {leave_out}'
 
     @property
     def order(self) -> Order | None:
@@ -133,9 +179,12 @@ class Layout:
         """The user's own choice for a column. Any other column gives that field up."""
         matches = [Match(m.header) if field and m.field is field else m for m in self.matches]
         header, meaning = self.matches[column].header, Meaning(field, 0) if field else None
-        matches[column] = (
+        if field and not unit:
+            meaning = Meaning(field, 0, unit_in_header(field, header))
+        match = (
             Match(header, field, unit) if unit else _match(header, meaning, self._sample(column))
         )
+        matches[column] = replace(match, given=True)
         return replace(self, matches=tuple(matches))._with_rivals_settled()
 
     def _sample(self, column: int) -> list[object]:
@@ -161,9 +210,11 @@ def has_cells(grid: Grid) -> bool:
     return any(as_text(cell) for row in grid.rows for cell in row)
 
 
-def find_layouts(grids: list[Grid], schema: Schema) -> list[Layout]:
+def find_layouts(
+    grids: list[Grid], schema: Schema, answers: TableAnswers = NO_ANSWERS
+) -> list[Layout]:
     """One layout for each sheet with cells. Those as complete as the best one are wanted."""
-    layouts = [find_layout(g, schema) for g in grids if has_cells(g)]
+    layouts = [find_layout(g, schema, answers=answers) for g in grids if has_cells(g)]
 
     def worth(layout: Layout) -> tuple[bool, int]:
         has_rows = any(as_text(c) for row in layout.grid.rows[layout.first_row :] for c in row)
@@ -174,16 +225,67 @@ def find_layouts(grids: list[Grid], schema: Schema) -> list[Layout]:
 
     def is_wanted(layout: Layout) -> bool:
         has_records, needed = worth(layout)
-        complete = needed > 0 and not schema.lacks([field.name for field in layout.fields])
+        complete = needed > 0 and not schema.lacks(layout.names)
         return has_records and (needed >= enough or complete)
 
     return [replace(layout, wanted=is_wanted(layout)) for layout in layouts]
 
 
-def find_layout(grid: Grid, schema: Schema, header_row: int | None = None) -> Layout:
+def find_layout(
+    grid: Grid, schema: Schema, header_row: int | None = None, answers: TableAnswers = NO_ANSWERS
+) -> Layout:
     """`header_row` is the index of the header's last row, when the user names it."""
+    if header_row is None and answers.header_row:
+        header_row = min(answers.header_row, len(grid.rows)) - 1
     row, headers = find_header(grid, schema, header_row)
-    return _match_columns(Layout(grid, row + 1, ()), headers, schema)
+    layout = _match_columns(Layout(grid, row + 1, ()), headers, schema)
+    return layout if answers is NO_ANSWERS else _answered(layout, schema, answers)
+
+
+def field_named(schema: Schema, text: str) -> Field | None:
+    """By its name, its label or any header that means it."""
+    named = (one for one in schema if key(text) in (key(one.name), key(one.label)))
+    return next(named, None) or next((m.field for m in meanings(schema, text)), None)
+
+
+def _answered(layout: Layout, schema: Schema, answers: TableAnswers) -> Layout:
+    for name, answer in answers.columns.items():
+        columns = [at for at, m in enumerate(layout.matches) if key(m.header) == key(name)]
+        lettered = [at for at in range(len(layout.matches)) if column_letter(at) == name]
+        for column in columns[:1] or lettered:
+            if read_as := _read_as(answer, layout.matches[column], schema):
+                layout = layout.matched(column, *read_as)
+                answers.used.add(("--column", name))
+    for_all = {}
+    for name, text in answers.for_all.items():
+        if its_field := field_named(schema, name):
+            if isinstance(cell := its_field.parse(text), Problem):
+                raise InputError(f"--for-all {name}: {cell.message}")
+            for_all[its_field] = text
+            answers.used.add(("--for-all", name))
+    said = answers.year_first or answers.order
+    return replace(
+        layout,
+        answers=answers,
+        for_all=for_all,
+        chosen_order=answers.order,
+        chosen_year_first=answers.year_first if said else None,
+    )
+
+
+def _read_as(answer: str, match: Match, schema: Schema) -> tuple[Field | None, Unit | None] | None:
+    """None if the answer is not for this kind of table."""
+    if not answer:
+        return None, None
+    name, _, unit_text = answer.partition(":")
+    found = [match.field] if match.field else [m.field for m in meanings(schema, match.header)]
+    for its_field in () if unit_text else found:
+        if unit := unit_of(its_field, name):
+            return its_field, unit
+    if not (named := field_named(schema, name)):
+        return None
+    unit = unit_of(named, unit_text)
+    return (named, unit) if unit or not unit_text else None
 
 
 def _match_columns(layout: Layout, headers: list[str], schema: Schema) -> Layout:

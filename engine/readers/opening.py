@@ -4,13 +4,17 @@ import bz2
 import gzip
 import io
 import lzma
+import re
 import zlib
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from engine.files import MAX_FILE_BYTES, check_bytes, most_bytes, read_file, too_large, unpack
 from engine.inputs.problems import InputError
+from engine.inputs.words import key, natural_order
+from engine.readers.answers import NO_ANSWERS, TableAnswers
 from engine.readers.delimited import read_delimited
 from engine.readers.grid import Grid
 from engine.readers.importing import tables_of
@@ -22,17 +26,40 @@ _COMPRESSED: dict[str, Callable[[Any], Any]] = {
     ".xz": lzma.open,
 }
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_is_not_data = re.compile(
+    r"(?i)(?:^|/)(?:__MACOSX/|[.~]|(?:read[ _-]?me|lisez[ _-]?moi|licen[cs]e)[^/]*$)"
+    r"|\.(?:pdf|docx?|rtf|html?|md|xslt?|xsd|css|js|json|png|jpe?g|gif|ini|db|url)$"
+).search
+"""What an archive holds beside its data: instructions, style sheets and a system's own files."""
 
 
-def read_grids(path: Path) -> list[Grid]:
-    content = read_content(path)
+class Member(NamedTuple):
+    """A file, or one of the files in an archive."""
+
+    name: str
+    content: bytes
+
+
+def read_grids(path: Path, answers: TableAnswers = NO_ANSWERS) -> list[Grid]:
+    """Every sheet of every table in the file, or those that the user has named."""
+    members = read_members(path)
+    tables = [one for one in members if not one.name.lower().endswith(".xml")] or members
+    sheets = [sheet for member in tables for sheet in _sheets_of(member, among=len(tables))]
+    named = {
+        name: sheet for name in answers.sheets for sheet in sheets if key(sheet.name) == key(name)
+    }
+    answers.used.update(("--sheet", name) for name in named)
+    return [table for sheet in named.values() or sheets for table in tables_of(sheet)]
+
+
+def _sheets_of(member: Member, among: int) -> list[Grid]:
+    name, content = member
     if not content or content.isspace():
-        raise InputError(f"{path.name} is empty.")
-    if is_workbook(content):
-        sheets = read_workbook(content, path.name)
-    else:
-        sheets = [read_delimited(content, path.name)]
-    return [table for sheet in sheets for table in tables_of(sheet)]
+        raise InputError(f"{name} is empty.")
+    if not is_workbook(content):
+        return [read_delimited(content, name)]
+    sheets = read_workbook(content, name)
+    return [replace(one, name=f"{name}: {one.name}") for one in sheets] if among > 1 else sheets
 
 
 def is_workbook(content: bytes) -> bool:
@@ -40,17 +67,20 @@ def is_workbook(content: bytes) -> bool:
 
 
 def read_content(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
-    """A file's bytes, decompressed if its name says so, and refused past the limit."""
+    """The bytes of a file that is to hold one table."""
+    first, *others = read_members(path, limit)
+    if others:
+        raise InputError(f"{path.name} holds {len(others) + 1} files. Unpack it, and give them.")
+    return first.content
+
+
+def read_members(path: Path, limit: int = MAX_FILE_BYTES) -> list[Member]:
+    """A file, decompressed if its name says so, or a zip archive's files of data in the order of
+    their names. There is at least one. They are refused past the limit."""
     content, ending = read_file(path), path.suffix.lower()
     if ending == ".zip":
-        with unpack(content, path.name, "a zip archive of one table") as archive:
-            (table,) = (
-                m for m in archive.namelist() if not m.endswith("/") and "__MACOSX" not in m
-            )
-            if archive.getinfo(table).file_size > limit:
-                raise too_large(path.name, limit)
-            content = archive.read(table)
-    elif ending in _COMPRESSED:
+        return _unzipped(content, path.name, limit)
+    if ending in _COMPRESSED:
         packed = len(content)
         try:
             stream = _COMPRESSED[ending](io.BytesIO(content))
@@ -60,4 +90,18 @@ def read_content(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
         check_bytes(path.name, packed, len(content))
     if len(content) > limit:
         raise too_large(path.name, limit)
-    return content
+    return [Member(path.name, content)]
+
+
+def _unzipped(content: bytes, name: str, limit: int) -> list[Member]:
+    with unpack(content, name, "a zip archive") as archive:
+        files = [
+            one for one in archive.infolist() if one.file_size and not _is_not_data(one.filename)
+        ]
+        if sum(one.file_size for one in files) > limit:
+            raise too_large(name, limit)
+        files.sort(key=lambda one: natural_order(one.filename))
+        members = [Member(one.filename, archive.read(one)) for one in files]
+    if not members:
+        raise InputError(f"{name} holds no table.")
+    return members if members[1:] else [Member(name, members[0].content)]

@@ -13,6 +13,7 @@ from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError
 from engine.inputs.schema import Schema
 from engine.inputs.words import words
+from engine.readers.answers import NO_ANSWERS, TableAnswers
 from engine.readers.bills import bill_layouts
 from engine.readers.grid import Grid
 from engine.readers.headers import meanings
@@ -51,16 +52,21 @@ def _schema_for(model: Model) -> Schema:
     return widened(BUILDING, model_of(model).own_columns)
 
 
-def sheets_of(path: Path, order: Order | None = None, model: Model = None) -> Sheets:
+def sheets_of(
+    path: Path, order: Order | None = None, model: Model = None, answers: TableAnswers = NO_ANSWERS
+) -> Sheets:
     from engine.readers.opening import read_grids  # the window starts without the file readers
 
-    grids = [portfolio_manager.with_area_units(g) for g in read_grids(path) if has_cells(g)]
+    grids = [
+        portfolio_manager.with_area_units(g) for g in read_grids(path, answers) if has_cells(g)
+    ]
     if not grids:
         raise InputError(f"{path.name} is empty.")
     if {"Inputs", "Results"} <= {grid.name for grid in grids}:  # a workbook of our own
         grids = [grid for grid in grids if grid.name in ("Inputs", "Bills")]
     schema = _schema_for(model)
-    bills, layouts = bill_layouts(grids, order), [_checked(find_layout(g, schema)) for g in grids]
+    bills = bill_layouts(grids, order or answers.order)
+    layouts = [_checked(find_layout(grid, schema, answers=answers)) for grid in grids]
     for at, (as_bills, layout) in enumerate(zip(bills, layouts, strict=True)):
         if as_bills.wanted and _needed(layout) and not _repeats_buildings(layout):
             bills[at] = replace(as_bills, wanted=False)
@@ -117,7 +123,12 @@ def _checked(layout: Layout) -> Layout:
 def _asked_about(match: Match) -> Match:
     *name, unit = words(match.header) or ("",)
     repeats = any(meaning.unit for meaning in meanings(BUILDING, match.header))
-    if not match.field and not repeats and (fuels.two_faced(unit) or fuels.UNITS.find(unit)):
+    if (
+        not match.field
+        and not match.given
+        and not repeats
+        and (fuels.two_faced(unit) or fuels.UNITS.find(unit))
+    ):
         for meaning in meanings(BUILDING, " ".join(name)):
             if meaning.field.name in _TOTALS:
                 question = fuels.two_faced(unit) or f"“{unit}” is no unit of this fuel."

@@ -15,10 +15,11 @@ from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError, Row
 from engine.inputs.schema import to_rows
 from engine.inputs.words import counted, key, listed, some_of
+from engine.readers.answers import NO_ANSWERS, TableAnswers
 from engine.readers.bills import BillsRead, bill_layouts, bills_from, bills_unasked, read_bills
 from engine.readers.green_button import is_green_button
 from engine.readers.grid import Grid
-from engine.readers.importing import import_layouts, require_answers
+from engine.readers.importing import HOW_TO_SUPPLY, import_layouts, require_answers
 
 _REPEATED = replace(BUILDING, unique_names=False)
 _READ_ASIDE = ("Uses", "Use Details", "Meters")
@@ -98,33 +99,40 @@ def add_bills(portfolio: Portfolio, read: BillsRead) -> None:
         portfolio.warnings.append(f"Some bills were left out: {strangers}.")
 
 
-def _bills_in_file(path: Path, order: Order | None) -> BillsRead:
+def _bills_in_file(path: Path, answers: TableAnswers) -> BillsRead:
     if is_green_button(path):
         return read_bills(path)
     from engine.readers.opening import read_grids
 
-    grids = read_grids(path)
-    return _without_submeters(bills_unasked(bill_layouts(grids, order), path), grids)
+    grids = read_grids(path, answers)
+    return _without_submeters(bills_unasked(bill_layouts(grids, answers.order), path), grids)
 
 
 def read_portfolio(
-    path: Path, bills: Sequence[Path] = (), order: Order | None = None, model: Model = None
+    path: Path,
+    bills: Sequence[Path] = (),
+    order: Order | None = None,
+    model: Model = None,
+    answers: TableAnswers = NO_ANSWERS,
 ) -> Portfolio:
     """With nobody to ask: whatever is ambiguous is refused by name."""
+    answers = replace(answers, order=order) if order else answers
     if is_green_button(path):
         portfolio = Portfolio([{"building_id": path.stem}])
         add_bills(portfolio, read_bills(path))
     else:
-        sheets = sheets_of(path, order, model)
+        sheets = sheets_of(path, model=model, answers=answers)
         require_answers([*sheets.buildings, *sheets.bills])
         portfolio = portfolio_of(sheets)
         if not portfolio.buildings:
             raise InputError(
                 f"{path.name} has no buildings under a header such as building_type, floor_area_m2."
             )
-        given = {one.name for sheet in sheets.buildings if sheet.wanted for one in sheet.fields}
+        given = {name for sheet in sheets.buildings if sheet.wanted for name in sheet.names}
         if (missing := BUILDING.lacks(given)) and not sheets.has_bills:
-            raise InputError(" ".join([f"{path.name} has {missing}.", *portfolio.notes]))
+            raise InputError(
+                " ".join([f"{path.name} has {missing}.", HOW_TO_SUPPLY, *portfolio.notes])
+            )
     for file in bills:
-        add_bills(portfolio, _bills_in_file(file, order))
+        add_bills(portfolio, _bills_in_file(file, answers))
     return portfolio
