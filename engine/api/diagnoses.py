@@ -67,8 +67,8 @@ def _stem(path: Path) -> str:
 
 def _with_channels(path: Path, options: DiagnoseOptions, model: Model, say: Say) -> Row:
     from engine.faults.assignment import assigned, guess_channels
+    from engine.faults.custom.diagnosis import matched
     from engine.faults.model import model_of
-    from engine.faults.study.matching import matched
     from engine.site.series.stored import readings_in
 
     own = model_of(model).own if model else None
@@ -83,7 +83,7 @@ def _with_channels(path: Path, options: DiagnoseOptions, model: Model, say: Say)
     values = with_cells(values, guessed | chosen)
     try:
         if own:
-            used = [channel.name for channel in matched(readings, values, own.reach)[0].values()]
+            used = [channel.name for channel in matched(readings, values, own.domain)[0].values()]
         else:
             used = list(assigned(values).values())
     except InputError as refusal:

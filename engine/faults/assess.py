@@ -9,6 +9,7 @@ from engine.faults import excess
 from engine.faults.assignment import assigned, days_of
 from engine.faults.channels import TOTAL
 from engine.faults.checks import SCHEDULES, UNEXPLAINED
+from engine.faults.custom.diagnosis import custom_diagnosis
 from engine.faults.days import Days
 from engine.faults.diagnose import diagnose
 from engine.faults.fields import BUILDING, COMPARE, HEALTHY
@@ -17,7 +18,6 @@ from engine.faults.healthy.periods import chosen_periods, suggested_periods
 from engine.faults.levels import FAULTS
 from engine.faults.model import FaultModel
 from engine.faults.schedules.closed_hours import ClosedHours
-from engine.faults.study.serving import own_diagnosis
 from engine.inputs.problems import InputError, Row
 from engine.inputs.records import Record
 from engine.inputs.words import counted
@@ -66,7 +66,7 @@ def _result(record: Record, model: FaultModel) -> Row:
 def diagnosis_for(values: Row, model: FaultModel) -> Diagnosis:
     """Raises `InputError` when the record cannot be answered."""
     if model.own:
-        return own_diagnosis(values, model.own)
+        return custom_diagnosis(values, model.own)
     readings = readings_in(values)
     names = assigned(values)
     days = days_of(readings, names)

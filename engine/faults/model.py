@@ -9,7 +9,7 @@ from scipy.special import expit, softmax
 
 from engine.analysis import Model
 from engine.faults import SUBJECT
-from engine.faults.study.model import OwnModel, own_model
+from engine.faults.custom.model import CustomFaultModel, custom_model
 from engine.inputs.frames import Floats
 from engine.learning.model_file import ModelFile, load_model, read_model
 from resources import ROOT
@@ -27,7 +27,7 @@ def matrix(rows: Sequence[Features], names: Sequence[str]) -> Floats:
 @dataclass(frozen=True)
 class FaultModel:
     file: ModelFile
-    own: OwnModel | None = None
+    own: CustomFaultModel | None = None
     """A model from the user's records, which answers in place of everything below."""
 
     def _margins(self, booster: str, rows: Sequence[Features]) -> Floats:
@@ -62,4 +62,4 @@ def model_of(file: Model) -> FaultModel:
     """A user's model file, or the bundled model."""
     if not file:
         return bundled_model()
-    return FaultModel(read := read_model(file, SUBJECT), own_model(read))
+    return FaultModel(read := read_model(file, SUBJECT), custom_model(read))

@@ -2,17 +2,16 @@
 
 from collections.abc import Mapping
 
+from engine.faults.custom.model import Predictor, TrackRecord
 from engine.faults.levels import SEVERITIES
 from engine.faults.study import charts, scores
 from engine.faults.study.charts import Curves
 from engine.faults.study.classifiers import Setting
 from engine.faults.study.contest import Contest
 from engine.faults.study.kinds import KINDS
-from engine.faults.study.model import Predictor
 from engine.faults.study.packing import day_evidence
 from engine.faults.study.sample import Sample
 from engine.faults.study.severity import Grading
-from engine.faults.study.track_record import TrackRecord
 from engine.inputs.frames import Ints
 from engine.learning.study_charts import ranked_bars
 from engine.results.blocks import Block, Column, Message, Table

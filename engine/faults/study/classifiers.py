@@ -14,9 +14,8 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
-from engine.faults.study.features import Scaling
+from engine.faults.custom.model import Predictor, Scaling
 from engine.faults.study.kinds import BOOSTING, FOREST, LOGISTIC, MLP, STACK, SUPPORT, TREE, XGBOOST
-from engine.faults.study.model import Predictor
 from engine.faults.study.sample import SEED
 from engine.faults.study.splits import folds_of
 from engine.inputs.frames import Floats, Ints

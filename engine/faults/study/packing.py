@@ -3,11 +3,16 @@
 import numpy as np
 
 from engine.faults import SUBJECT
-from engine.faults.study.model import OwnModel, Predictor
-from engine.faults.study.reach import Reach, usual_sets
+from engine.faults.custom.diagnosis import holds_for
+from engine.faults.custom.model import (
+    ChannelDomain,
+    CustomFaultModel,
+    DayCounts,
+    Predictor,
+    TrackRecord,
+    usual_sets,
+)
 from engine.faults.study.sample import Sample
-from engine.faults.study.serving import holds_for
-from engine.faults.study.track_record import Tally, TrackRecord
 from engine.inputs.words import counted
 from engine.learning.card import Card, Evidence
 from engine.learning.model_file import ModelFile
@@ -24,7 +29,7 @@ _METHOD = (
 )
 
 
-def reach_of(sample: Sample, fault: Predictor) -> Reach:
+def reach_of(sample: Sample, fault: Predictor) -> ChannelDomain:
     leaned = dict.fromkeys(sample.units, 1e-9)
     for feature, share in zip(sample.features[0], fault.importance(), strict=True):
         for name in feature.channels:
@@ -32,7 +37,7 @@ def reach_of(sample: Sample, fault: Predictor) -> Reach:
     shares = np.array(list(leaned.values()))
     weights = (1 - _EVEN_SHARE) * shares / shares.sum() + _EVEN_SHARE / len(shares)
     ranges = sample.frame.agg(["min", "max"]).fillna(0).to_numpy().T
-    return Reach(
+    return ChannelDomain(
         sample.units,
         ranges.tolist(),
         weights.tolist(),
@@ -44,7 +49,7 @@ def reach_of(sample: Sample, fault: Predictor) -> Reach:
 
 
 def day_evidence(record: TrackRecord) -> Evidence:
-    def may_say(tally: Tally) -> str:
+    def may_say(tally: DayCounts) -> str:
         earned = {
             "likely": tally.can_be_likely(),
             "possible": True,
@@ -65,7 +70,7 @@ def day_evidence(record: TrackRecord) -> Evidence:
     )
 
 
-def _channel_evidence(reach: Reach) -> Evidence:
+def _channel_evidence(reach: ChannelDomain) -> Evidence:
     rows = zip(reach.units.items(), reach.ranges, reach.weights, strict=True)
     return Evidence(
         "Channels that it reads",
@@ -79,8 +84,8 @@ def _channel_evidence(reach: Reach) -> Evidence:
     )
 
 
-def model_file(sample: Sample, model: OwnModel, kind: str, hours: int) -> ModelFile:
-    record, reach = model.record, model.reach
+def model_file(sample: Sample, model: CustomFaultModel, kind: str, hours: int) -> ModelFile:
+    record, reach = model.record, model.domain
     card = Card(
         SUBJECT,
         kind,

@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 
+from engine.faults.custom.model import features_of
 from engine.faults.study.classifiers import Fitted, fit, fit_predictor, settings_of
 from engine.faults.study.contest import Arena, Contest, Entry
-from engine.faults.study.features import features_of
 from engine.faults.study.kinds import KINDS, TREE, XGBOOST
 from engine.faults.study.sample import SEED, Sample
 from engine.faults.study.scores import balanced_accuracy

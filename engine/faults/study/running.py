@@ -2,13 +2,12 @@
 
 from functools import partial
 
+from engine.faults.custom.model import CustomFaultModel, TrackRecord
 from engine.faults.study import blocks, bundled, planning, probes, scores, severity, splits
 from engine.faults.study.classifiers import Lesson, fit_predictor
 from engine.faults.study.contest import Arena, hold_contest
-from engine.faults.study.model import OwnModel
 from engine.faults.study.packing import model_file, reach_of
 from engine.faults.study.sample import sample_of
-from engine.faults.study.track_record import TrackRecord
 from engine.faults.study.verdict import compare
 from engine.learning.own_records import OwnRecords
 from engine.learning.study import Choices, Trained
@@ -38,7 +37,7 @@ def run(records: OwnRecords, choices: Choices, progress: Progress) -> Trained:
     graded = grading.accuracy_pct / 100 if grading and grading.is_sound else None
     record = TrackRecord(scores.tallies(sample, named), split.noun, comparison.weakness, graded)
     grader = severity.fit_severity(whole, effort.final_rows, tick) if graded else None
-    model = OwnModel(whole.classes, reach_of(whole, fault), record, fault, grader)
+    model = CustomFaultModel(whole.classes, reach_of(whole, fault), record, fault, grader)
 
     tick = partial(progress, 0.8, "Weighing the channels and features")
     importance = probes.channel_importance(sample, contest, tick)

@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from engine.faults.custom.model import Feature, features_of, hourly
 from engine.faults.study import fields
 from engine.faults.study.columns import channels_of
-from engine.faults.study.features import Feature, features_of, hourly
 from engine.faults.study.labels import UNKNOWN, labels_of
 from engine.faults.study.timeline import Timeline, timeline_of
 from engine.inputs.fields import as_text

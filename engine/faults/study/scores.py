@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from engine.faults.study.features import shares_by_day
+from engine.faults.custom.model import DayCounts, shares_by_day
 from engine.faults.study.sample import SEED, Sample
-from engine.faults.study.track_record import Tally
 from engine.inputs.frames import Floats, Ints
 
 _RESAMPLES = 500
@@ -48,7 +47,7 @@ def resampled(truth: Ints, named: Ints, groups: Ints) -> Floats:
     return np.asarray(100 * (draws @ right / found).mean(axis=1))
 
 
-def tallies(sample: Sample, named: Ints) -> dict[str, Tally]:
+def tallies(sample: Sample, named: Ints) -> dict[str, DayCounts]:
     """A fault is named on a day when it gets over half the hours that it usually lasts."""
     true, said = (shares_by_day(sample.days, c, len(sample.classes)) for c in (sample.codes, named))
     counted = {}
@@ -58,5 +57,5 @@ def tallies(sample: Sample, named: Ints) -> dict[str, Tally]:
         flagged = said[:, code] >= share
         counts = (int((a & b).sum()) for a in (there, ~there) for b in (flagged, ~flagged))
         found, missed, false, quiet = counts
-        counted[sample.classes[code]] = Tally(found, missed, false, quiet, share)
+        counted[sample.classes[code]] = DayCounts(found, missed, false, quiet, share)
     return counted

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from engine.faults.custom.model import Predictor, shares_by_day, with_fault
 from engine.faults.levels import SEVERITIES
 from engine.faults.study.classifiers import Lesson, fit_predictor
 from engine.faults.study.contest import Arena
-from engine.faults.study.features import shares_by_day
 from engine.faults.study.kinds import XGBOOST
 from engine.faults.study.labels import UNKNOWN
-from engine.faults.study.model import Predictor, with_fault
 from engine.faults.study.probes import QUICK_TREES
 from engine.faults.study.sample import Sample
 from engine.faults.study.scores import accuracy

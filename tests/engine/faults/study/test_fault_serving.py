@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from engine.faults.study.model import own_model
+from engine.faults.custom.model import custom_model
 from engine.inputs.attachments import Attachment
 from engine.learning.model_file import model_bytes, read_model
 from tests.made_up_faults import made_up_days, made_up_table
@@ -102,7 +102,7 @@ def test_a_model_that_learned_nothing_calls_nothing_likely_or_clear(run, diagnos
     assert (status, sum(row["saved"] == "yes" for row in rows)) == (0, 1)
     assert "Do not rely on" in said
     content = model.read_bytes()
-    assert own_model(read_model(Attachment("m", content), "faults")).severity is None
+    assert custom_model(read_model(Attachment("m", content), "faults")).severity is None
     found = diagnose(table.drop(columns=["fault", "severity"]), model=content)
     assert set(statuses(found)) <= {"possible", "not_checked"}
     assert "commonest class" in found["valve_leak"]["problems"]
