@@ -23,13 +23,14 @@ def climate_of(
         usual, origin = list(zones[record.text("climate_zone")]), "mean of the climate zone"
     given = [_entered(record, kind) for kind in _PER_DEGREE_DAY_18C]
     used = [b if a is None else a for a, b in zip(given, usual, strict=True)]
-    remarks += [place.remark] * bool(place.remark)
+    if place.remark:
+        remarks.append(place.remark)
     if city and given[0] and usual[0] and given[0] < _OTHER_BASE_BELOW * usual[0] > 1000:
         remarks.append(
             f"{given[0]:,.0f} heating degree-days at base 65 °F are few for {place.name}. Are "
             "they at base 18 °C?"
         )
-    if used == [None, None]:
+    if used == [None, None] and not place.remark:
         stand_in = US_AVERAGE
         if region := regional_climate(place.country, place.state):
             used, origin = [*region[1]], f"mean of the cities of {region[0]}"
@@ -38,6 +39,7 @@ def climate_of(
     return {
         "place": place.name or None,
         "place_country": place.country or None,
+        "place_asked": 1 if place.remark and used == [None, None] else None,
         "hdd_used": used[0],
         "cdd_used": used[1],
         "climate_origin": origin if given == [None, None] else "as entered",

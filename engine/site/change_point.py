@@ -3,6 +3,10 @@
 Every shape is `level + heating × degrees below one point + cooling × degrees above another`.
 Given a bill's daily temperatures, the degrees are averaged over its days, so a mild month with a
 cold week is not mistaken for one without heating.
+
+The shapes are those of ASHRAE Guideline 14 and of the Inverse Modeling Toolkit (Kissock, Haberl and
+Claridge, ASHRAE research project 1050). As there, balance points are searched on a grid, and the
+rest is least squares.
 """
 
 from collections.abc import Iterator, Sequence
@@ -20,8 +24,9 @@ SHAPES = {
     "4P": "two slopes that meet",
     "5P": "heating, a flat part, then cooling",
 }
-_STEP_K = 0.25
-_MOST_POINTS = 120
+_STEP_K = 0.25  # between the balance points that are tried
+_MOST_POINTS = 120  # beyond this many the step widens, since pairs are tried
+_SINGULAR = 1e-12  # keeps a term that never varies from dividing by zero
 _PERIODS_FOR_A_PARAMETER = 2.4  # twelve bills allow five
 _SMALLEST_SIDE = 0.08  # of the periods, on each side of a balance point
 _PERFECT = 1e-12  # of the mean square: what is left below this is rounding
@@ -62,16 +67,18 @@ class ChangePoint:
 
     def predict(self, temperatures_c: Floats) -> Floats:
         """Beyond the temperatures seen, a slope rises on but falls no further."""
-        return _mean(np.maximum(self._curve(_rows(temperatures_c)), self._curve(self._lowest_c)))
+        return row_means(
+            np.maximum(self._curve(_rows(temperatures_c)), self._curve(self._lowest_c))
+        )
 
     def split(self, temperatures_c: Floats) -> Split:
-        """The base load is the lowest use within the temperatures seen. What colder weather adds
-        is heating, and what warmer weather adds is cooling. The three sum to the prediction."""
+        """The base load is the lowest use within the temperatures seen, and never below zero. What
+        colder weather adds is heating, and what warmer weather adds is cooling."""
         days, lowest_c = _rows(temperatures_c), self._lowest_c
-        base = self._curve(lowest_c)
+        base = np.maximum(self._curve(lowest_c), 0)
         extra = np.maximum(self._curve(days) - base, 0)
         parts = base + 0 * days, extra * (days < lowest_c), extra * (days > lowest_c)
-        return Split(*map(_mean, parts))
+        return Split(*map(row_means, parts))
 
     @property
     def corners_c(self) -> Floats:
@@ -96,18 +103,23 @@ def padded(periods: Sequence[Floats]) -> Floats:
 
 
 def fit(
-    temperatures_c: Floats, use_per_day: Floats, days: Floats | None = None, worth: float = 1
+    temperatures_c: Floats,
+    use_per_day: Floats,
+    days: Floats | None = None,
+    independent_share: float = 1,
+    shape: str = "",
 ) -> ChangePoint:
-    """The shape that the data justify, by the Bayesian information criterion.
+    """The best model of the shape that is asked for or, if the data allow none of it, of the shape
+    that they justify by the Bayesian information criterion.
 
     `temperatures_c` holds a mean for each period, or a row of daily means (see `padded`); every
-    period needs one, and a use. `days` weights bills by their length. `worth` is the share of an
-    independent observation that a period counts for, below 1 when neighbours err alike.
+    period needs one, and a use. `days` weights bills by their length. `independent_share` is what
+    a period counts for as an observation, below 1 when neighbours err alike.
     """
     rows = _rows(temperatures_c)
     weights = np.ones(len(rows)) if days is None else np.asarray(days, float)
     weights = weights / weights.sum()
-    count = len(rows) * worth
+    count = len(rows) * independent_share
     floor = _PERFECT * (weights @ use_per_day**2) + np.finfo(float).tiny
 
     def criterion(candidate: tuple[float, ChangePoint]) -> float:
@@ -117,57 +129,73 @@ def fit(
         return float(count * np.log(max(variance, floor)) + penalty)
 
     most = max(1, len(rows) / _PERIODS_FOR_A_PARAMETER)
-    fits = _best_of_each_shape(rows, use_per_day, weights)
-    return min((one for one in fits if one[1].parameters <= most), key=criterion)[1]
+    fits = list(_best_of_each_shape(rows, use_per_day, weights))
+    asked = [one for one in fits if one[1].shape == shape and one[1].parameters < len(rows)]
+    return min(asked or (one for one in fits if one[1].parameters <= most), key=criterion)[1]
 
 
 def _best_of_each_shape(
     rows: Floats, use: Floats, weights: Floats
 ) -> Iterator[tuple[float, ChangePoint]]:
-    """With the variance that each leaves. All pairs of balance points are solved at once."""
-    seen = float(np.nanmin(rows)), float(np.nanmax(rows))
-    mean = float(weights @ use)
-    variance = float(weights @ (use - mean) ** 2)
-    yield variance, ChangePoint("1P", mean, 0, seen[0], 0, seen[1], *seen)
-    if seen[1] - seen[0] < 1:
+    """With the variance that each leaves. One or two slopes have a closed form in the covariances
+    of the degree-days, so every balance point, and every pair, is solved at once."""
+    coldest, warmest = float(np.nanmin(rows)), float(np.nanmax(rows))
+    mean_use = float(weights @ use)
+    variance = float(weights @ (use - mean_use) ** 2)
+    yield variance, ChangePoint("1P", mean_use, 0, coldest, 0, warmest, coldest, warmest)
+    if warmest - coldest < 1:
         return
-    inner = _candidate_points(_mean(rows))
-    points = np.concatenate([inner, seen[::-1]])  # the last two give straight lines
-    below = np.nanmean(np.maximum(points[:, None, None] - rows, 0), axis=2)
-    above = below - (points[:, None] - _mean(rows))
-    degrees = np.vstack([below[:-1], above[:-2], above[-1:]])
-    size = len(inner) + 1
-    means = degrees @ weights
-    centred = degrees - means[:, None]
-    gram, link = (centred * weights) @ centred.T, centred @ (weights * use)
-    own = np.maximum(gram.diagonal(), 1e-12)
-    heat_at, cool_at = np.append(inner, seen[1]), np.append(inner, seen[0])
+    points = _candidate_points(row_means(rows))
+    line = len(points)  # a balance point at the far end of the temperatures gives a straight line
+    heating = _Term(np.append(points, warmest), -1, rows, use, weights)
+    cooling = _Term(np.append(points, coldest), 1, rows, use, weights)
 
-    def model(shape: str, cold: int, heating: float, warm: int, cooling: float) -> ChangePoint:
-        level = mean - heating * means[cold] - cooling * means[size + warm]
-        numbers = level, heating, heat_at[cold], cooling, cool_at[warm]
-        return ChangePoint(shape, *map(float, (*numbers, *seen)))
+    def model(shape: str, below: int, heats: float, above: int, cools: float) -> ChangePoint:
+        level = mean_use - heats * heating.mean[below] - cools * cooling.mean[above]
+        numbers = level, heats, heating.points_c[below], cools, cooling.points_c[above]
+        return ChangePoint(shape, *map(float, (*numbers, coldest, warmest)))
 
-    alone = np.maximum(link, 0) / own
-    gain = alone * link
-    for line, heats in ((size - 1, True), (2 * size - 1, False)):
-        bent = line - len(inner) + int(gain[line - len(inner) : line + 1].argmax())
-        for shape, best in (("2P", line), ("3PH" if heats else "3PC", bent)):
-            if alone[best] and (shape == "2P" or best != line):
-                terms = (best, alone[best], 0, 0) if heats else (0, 0, best - size, alone[best])
-                yield variance - gain[best], model(shape, *terms)
-    cold, warm = np.triu_indices(len(inner))
-    cross, pair = gram[cold, size + warm], size + warm
-    determinant = np.maximum(own[cold] * own[pair] - cross**2, 1e-12)
-    heating = (link[cold] * own[pair] - link[pair] * cross) / determinant
-    cooling = (link[pair] * own[cold] - link[cold] * cross) / determinant
-    gain = heating * link[cold] + cooling * link[pair]
-    bowl = heating + cooling > 0  # the slope may only steepen away from mild weather
-    allowed = {"4P": (cold == warm) & bowl, "5P": (cold < warm) & (heating > 0) & (cooling > 0)}
+    for term, bent in ((heating, "3PH"), (cooling, "3PC")):
+        slopes = np.maximum(term.with_use, 0) / term.variance
+        explained = slopes * term.with_use
+        for at in sorted({line, int(explained.argmax())}, reverse=True):
+            if slopes[at]:
+                terms = (at, slopes[at], 0, 0) if term is heating else (0, 0, at, slopes[at])
+                yield variance - explained[at], model("2P" if at == line else bent, *terms)
+
+    below, above = np.triu_indices(len(points))
+    between = ((heating.centred * weights) @ cooling.centred.T)[below, above]
+    of_heating, of_cooling = heating.variance[below], cooling.variance[above]
+    heating_use, cooling_use = heating.with_use[below], cooling.with_use[above]
+    determinant = np.maximum(of_heating * of_cooling - between**2, _SINGULAR)
+    heats = (heating_use * of_cooling - cooling_use * between) / determinant
+    cools = (cooling_use * of_heating - heating_use * between) / determinant
+    explained = heats * heating_use + cools * cooling_use
+    allowed = {
+        "4P": (below == above) & (heats + cools > 0),  # it may only steepen away from mild weather
+        "5P": (below < above) & (heats > 0) & (cools > 0),
+    }
     for shape, among in allowed.items():
         if among.any():
-            at = int(np.where(among, gain, -np.inf).argmax())
-            yield variance - gain[at], model(shape, cold[at], heating[at], warm[at], cooling[at])
+            at = int(np.where(among, explained, -np.inf).argmax())
+            yield variance - explained[at], model(shape, below[at], heats[at], above[at], cools[at])
+
+
+class _Term:
+    """Each period's mean degrees below (`side` -1) or above (1) each balance point."""
+
+    def __init__(
+        self, points_c: Floats, side: int, rows: Floats, use: Floats, weights: Floats
+    ) -> None:
+        known = np.isfinite(rows)
+        beyond = np.fmax(side * (rows - points_c[:, None, None]), 0)
+        degrees = beyond.sum(axis=2) / known.sum(axis=1)
+        self.points_c = points_c
+        self.mean = degrees @ weights
+        self.centred = degrees - self.mean[:, None]
+        self.variance = np.maximum(self.centred**2 @ weights, _SINGULAR)
+        self.with_use = self.centred @ (weights * use)
+        """The covariance."""
 
 
 def _candidate_points(means_c: Floats) -> Floats:
@@ -184,7 +212,7 @@ def _rows(temperatures_c: Floats) -> Floats:
     return given[:, None] if given.ndim == 1 else given
 
 
-def _mean(rows: Floats) -> Floats:
+def row_means(rows: Floats) -> Floats:
     """Of each row's numbers; NaN for a row without any."""
     known = np.isfinite(rows).sum(axis=1)
     return np.asarray(np.nansum(rows, axis=1) / np.where(known, known, np.nan))

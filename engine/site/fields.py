@@ -7,7 +7,7 @@ from engine.inputs.problems import Row
 from engine.site import prices
 from engine.site.bills import BUILDING_IDS, BUILDING_NAMES, BillList
 from engine.site.opening_hours import OpeningHours
-from engine.site.provinces import PROVINCES
+from engine.site.places import PROVINCES
 from engine.site.series.fields import DATA, EXCLUDED, READINGS, TIMEZONE, UNITS, ChannelName
 from engine.site.typical_year import OwnClimate
 

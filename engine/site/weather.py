@@ -1,23 +1,161 @@
-"""Giving bills their mean outdoor temperature from a site's weather."""
+"""A site's outdoor temperatures: those that really occurred, and those of a normal year.
 
+The user's own file comes first, then a bill's own mean temperature, then the bundled monthly record
+of the site's town. Days are numbered from 1970-01-01, and a span includes its start and not its
+end. The modules of readings are loaded only for a site that has some.
+"""
+
+import gzip
+import json
 from collections.abc import Sequence
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
+import resources
+from engine.inputs.dates import MONTH_NAMES, date_of
+from engine.inputs.fields import as_text
+from engine.inputs.frames import Floats
 from engine.inputs.problems import InputError, Row
-from engine.inputs.words import listed
+from engine.inputs.words import key, listed
 from engine.site.bills import Bill
-from engine.site.fields import OUTDOOR
+from engine.site.change_point import padded, row_means
+from engine.site.fields import OUTDOOR, TYPICAL_CLIMATE, TYPICAL_STATION
 from engine.site.ledger import ledger
+from engine.site.places import Place, place_of
 from engine.site.series.fields import READINGS
-from engine.site.series.readings import Readings
-from engine.site.series.roles import may_be_outdoor_air, outdoor_airs
-from engine.site.series.stored import all_readings_in
+from engine.site.stations import stations
+from engine.site.typical_year import OwnClimate
 
-_DAYS_NEEDED = 0.9
+if TYPE_CHECKING:
+    from engine.site.series.channel import Channel
+    from engine.site.series.readings import Readings
+
+RECORDS = resources.ROOT / "places" / "weather.json.gz"
+_SOURCES = {
+    "CA": "Environment Canada (climate.weather.gc.ca, Historical Data)",
+    "US": "NOAA (ncei.noaa.gov, Climate Data Online)",
+}
+_KNOWN_DAYS_OF_A_BILL = 0.8
+_BRIDGED_DAYS = 2
+"""The longest gap in a file's daily means that a straight line fills."""
+_IMPOSSIBLE_C = 60
+_STUCK_DAYS = 5
+_SHARED_DAYS = 180
+"""Two records that share this many days show how much warmer one place is than the other."""
+_YEAR_TO_YEAR_K = 0.3
+"""How far a regional record moved against New York's own station from one year to the next."""
+_PLACE_TO_PLACE_K = {"CA": 1.0, "US": 2.0}
+"""How far a site can lie from the nearest station, or from the mean of its climate division."""
+_ANOTHER_PLACE_K = 4
+"""No year is this much warmer or colder than its place's normal one."""
 
 
-def outdoor_air(readings: Readings) -> str:
+def through_monthly_means(first_month: int, means_c: Floats) -> tuple[int, Floats]:
+    """The first day, and a smooth daily curve that keeps each month's mean. It serves a bill read
+    in mid-month better than steps do, since the end of October is colder than its start."""
+    edges = (first_month + np.arange(len(means_c) + 1)).astype("M8[M]").astype("M8[D]").astype(int)
+    days, lengths = np.arange(edges[0], edges[-1]) + 0.5, np.diff(edges)
+    curve, missed = np.zeros(len(days)), means_c
+    for _ in range(4):  # each pass leaves about a third of the miss
+        curve += np.interp(days, edges[:-1] + lengths / 2, missed)
+        missed = means_c - np.add.reduceat(curve, edges[:-1] - edges[0]) / lengths
+    return int(edges[0]), curve + np.repeat(missed, lengths)
+
+
+@dataclass(frozen=True, eq=False)
+class Daily:
+    """Mean temperatures of days on end, with NaN for those that are not known."""
+
+    first: int
+    means_c: Floats
+
+    @property
+    def after(self) -> int:
+        return self.first + len(self.means_c)
+
+    def between(self, start: int, end: int) -> Floats:
+        found = np.full(end - start, np.nan)
+        low, high = max(start, self.first), min(end, self.after)
+        if low < high:
+            found[low - start : high - start] = self.means_c[low - self.first : high - self.first]
+        return found
+
+
+_UNKNOWN = Daily(0, np.empty(0))
+
+
+@dataclass(frozen=True, eq=False)
+class Normals:
+    name: str
+    months_c: Floats
+
+    @cached_property
+    def _year_c(self) -> Floats:
+        return through_monthly_means(0, np.tile(self.months_c, 4))[1][730:1096]  # 1972, a leap year
+
+    def between(self, start: int, end: int) -> Floats:
+        dates = np.arange(start, end).astype("M8[D]")
+        return self._year_c[(dates - dates.astype("M8[Y]")).astype(int)]
+
+
+# The bundled monthly records.
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    station: str
+    days: Daily
+    normals: Normals
+    carried_by: str
+    """The airport whose departures from normal give its last months, if any."""
+
+    @property
+    def last_month(self) -> str:
+        return _month_in_words(self.days.after - 1)
+
+    def __str__(self) -> str:
+        span = f"{_month_in_words(self.days.first)} to {self.last_month}"
+        carried = f", the last year by way of {self.carried_by}" if self.carried_by else ""
+        return f"{self.station} (monthly means, {span}{carried})"
+
+
+def _month_in_words(day: int) -> str:
+    date = date_of(day)
+    return f"{MONTH_NAMES[date.month - 1]} {date.year}"
+
+
+@cache
+def _records() -> dict[str, dict[str, Any]]:
+    table: dict[str, dict[str, Any]] = json.loads(gzip.decompress(RECORDS.read_bytes()))
+    return table
+
+
+@cache
+def record_of(station: str) -> Record | None:
+    """By `Place.station`."""
+    if not station:
+        return None
+    stored = _records()[station]
+    normals_c, departures = np.array(stored["normals_c"]), np.array(stored["departures"]) / 10
+    means_c = np.resize(normals_c, len(departures)) + departures
+    return Record(
+        stored["name"],
+        Daily(*through_monthly_means(12 * (stored["first_year"] - 1970), means_c)),
+        Normals(f"{stored['name']}, ten-year mean", normals_c),
+        stored.get("carried_by", ""),
+    )
+
+
+# The user's own file.
+
+
+def outdoor_air(readings: "Readings") -> str:
     """The channel that holds it, if there is no rival."""
+    from engine.site.series.roles import may_be_outdoor_air, outdoor_airs
+
     names = outdoor_airs(readings) or [
         one.name for one in readings if one.is_temperature and may_be_outdoor_air(one)
     ]
@@ -27,19 +165,207 @@ def outdoor_air(readings: Readings) -> str:
     return names[0]
 
 
-def daily_temperatures(values: Row) -> dict[int, float]:
-    """Each day's mean in °C at a site, by its number. Empty if it has no outdoor temperature."""
-    name = values.get(OUTDOOR.name)
-    if READINGS.name not in values or not isinstance(name, str):
-        return {}
-    return _daily(all_readings_in(values), name)
+def sound_weather(outdoor: "Channel") -> "Channel":
+    """Without false zeros, a stuck sensor, and codes for a missing value such as -99."""
+    from engine.site.series.channel import DAY
+    from engine.site.series.quality import quality_of
+
+    kept, quality = np.abs(outdoor.values.to_numpy()) < _IMPOSSIBLE_C, quality_of(outdoor)
+    flat = zip(*quality.flat_runs, strict=True)
+    stuck = [(start, end) for start, end in flat if end - start >= _STUCK_DAYS * DAY]
+    for span in (*zip(*quality.dropouts, strict=True), *stuck):
+        kept[slice(*np.searchsorted(outdoor.starts, span))] = False
+    return outdoor.keeping(kept)
+
+
+def bridged(values: Floats, longest: int) -> Floats:
+    """With a straight line through each gap of at most so many values."""
+    known = np.flatnonzero(np.isfinite(values))
+    if not len(known):
+        return values
+    every = np.arange(len(values))
+    gap = np.diff(known, prepend=-1, append=len(values))[np.searchsorted(known, every)] - 1
+    filled = np.where(gap <= longest, np.interp(every, known, values[known]), np.nan)
+    return np.where(np.isfinite(values), values, filled)
 
 
 @lru_cache(maxsize=4)
-def _daily(readings: Readings, name: str) -> dict[int, float]:
-    values = readings.with_outdoor(name)[name].values.dropna()
-    days = values.groupby([moment.toordinal() for moment in values.index]).mean()
-    return dict(zip(days.index.tolist(), days.tolist(), strict=True))
+def _own_days(readings: "Readings", name: str) -> Daily:
+    from engine.site.days import day_numbers
+    from engine.site.series.channel import DAY
+    from engine.site.series.readings import Readings
+
+    outdoor = sound_weather(readings.with_outdoor(name)[name])
+    if outdoor.values.empty:
+        return _UNKNOWN
+    if outdoor.step.total_seconds() <= DAY:
+        daily = Readings((outdoor,)).frame([name], "1D")[name]
+        return Daily(int(day_numbers(daily.index)[0]), bridged(daily.to_numpy(), _BRIDGED_DAYS))
+    starts, lengths = day_numbers(outdoor.times), np.round((outdoor.ends - outdoor.starts) / DAY)
+    days_c = np.full(int(starts[-1] + lengths[-1] - starts[0]), np.nan)
+    for start, length, mean_c in zip(starts - starts[0], lengths, outdoor.values, strict=True):
+        days_c[start : start + int(length)] = mean_c
+    return Daily(int(starts[0]), days_c)
+
+
+def own_weather(values: Row) -> Daily:
+    name = values.get(OUTDOOR.name)
+    if READINGS.name not in values or not isinstance(name, str):
+        return _UNKNOWN
+    from engine.site.series.stored import all_readings_in
+
+    return _own_days(all_readings_in(values), name)
+
+
+def chosen_normals(values: Row) -> Normals | None:
+    """The typical year that the auditor named or loaded."""
+    if isinstance(own := values.get(TYPICAL_CLIMATE.name), str):
+        name, numbers = OwnClimate.read(own)
+        return Normals(name, np.array(numbers[:12]))
+    if named := as_text(values.get(TYPICAL_STATION.name)):
+        known = stations()
+        for name, months in zip(known.names, known.months, strict=True):
+            if key(name) == key(named):
+                return Normals(name, months[:12])
+        raise InputError(f"“{named}” is not among the weather stations. Use an EPW file instead.")
+    return None
+
+
+# The weather of bills.
+
+
+@dataclass(frozen=True, eq=False)
+class BillWeather:
+    temperatures_c: Floats
+    """A row for each bill, all NaN if its weather is not known: its days' means where the user's
+    file gives them for every bill, and otherwise its one mean."""
+    origin: str
+    """Where they come from, as a phrase."""
+    question: str
+    """What to ask for, if a bill has no weather."""
+    doubt_k: float
+    """How far one year's temperatures may be off against another's."""
+    offset_k: float | None
+    """How much warmer they run than the bundled record. None if nothing tells."""
+
+    @cached_property
+    def means_c(self) -> Floats:
+        return row_means(self.temperatures_c)
+
+
+def weather_of_bills(
+    values: Row, spans: Sequence[tuple[int, int]], stated_c: Sequence[float | None] = ()
+) -> BillWeather:
+    """`stated_c` holds the bills' own mean temperatures. Where the bundled record fills in beside
+    the user's temperatures, it is first moved to their level."""
+    place, own = place_of(values), own_weather(values)
+    record = record_of(place.station)
+    filed = _covering(own, spans)
+    of_file = row_means(filed)
+    given_c = np.where(np.isnan(of_file), np.array(stated_c or [None], float), of_file)
+    bundled_c = row_means(_covering(record.days if record else _UNKNOWN, spans))
+    fills, is_given = np.isnan(given_c) & np.isfinite(bundled_c), np.isfinite(given_c)
+    offset_k = _offset_k(own, record, given_c - bundled_c, spans) if is_given.any() else 0.0
+    means_c = np.where(fills, bundled_c + (offset_k or 0), given_c)
+    sources = {
+        "the site's weather file": np.isfinite(of_file),
+        "the bills' own temperatures": is_given & np.isnan(of_file),
+        str(record): fills,
+    }
+    doubt_k = 0.0
+    if fills.any():
+        doubt_k = _PLACE_TO_PLACE_K[place.country] if offset_k is None else _YEAR_TO_YEAR_K
+    return BillWeather(
+        filed if np.array_equal(np.isnan(of_file), np.isnan(means_c)) else means_c[:, None],
+        listed([source for source, used in sources.items() if used.any()] or [""]),
+        weather_question(place) if np.isnan(means_c).any() else "",
+        doubt_k,
+        offset_k,
+    )
+
+
+def _covering(daily: Daily, spans: Sequence[tuple[int, int]]) -> Floats:
+    if daily is _UNKNOWN:
+        return np.full((len(spans), 1), np.nan)
+    rows = padded([daily.between(*span) for span in spans])
+    lengths = np.array([end - start for start, end in spans])
+    rows[np.isfinite(rows).sum(axis=1) < _KNOWN_DAYS_OF_A_BILL * lengths] = np.nan
+    return rows
+
+
+def _offset_k(
+    own: Daily, record: Record | None, by_bill_k: Floats, spans: Sequence[tuple[int, int]]
+) -> float | None:
+    if not record:
+        return None
+    shared, lengths = np.isfinite(by_bill_k), np.array([end - start for start, end in spans])
+    if lengths[shared].sum() >= _SHARED_DAYS:
+        return float(np.average(by_bill_k[shared], weights=lengths[shared]))
+    by_day_k = own.means_c - record.days.between(own.first, own.after)
+    return float(np.nanmean(by_day_k)) if np.isfinite(by_day_k).sum() >= _SHARED_DAYS else None
+
+
+def weather_question(place: Place) -> str:
+    """Why some days have no weather, and how to get it."""
+    source = _SOURCES.get(place.country, "a weather service such as open-meteo.com")
+    cure = f"daily temperatures from {source}, and add that file to the site."
+    if record := record_of(place.station):
+        return (
+            f"The bundled weather of {record.station} runs from "
+            f"{_month_in_words(record.days.first)} to {record.last_month}. For other dates, "
+            f"download {cure}"
+        )
+    if place.city:
+        return f"No weather is bundled for {place.name}. Download {cure}"
+    return f"{place.remark or 'The weather needs a town or a postal code.'} Or download {cure}"
+
+
+@dataclass(frozen=True, eq=False)
+class NormalWeather:
+    name: str
+    temperatures_c: Floats
+    """The same rows as the weather that occurred, each moved to its normal mean."""
+    doubt_k: float
+
+
+def normal_weather(
+    values: Row, spans: Sequence[tuple[int, int]], occurred: BillWeather
+) -> NormalWeather | None:
+    """Of the same bills: the auditor's typical year, or else the ten-year mean of the town."""
+    place, normals = place_of(values), chosen_normals(values)
+    offset_k, doubt_k = 0.0, occurred.doubt_k
+    if not normals:
+        if not (record := record_of(place.station)):
+            return None
+        normals, offset_k = record.normals, occurred.offset_k or 0
+        doubt_k = _PLACE_TO_PLACE_K[place.country] if occurred.offset_k is None else _YEAR_TO_YEAR_K
+    means_c = np.array([normals.between(*span).mean() for span in spans])
+    warmer_k = occurred.means_c - means_c
+    if abs(usually_k := np.nanmean(warmer_k)) > _ANOTHER_PLACE_K:
+        raise InputError(
+            f"The typical year of {normals.name} is much {'colder' if usually_k > 0 else 'warmer'} "
+            "than the weather that occurred, so one of them is probably of another place."
+        )
+    shifted_c = occurred.temperatures_c + (offset_k - warmer_k)[:, None]
+    return NormalWeather(normals.name, shifted_c, doubt_k)
+
+
+def daily_temperatures_c(values: Row, start: int, end: int) -> Floats:
+    """Each day's mean, for filling a gap by degree-days: the user's file, then the bundled record,
+    then a normal year. NaN where the site has none of them."""
+    found = own_weather(values).between(start, end)
+    record = record_of(place_of(values).station)
+    for source in (record and record.days, chosen_normals(values), record and record.normals):
+        if source:
+            found = np.where(np.isnan(found), source.between(start, end), found)
+    return found
+
+
+def daily_temperatures(values: Row) -> dict[int, float]:
+    """The user's file by `date.toordinal`."""
+    own = own_weather(values)
+    known = np.flatnonzero(np.isfinite(own.means_c))
+    return {date_of(own.first + at).toordinal(): float(own.means_c[at]) for at in known}
 
 
 def with_temperatures(bills: Sequence[Bill], days: dict[int, float]) -> list[Bill]:
@@ -48,6 +374,6 @@ def with_temperatures(bills: Sequence[Bill], days: dict[int, float]) -> list[Bil
     for meter in ledger(bills).meters:
         for period in meter.periods:
             known = [days[day] for day in range(period.start, period.end) if day in days]
-            if len(known) >= _DAYS_NEEDED * period.days:
+            if len(known) >= 0.9 * period.days:
                 means[period.bill] = round(sum(known) / len(known), 2)
     return [bill._replace(temperature_c=means.get(bill, bill.temperature_c)) for bill in bills]

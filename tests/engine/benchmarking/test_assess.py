@@ -22,10 +22,10 @@ def test_eui_cost_and_emissions_follow_the_country_and_the_auditor(building):
     assert us.number("cost_per_m2") == 35
     assert us.number("emissions_kg_m2") == pytest.approx(200 * 0.2451 + 100 * 0.1812, abs=0.01)
     canada = building(**ENERGY, city="Ottawa")
-    assert canada.number("source_eui_kwh_m2") == pytest.approx(200 * 1.96 + 100 * 1.01)
+    assert canada.number("source_eui_kwh_m2") == pytest.approx(200 * 1.83 + 100 * 1.06)
     assert canada.number("electricity_g_kwh_used") == pytest.approx(36, abs=0.1)
-    own = building(**ENERGY, city="Ottawa", electricity_source_factor=1.83)
-    assert own.number("source_eui_kwh_m2") == pytest.approx(200 * 1.83 + 100 * 1.01)
+    own = building(**ENERGY, city="Ottawa", electricity_source_factor=1.96)
+    assert own.number("source_eui_kwh_m2") == pytest.approx(200 * 1.96 + 100 * 1.06)
     assert own.number("percentile") == canada.number("percentile")
     assert building(**ENERGY, city="Singapore").number("emissions_kg_m2") is None
 
@@ -138,7 +138,7 @@ def test_an_absurd_eui_is_laid_to_the_largest_fuel(building, energy, words):
 @pytest.mark.parametrize(
     ("place", "region", "between"),
     [
-        ({"city": "Smallville", "postal_code": "M2N 5V7"}, "Ontario", ("Windsor, ON", "Ottawa")),
+        ({"city": "Smallville", "state": "ON"}, "Ontario", ("Windsor, ON", "Ottawa")),
         ({"city": None, "state": "FL"}, "Florida", ("Miami", "Tallahassee")),
         ({"city": None, "country": "Canada"}, "Canada", ("Vancouver, BC", "Winnipeg")),
     ],
@@ -172,7 +172,7 @@ def test_places():
     assert locate("saint louis mo") == locate("St. Louis", "Missouri", "USA")
     assert locate("", postal_code="t2e7").state == "AB"
     assert (locate("Paris").country, locate("Paris", "TX").country) == ("FR", "US")
-    assert "taken as" in locate("Springfield").remark
+    assert "Which Springfield" in locate("Springfield").remark
     assert locate("Perth", "WA", "Australia").country == "AU"
 
 
