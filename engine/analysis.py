@@ -37,6 +37,8 @@ class Assessed:
     cards: Mapping[str, Card]
     """Of the models that gave the results, and no others."""
     model: Model = None
+    saved_kwh: Mapping[str, float] | None = None
+    """For one building: what its package of measures saves in a year, by fuel."""
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, replace
 from importlib import import_module
+from pathlib import Path
 from typing import TypeVar
 
 from engine.airtightness.fields import HOUSE
@@ -18,7 +19,7 @@ from engine.inputs.schema import Schema
 from engine.inputs.units import UnitSystem
 from engine.job import ANALYSES, KINDS, PER_METER, Job, Kind, Site
 from engine.learning.card import Card
-from engine.measures.economics import Terms
+from engine.measures.economics import Terms, package
 from engine.measures.finding import Finding
 from engine.measures.measure import Measure
 from engine.measures.review import Item, reviewed
@@ -47,6 +48,7 @@ BUILDING = Schema(
 SITE_SCHEMAS: dict[Kind, Schema] = {"house": HOUSE, "building": BUILDING}
 _LABELS = frozenset(field.name for field in (*HOUSE, *BUILDING, *METER) if field.is_label)
 _VERSION = "method_version"
+_ROWS_JUDGED = 20
 T = TypeVar("T", bound=Item)
 
 
@@ -82,6 +84,30 @@ def problems_of(kind: Kind, site: Site) -> list[str]:
     sentences += [line for one in site.results.values() for line in Record({}, one).remarks]
     sentences += [line for one in site.baselines for line in METER.problems(one)]
     return list(dict.fromkeys(sentences))
+
+
+def kind_in(path: Path) -> Kind:
+    """What a file is for. A table is of houses if it holds a volume, a test or types of dwelling."""
+    from engine.airtightness.sources import is_hot2000  # the window starts without the readers
+    from engine.readers.layout import find_layouts
+    from engine.readers.opening import read_grids
+
+    if path.is_dir() or is_hot2000(path):
+        return "house"
+    try:
+        layouts = find_layouts(read_grids(path), HOUSE)
+    except InputError:
+        return "building"  # its readers know more kinds of file, and say what is wrong
+    signs = (HOUSE["dwelling_type"], HOUSE["volume_m3"], HOUSE["ach50"])
+    cells = (
+        match.field.parse(layout.grid.cell(row, column), match.unit)
+        for layout in layouts
+        if HOUSE["year_built"] in layout.fields
+        for column, match in enumerate(layout.matches)
+        if match.field and match.field in signs
+        for row in range(layout.first_row, layout.first_row + _ROWS_JUDGED)
+    )
+    return "house" if any(isinstance(cell, str | float) for cell in cells) else "building"
 
 
 # Editing
@@ -251,7 +277,12 @@ def assessed(job: Job, analysis: Analysis) -> Assessed:
     records = job.records(analysis.name)
     used = analysis.models_used(records)
     cards = {name: Card.from_json(card) for name, card in job.cards.items() if name in used}
-    return Assessed(records, job.units, cards, job.models.get(analysis.name))
+    saved_kwh = None
+    if analysis.name == "benchmarking" and len(records) == 1:
+        site = next(one for one in job.of_kind("building") if analysis.name in one.results)
+        advice = advice_of(site, job.units)
+        saved_kwh = package(advice.standing_measures, advice.terms).kwh
+    return Assessed(records, job.units, cards, job.models.get(analysis.name), saved_kwh)
 
 
 # What a site calls for

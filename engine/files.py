@@ -1,8 +1,10 @@
 """Reading and writing whole files, with refusals that a user can act on."""
 
+import errno
 import io
 import os
 import shutil
+import time
 import uuid
 import zipfile
 import zlib
@@ -14,6 +16,7 @@ from engine.inputs.attachments import Attachment
 from engine.inputs.problems import InputError
 
 MAX_FILE_BYTES = 250_000_000
+_LONGEST_SAVE_S = 60
 MAX_UNPACKED_BYTES = 1_000_000_000
 BYTES_OF_ANY_FILE, _BYTES_PER_BYTE = 100_000_000, 200
 
@@ -53,9 +56,10 @@ def read_attachment(path: Path) -> Attachment:
 def write_file(path: Path, content: bytes) -> None:
     """Replace the file in one step, so that a crash or a full disk leaves the old one whole."""
     target = path.resolve()
-    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
+    draft = target.with_name(f"{_draft_prefix(target)}{uuid.uuid4().hex[:12]}.tmp")
     try:
         _check_free(target)
+        _remove_old_drafts(target)
         with draft.open("xb") as stream:
             if target.exists():
                 shutil.copymode(target, draft)
@@ -64,11 +68,28 @@ def write_file(path: Path, content: bytes) -> None:
             os.fsync(stream.fileno())
         draft.replace(target)
     except OSError as error:
-        advice = " If it is open in another program, close it." * isinstance(error, PermissionError)
+        advice = ""
+        if isinstance(error, PermissionError) and draft.exists():
+            advice = " If it is open in another program, close it."
+        elif isinstance(error, PermissionError) or error.errno == errno.EROFS:
+            advice = " You cannot save in that folder: choose another."
         raise InputError(f"Cannot write {path}: {error.strerror}.{advice}") from error
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _draft_prefix(target: Path) -> str:
+    return f".wattwalk-{zlib.crc32(os.fsencode(target.name)):08x}-"
+
+
+def _remove_old_drafts(target: Path) -> None:
+    """Those that a crash left while saving this file. Another window's would be new."""
+    if target.exists():
+        for old in target.parent.glob(f"{_draft_prefix(target)}*.tmp"):
+            with suppress(OSError):
+                if time.time() - old.stat().st_mtime > _LONGEST_SAVE_S:
+                    old.unlink()
 
 
 def _check_free(target: Path) -> None:

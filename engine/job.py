@@ -11,7 +11,7 @@ from typing import Any, Literal
 from engine.inputs.attachments import Attachment
 from engine.inputs.problems import Row
 from engine.inputs.records import Record
-from engine.inputs.units import UnitSystem
+from engine.inputs.units import CURRENCIES, UnitSystem
 from engine.measures.finding import Finding
 from engine.measures.measure import Measure
 
@@ -42,7 +42,7 @@ class Site:
     measures: tuple[Measure, ...] = ()
     """Like the findings, only those that the auditor has typed or touched."""
     photos: tuple[Row, ...] = ()
-    """Each with a `picture` and a `caption`."""
+    """Each with a `picture` and a `caption`, and perhaps the key of the item that it is `of`."""
 
     @classmethod
     def of(cls, analysis: str, values: Row, result: Row | None = None) -> "Site":
@@ -104,6 +104,10 @@ class Job:
         sites = tuple(Site.of(analysis, record.values, record.result) for record in records)
         return cls({ANALYSES[analysis]: sites}, models={analysis: model} if model else {})
 
+    @property
+    def currency(self) -> str:
+        return str(self.details.get(CURRENCY_DETAIL, CURRENCIES[0]))
+
     def of_kind(self, kind: Kind) -> tuple[Site, ...]:
         return self.sites.get(kind, ())
 
@@ -121,7 +125,7 @@ class Job:
     def only(self, kind: Kind, sites: Iterable[Site]) -> "Job":
         """Some of its sites. The client, notes and photos of the whole job may be another
         site's, so they stay behind."""
-        details = {name: cell for name, cell in self.details.items() if name not in HEADING}
+        details = {name: cell for name, cell in self.details.items() if not is_heading(name)}
         return replace(self, sites={kind: tuple(sites)}, details=details, photos=())
 
     def with_heading_on_its_site(self) -> "Job":
@@ -129,7 +133,7 @@ class Job:
         if len(sites := self.every_site) != 1:
             return self
         kind = next(kind for kind in KINDS if self.of_kind(kind))
-        heading = {name: cell for name, cell in self.details.items() if name in HEADING}
+        heading = {name: cell for name, cell in self.details.items() if is_heading(name)}
         values = heading | sites[0].values
         if "notes" in heading and values["notes"] != heading["notes"]:
             values["notes"] = f"{values['notes']}\n\n{heading['notes']}"
@@ -138,4 +142,9 @@ class Job:
 
 
 HEADING = ("client", "address", "notes")
-"""The entries that a site has for itself, and a job for a report on all its sites."""
+SUMMARY_PREFIX, CURRENCY_DETAIL = "summary_", "currency"
+
+
+def is_heading(name: str) -> bool:
+    """Whether a site has this entry for itself, and a job for a report on all its sites."""
+    return name in HEADING or name.startswith(SUMMARY_PREFIX)

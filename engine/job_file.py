@@ -73,6 +73,16 @@ def load_job(path: Path) -> Job:
     return read_job(read_file(path), path.name)
 
 
+def details_of(path: Path) -> Row:
+    """Those that are text, without reading the sites. Empty if the file is damaged."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            details = json.loads(archive.read("job.json"))["details"]
+    except (OSError, zipfile.BadZipFile, LookupError, ValueError):
+        return {}
+    return {name: cell for name, cell in details.items() if isinstance(cell, str)}
+
+
 def read_job(content: bytes, name: str) -> Job:
     with unpack(content, name, "a Wattwalk job") as archive:
         about, reader = json.loads(archive.read("job.json")), _Reader(archive)

@@ -10,10 +10,9 @@ from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 import resources
+from engine.learning import startup
 from gui.main_window import MainWindow
 
-# The window's thread takes the interpreter back from background work this soon, on every callback.
-_SWITCH_INTERVAL_S = 0.00001
 # A full garbage collection stops the window for a tenth of a second, so make those rare.
 _COLLECT_AFTER = (20_000, 5, 500)
 
@@ -29,6 +28,7 @@ class _Application(QApplication):
 
 
 def main() -> int:
+    startup.tune()
     parser = argparse.ArgumentParser(prog="wattwalk", description=__doc__)
     parser.add_argument("file", nargs="?", type=Path, help="a job, or a file to import")
     parser.add_argument(
@@ -49,7 +49,6 @@ def main() -> int:
 
 
 def start(application: QApplication) -> MainWindow:
-    sys.setswitchinterval(_SWITCH_INTERVAL_S)
     gc.set_threshold(*_COLLECT_AFTER)
     application.setOrganizationName("Wattwalk")
     application.setApplicationName("Wattwalk")

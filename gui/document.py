@@ -5,14 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from engine import audit
 from engine.inputs.attachments import Attachment
 from engine.inputs.problems import Row
-from engine.inputs.units import UnitSystem
-from engine.job import ANALYSES, KINDS, Job, Kind, Site
+from engine.inputs.units import CURRENCY, UnitSystem
+from engine.job import ANALYSES, CURRENCY_DETAIL, KINDS, Job, Kind, Site
 
 _UNDO_STEPS = 200
 _NO_SITE = Site()
@@ -26,14 +26,23 @@ class Focus(NamedTuple):
     tab: str = ""
 
 
+def blank_job() -> Job:
+    """In the units and the currency that were last chosen on this computer."""
+    units, currency = (str(QSettings().value(name, "")) for name in ("units", "currency"))
+    system = UnitSystem(units) if units in list(UnitSystem) else UnitSystem.SI
+    return Job(details={CURRENCY_DETAIL: currency} if currency else {}, units=system)
+
+
 class Document(QObject):
     changed = Signal(object)
     """With the `Focus` of the edit, or None."""
+    about_to_be_replaced = Signal()
     replaced = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.job = Job()
+        self.job = blank_job()
+        CURRENCY.set(self.job.currency)
         self.path: Path | None = None
         self.current = dict.fromkeys(KINDS, 0)
         """The house and the building that the tabs show."""
@@ -45,6 +54,8 @@ class Document(QObject):
         self.undo.setUndoLimit(_UNDO_STEPS)
 
     def open(self, job: Job, path: Path | None) -> None:
+        self.about_to_be_replaced.emit()
+        CURRENCY.set(job.currency)
         self.job, self.path, self.current = job, path, dict.fromkeys(KINDS, 0)
         self.opened += 1
         self.undo.clear()
@@ -118,6 +129,7 @@ class Document(QObject):
     def _show(self, job: Job, focus: Focus | None) -> None:
         rows = self.current | ({focus.kind: focus.row} if focus else {})
         self.job = job
+        CURRENCY.set(job.currency)
         self.current = {k: max(min(row, len(job.of_kind(k)) - 1), 0) for k, row in rows.items()}
         self.changed.emit(focus)
 

@@ -14,7 +14,7 @@ from engine.inputs.problems import InputError
 from engine.job import Job
 from engine.job_file import SUFFIX, job_bytes, read_job
 from engine.progress import Progress
-from gui.document import Document
+from gui.document import Document, blank_job
 from gui.widgets.parts import ask_to_open, ask_to_save
 from gui.widgets.worker import Worker
 
@@ -51,7 +51,7 @@ class JobFiles(QObject):
         """What each file held when this window last read or wrote it."""
 
     def new(self) -> None:
-        self.when_safe(lambda: self._document.open(Job(units=self._document.job.units), None))
+        self.when_safe(lambda: self._document.open(blank_job(), None))
 
     def choose(self) -> None:
         if path := ask_to_open(self._window, "Open a job", f"Wattwalk job (*{SUFFIX})"):

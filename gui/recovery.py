@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QWidget
 from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError, with_cells
 from engine.job import Job
-from engine.job_file import SUFFIX, load_job, save_job
+from engine.job_file import SUFFIX, details_of, load_job, save_job
 from engine.progress import Progress
 from gui import folders
 from gui.document import Document
@@ -25,7 +25,7 @@ from gui.job_files import JobFiles
 from gui.widgets.notices import Banner
 from gui.widgets.worker import Worker
 
-_PAUSE_MS = 3_000
+_PAUSE_MS, _RETRY_MS = 3_000, 30_000
 _PAUSE_PER_SAVING_TIME = 10
 _PATH, _STAMP = "autosaved_from", "autosaved_stamp"
 
@@ -84,6 +84,8 @@ class Recovery(QObject):
             self.timer.setInterval(max(_PAUSE_MS, round(1000 * _PAUSE_PER_SAVING_TIME * seconds)))
 
         def failed(error: BaseException) -> None:
+            self._kept = None
+            self.timer.start(_RETRY_MS)
             self._worker.failed.emit(InputError(f"Autosave failed: save your work. {error}"))
 
         self._worker.submit(self, "autosave", write, written, failed=failed, aside=True)
@@ -97,7 +99,8 @@ class Recovery(QObject):
 
     def offer(self) -> None:
         self._offered = None
-        for copy in self._folder.glob(f"*{SUFFIX}"):
+        copies = self._folder.glob(f"*{SUFFIX}")
+        for copy in sorted(copies, key=lambda one: one.stat().st_mtime, reverse=True):
             if copy != self.copy and (lock := _lock(copy)):
                 self._offered = lock
                 self._offer(copy)
@@ -114,9 +117,11 @@ class Recovery(QObject):
             copy.unlink(missing_ok=True)
             self.offer()
 
+        origin = as_text(details_of(copy).get(_PATH))
+        named = f" in “{Path(origin).stem}”" if origin else " in a new job"
         when = dt.datetime.fromtimestamp(copy.stat().st_mtime)
         self.banner.offer(
-            f"Wattwalk stopped with unsaved work, which it last kept on {when:%Y-%m-%d at %H:%M}.",
+            f"Wattwalk stopped with unsaved work{named}, last kept on {when:%Y-%m-%d at %H:%M}.",
             {"Recover it": read, "Delete it": discard},
         )
 

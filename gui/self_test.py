@@ -57,6 +57,7 @@ def _run(window: MainWindow, folder: Path) -> None:
     report.whole_job.setChecked(True)
     wait()
     _require(report.pages.pageCount() > len(window.tabs), f"No PDF: {report.status.text()}")
+    reporting.export(window.document.job, folder / "example.docx")
     (folder / "example.pdf").write_bytes(report.pdf)
     with ThreadPoolExecutor(1) as thread:
         other = thread.submit(apart.call, True, os.getpid).result()

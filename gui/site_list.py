@@ -6,14 +6,28 @@ from dataclasses import replace
 from PySide6.QtCore import Qt, Signal
 
 from engine import audit
-from engine.inputs.problems import InputError
+from engine.inputs.fields import Choice, Code, Field, Name
+from engine.inputs.numeric_fields import Number, Year
+from engine.inputs.problems import InputError, with_cells
 from engine.inputs.words import counted, listed
 from engine.job import ANALYSES, Kind, Site
-from engine.site.fields import BUILDING_ID, BUILDING_NAME
+from engine.site.fields import BUILDING_ID, BUILDING_NAME, CLIENT
+from engine.site.opening_hours import OpeningHours
+from engine.site.prices import PriceField
+from engine.site.series.fields import Zone
 from gui.document import Document, Focus
-from gui.widgets.parts import action
+from gui.widgets.edit_together import EditTogether
+from gui.widgets.parts import action, open_dialog
 from gui.widgets.site_table import SiteTable, TableColumn
 from gui.widgets.worker import Worker
+
+
+def _can_be_shared(field: Field) -> bool:
+    """One that a line or a list edits, and that does not tell one site from another."""
+    plain = isinstance(
+        field, Number | Year | Choice | Code | Name | PriceField | OpeningHours | Zone
+    )
+    return plain or field is CLIENT
 
 
 class SiteList(SiteTable):
@@ -32,10 +46,15 @@ class SiteList(SiteTable):
         self.merge = action(self, "&Merge", self._merge)
         self.merge.setToolTip(f"Select two rows that are the same {kind} to make them one.")
         self.recalculate = action(self, "Re&calculate all", self._recalculate)
-        self.commands = (self.add, self.duplicate, self.delete, self.merge, self.recalculate)
+        self.together = action(self, "Edit &together…", self._edit_together)
+        self.fold = action(self, "Hide the list", lambda: None, "Ctrl+L")
+        self.commands = (
+            self.fold, self.add, self.duplicate, self.delete, self.together, self.merge,
+            self.recalculate,
+        )  # fmt: skip
         self.add_buttons(self.commands[:-1])
         self.delete.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        self.view.addActions([self.duplicate, self.delete, self.merge])
+        self.view.addActions([self.duplicate, self.delete, self.together, self.merge])
         self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
         self.picked.connect(lambda row: document.select(kind, row))
@@ -75,8 +94,13 @@ class SiteList(SiteTable):
                 title=counted(len(pending), kind),
             )
 
+    def show_rows(self, shown: bool) -> None:
+        super().show_rows(shown)
+        self.fold.setText("Hide the list" if shown else "Show the list")
+
     def _start_over(self) -> None:
         self._worker.cancel(self, "calculate")
+        self.view.sortByColumn(-1, Qt.SortOrder.AscendingOrder)
         self._refresh()
         self.clear_filter()
 
@@ -93,6 +117,7 @@ class SiteList(SiteTable):
         for acts_on_selection in (self.duplicate, self.delete):
             acts_on_selection.setEnabled(bool(count))
         self.merge.setEnabled(count == 2)
+        self.together.setEnabled(count > 1)
         self.recalculate.setEnabled(bool(self.sites))
 
     def _add(self) -> None:
@@ -114,6 +139,23 @@ class SiteList(SiteTable):
         kept = [site for row, site in enumerate(self.sites) if row not in rows]
         text = f"deletion of {counted(len(rows), self.kind)}"
         self._document.set_sites(self.kind, kept, text, min(rows))
+
+    def _edit_together(self) -> None:
+        rows, schema = self.selected(), audit.SITE_SCHEMAS[self.kind]
+        typed = replace(schema, fields=tuple(field for field in schema if _can_be_shared(field)))
+        first, what = self.sites[rows[0]].values, counted(len(rows), self.kind)
+        dialog = EditTogether(self, typed, what, first, self._document.job.units)
+
+        def change() -> None:
+            sites = list(self.sites)
+            for row in rows:
+                values = with_cells(sites[row].values, dialog.cells)
+                sites[row] = audit.edited(self.kind, sites[row], values)
+            current = self._document.current[self.kind]
+            self._document.set_sites(self.kind, sites, f"change of {what}", current)
+
+        dialog.accepted.connect(change)
+        open_dialog(dialog)
 
     def _merge(self) -> None:
         (first, second), sites = self.selected(), list(self.sites)

@@ -1,12 +1,14 @@
 """Light and dark, from the same colours as the charts."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
+from lucide import lucide_icon
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QImage, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
 from engine.results.palette import DARK, FONT_FAMILY, FONT_FOLDER, LIGHT, Palette
 
 CHOICES = ("System", "Light", "Dark")
+ICON_SIZE = QSize(18, 18)
 _Role = QPalette.ColorRole
 
 
@@ -38,3 +40,9 @@ def apply(choice: str) -> None:
     if colours is DARK:  # Fusion outlines a box in a darker shade, which does not show on dark
         palette.setColor(_Role.Base, QColor(colours.context).darker(140))
     QApplication.setPalette(palette, "QCheckBox")  # type: ignore[arg-type]
+
+
+def icon(name: str) -> QIcon:
+    """One of Lucide's, in the present colours."""
+    svg = lucide_icon(name, width=96, height=96, stroke=current().estimated, stroke_width=1.7)
+    return QIcon(QPixmap.fromImage(QImage.fromData(svg.encode())))

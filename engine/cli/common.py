@@ -13,18 +13,19 @@ from engine.files import write_file
 from engine.inputs.problems import InputError, Row
 from engine.inputs.records import Record
 from engine.inputs.schema import Schema
-from engine.inputs.units import UnitSystem
+from engine.inputs.units import CURRENCIES, UnitSystem
 from engine.inputs.words import counted, listed
-from engine.job import Job
-from engine.reporting import details
+from engine.job import CURRENCY_DETAIL, Job
+from engine.progress import silent
+from engine.reporting import details, kinds
 from engine.reporting.each import write_each
-from engine.results.rendering import table_file
+from engine.results.rendering import document, for_a_spreadsheet, table_file
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
 
 _TEXTS = [f for f in (*details.CLIENT, *details.FIRM) if f.name not in ("logo", "paper")]
-OUTPUTS = (".xlsx", ".csv", ".pdf")
+OUTPUTS = (".xlsx", ".csv", ".pdf", ".docx")
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 Options = argparse.Namespace
 T = TypeVar("T", bound="DataclassInstance")
@@ -55,19 +56,26 @@ def add_units(command: argparse.ArgumentParser) -> None:
         type=str.upper,
         choices=[system.value for system in UnitSystem],
         default=UnitSystem.SI,
-        help="of the inputs in a workbook, and of a PDF (default SI)",
+        help="of a workbook or a report: SI (default), US or CA for Canadian practice",
     )
 
 
 def add_report_options(command: argparse.ArgumentParser) -> None:
     """Those that `headed` reads."""
     add_units(command)
-    pdf = command.add_argument_group("for a PDF")
+    pdf = command.add_argument_group("for a PDF or a Word document")
+    add_kind(pdf)
+    pdf.add_argument("--currency", choices=CURRENCIES, help="The symbol for money.")
     for field in _TEXTS:
         pdf.add_argument(f"--{field.name}", metavar="TEXT", help=field.help)
     pdf.add_argument("--logo", type=Path, metavar="PICTURE", help="The firm's.")
     pdf.add_argument("--paper", type=str.lower, choices=("letter", "a4"))
-    pdf.add_argument("--cover", action="store_true", help="Add a cover and a summary page.")
+    pdf.add_argument("--cover", action="store_true", help="Add a cover.")
+
+
+def add_kind(options: "argparse._ActionsContainer") -> None:
+    about = "Who the report is for (default: the kind that fits)."
+    options.add_argument("--kind", type=str.lower, choices=list(details.TITLES), help=about)
 
 
 def add_model(command: argparse.ArgumentParser) -> None:
@@ -98,10 +106,10 @@ def keywords(kind: type[T], options: Options) -> T:
 
 def headed(job: Job, options: Options) -> Job:
     """With what the options say about the report. The client is that of every site without one."""
-    names = ("paper", *(field.name for field in _TEXTS))
+    names = ("paper", details.KIND, CURRENCY_DETAIL, *(field.name for field in _TEXTS))
     given: Row = {name: text for name in names if (text := getattr(options, name))}
-    if not options.cover:
-        given[details.LEFT_OUT] = f"{details.COVER}\n{details.SUMMARY}"
+    if options.cover:
+        given[details.WITH_COVER] = "yes"
     if options.logo:
         from engine.results.pictures import read_picture
 
@@ -140,7 +148,8 @@ def check_outputs(options: Options, inputs: Sequence[Path], *tables: str) -> Non
 def write_output(output: Path | None, render: Callable[[str], bytes]) -> None:
     """`render` takes the ending. Without a file, CSV goes to standard output."""
     if output:
-        write_file(output, render(output.suffix.lower()))
+        ending = output.suffix.lower()
+        write_file(output, for_a_spreadsheet(render(ending), ending))
     else:
         sys.stdout.buffer.write(render(".csv"))
         sys.stdout.flush()
@@ -149,7 +158,9 @@ def write_output(output: Path | None, render: Callable[[str], bytes]) -> None:
 def write_job(job: Job, options: Options) -> None:
     """Calculate the job, write what the options ask for, and count it."""
     done = audit.completed(job)
-    write_output(options.output, lambda ending: reporting.render(done, ending))
+    if options.kind and not options.each:
+        kinds.check_kind(done, options.kind)
+    write_output(options.output, partial(_rendered, done))
     if options.measures:
         table = reporting.measures_table(done, remedies=True)
         write_output(options.measures, partial(table_file, table))
@@ -157,6 +168,14 @@ def write_job(job: Job, options: Options) -> None:
         say(f"{counted(len(write_each(done, options.each)), 'PDF')} in {options.each}.")
     for analysis in audit.analyses_of(done):
         say_count(analysis.schema, done.records(analysis.name))
+
+
+def _rendered(job: Job, ending: str) -> bytes:
+    if ending not in (".pdf", ".docx"):
+        return reporting.render(job, ending)
+    draft = reporting.draft(job)
+    say(*reporting.warnings(draft, ending))
+    return document(draft.report, ending, silent)
 
 
 def say_count(schema: Schema, records: Sequence[Record]) -> None:

@@ -1,5 +1,6 @@
 """The `report` and `template` commands."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from engine import audit
@@ -11,6 +12,7 @@ from engine.inputs.units import UnitSystem
 from engine.inputs.words import listed
 from engine.job import ANALYSES
 from engine.job_file import load_job
+from engine.reporting import details
 
 _SURVEYS = ("airtightness", "benchmarking")
 
@@ -19,6 +21,7 @@ def add_commands(commands: Commands) -> None:
     report = common.add_command(commands, "report", _report, "print a saved job as it was reported")
     report.add_argument("job", type=Path, metavar="JOB")
     report.add_argument("--subject", choices=list(ANALYSES), help="only this tab's records")
+    common.add_kind(report)
     common.add_each(report)
     common.add_measures(report)
     template = common.add_command(
@@ -31,6 +34,8 @@ def add_commands(commands: Commands) -> None:
 def _report(options: Options) -> None:
     common.check_outputs(options, [options.job], "measures")
     job = load_job(options.job)
+    if options.kind:
+        job = replace(job, details=job.details | {details.KIND: options.kind})
     asked = [analysis.name for analysis in audit.analyses_of(job)]
     if options.subject:
         job = audit.with_only(job, options.subject)

@@ -108,35 +108,57 @@ HEADERS = {
 }
 
 
-def measures_table(measures: Sequence[Measure], terms: Terms, system: UnitSystem) -> Table:
+def measures_table(
+    measures: Sequence[Measure],
+    terms: Terms,
+    system: UnitSystem,
+    shown: Sequence[str] = tuple(HEADERS),
+    *,
+    explained: bool = False,
+) -> Table:
     """In the auditor's order, with the package's total. A column with no figure is left out."""
-    named = [(_named(measure), appraise(measure, terms)) for measure in measures]
-    if sum(measure.in_package for measure in measures) > 1:
-        named.append((PACKAGE, package(measures, terms)))
-    figures = [vars(Figures.of(appraisal, terms, system)) for _, appraisal in named]
-    columns = (
-        Column(header, [row[name] for row in figures], right=name != "energy")
-        for name, header in HEADERS.items()
+    names = [_named(at, measure, explained=explained) for at, measure in enumerate(measures, 1)]
+    appraisals = [appraise(measure, terms) for measure in measures]
+    total = package(measures, terms)
+    has_total = sum(measure.in_package for measure in measures) > 1 and total != Appraisal(
+        {}, lacks=total.lacks
     )
+    if has_total:
+        names, appraisals = [*names, PACKAGE], [*appraisals, total]
+    figures = [vars(Figures.of(appraisal, terms, system)) for appraisal in appraisals]
+    columns = (
+        Column(HEADERS[name], [row[name] for row in figures], right=name != "energy")
+        for name in shown
+    )
+    notes = [basis_of(appraisals, terms, discounted="net_present_value" in shown)]
+    if has_total:
+        notes.append("The total counts overlaps once, so it can be less than the sum.")
     return Table(
         "What to do",
-        (Column("Measure", [name for name, _ in named]), *(c for c in columns if any(c.values))),
-        basis_of([appraisal for _, appraisal in named], terms),
+        (Column("Measure", names, titled=explained), *(c for c in columns if any(c.values))),
+        " ".join(notes),
+        total=has_total,
     )
 
 
-def _named(measure: Measure) -> str:
-    return (measure.name or "Unnamed measure") + ("" if measure.in_package else " (an alternative)")
+def _named(number: int, measure: Measure, *, explained: bool) -> str:
+    record, name = measure.record, measure.name or "Unnamed measure"
+    name = f"{number}. {name}" if measure.in_package else f"{number}. {name} (not in the total)"
+    where = f"Where: {record.text('location')}" if record.text("location") else ""
+    about = " ".join(filter(None, [record.text("description"), where])) if explained else ""
+    return f"{name}\n{about}" if about else name
 
 
-def basis_of(appraisals: Sequence[Appraisal], terms: Terms) -> str:
+def basis_of(appraisals: Sequence[Appraisal], terms: Terms, *, discounted: bool = True) -> str:
     """The prices and the rate behind the figures."""
     fuels = dict.fromkeys(fuel for one in appraisals for fuel in one.kwh if fuel in terms.prices)
     prices = [f"{FUELS[fuel].label.lower()} at {terms.prices[fuel]}" for fuel in fuels]
     sentences = ["Savings are estimates."]
+    if any(one.money_span for one in appraisals):
+        sentences = ["Savings are estimates, with their likely range beneath."]
     if prices:
         sentences.append(f"They value {listed(prices)}.")
-    if any(one.net_present_value is not None for one in appraisals):
+    if discounted and any(one.net_present_value is not None for one in appraisals):
         sentences.append(
             f"Net present values are discounted at {terms.discount_rate_pct:g} % a year above "
             "inflation."

@@ -65,6 +65,7 @@ MEASURE = Schema("measure", (
     Field("name", "Measure", "As the report should call it.", needed=True),
     Field("description", "Description", "What is to be done."),
     Field("location", "Where", "The room, the equipment or the place of a leak."),
+    Field("comfort", "Effect on comfort", "What the occupants will notice."),
     Choice("tier", "Kind", "Low-cost measures are paid from the operating budget.", hint="Not set",
            options=(Option("low_cost", "Low-cost", "no-cost"), Option("capital", "Capital"))),
     Choice("in_package", "In the package", "Choose No for an alternative to another measure, so "

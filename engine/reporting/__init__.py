@@ -1,52 +1,74 @@
-"""From a job to its workbook, its PDF or its CSV."""
+"""From a job to its workbook, its report or its CSV."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from engine import audit
+from engine.analysis import Analysis, Assessed
 from engine.files import write_file
 from engine.inputs.problems import InputError
+from engine.inputs.units import CURRENCY
 from engine.job import KINDS, Job
 from engine.measures.blocks import summary_table
 from engine.measures.measure import Measure
 from engine.progress import Progress, silent
-from engine.reporting import client, details
+from engine.reporting import details, kinds
 from engine.results.blocks import Section, Table, sheet_of
-from engine.results.rendering import as_file
+from engine.results.rendering import as_file, for_a_spreadsheet
 
 _LONGEST_SHEET_NAME = 31
 _MOST_SITES_WITH_MEASURES = 500
 """A larger survey's workbook lists only the measures that the auditor has touched."""
 
 
+@contextmanager
+def in_its_currency(job: Job) -> Iterator[None]:
+    token = CURRENCY.set(job.currency)
+    try:
+        yield
+    finally:
+        CURRENCY.reset(token)
+
+
 def render(job: Job, ending: str, progress: Progress = silent) -> bytes:
-    """The job as the content of a `.csv`, `.xlsx` or `.pdf` file. CSV holds the first analysis."""
+    """The job as the content of a `.csv`, `.xlsx`, `.pdf` or `.docx` file. CSV holds the first
+    analysis."""
     job = audit.completed(job, progress)
-    found = _assessed(job)
-    first, its = found[0]
-    return as_file(
-        ending,
-        lambda: first.summary(its),
-        lambda: _sheets(found) + _measures_sheet(job),
-        lambda: client.draft(job, found).report,
-        progress,
-    )
+    with in_its_currency(job):
+        return as_file(
+            ending,
+            lambda: next(one.summary(its) for one, its in _assessed(job)),
+            lambda: _sheets(_assessed(job)) + _measures_sheet(job),
+            lambda: kinds.draft(job).report,
+            progress,
+        )
 
 
-def draft(job: Job, progress: Progress = silent) -> client.Draft:
-    """The PDF's content, for a preview that offers its parts."""
-    job = audit.completed(job, progress)
-    return client.draft(job, _assessed(job))
+def draft(job: Job, progress: Progress = silent) -> kinds.Draft:
+    """The report's content, for a preview that offers its parts."""
+    with in_its_currency(job):
+        return kinds.draft(audit.completed(job, progress))
 
 
-def _assessed(job: Job) -> client.Found:
+def warnings(draft: kinds.Draft, ending: str) -> list[str]:
+    """What the auditor should see before signing. Word finds its own fonts."""
+    from engine.results.to_pdf import unprintable
+
+    if ending == ".pdf" and (letters := unprintable(draft.report)):
+        lacking = f"No font on this computer has “{letters[:12]}”, so the PDF shows boxes instead."
+        return [*draft.warnings, f"{lacking} Install a font for that script, or save for Word."]
+    return draft.warnings
+
+
+def _assessed(job: Job) -> list[tuple[Analysis, Assessed]]:
     if found := [(one, audit.assessed(job, one)) for one in audit.analyses_of(job)]:
         return found
     raise InputError("The job holds nothing to report yet.")
 
 
-def _sheets(parts: client.Found) -> list[Section]:
+def _sheets(parts: list[tuple[Analysis, Assessed]]) -> list[Section]:
     if len(parts) == 1:
         return parts[0][0].workbook(parts[0][1])
     return [
@@ -97,4 +119,4 @@ def render_parts(
 def export(job: Job, path: Path, progress: Progress = silent) -> None:
     content = render(job, path.suffix.lower(), progress)
     progress(1, "Saving")
-    write_file(path, content)
+    write_file(path, for_a_spreadsheet(content, path.suffix.lower()))

@@ -1,6 +1,8 @@
 """One PDF for each house or building of a job, so that no client sees another's figures."""
 
 import re
+import sys
+from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
 
@@ -13,27 +15,47 @@ from engine.progress import Progress, silent
 _NOT_IN_A_FILE_NAME = re.compile(r'[<>:"/\\|?*\x00-\x1f]')
 _WINDOWS_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?")
 _LONGEST_NAME = 60
+_FEWEST_FOR_ALL_CORES = 40
+"""Fewer are done before other processes would have started."""
 
 
 def write_each(job: Job, folder: Path, progress: Progress = silent) -> list[Path]:
-    """No file is replaced."""
+    """No file is replaced. Many are set side by side, one on each core."""
     job = audit.completed(job, progress)
     try:
         folder.mkdir(exist_ok=True)
     except OSError as error:
         raise InputError(f"Cannot make the folder {folder}: {error.strerror}.") from error
+    named = [
+        (name, job.only(kind, [site]))
+        for kind, sites in job.sites.items()
+        for name, site in zip(audit.site_names(kind, sites), sites, strict=True)
+    ]
     written: list[Path] = []
-    for kind, sites in job.sites.items():
-        for name, site in zip(audit.site_names(kind, sites), sites, strict=True):
-            progress(len(written) / len(job.every_site), name)
-            if site.results or site.baselines:
-                written.append(_free_path(folder, name))
-                write_file(written[-1], reporting.render(job.only(kind, [site]), ".pdf"))
+    for (name, _), content in zip(named, _rendered([alone for _, alone in named]), strict=True):
+        progress(len(written) / len(named), name)
+        written.append(_free_path(folder, name))
+        write_file(written[-1], content)
     return written
 
 
-def _free_path(folder: Path, name: str) -> Path:
+def _rendered(jobs: Sequence[Job]) -> Iterator[bytes]:
+    if len(jobs) < _FEWEST_FOR_ALL_CORES or getattr(sys, "frozen", False):
+        return (reporting.render(job, ".pdf") for job in jobs)
+    from joblib import Parallel, delayed
+
+    work = (delayed(reporting.render)(job, ".pdf") for job in jobs)
+    done: Iterator[bytes] = Parallel(-1, return_as="generator")(work)
+    return done
+
+
+def file_stem(name: str) -> str:
+    """A name that every system accepts for a file."""
     stem = _NOT_IN_A_FILE_NAME.sub("_", name)[:_LONGEST_NAME].strip(" .") or "_"
-    stem = f"_{stem}" if _WINDOWS_DEVICE.fullmatch(stem) else stem
-    paths = (folder / f"{stem}{f' ({number})' * (number > 1)}.pdf" for number in count(1))
+    return f"_{stem}" if _WINDOWS_DEVICE.fullmatch(stem) else stem
+
+
+def _free_path(folder: Path, name: str) -> Path:
+    numbered = (f" ({number})" if number > 1 else "" for number in count(1))
+    paths = (folder / f"{file_stem(name)}{ending}.pdf" for ending in numbered)
     return next(path for path in paths if not path.exists())

@@ -41,7 +41,12 @@ class Headline:
 @dataclass(frozen=True)
 class Message:
     text: str
-    level: Literal["text", "warning"] = "text"
+    level: Literal["text", "warning", "small"] = "text"
+
+
+@dataclass(frozen=True)
+class Subheading:
+    text: str
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,8 @@ class Column:
     """How many to show. A workbook keeps the rest."""
     right: bool = False
     help: str = ""
+    titled: bool = False
+    """The first line of each cell is its title."""
 
     @property
     def aligned_right(self) -> bool:
@@ -74,6 +81,8 @@ class Table:
     note: str = ""
     narrow: bool = False
     """Fits half a page, so it may stand beside another narrow block."""
+    total: bool = False
+    """Its last row sums up the others."""
 
     @property
     def has_header(self) -> bool:
@@ -212,7 +221,18 @@ class Chart:
     narrow: bool = True
 
 
-Block = Headline | Message | Table | Chart
+@dataclass(frozen=True)
+class Picture:
+    content: bytes
+    caption: str
+
+
+@dataclass(frozen=True)
+class Pictures:
+    pictures: tuple[Picture, ...]
+
+
+Block = Headline | Message | Subheading | Table | Chart | Pictures
 
 
 def in_rows(blocks: Iterable[Block]) -> list[list[Block]]:
@@ -230,12 +250,6 @@ def is_half_width(row: Sequence[Block]) -> bool:
 
 
 @dataclass(frozen=True)
-class Picture:
-    content: bytes
-    caption: str
-
-
-@dataclass(frozen=True)
 class Section:
     """A heading of a report, or a sheet of a workbook."""
 
@@ -245,7 +259,6 @@ class Section:
     part: str = ""
     """The name under which an auditor can leave it out of a report, or `METHOD`."""
     chapter: str = ""
-    pictures: Sequence[Picture] = ()
     signed: bool = False
     """With a cover, the signature stands here rather than at the end."""
 
@@ -275,3 +288,6 @@ class Report:
     letterhead: Letterhead = Letterhead()
     paper: Literal["us-letter", "a4"] = "us-letter"
     cover: bool = False
+    site: str = ""
+    client: str = ""
+    """With the site, it heads every page."""

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from itertools import pairwise
+from typing import Any
 
 import matplotlib as mpl
 import numpy as np
@@ -38,8 +39,6 @@ from engine.results.blocks import (
     Spans,
 )
 from engine.results.palette import FONT_FAMILIES, FONT_FOLDER, LIGHT, Palette
-
-# Each kind of chart layer as matplotlib artists.
 
 Drawn = tuple[Sequence[Artist], Artist]
 """What goes on the axes, and what stands for it in the legend."""
@@ -144,16 +143,14 @@ Inches = tuple[float, float]
 
 for _font in ("Lato-Regular.ttf", "DroidSansFallbackFull.ttf"):
     fontManager.addfont(FONT_FOLDER / _font)
-mpl.rcParams.update(
-    {
-        "font.family": list(FONT_FAMILIES),
-        "font.size": 8.5,
-        "text.parse_math": False,
-        "hatch.linewidth": 0.5,
-        "svg.fonttype": "none",
-        "svg.hashsalt": "wattwalk",
-    }
-)
+_STYLE: Any = {
+    "font.family": list(FONT_FAMILIES),
+    "font.size": 8.5,
+    "text.parse_math": False,
+    "hatch.linewidth": 0.5,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "wattwalk",
+}
 _LEFT_IN, _RIGHT_IN, _BOTTOM_IN, _TOP_IN = 0.56, 0.16, 0.42, 0.4
 _LETTER_IN, _LONGEST_LABEL = 0.064, 28
 _DRAWING = threading.Lock()
@@ -193,7 +190,7 @@ def _blank(palette: Palette) -> tuple[FigureCanvasAgg, Axes]:
 @contextmanager
 def _drawn(chart: Chart, size: Inches, dpi: float, palette: Palette) -> Iterator[FigureCanvasAgg]:
     width, height = size
-    with _DRAWING:
+    with _DRAWING, mpl.rc_context(_STYLE):
         canvas, axes = _blank(palette)
         figure = canvas.figure
         figure.set_dpi(dpi)
@@ -204,6 +201,10 @@ def _drawn(chart: Chart, size: Inches, dpi: float, palette: Palette) -> Iterator
         inner = (width - left - _RIGHT_IN, height - _BOTTOM_IN - top)
         axes.set_position((left / width, _BOTTOM_IN / height, inner[0] / width, inner[1] / height))
         axes.set_xticks(*_ticks(chart.x, int(inner[0] / (0.42 if chart.x.high < 1e4 else 0.6))))
+        for place, label in zip(axes.get_xticks(), axes.get_xticklabels(), strict=True):
+            room = _RIGHT_IN + inner[0] * (chart.x.high - place) / (chart.x.high - chart.x.low or 1)
+            cut_off = _LETTER_IN * len(label.get_text()) / 2 > room
+            label.set_horizontalalignment("right" if cut_off else "center")
         axes.set_yticks(places, labels)
         axes.set(xlim=(chart.x.low, chart.x.high), ylim=(chart.y.low, chart.y.high))
         axes.xaxis.label.set_text(chart.x.label)

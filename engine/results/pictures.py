@@ -40,3 +40,9 @@ def as_svg(content: bytes) -> str:
         size, kind = f'width="{picture.width}" height="{picture.height}"', picture.format
     data = f"data:image/{str(kind).lower()};base64,{base64.b64encode(content).decode()}"
     return f'<svg xmlns="http://www.w3.org/2000/svg" {size}><image {size} href="{data}"/></svg>'
+
+
+def fitted_inches(content: bytes, room: tuple[float, float]) -> float:
+    """The width at which a picture just fits that width and height."""
+    with Image.open(io.BytesIO(content), formats=_FORMATS) as picture:
+        return min(room[0], room[1] * picture.width / picture.height)

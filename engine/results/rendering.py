@@ -1,5 +1,6 @@
 """A result as the content of the file that an ending names. Each writer loads when it is needed."""
 
+import codecs
 import csv
 import io
 import re
@@ -8,8 +9,6 @@ from collections.abc import Callable
 from engine.inputs.problems import InputError, Value
 from engine.progress import Progress
 from engine.results.blocks import Report, Section, Table, sheet_of
-
-# How much a PDF and a sheet may hold.
 
 ROWS_OF_A_SHEET = 1_048_575
 """Under its header."""
@@ -23,8 +22,6 @@ def check_pdf_size(count: int, most: int, things: str) -> None:
         )
 
 
-# A table as CSV text.
-
 _READ_AS_FORMULA = re.compile(r"(?![-+]?\d*\.?\d+$)'*[=+\-@\t\r]")
 
 
@@ -34,6 +31,11 @@ def to_csv(table: Table) -> str:
     writer.writerow(column.header for column in table.columns)
     writer.writerows(zip(*(map(_as_data, column.values) for column in table.columns), strict=True))
     return buffer.getvalue()
+
+
+def for_a_spreadsheet(content: bytes, ending: str) -> bytes:
+    """Excel reads a CSV file's accents only if the file starts with a byte-order mark."""
+    return codecs.BOM_UTF8 + content if ending == ".csv" and not content.isascii() else content
 
 
 def _as_data(value: Value | None) -> Value | None:
@@ -55,9 +57,18 @@ def as_file(
 
         progress(0.6, "Writing the workbook")
         return to_xlsx(Report("", workbook()))
+    return document(pdf(), ending, progress)
+
+
+def document(report: Report, ending: str, progress: Progress) -> bytes:
+    """`ending` is `.pdf` or `.docx`."""
+    if ending == ".docx":
+        from engine.results.to_docx import to_docx
+
+        return to_docx(report, progress)
     from engine.results.to_pdf import to_pdf
 
-    return to_pdf(pdf(), progress)
+    return to_pdf(report, progress)
 
 
 def table_file(table: Table, ending: str) -> bytes:

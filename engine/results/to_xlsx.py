@@ -11,7 +11,17 @@ import xlsxturbo
 
 from engine import apart
 from engine.inputs.problems import Value, column_letter
-from engine.results.blocks import Block, Chart, Column, Headline, Message, Report, Table
+from engine.results.blocks import (
+    Block,
+    Chart,
+    Column,
+    Headline,
+    Message,
+    Pictures,
+    Report,
+    Subheading,
+    Table,
+)
 from engine.results.palette import LIGHT
 
 _HEADER = {"bold": True, "font_color": LIGHT.paper, "bg_color": LIGHT.estimated, "wrap_text": True}
@@ -103,6 +113,10 @@ class _Page:
             self._prose(
                 block.text, font_color=LIGHT.warning if block.level == "warning" else LIGHT.ink
             )
+        elif isinstance(block, Subheading):
+            self._prose(block.text, **_TITLE)
+        elif isinstance(block, Pictures):
+            self._prose("Photos: " + "; ".join(picture.caption for picture in block.pictures))
         elif isinstance(block, Headline):
             for figure in block.figures:
                 self._cell(0, figure.label, bold=True)

@@ -1,6 +1,6 @@
-"""The report dialog's pages: the client, the firm and the sections."""
+"""The report dialog's pages: the client, the summary, the firm and the sections."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -11,19 +11,23 @@ from PySide6.QtWidgets import (
     QLabel,
     QListWidget,
     QListWidgetItem,
+    QPlainTextEdit,
     QPushButton,
     QTabWidget,
+    QVBoxLayout,
+    QWidget,
 )
 
 from engine.inputs.attachments import Attachment
 from engine.inputs.fields import Field
 from engine.inputs.problems import Row, with_cells
 from engine.inputs.units import UnitSystem
-from engine.job import HEADING, Site
+from engine.job import HEADING, Site, is_heading
 from engine.reporting import details
 from engine.reporting.details import CLIENT, FIRM, LEFT_OUT
 from gui.document import Document, Focus
 from gui.widgets.form import Form, LinesEditor
+from gui.widgets.labels import Text
 from gui.widgets.parts import CellEditor
 from gui.widgets.pictures import PhotoList, PictureReader
 
@@ -88,7 +92,7 @@ class LogoEditor(CellEditor):
             self._picture.setPixmap(picture)
 
 
-# The pages beside the preview: the client, the firm, the sections and the photos.
+# The pages beside the preview.
 
 
 class DetailPages(QTabWidget):
@@ -96,18 +100,30 @@ class DetailPages(QTabWidget):
         super().__init__()
         self._document = document
         self._site: Focus | None = None
-        self.client = Form(CLIENT, {"notes": partial(LinesEditor, lines=10)})
+        self.client = Form(CLIENT, {"notes": partial(LinesEditor, lines=5)})
         self.firm = Form(
             FIRM,
             {"contact": partial(LinesEditor, lines=4), "logo": partial(LogoEditor, reader=reader)},
         )
         self.parts, self.photos = QListWidget(), PhotoList(reader)
+        self.client.add_footer(self.photos)
+        self._kind, self._ours, self._has_heading = "", "", False
+        self.summary = QPlainTextEdit(tabChangesFocus=True)
+        self.summary.setAccessibleName("Summary")
+        self.start_again = QPushButton("Start again from Wattwalk's")
+        words, layout = QWidget(), QVBoxLayout()
+        words.setLayout(layout)
+        layout.addWidget(Text("This summary is yours to reword.", "muted"))
+        layout.addWidget(self.summary, 1)
+        layout.addWidget(self.start_again)
+        self.summary.textChanged.connect(lambda: self._edit_summary(self.summary.toPlainText()))
+        self.start_again.clicked.connect(lambda: self._edit_summary(self._ours))
         self.parts.setAccessibleName("Sections")
         for title, page in (
             ("Client", self.client),
+            ("Summary", words),
             ("Firm", self.firm),
             ("Sections", self.parts),
-            ("Photos", self.photos),
         ):
             self.addTab(page, title)
         self.client.edited.connect(self._edit_heading)
@@ -121,36 +137,38 @@ class DetailPages(QTabWidget):
             document.set_details("firm", given | usual)
         self._show_details()
 
-    def offer_parts(self, parts: Sequence[str]) -> None:
+    def offer(self, parts: Mapping[str, bool], our_summary: str) -> None:
+        self.parts.blockSignals(True)
         if list(parts) != [self.parts.item(row).text() for row in range(self.parts.count())]:
             self.parts.clear()
-            unticked = details.left_out(self._document.job)
-            for part in parts:
-                item = QListWidgetItem(part)
-                item.setCheckState(
-                    Qt.CheckState.Unchecked if part in unticked else Qt.CheckState.Checked
-                )
-                self.parts.addItem(item)
+            self.parts.addItems(list(parts))
+        for row, ticked in enumerate(parts.values()):
+            state = Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
+            self.parts.item(row).setCheckState(state)
+        self.parts.blockSignals(False)
+        self._ours = our_summary
+        self._show_details()
 
     def _tick(self, item: QListWidgetItem) -> None:
-        job = self._document.job
-        unticked = details.left_out(job) - {item.text()}
-        if item.checkState() == Qt.CheckState.Unchecked:
-            unticked.add(item.text())
-        listed = "\n".join(sorted(unticked)) or None
-        self._edit("sections", with_cells(job.details, {LEFT_OUT: listed}))
+        job, ticked = self._document.job, item.checkState() == Qt.CheckState.Checked
+        unticked = details.left_out(job) - {item.text()} | (set() if ticked else {item.text()})
+        cells: Row = {LEFT_OUT: "\n".join(sorted(unticked)) or None}
+        if item.text() == details.COVER:
+            cells[details.WITH_COVER] = "yes" if ticked else None
+        self._edit("sections", with_cells(job.details, cells))
 
     def _edit(self, name: str, row: Row) -> None:
         self._document.set_details(name, row)
         self._show_details()
 
-    def show_for(self, site: Focus | None, *, whole_job: bool) -> None:
-        """The client, notes and photos are those of the one site, or else of the whole job.
-        A report on a part of the job has each site's own and no others."""
-        self._site = site
-        for name in HEADING:
-            self.client.editors[name].setEnabled(whole_job or site is not None)
-        self.photos.setEnabled(whole_job or site is not None)
+    def show_for(self, site: Focus | None, kind: str, *, whole_job: bool) -> None:
+        """The client, notes, photos and summary are those of the one site, or else of the whole
+        job. A report on a part of the job has each site's own and no others."""
+        if (site, kind) != (self._site, self._kind):
+            self._ours = ""
+        self._site, self._kind, self._has_heading = site, kind, whole_job or site is not None
+        for part in (*(self.client.editors[name] for name in HEADING), self.photos):
+            part.setEnabled(self._has_heading)
         self._show_details()
 
     def _own(self) -> Site | None:
@@ -163,12 +181,22 @@ class DetailPages(QTabWidget):
         self._show_details()
 
     def _edit_heading(self, name: str, row: Row) -> None:
-        cell = {name: row.get(name)}
-        if name in HEADING and (site := self._own()):
-            changed = replace(site, values=with_cells(site.values, cell))
-            self._set_own(changed, f"change of the {name}", name)
+        self._set_heading(name, {name: row.get(name)})
+
+    def _edit_summary(self, text: str) -> None:
+        own = text != self._ours
+        cells: Row = {
+            details.summary_name(self._kind): text if own else None,
+            details.basis_name(self._kind): self._ours if own else None,
+        }
+        self._set_heading("summary", cells)
+
+    def _set_heading(self, what: str, cells: Row) -> None:
+        if all(map(is_heading, cells)) and (site := self._own()):
+            changed = replace(site, values=with_cells(site.values, cells))
+            self._set_own(changed, f"change of the {what}", what)
         else:
-            self._edit(name, with_cells(self._document.job.details, cell))
+            self._edit(what, with_cells(self._document.job.details, cells))
 
     def _edit_photos(self, photos: tuple[Row, ...]) -> None:
         if site := self._own():
@@ -179,8 +207,16 @@ class DetailPages(QTabWidget):
 
     def _show_details(self) -> None:
         job, site = self._document.job, self._own()
-        own = {name: site.values.get(name) for name in HEADING} if site else {}
-        hidden = dict.fromkeys(() if self.photos.isEnabled() else HEADING)
-        self.client.show_row(with_cells(job.details, own | hidden), job.units)
+        holder = site.values if site else job.details if self._has_heading else {}
+        heading = {name: cell for name, cell in holder.items() if is_heading(name)}
+        general = {name: cell for name, cell in job.details.items() if not is_heading(name)}
+        self.client.show_row(general | heading, job.units)
         self.firm.show_row(job.details, job.units)
-        self.photos.show_photos(site.photos if site else () if hidden else job.photos)
+        self.photos.show_photos(site.photos if site else job.photos if self._has_heading else ())
+        theirs = heading.get(details.summary_name(self._kind))
+        self.summary.setEnabled(self._has_heading and bool(self._ours))
+        self.start_again.setEnabled(theirs is not None and bool(self._ours))
+        if (text := self._ours if theirs is None else str(theirs)) != self.summary.toPlainText():
+            self.summary.blockSignals(True)
+            self.summary.setPlainText(text)
+            self.summary.blockSignals(False)

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction, QColor, QPalette, QShowEvent
+from PySide6.QtGui import QAction, QColor, QPalette, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QHeaderView,
@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from engine import audit
-from engine.inputs.problems import Row
+from engine.inputs.problems import Row, with_cells
 from engine.inputs.schema import Schema, Topic
 from engine.inputs.units import UnitSystem
 from engine.job import Kind, Site
@@ -33,6 +33,7 @@ from gui.tabs.binding import Workspace
 from gui.widgets.form import Form, LinesEditor
 from gui.widgets.labels import Text, tooltip
 from gui.widgets.parts import action
+from gui.widgets.pictures import PhotoList, PictureReader
 
 MEASURES = Topic("Measures", (), "")
 T = TypeVar("T", bound=Item)
@@ -40,10 +41,11 @@ _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _WORDS = ("name", "description", "next_step", "energy", "status")
 _MEASURE_COLUMNS = {
     "name": "Measure", "energy": "Energy saved\na year", "money": "Money saved\na year",
-    "emissions": "CO₂e,\nt a year", "cost": "Cost, $", "incentive": "Incentive,\n$",
+    "emissions": "CO₂e,\nt a year", "cost": "Cost", "incentive": "Incentive",
     "life_years": "Life,\nyears", "payback": "Payback,\nyears",
     "net_present_value": "Net present\nvalue", "status": "From",
 }  # fmt: skip
+_FIXED_WIDTHS = {"name": 190, "description": 190, "status": 100}
 _FINDING_COLUMNS = {"name": "Finding", "description": "What was seen", "status": "From"}
 
 
@@ -73,15 +75,16 @@ class ItemTable(QWidget, Generic[T]):
         header.setHighlightSections(False)
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         for at, name in enumerate(columns):
-            if name in ("name", "description"):
-                header.setSectionResizeMode(at, QHeaderView.ResizeMode.Stretch)
+            if name in _FIXED_WIDTHS:
+                header.setSectionResizeMode(at, QHeaderView.ResizeMode.Interactive)
+                header.resizeSection(at, _FIXED_WIDTHS[name])
         self.table.itemChanged.connect(self._typed_in_a_cell)
         self.table.itemSelectionChanged.connect(self._show_selected)
         self.add = action(self, f"Add a {schema.noun}", lambda: self.append(new(origin="typed")))
         self.dismiss = action(self, "Dismiss", self._dismiss)
-        self.up = action(self, "Move up", lambda: self._move(-1))
-        self.down = action(self, "Move down", lambda: self._move(1))
-        self.revert = action(self, "Take back my edits", self._revert)
+        self.up = action(self, "Up", lambda: self._move(-1))
+        self.down = action(self, "Down", lambda: self._move(1))
+        self.revert = action(self, "Undo my edits", self._revert)
         self.note = Text(colour="muted")
         self._bar, layout = QHBoxLayout(), QVBoxLayout(self)
         self._bar.addWidget(Text(f"{schema.noun.capitalize()}s", "estimated", bold=True))
@@ -92,6 +95,16 @@ class ItemTable(QWidget, Generic[T]):
         layout.addLayout(self._bar)
         layout.addWidget(self.table, 1)
         layout.addWidget(self.note)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._share_the_width()
+
+    def _share_the_width(self) -> None:
+        """The words take what the figures leave, and the table scrolls rather than crush them."""
+        header = self.table.horizontalHeader()
+        at = self._columns.index("description" if "description" in self._columns else "name")
+        spare = self.table.viewport().width() - (header.length() - header.sectionSize(at))
+        header.resizeSection(at, max(spare, _FIXED_WIDTHS["name"]))
 
     @property
     def _fields(self) -> set[str]:
@@ -122,6 +135,8 @@ class ItemTable(QWidget, Generic[T]):
             for column, name in enumerate(self._columns):
                 self.table.setItem(row, column, self._cell(item, name, texts.get(name, "")))
         self.table.blockSignals(False)
+        self.table.horizontalHeader().resizeSections()
+        self._share_the_width()
         self._show_selected()
 
     def _cell(self, item: T | None, name: str, text: str) -> QTableWidgetItem:
@@ -238,6 +253,9 @@ class AdvicePage(QWidget):
             one.edited.connect(self._store)
             one.picked.connect(other.table.clearSelection)
             one.table.itemSelectionChanged.connect(self._enable)
+        self.photos = PhotoList(PictureReader(self, space.worker, space.worker.failed.emit))
+        self.photos.edited.connect(lambda photos: self._store("change of the photos", None, photos))
+        left.addWidget(self.photos)
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setAutoFillBackground(True)
         for signal in (self._document.changed, self._document.replaced):
@@ -298,17 +316,28 @@ class AdvicePage(QWidget):
         self.make.setEnabled(
             bool(finding and not finding.lapsed and finding.measure.key not in taken)
         )
-        self._prompt.setVisible(not finding and not self.measures.current)
+        item = finding or self.measures.current
+        self._prompt.setVisible(item is None)
+        self.photos.setVisible(item is not None)
+        if item:
+            self.photos.show_photos(self._document.site(self._kind).photos, item.key)
 
     def _make_a_measure(self) -> None:
         if finding := self.findings.current:
             self.measures.append(finding.measure)
 
-    def _store(self, text: str, typing: object) -> None:
+    def _store(self, text: str, typing: object, photos: tuple[Row, ...] | None = None) -> None:
+        """A photo of an item that is gone becomes one of the site's own."""
         site = self._document.site(self._kind)
+        keys = {item.key for item in (*self.measures.items, *self.findings.items)}
+        photos = tuple(
+            photo if photo.get("of") in keys else with_cells(photo, {"of": None})
+            for photo in (site.photos if photos is None else photos)
+        )
         self._shown = replace(
             site if self._document.sites(self._kind) else audit.edited(self._kind, site, {}),
             measures=tuple(self.measures.items),
             findings=tuple(self.findings.items),
+            photos=photos,
         )
         self._document.set_site(self._kind, self._shown, text, typing and str(typing), self._tab)

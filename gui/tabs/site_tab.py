@@ -129,7 +129,6 @@ class SiteTab(QSplitter):
 
     def showEvent(self, event: QShowEvent) -> None:
         if not self._warm:
-            self._warm = True
             QTimer.singleShot(_WARM_UP_AFTER_MS, self, self.warm_up)
         self.refresh()
 
@@ -138,6 +137,7 @@ class SiteTab(QSplitter):
             for name, choices in words.items():
                 self.form.suggest(name, choices)
 
+        self._warm = True
         self._worker.submit(self, "warm up", lambda _: self.binding.warm_up(), suggest)
 
     def edit(self, name: str, values: Row, *, typed: bool = True) -> None:
@@ -186,11 +186,12 @@ class SiteTab(QSplitter):
     def _update_result(self) -> None:
         binding, record, topic = self.binding, self.record, self.form.topic
         system, model = self._document.job.units, self._document.job.models.get(binding.name)
+        asked = (record.values, record.result, system, topic, model, self._document.job.currency)
         if topic is MEASURES or not record.values:
             self._worker.cancel(self, "describe")
             self._described = ()
             self.result.show_blocks([Message(topic.welcome)])
-        elif self._described != (asked := (record.values, record.result, system, topic, model)):
+        elif self._described != asked:
             self._described = asked
 
             def describe(progress: Progress) -> tuple[Record, Sequence[Block]]:

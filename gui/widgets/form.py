@@ -23,7 +23,7 @@ from engine.inputs.fields import MAX_TEXT_LENGTH, Choice, Field
 from engine.inputs.numeric_fields import PointList
 from engine.inputs.problems import Cell, Problem, Row, with_cells
 from engine.inputs.schema import Mirror, Schema, Topic
-from engine.inputs.units import UnitSystem
+from engine.inputs.units import CURRENCY, UnitSystem
 from gui.widgets.labels import Text, tooltip
 from gui.widgets.parts import CellEditor, button_row
 from gui.widgets.point_editor import PointEditor
@@ -94,7 +94,7 @@ class Form(QWidget):
         self._own_editors = editors or {}
         self._schema, self._system = schema, UnitSystem.SI
         self._row: Row = {}
-        self._typing_in = ""
+        self._typing_in, self._currency = "", CURRENCY.get()
         self.editors: dict[str, Editor] = {}
         self.flags: dict[str, Text] = {}
         self.ticks: dict[Mirror, QCheckBox] = {}
@@ -122,7 +122,8 @@ class Form(QWidget):
 
     def show_row(self, row: Row, system: UnitSystem) -> None:
         """The box being typed in is left alone: `3.` must not turn into `3`."""
-        stale = system is not self._system
+        stale = system is not self._system or self._currency != CURRENCY.get()
+        self._currency = CURRENCY.get()
         before, self._row, self._system = self._row, row, system
         for field in self._schema:
             cell, editor = row.get(field.name), self.editors[field.name]
@@ -140,9 +141,9 @@ class Form(QWidget):
             self._show_flags()
 
     def _show_those_that_apply(self) -> None:
-        kept = {*self._row, self._typing_in}
+        kept, row = {*self._row, self._typing_in}, self._row | {"units": self._system}
         asked = (field for field in self._schema if field.name not in kept)
-        hidden = {field.name for field in asked if field.applies and not field.applies(self._row)}
+        hidden = {field.name for field in asked if field.applies and not field.applies(row)}
         if hidden != self._hidden:
             for name in hidden ^ self._hidden:
                 for part in self._parts[name]:
@@ -224,7 +225,8 @@ class Form(QWidget):
         box = DropDown()
         box.addItem("" if field.needed else field.hint or "Not known", None)
         for code, label in field.labels.items():
-            box.addItem(label, code)
+            if label != field.hint:  # the default stands once
+                box.addItem(label, code)
         box.activated.connect(lambda index: self._report(field, box.itemData(index)))
         return box
 

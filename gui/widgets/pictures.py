@@ -49,6 +49,8 @@ class PhotoList(QWidget):
     def __init__(self, reader: PictureReader) -> None:
         super().__init__()
         self._photos: tuple[Row, ...] = ()
+        self._others: tuple[Row, ...] = ()
+        self._of = ""
         self.list = QListWidget()
         self.list.setAccessibleName("Photos")
         self.list.setIconSize(QSize(64, 48))
@@ -62,7 +64,10 @@ class PhotoList(QWidget):
         layout.addWidget(self.list, 1)
         self.list.hide()
 
-    def show_photos(self, photos: tuple[Row, ...]) -> None:
+    def show_photos(self, every: tuple[Row, ...], of: str = "") -> None:
+        """Those of one finding or measure, by its key, or else those of none."""
+        photos = tuple(photo for photo in every if photo.get("of", "") == of)
+        self._others, self._of = tuple(photo for photo in every if photo.get("of", "") != of), of
         if photos == self._photos:
             return
         self._photos = photos
@@ -74,18 +79,19 @@ class PhotoList(QWidget):
             self.list.addItem(item)
 
     def _take(self, pictures: list[Attachment]) -> None:
-        new = ({"picture": one, "caption": one.name.rpartition(".")[0]} for one in pictures)
-        self.edited.emit((*self._photos, *new))
+        of: Row = {"of": self._of} if self._of else {}
+        new = (of | {"picture": one, "caption": one.name.rpartition(".")[0]} for one in pictures)
+        self.edited.emit((*self._others, *self._photos, *new))
 
     def _remove(self) -> None:
         if (row := self.list.currentRow()) >= 0:
-            self.edited.emit(self._photos[:row] + self._photos[row + 1 :])
+            self.edited.emit(self._others + self._photos[:row] + self._photos[row + 1 :])
 
     def _captioned(self, item: QListWidgetItem) -> None:
         photos, row = list(self._photos), self.list.row(item)
         photos[row] = with_cells(photos[row], {"caption": item.text() or None})
         self._photos = tuple(photos)  # so the list is not rebuilt under its own editor
-        self.edited.emit(self._photos)
+        self.edited.emit(self._others + self._photos)
 
 
 @lru_cache(maxsize=256)

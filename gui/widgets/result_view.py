@@ -14,6 +14,8 @@ from engine.results.blocks import (
     Figure,
     Headline,
     Message,
+    Pictures,
+    Subheading,
     Table,
     in_rows,
     is_half_width,
@@ -27,15 +29,19 @@ from gui.widgets.worker import Worker
 
 
 def escape(text: str) -> str:
-    return html.escape(text).replace(" %", "&nbsp;%")
+    return html.escape(text).replace(" %", "&nbsp;%").replace("\n", "<br>")
 
 
-def to_html(block: Headline | Message | Table, colours: Palette) -> str:
+def to_html(block: Headline | Message | Subheading | Table | Pictures, colours: Palette) -> str:
     if isinstance(block, Headline):
         return _headline(block, colours)
     if isinstance(block, Table):
         return _table(block, colours)
-    if block.level == "text":
+    if isinstance(block, Subheading):
+        return f"<b>{escape(block.text)}</b>"
+    if isinstance(block, Pictures):
+        return escape("; ".join(picture.caption for picture in block.pictures))
+    if block.level != "warning":
         return escape(block.text)
     return (
         f'<table width="100%" cellpadding="5" cellspacing="0" bgcolor="{colours.warning_paper}">'
@@ -44,11 +50,11 @@ def to_html(block: Headline | Message | Table, colours: Palette) -> str:
 
 
 def _headline(headline: Headline, colours: Palette) -> str:
+    """The sentence stands under the cards, so that it fits however narrow the window is."""
     cards = "".join(_card(f, colours, leads=not i) for i, f in enumerate(headline.figures))
     return (
-        f'<table width="100%" cellpadding="8" cellspacing="0"><tr>{cards}<td valign="middle" '
-        f'width="100%" style="font-size:large; padding-left:8px">{escape(headline.sentence)}</td>'
-        "</tr></table>"
+        f'<table cellpadding="8" cellspacing="0"><tr>{cards}</tr></table>'
+        f'<div style="font-size:large; margin-top:8px">{escape(headline.sentence)}</div>'
     )
 
 
@@ -60,10 +66,10 @@ def _card(figure: Figure, colours: Palette, *, leads: bool) -> str:
     else:
         look = f"border:1px dashed {tone}"
     return (
-        f'<td valign="middle" style="{look}; white-space:pre; padding:8px 16px">'
+        f'<td valign="top" style="{look}; padding:6px 12px">'
         f"<b>{escape(figure.label)}</b><br>"
-        f'<b style="font-size:{28 if leads else 18}pt; color:{tone}">{escape(figure.value)}</b>'
-        f" {escape(figure.unit)}<br>{escape(figure.detail)}</td>"
+        f'<nobr><b style="font-size:{26 if leads else 18}pt; color:{tone}">{escape(figure.value)}'
+        f"</b>&nbsp;{escape(figure.unit)}</nobr><br>{escape(figure.detail)}</td>"
         '<td style="padding:4px"></td>'
     )
 

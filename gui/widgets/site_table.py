@@ -282,7 +282,8 @@ class SiteTable(QWidget):
         self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
         self.search.setAccessibleName("Search")
         self.search.setMaximumWidth(240)
-        self.only_problems = QCheckBox("With problems only")
+        self.search.setMinimumWidth(90)
+        self.only_problems = QCheckBox("Problems only")
         self.count = Text(colour="muted")
         self.count.setWordWrap(False)
         self._lay_out()
@@ -298,6 +299,16 @@ class SiteTable(QWidget):
             button = QToolButton()
             button.setDefaultAction(action)
             self._bar.insertWidget(at, button)
+            action.enabledChanged.connect(button.setVisible)  # the bar holds only what applies
+
+    @property
+    def folded_height(self) -> int:
+        return self.search.sizeHint().height() + 8
+
+    def show_rows(self, shown: bool) -> None:
+        """Folded away, it keeps only its buttons."""
+        for part in (self.view, self.only_problems, self.search):
+            part.setVisible(shown)
 
     def _lay_out(self) -> None:
         bar = self._bar = QHBoxLayout()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -64,7 +65,8 @@ class Worker(QObject):
         task = Task(owner, name, work, done, failed or self.failed.emit, title, cancellable)
         self.tasks.append(task)
         self.tasks_changed.emit()
-        (self._aside if aside else self._slow if title else self._quick).submit(self._run, task)
+        thread = self._aside if aside else self._slow if title else self._quick
+        thread.submit(copy_context().run, self._run, task)  # with the window's currency
 
     def is_running(self, owner: QObject, name: str) -> bool:
         return any(task.owner is owner and task.name == name for task in self.tasks)
@@ -78,8 +80,10 @@ class Worker(QObject):
             self.tasks_changed.emit()
 
     def close(self) -> None:
-        """Drop the quick work, and let whatever may be writing a file finish."""
+        """Stop all that can be stopped. A save, which cannot, is finished."""
         self._closed = True
+        for task in self.tasks:
+            task.cancelled = task.cancellable
         self._quick.shutdown(cancel_futures=True)
         self._aside.shutdown(cancel_futures=True)
         self._slow.shutdown()

@@ -6,19 +6,29 @@
 
 #set document(title: report.title)
 #set text(font: report.fonts, size: 9.5pt, fill: colour.ink, lang: "en", ligatures: false)
-#set par(leading: 0.5em)
-#set block(spacing: 14pt)
+#set par(leading: 0.55em)
+#set block(spacing: 12pt)
+#let chapters = report.sections.map(it => it.chapter).filter(it => it != "").dedup()
+#let joined(..parts) = parts.pos().filter(it => it != "").join(" · ")
+
 #set page(
   paper: report.paper,
-  margin: (x: 0.75in, top: 0.65in, bottom: 0.8in),
+  margin: (x: 0.75in, top: 0.85in, bottom: 0.8in),
+  header: context if here().page() > 1 {
+    block(width: 100%, inset: (bottom: 5pt), stroke: (bottom: 0.5pt + colour.rule), muted(grid(
+      columns: (auto, 1fr), column-gutter: 0.3in, align: (left, right),
+      strong(report.firm), joined(report.site, report.client),
+    )))
+  },
   footer: context muted[
-    #report.title · #report.maker
+    #joined(report.title, report.maker)
     #h(1fr) Page #counter(page).display("1 of 1", both: true)
   ],
 )
-#show heading: it => block(above: 16pt, below: 9pt, sticky: true, if it.level == 1 {
-  text(size: 18pt, fill: colour.estimated, it.body)
-} else { text(size: 13pt, it.body) })
+#show heading: it => block(above: 17pt, below: 9pt, sticky: true, text(
+  size: if it.level == 1 and chapters != () { 18pt } else { 13.5pt },
+  fill: if it.level == 1 { colour.estimated } else { colour.ink }, it.body,
+))
 
 #let caption(title) = if title != "" { block(below: 5pt, sticky: true, strong(title)) }
 #let footnote-of(note) = if note != "" { block(above: 5pt, muted(prose(note))) }
@@ -56,23 +66,47 @@
     inset: (x: 5pt, y: 3.2pt),
     stroke: (_, y) => (bottom: if y == 0 and not labelled { 0.7pt + colour.muted } else { 0.4pt + colour.rule }),
     ..if not labelled { (table.header(..it.headers.map(strong)),) },
-    ..it.cells,
+    ..it.cells.enumerate().map(((at, words)) => {
+      let column = calc.rem(at, count)
+      let (first, ..rest) = words.split("\n")
+      let sums = it.total and at >= it.cells.len() - count
+      // Under a figure stands its range, and under a title its explanation.
+      let below = if it.right.at(column) { muted } else { body => body }
+      table.cell(fill: if sums { colour.panel }, breakable: words.len() > 600, {
+        if sums or it.titled.at(column) { strong(first) } else { first }
+        for line in rest { linebreak(); below(line) }
+      })
+    }),
   )
 }
 
+#let picture(svg, ..size) = image(bytes(svg), format: "svg", fit: "contain", ..size)
+
 #let render(it) = if it.kind == "Headline" {
-  block(sticky: true, breakable: false, {
+  block(breakable: false, {
     grid(
       columns: (1fr,) * calc.max(it.figures.len(), 2), gutter: 10pt,
       ..it.figures.enumerate().map(((index, one)) => figure-card(one, index == 0)),
     )
-    block(text(size: 11pt, prose(it.sentence)))
+    if it.sentence != "" { block(text(size: 10.5pt, prose(it.sentence))) }
   })
 } else if it.kind == "Message" {
   if it.level == "warning" {
     block(width: 100%, inset: 6pt, above: 5pt, below: 5pt, fill: colour.warning_paper,
       stroke: (left: 2pt + colour.warning), prose(it.text))
-  } else { block(prose(it.text)) }
+  } else if it.level == "small" {
+    block(spacing: 7pt, text(size: 8.5pt, fill: colour.muted, prose(it.text)))
+  } else { block(spacing: 9pt, prose(it.text)) }
+} else if it.kind == "Subheading" {
+  block(above: 13pt, below: 6pt, sticky: true, text(size: 10.5pt, weight: "bold", it.text))
+} else if it.kind == "Pictures" {
+  for trio in it.pictures.chunks(3) {
+    block(breakable: false, grid(
+      columns: (1fr,) * 3, column-gutter: 0.15in, row-gutter: 5pt,
+      ..trio.map(((svg, _)) => picture(svg, width: 100%, height: 1.7in)), ..([],) * (3 - trio.len()),
+      ..trio.map(((_, caption)) => align(center, text(size: 8.5pt, caption))),
+    ))
+  }
 } else if it.kind == "Chart" {
   block(breakable: false, {
     caption(it.title)
@@ -80,14 +114,12 @@
     footnote-of(it.note)
   })
 } else {
-  block(breakable: it.cells.len() > 16 * it.right.len(), {
+  block(breakable: it.cells.len() > 7 * it.right.len() or it.cells.join("", default: "").len() > 900, {
     caption(it.title)
     data-table(it)
     footnote-of(it.note)
   })
 }
-
-#let picture(svg, ..size) = image(bytes(svg), format: "svg", fit: "contain", ..size)
 
 #let letterhead(logo-height) = if report.logo + report.firm + report.contact != "" {
   grid(
@@ -109,32 +141,30 @@
 
 #let signature = {
   let signer = (report.details.to-dict().at("Auditor", default: ""), report.firm).filter(it => it != "")
-  block(above: 34pt, breakable: false, grid(
+  block(above: 36pt, breakable: false, grid(
     columns: (2fr, 1fr), column-gutter: 0.4in, inset: (top: 4pt), stroke: (top: 0.5pt + colour.muted),
     muted[Auditor's signature#if signer != () [: #signer.join(", ")]], muted[Date],
   ))
 }
 
-#let chapters = report.sections.map(it => it.chapter).filter(it => it != "").dedup()
-
 #if report.cover {
-  page(footer: none, {
+  page(header: none, footer: none, {
     letterhead(0.8in)
-    v(2fr)
-    text(size: 32pt, weight: "bold", fill: colour.estimated, report.title)
-    block(width: 100%, above: 22pt, inset: (y: 16pt), stroke: (y: 0.7pt + colour.estimated), text(
-      size: 12pt, details(1, 11pt, report.details.filter(((_, value)) => value != "")),
+    v(1.6fr)
+    block(text(size: 15pt, fill: colour.estimated, weight: "bold", report.title))
+    block(above: 16pt, text(size: 30pt, weight: "bold", report.site))
+    block(width: 100%, above: 24pt, inset: (y: 16pt), stroke: (y: 0.7pt + colour.estimated), text(
+      size: 12pt, details(1, 11pt, report.details),
     ))
-    v(1.5fr)
-    if chapters != () {
-      show outline.entry: set block(above: 9pt)
-      text(size: 10.5pt, outline(title: none, depth: 1))
-    }
-    v(1.5fr)
+    v(1fr)
+    show outline.entry: set block(above: 8pt)
+    text(size: 10.5pt, outline(title: none, depth: 1))
+    v(1fr)
   })
 } else {
   letterhead(0.5in)
-  text(size: 20pt, weight: "bold", fill: colour.estimated, report.title)
+  block(text(size: 20pt, weight: "bold", fill: colour.estimated, report.title))
+  if report.site != "" { block(above: 10pt, text(size: 13pt, weight: "bold", report.site)) }
   block(width: 100%, above: 10pt, inset: (y: 7pt), stroke: (y: 0.5pt + colour.rule),
     details(2, 6pt, report.details))
 }
@@ -143,7 +173,7 @@
   let opens = section.chapter != "" and (index == 0 or report.sections.at(index - 1).chapter != section.chapter)
   if index > 0 and (section.page or opens) { pagebreak(weak: true) }
   if opens { heading(section.chapter) }
-  heading(level: if chapters != () and section.chapter == "" { 1 } else { 2 }, section.title)
+  heading(level: if section.chapter == "" { 1 } else { 2 }, section.title)
   for (at, row) in section.rows.enumerate() {
     let body = if row.half {
       let short = row.blocks.all(it => it.at("cells", default: ()).len() < 90)
@@ -151,19 +181,11 @@
         columns: (1fr, 1fr), column-gutter: 0.2in, ..row.blocks.map(render),
       ))
     } else { render(row.blocks.first()) }
-    // Neither the signature nor a closing remark stands alone on a page.
+    // The signature does not stand alone on a page.
     let last = index + 1 == report.sections.len() and at + 1 == section.rows.len()
-    let before-remark = at + 2 == section.rows.len() and section.rows.last().blocks.first().kind == "Message"
-    if last or before-remark { block(sticky: true, width: 100%, body) } else { body }
+    if last and row.blocks.all(it => it.kind != "Table") { block(sticky: true, width: 100%, body) } else { body }
   }
-  for pair in section.pictures.chunks(2) {
-    block(breakable: false, grid(
-      columns: (1fr, 1fr), column-gutter: 0.2in, row-gutter: 5pt,
-      ..pair.map(((svg, _)) => picture(svg, width: 100%, height: 2.5in)), ..([],) * (2 - pair.len()),
-      ..pair.map(((_, caption)) => align(center, text(size: 9pt, caption))),
-    ))
-  }
-  if section.signed { v(1fr); signature }
+  if section.signed { signature }
 }
 
 #if not report.sections.any(it => it.signed) { signature }

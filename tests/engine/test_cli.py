@@ -37,7 +37,7 @@ def test_several_files_a_folder_and_a_named_model(run, survey):
     ("arguments", "words"),
     [
         (["airtightness", "absent.csv"], "Cannot open"),
-        (["airtightness", "survey.csv", "-o", "out.docx"], ".xlsx, .csv or .pdf"),
+        (["airtightness", "survey.csv", "-o", "out.doc"], ".csv, .pdf or .docx"),
         (["airtightness", "survey.csv", "-o", "survey.csv"], "also an input"),
         (["airtightness", "survey.csv", "-o", "absent/out.csv"], "Cannot write"),
         (["airtightness", "survey.csv", "--model", "survey.csv"], "not a Wattwalk model"),

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QMessageBox
 
+from engine.inputs.units import CURRENCY
 from gui import app, folders
 
 
@@ -24,6 +25,8 @@ class Auditor:
         return self.window.document.job.records(self.tab.binding.name)
 
     def go(self, subject):
+        if not self.window.is_started:
+            self.window.begin("house")
         self.window.pages.setCurrentWidget(self.window.tabs[subject])
         self.wait()
 
@@ -93,6 +96,7 @@ def auditor(qapp, qtbot, tmp_path_factory, monkeypatch):
     monkeypatch.setattr(folders, "own_folder", lambda: Path(settings))
     window = app.start(qapp)
     window.resize(1366, 730)
+    window.begin("house")
     window.activateWindow()
     qtbot.waitUntil(window.isActiveWindow)
     auditor, faults = Auditor(window, qtbot), []
@@ -106,4 +110,5 @@ def auditor(qapp, qtbot, tmp_path_factory, monkeypatch):
     window.document.undo.setClean()
     window.close()
     window.deleteLater()
+    CURRENCY.set("$")
     assert all(type(fault).__name__ == "InputError" for fault in faults), faults

@@ -1,5 +1,6 @@
 import io
 
+import docx
 import pypdf
 import pytest
 from PIL import Image
@@ -34,21 +35,20 @@ def untick(dialog, part):
 def test_the_saved_pdf_has_the_details_typed_and_the_figure_on_screen(
     auditor, dialog, tmp_path, qtbot
 ):
-    qtbot.keyClicks(dialog.details.client.editors["auditor"], "A. Signer")
+    qtbot.keyClicks(dialog.details.firm.editors["auditor"], "A. Signer")
     assert not dialog.save.isEnabled()  # the preview is out of date
     qtbot.waitUntil(dialog.save.isEnabled, timeout=30_000)
     auditor.path = str(tmp_path / "a.pdf")
     auditor.click(dialog.save)
-    cover, summary, house, *_ = (
-        p.extract_text() for p in pypdf.PdfReader(tmp_path / "a.pdf").pages
-    )
-    assert "A. Signer" in cover
-    assert "signature: A. Signer" in summary
-    assert auditor.figures[0].detail in house
+    first, *_, last = [p.extract_text() for p in pypdf.PdfReader(tmp_path / "a.pdf").pages] * 2
+    assert "signature: A. Signer" in last
+    assert auditor.figures[0].value in first
     assert auditor.window.document.job.details["auditor"] == "A. Signer"
 
 
 def test_unticked_parts_are_left_out_but_never_the_method(dialog, qtbot):
+    dialog.kind.activated.emit(dialog.kind.findData("technical"))
+    pages_of(dialog, qtbot)
     for part in ("Cover", "Airtightness: Estimate"):
         untick(dialog, part)
     text = " ".join(page.extract_text() for page in pages_of(dialog, qtbot))
@@ -70,6 +70,7 @@ def test_the_firm_with_its_logo_and_paper_is_kept_for_the_next_job(
     dialog.reject()
     auditor.answer = QMessageBox.StandardButton.Discard
     auditor.do("new")
+    auditor.window.begin("house")
     auditor.window.tab.list.append([Site.of("airtightness", {"ach50": 3.0})], "house")
     auditor.do("report")
     cover = pages_of(auditor.window.findChildren(ReportDialog)[-1], qtbot)[0]
@@ -107,3 +108,25 @@ def test_printing_sends_every_page(auditor, dialog, tmp_path, monkeypatch):
     auditor.click(dialog.print)
     printed = pypdf.PdfReader(tmp_path / "printed.pdf").pages
     assert [len(page.images) for page in printed] == [1] * dialog.pages.pageCount()
+
+
+def test_the_summary_is_reworded_for_this_house_alone_and_saved_for_word(
+    auditor, dialog, qtbot, tmp_path
+):
+    ours = dialog.details.summary.toPlainText()
+    dialog.details.summary.setPlainText("A draughty house.")
+    assert "A draughty house." in pages_of(dialog, qtbot)[0].extract_text()
+    auditor.path = str(tmp_path / "a.docx")
+    auditor.click(dialog.word)
+    assert "A draughty house." in [line.text for line in docx.Document(auditor.path).paragraphs]
+    assert not any("summary" in name for name in auditor.tab.list.sites[1].values)
+    dialog.details.start_again.click()
+    assert dialog.details.summary.toPlainText() == ours
+
+
+def test_the_preview_zooms(dialog):
+    zooms, view = dialog.preview.zooms, dialog.preview.view
+    zooms["zoom-in"].trigger()
+    larger = view.zoomFactor()
+    zooms["zoom-out"].trigger()
+    assert view.zoomFactor() == pytest.approx(larger / 1.25)

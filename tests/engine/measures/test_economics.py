@@ -95,6 +95,6 @@ def test_a_package_lies_between_its_best_measure_and_their_sum_in_any_order(savi
 def test_the_table_keeps_the_auditors_order_and_states_its_prices():
     first = Measure(proposed={"name": "Seal"} | saving_cells({"gas": 4_000}, (2_000, 6_000)))
     table = measures_table([first, measure(name="Relamp", cost=5.0)], TERMS, UnitSystem.SI)
-    assert table.rows()[0][:3] == ("Seal", "4,000 kWh natural gas", "$200\n$100 to $300")
-    assert [row[0] for row in table.rows()] == ["Seal", "Relamp", "All together"]
+    assert table.rows()[0][:3] == ("1. Seal", "4,000 kWh natural gas", "$200\n$100 to $300")
+    assert [row[0] for row in table.rows()] == ["1. Seal", "2. Relamp", "All together"]
     assert "natural gas at $0.05 per kWh" in table.note

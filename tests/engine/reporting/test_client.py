@@ -1,6 +1,7 @@
 import io
 from dataclasses import replace
 
+import docx
 import openpyxl
 import pypdf
 import pytest
@@ -10,8 +11,10 @@ from engine import audit, reporting
 from engine.inputs.problems import InputError
 from engine.job import ANALYSES, Job
 from engine.job_file import load_job, save_job
+from engine.measures.measure import Measure
+from engine.reporting import kinds
 from engine.reporting.each import write_each
-from engine.results.blocks import METHOD
+from engine.results.blocks import METHOD, Message
 from engine.results.pictures import read_picture
 from gui.job_files import EXAMPLE
 
@@ -28,23 +31,82 @@ def pages(job):
     return pypdf.PdfReader(io.BytesIO(reporting.render(job, ".pdf"))).pages
 
 
+def text_of(job):
+    return " ".join(page.extract_text() for page in pages(job))
+
+
+def only(job, kind, *rows, **details):
+    part = job.only(kind, [job.of_kind(kind)[row] for row in rows])
+    return replace(part, details=details)
+
+
+@pytest.mark.parametrize(
+    ("kind", "rows", "first", "others"),
+    [
+        ("house", [0], "homeowner", {"test", "technical"}),
+        ("house", [0, 1], "survey", {"homeowner", "test", "technical"}),
+        ("building", [0], "audit", {"technical"}),
+        ("building", [0, 1], "portfolio", {"audit", "technical"}),
+        ("building", [2], "savings", {"audit", "technical"}),
+    ],
+)
+def test_the_kind_that_fits_comes_first(whole, kind, rows, first, others):
+    best, *rest = kinds.kinds_for(only(whole, kind, *rows))
+    assert (best, set(rest)) == (first, others)
+
+
 @pytest.mark.parametrize(("paper", "width"), [("letter", 612), ("a4", 595)])
-def test_the_summary_of_all_four_subjects_is_one_signed_page(whole, paper, width):
-    _, summary, third, *_ = pages(replace(whole, details={"paper": paper}))
-    text = summary.extract_text()
-    assert all(subject.title in text for subject in audit.analyses_of(whole))
-    assert "signature" in text
-    assert "measures and findings" in third.extract_text()
-    assert round(summary.mediabox.width) == width
+def test_every_page_names_the_site_and_its_client(whole, paper, width):
+    job = only(whole, "building", 0, paper=paper, firm="Tight & Co")
+    (site,) = job.every_site
+    job = job.with_sites("building", [replace(site, values=site.values | {"client": "Ito"})])
+    printed = pages(job)
+    for page in printed:
+        assert all(name in page.extract_text() for name in ("Made-up office", "Ito", "Tight & Co"))
+    assert round(printed[0].mediabox.width) == width
 
 
-def test_a_subject_with_nothing_ticked_leaves_the_summary_and_the_methods(whole):
-    unticked = [part for part in reporting.draft(whole).parts if part.startswith("Benchmarking")]
-    report, parts = reporting.draft(replace(whole, details={"left_out": "\n".join(unticked)}))
-    titles = ["Airtightness", "Fault diagnosis", "Baseline & savings"]
-    assert list(report.sections[0].blocks[0].columns[0].values) == titles
-    assert [section.title for section in report.sections if section.part == METHOD] == titles
-    assert set(unticked) < set(parts)
+def test_the_auditors_summary_is_printed_and_flagged_once_the_figures_move(whole):
+    job = only(whole, "house", 0)
+    ours, (site,) = reporting.draft(job).summary, job.every_site
+    words = {"summary_homeowner": "My own words.", "summary_homeowner_basis": ours}
+    site = replace(site, values=site.values | words)
+    draft = reporting.draft(job.with_sites("house", [site]))
+    assert draft.report.sections[0].blocks == [Message("My own words.")]
+    assert not any("summary" in line for line in draft.warnings)
+    changed = audit.edited("house", site, site.values | {"ach50": 14.0})
+    assert "edited the summary" in reporting.draft(job.with_sites("house", [changed])).warnings[0]
+
+
+def test_parts_can_be_left_out_but_never_the_sources(whole):
+    job = only(whole, "building", 0)
+    draft = reporting.draft(
+        replace(job, details={"left_out": "\n".join(reporting.draft(job).parts)})
+    )
+    assert not any(draft.parts.values())
+    assert ([one.part for one in draft.report.sections], draft.report.cover) == ([METHOD], False)
+
+
+def test_word_has_the_same_headings_and_real_tables(whole):
+    job = only(whole, "house", 1, currency="€")
+    (site,) = job.every_site
+    measure = Measure(typed={"name": "<b>Seal</b>", "cost": 1_200.0}, origin="typed")
+    job = job.with_sites("house", [replace(site, measures=(measure,))])
+    document = docx.Document(io.BytesIO(reporting.render(job, ".docx")))
+    headings = [line.text for line in document.paragraphs if line.style.name == "Heading 1"]
+    assert headings == [section.title for section in reporting.draft(job).report.sections]
+    cells = [cell.text for table in document.tables for row in table.rows for cell in row.cells]
+    assert {"1. <b>Seal</b>", "€1,200"} <= set(cells)
+
+
+def test_letters_that_no_font_has_are_named(house):
+    draft = reporting.draft(Job.of("airtightness", [house(client="Zoë 上海 \U00018b00")]))
+    assert "“\U00018b00”" in reporting.warnings(draft, ".pdf")[-1]
+
+
+def test_a_kind_that_does_not_fit_is_refused(run, survey, tmp_path):
+    status, _, said = run("airtightness", survey, "--kind", "audit", "-o", tmp_path / "a.docx")
+    assert (status, "Choose survey" in said) == (2, True)
 
 
 def test_the_report_command_prints_every_subject_or_the_one_named(run, whole, tmp_path):

@@ -26,7 +26,9 @@ MARKUP = '#panic("x") <b>$5 *é* \\'
 
 
 def job_of(*records, **details):
-    return replace(Job.of("airtightness", records), details=details).with_heading_on_its_site()
+    return replace(
+        Job.of("airtightness", records), details=details | {"kind": "technical"}
+    ).with_heading_on_its_site()
 
 
 def pdf_of(job):
@@ -90,7 +92,7 @@ def test_a_house_report_holds_what_an_auditor_signs(house):
     text = text_of(pdf)
     estimate, low, high = (record.number(f"ach50_{end}") for end in ("estimate", "low", "high"))
     for words in (
-        f"Client {MARKUP}", "12 Rue Érable", "Z. Auditor", "3 May 2027", "4.20 ACH50",
+        f"Prepared for {MARKUP}", "12 Rue Érable", "Z. Auditor", "3 May 2027", "4.20 ACH50",
         f"{estimate:.1f} ACH50", f"80 % range: {low:.1f} to {high:.1f}", "Heated volume (m³) 500",
         "Share of houses", "Open Government Licence", "Auditor's signature",
     ):  # fmt: skip
