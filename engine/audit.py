@@ -87,7 +87,7 @@ def problems_of(kind: Kind, site: Site) -> list[str]:
 
 
 def kind_in(path: Path) -> Kind:
-    """What a file is for. A table is of houses if it holds a volume, a test or types of dwelling."""
+    """What a file is for. A table of houses holds a volume, a test or types of dwelling."""
     from engine.airtightness.sources import is_hot2000  # the window starts without the readers
     from engine.readers.layout import find_layouts
     from engine.readers.opening import read_grids

@@ -14,7 +14,7 @@ from engine.site.fuels import FUELS, kwh_per_unit
 
 PACKAGE = "All together"
 _LONGEST_PAYBACK_YEARS = 100
-_ORIGINS = {"typed": "Typed", "suggested": "Suggested", "finding": "From a finding"}
+_ORIGINS = {"typed": "You", "suggested": "An analysis", "finding": "A finding"}
 _NEEDS: dict[Lack, str] = {
     "price": "Enter the price of {fuel} to see the money saved.",
     "demand_price": "Demand is valued once the prices of both electricity and demand are typed.",

@@ -151,7 +151,8 @@ _STYLE: Any = {
     "svg.fonttype": "none",
     "svg.hashsalt": "wattwalk",
 }
-_LEFT_IN, _RIGHT_IN, _BOTTOM_IN, _TOP_IN = 0.56, 0.16, 0.42, 0.4
+_LEFT_IN, _RIGHT_IN, _BOTTOM_IN, _TOP_IN = 0.56, 0.16, 0.42, 0.1
+_LEGEND_LINE_IN, _LEGEND_KEY_IN = 0.155, 0.4
 _LETTER_IN, _LONGEST_LABEL = 0.064, 28
 _DRAWING = threading.Lock()
 
@@ -195,7 +196,8 @@ def _drawn(chart: Chart, size: Inches, dpi: float, palette: Palette) -> Iterator
         figure = canvas.figure
         figure.set_dpi(dpi)
         figure.set_size_inches(width, height, forward=False)
-        top = _TOP_IN if any(layer.label for layer in chart.layers) else _TOP_IN / 4
+        columns, lines = _legend_shape([one.label for one in chart.layers if one.label], width)
+        top = _TOP_IN + lines * _LEGEND_LINE_IN
         places, labels = _ticks(chart.y, int((height - _BOTTOM_IN - top) / 0.24))
         left = _LEFT_IN + _LETTER_IN * max(max(map(len, labels), default=0) - 4, 0)
         inner = (width - left - _RIGHT_IN, height - _BOTTOM_IN - top)
@@ -221,7 +223,7 @@ def _drawn(chart: Chart, size: Inches, dpi: float, palette: Palette) -> Iterator
                 figure.legend(
                     *zip(*named, strict=True),
                     loc="upper left",
-                    ncols=max(2, -(-len(named) // 2), min(len(named), int(width / 2))),
+                    ncols=columns,
                     frameon=False,
                     borderpad=0,
                     borderaxespad=0.2,
@@ -237,6 +239,15 @@ def _drawn(chart: Chart, size: Inches, dpi: float, palette: Palette) -> Iterator
         finally:
             for artist in artists:
                 artist.remove()
+
+
+def _legend_shape(labels: Sequence[str], width: float) -> tuple[int, int]:
+    """The most columns that fit, and the lines that they take."""
+    for lines in range(1, len(labels) + 1):
+        columns = np.array_split(list(map(len, labels)), -(-len(labels) // lines))
+        if sum(_LEGEND_KEY_IN + _LETTER_IN * column.max() for column in columns) <= width:
+            return len(columns), lines
+    return 1, len(labels)
 
 
 def _ticks(axis: Axis, room: int) -> tuple[list[float], list[str]]:

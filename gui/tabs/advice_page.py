@@ -5,11 +5,13 @@ from dataclasses import replace
 from functools import partial
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QPalette, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QHeaderView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
     QTableWidget,
     QTableWidgetItem,
     QToolButton,
@@ -34,6 +36,7 @@ from gui.widgets.form import Form, LinesEditor
 from gui.widgets.labels import Text, tooltip
 from gui.widgets.parts import action
 from gui.widgets.pictures import PhotoList, PictureReader
+from gui.widgets.site_table import Index
 
 MEASURES = Topic("Measures", (), "")
 T = TypeVar("T", bound=Item)
@@ -45,8 +48,14 @@ _MEASURE_COLUMNS = {
     "life_years": "Life,\nyears", "payback": "Payback,\nyears",
     "net_present_value": "Net present\nvalue", "status": "From",
 }  # fmt: skip
-_FIXED_WIDTHS = {"name": 190, "description": 190, "status": 100}
+_FIXED_WIDTHS = {"name": 170, "description": 170, "status": 100}
+_ROOMY = 900
 _FINDING_COLUMNS = {"name": "Finding", "description": "What was seen", "status": "From"}
+
+
+class _Padded(QStyledItemDelegate):
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return super().sizeHint(option, index) + QSize(8, 8)
 
 
 class ItemTable(QWidget, Generic[T]):
@@ -69,6 +78,7 @@ class ItemTable(QWidget, Generic[T]):
         self.table.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
         self.table.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
         self.table.setTabKeyNavigation(False)
+        self.table.setItemDelegate(_Padded(self))
         self.table.verticalHeader().hide()
         self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         header = self.table.horizontalHeader()
@@ -102,6 +112,10 @@ class ItemTable(QWidget, Generic[T]):
     def _share_the_width(self) -> None:
         """The words take what the figures leave, and the table scrolls rather than crush them."""
         header = self.table.horizontalHeader()
+        for at, name in enumerate(self._columns):  # these are also in the form
+            header.setSectionHidden(
+                at, name in ("incentive", "life_years") and self.width() < _ROOMY
+            )
         at = self._columns.index("description" if "description" in self._columns else "name")
         spare = self.table.viewport().width() - (header.length() - header.sectionSize(at))
         header.resizeSection(at, max(spare, _FIXED_WIDTHS["name"]))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QPlainTextEdit,
     QScrollArea,
+    QTabBar,
     QTabWidget,
     QVBoxLayout,
     QWidget,
@@ -35,6 +36,7 @@ TYPING_PAUSE_MS = 700
 Editor = QLineEdit | QComboBox | PointEditor | CellEditor
 Editors = Mapping[str, Callable[[Field], CellEditor]]
 """What makes the editor of each field that a line or a list cannot edit, by the field's name."""
+_TAB_PADDING = 26
 _UNDO_KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
 
 
@@ -288,6 +290,21 @@ class Form(QWidget):
 # A record's form, split into one page for each topic.
 
 
+class _SnugTabs(QTabBar):
+    """Every page's title stays in view: the form is at least as wide as they are together."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setUsesScrollButtons(False)
+
+    def tabSizeHint(self, index: int) -> QSize:
+        width = self.fontMetrics().horizontalAdvance(self.tabText(index)) + _TAB_PADDING
+        return QSize(width, super().tabSizeHint(index).height())
+
+    def minimumTabSizeHint(self, index: int) -> QSize:
+        return self.tabSizeHint(index)
+
+
 class FormPages(QWidget):
     edited = Signal(str, object)
     turned = Signal()
@@ -296,6 +313,8 @@ class FormPages(QWidget):
         super().__init__()
         self._topics = topics
         self.pages = QTabWidget(documentMode=True)
+        self.pages.setTabBar(_SnugTabs())
+        self.pages.setDocumentMode(True)
         self.forms = [
             Form(replace(schema, fields=tuple(f for f in schema if f.group in t.groups)), editors)
             for t in topics

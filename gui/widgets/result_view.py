@@ -53,8 +53,8 @@ def _headline(headline: Headline, colours: Palette) -> str:
     """The sentence stands under the cards, so that it fits however narrow the window is."""
     cards = "".join(_card(f, colours, leads=not i) for i, f in enumerate(headline.figures))
     return (
-        f'<table cellpadding="8" cellspacing="0"><tr>{cards}</tr></table>'
-        f'<div style="font-size:large; margin-top:8px">{escape(headline.sentence)}</div>'
+        f'<table cellpadding="8" cellspacing="0" style="margin-bottom:8px"><tr>{cards}</tr></table>'
+        f'<div style="font-size:large">{escape(headline.sentence)}</div>'
     )
 
 

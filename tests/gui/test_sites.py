@@ -50,7 +50,7 @@ def test_a_finding_becomes_a_measure_and_edits_outlive_a_recalculation(shop, tmp
     page.findings.table.selectRow(0)
     page.make.trigger()
     shop.wait()
-    assert texts(page.measures.table, 0)[-1] == "From a finding"
+    assert texts(page.measures.table, 0)[-1] == "A finding"
     assert not page.make.isEnabled()
     shop.type(
         page.measures.form, name="Change the filters", electricity_kwh="2 MWh", life_years="5"
