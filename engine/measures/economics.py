@@ -135,6 +135,16 @@ def appraise(measure: Measure, terms: Terms, share: float = 1) -> Appraisal:
     )
 
 
+def by_payback(measures: Iterable[Measure], terms: Terms) -> list[Measure]:
+    """The soonest first. Those without a payback keep their order, at the end."""
+
+    def years(measure: Measure) -> tuple[bool, float]:
+        payback = appraise(measure, terms).payback_years
+        return payback is None, payback or 0
+
+    return sorted(measures, key=years)
+
+
 def _net_cost(measure: Measure) -> float | None:
     record = measure.record
     if (cost := record.number("cost")) is None or "incentive" in record.problems:

@@ -25,7 +25,7 @@ from engine.inputs.schema import Schema, Topic
 from engine.inputs.units import UnitSystem
 from engine.job import Kind, Site
 from engine.measures import blocks
-from engine.measures.economics import Appraisal, Terms, appraise, package
+from engine.measures.economics import Appraisal, Terms, appraise, by_payback, package
 from engine.measures.finding import FINDING, Finding
 from engine.measures.measure import MEASURE, Measure
 from engine.measures.review import Item
@@ -251,6 +251,10 @@ class AdvicePage(QWidget):
         self.findings = ItemTable(FINDING, _FINDING_COLUMNS, Finding)
         self.make = action(self, "Make it a measure", self._make_a_measure)
         self.findings.add_button(self.make)
+        self.sort = action(self, "By payback", self._sort_by_payback)
+        self.sort.setToolTip("Put the measures that pay back soonest first.")
+        self.measures.add_button(self.sort)
+        self._terms = Terms()
         self.forms = QWidget()
         self._prompt = Text("Select a measure or a finding to edit it, or add your own.", "muted")
         left, layout = QVBoxLayout(self.forms), QVBoxLayout(self)
@@ -304,6 +308,8 @@ class AdvicePage(QWidget):
         self._shown, advice = advised
         terms, system = advice.terms, self._document.job.units
         appraisals = [appraise(measure, terms) for measure in advice.measures]
+        self._terms = terms
+        self.sort.setEnabled(len(appraisals) > 1 and any(one.payback_years for one in appraisals))
         rows = [
             self._figures(one, terms) | {"status": blocks.status(measure)}
             for measure, one in zip(advice.measures, appraisals, strict=True)
@@ -335,6 +341,11 @@ class AdvicePage(QWidget):
         self.photos.setVisible(item is not None)
         if item:
             self.photos.show_photos(self._document.site(self._kind).photos, item.key)
+
+    def _sort_by_payback(self) -> None:
+        self.measures.table.clearSelection()
+        self.measures.items = by_payback(self.measures.items, self._terms)
+        self._store("change of order", None)
 
     def _make_a_measure(self) -> None:
         if finding := self.findings.current:

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from engine.inputs.problems import Problem
 from engine.inputs.units import UnitSystem
 from engine.measures.blocks import measures_table, needs
-from engine.measures.economics import Terms, appraise, package, present_worth_factor
+from engine.measures.economics import Terms, appraise, by_payback, package, present_worth_factor
 from engine.measures.measure import Measure, saving_cells
 
 SITE = {"city": "Toronto", "electricity_price": "0.15/kWh", "gas_price": "0.05/kWh"}
@@ -98,3 +98,9 @@ def test_the_table_keeps_the_auditors_order_and_states_its_prices():
     assert table.rows()[0][:3] == ("1. Seal", "4,000 kWh natural gas", "$200\n$100 to $300")
     assert [row[0] for row in table.rows()] == ["1. Seal", "2. Relamp", "All together"]
     assert "natural gas at $0.05 per kWh" in table.note
+
+
+def test_the_soonest_payback_comes_first_and_an_unknown_one_last():
+    costs = {"unknown": None, "slow": 900.0, "free": 0.0, "quick": 100.0}
+    measures = [measure(name=name, cost=cost, other_saving=50.0) for name, cost in costs.items()]
+    assert [one.name for one in by_payback(measures, TERMS)] == ["free", "quick", "slow", "unknown"]
