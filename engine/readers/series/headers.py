@@ -13,15 +13,14 @@ from engine.readers.delimited import unguarded
 from engine.readers.series.moments import read_moment
 from engine.readers.series.table import Column, Rows
 from engine.site.series.channel import Ticks
-from engine.site.series.units import is_known_unit
-
-# Finding where a file's readings begin, and what its columns are called.
+from engine.site.series.units import is_known_unit, unit_in
 
 _TIME_WORD = re.compile(
     r"\b(date|time|datetime|timestamp|dttm|day|hour|heure|jour|horodat\w+|ts|year|annee|month|"
     r"start|end|ending|debut|fin|period|interval|epoch|utc|\w+(date|time))\b"
 )
 _NUMBER = re.compile(r"\W{0,2}\d[\d.,\s']*(e[-+]?\d+)?\s*[^\d\s]{0,8}\s*", re.IGNORECASE)
+_HOUR_OF_DAY = re.compile(r"(?i)\s*\d\d?\s?[ap]\.?m\.?\s*")
 _STATE = re.compile(r"(?i)on|off|true|false")
 _PROCESSING = frozenset(("avg", "smp", "tot", "min", "max", "ts", "rn"))
 
@@ -43,7 +42,8 @@ def names_a_time(cell: object) -> bool:
 
 def is_number(cell: object) -> bool:
     if isinstance(cell, str):
-        return len(cell) < 40 and bool(_NUMBER.fullmatch(cell.strip())) and not is_date(cell)
+        written = len(cell) < 40 and _NUMBER.fullmatch(cell.strip())
+        return bool(written) and not _HOUR_OF_DAY.fullmatch(cell) and not is_date(cell)
     return isinstance(cell, float | int) and cell == cell
 
 
@@ -64,6 +64,8 @@ def find_header(rows: Rows) -> Header | None:
         for column in range(min(len(row), 40)) if values else ():
             test = is_number if column in timed and column in values else is_date
             repeats = not following or any(test(_cell(other, column)) for other in following)
+            if following and _is_header(following[0]) and not (column in timed and test is is_date):
+                break  # a line of the preamble, such as a station's latitude and offset
             if values != [column] and test(row[column]) and (repeats or column in timed):
                 return _header_over(rows, filled[:place], at, column)
         for column in timed if len(following) == 3 else ():  # the readings may begin much later
@@ -73,6 +75,12 @@ def find_header(rows: Rows) -> Header | None:
             named = {n for n, cell in enumerate(row) if names_a_time(cell)}
             timed = named if sum(map(bool, map(as_text, row))) > 1 and named else timed
     return None
+
+
+def _is_header(row: list[object]) -> bool:
+    texts = [cell for cell in row if as_text(cell)]
+    worded = not any(is_number(cell) or is_date(cell) for cell in texts)
+    return worded and len(texts) > 1 and any(map(names_a_time, texts))
 
 
 def _cell(row: list[object], column: int) -> object:
@@ -153,6 +161,7 @@ _LABELS = tuple(
         ),
     )
 )
+_LEAST_ACCOUNT = 100_000
 _REMARKS = re.compile("status|quality|flag|note|comment")
 _BOOKKEEPING = re.compile(
     r"no|row(no)?|record(no)?|line(no)?|unnamed\d*|year|month|day|hour|minute|annee|mois|jour|"
@@ -163,7 +172,14 @@ _BOOKKEEPING = re.compile(
 
 def is_bookkeeping(header: str) -> bool:
     """A column of numbers that are no readings."""
-    return bool(_BOOKKEEPING.fullmatch(key(header)) or _LABELS[1].fullmatch(key(header)))
+    numbers_something = len(words(header)) > 1 and words(header)[-1] in (
+        "id",
+        "no",
+        "number",
+        "num",
+    )
+    listed = _BOOKKEEPING.fullmatch(key(header)) or _LABELS[1].fullmatch(key(header))
+    return bool(listed) or (numbers_something and not unit_in(header))
 
 
 def is_label(header: str) -> bool:
@@ -181,17 +197,34 @@ def is_no_reading(column: Column) -> bool:
             return True
         fractions = any(re.search(r"[.,]", as_text(cell)) for cell in sample)
         return not fractions and len(pd.unique(column.cells)) <= len(column.cells) ** 0.5
-    return names_rows(column) or is_bookkeeping(column.header) or _counts_rows(column)
+    return names_rows(column) or is_bookkeeping(column.header) or _numbers_rows(column)
 
 
-def _counts_rows(column: Column) -> bool:
-    numbered = column.key in ("", "index") and column.cells.dtype == float
-    return numbered and column.index == 0 and bool((np.diff(column.cells) == 1).all())
+def _numbers_rows(column: Column) -> bool:
+    """A first column that counts the rows, or one long number in every row: an account's."""
+    cells = column.cells[column.filled]
+    if cells.dtype != float or not len(cells) or column.unit or unit_in(column.header):
+        return False
+    if column.index == 0 and (np.diff(cells) == 1).all():
+        return column.key in ("", "index") or (cells[0] <= 1 and len(cells) > 3)
+    return bool(
+        len(cells) > 3 and cells[0] >= _LEAST_ACCOUNT and not cells[0] % 1 and not np.ptp(cells)
+    )
 
 
-def find_labels(columns: list[Column], stamps: Ticks, nameless: bool) -> list[Column]:
+def is_quality(column: Column) -> bool:
+    """Whether it says how far each row's reading can be trusted."""
+    return bool(
+        re.fullmatch(r"(read(ing)?|data|value|interval)?(status|quality)(code|flag)?", column.key)
+    )
+
+
+def find_labels(
+    columns: list[Column], stamps: Ticks, nameless: bool, whole_numbers: list[Column]
+) -> list[Column]:
     """The columns that tell the rows of one time apart, or that name several meters. Beside a
-    `nameless` column of values, so does one that changes from row to row."""
+    `nameless` column of values, so does one that changes from row to row. Where no words tell
+    them apart, one of the `whole_numbers` may: it is the meter's number, whatever its header."""
 
     def rank(column: Column) -> int:
         return next((at for at, kind in enumerate(_LABELS) if kind.fullmatch(column.key)), 2)
@@ -203,13 +236,19 @@ def find_labels(columns: list[Column], stamps: Ticks, nameless: bool) -> list[Co
     codes = {c: pd.factorize(c.cells)[0] for c in columns if not _REMARKS.search(c.key)}
     varied = sorted((c for c in codes if codes[c].max(initial=0) > 0), key=rank)
     chosen: list[Column] = []
-    left = repeats(chosen) if varied else 0
+    left = repeats(chosen) if varied or whole_numbers else 0
     while varied and left > len(stamps) / 10:
         counts = {column: repeats([*chosen, column]) for column in varied}
         best = min(varied, key=lambda c: (rank(c) > 1 or counts[c] > 0.9 * left, counts[c]))
         if counts[best] > 0.9 * left:
             break
         chosen, left = [*chosen, best], counts[best]
+    if whole_numbers and left > len(stamps) / 10:
+        codes |= {column: pd.factorize(column.cells)[0] for column in whole_numbers}
+        most_meters = 2 * np.unique(stamps, return_counts=True)[1].max()
+        few = (c for c in whole_numbers if codes[c].max() < most_meters)
+        unique = [c for c in few if repeats([*chosen, c]) <= len(stamps) / 100]
+        chosen += sorted(unique, key=lambda column: codes[column].max())[:1]
     named = [c for c in varied if re.match(_NAMES + "|mpan|mprn", c.key) and rank(c) < 2]
     named += [
         c for c in varied if nameless and (np.diff(codes[c]) != 0).sum() > 8 + 0.6 * len(stamps)

@@ -1,44 +1,45 @@
-"""The shapes of a table of readings: a column for each channel, or stacked channels."""
+"""From one table of readings to tracks: what each column measures, for whom and in what unit."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 import numpy as np
+import pandas as pd
 
 from engine.inputs.fields import as_text
-from engine.inputs.words import key
+from engine.inputs.words import key, words
 from engine.readers.grid import check_size
-from engine.readers.importing import is_total, may_be_total
+from engine.readers.series import titles
 from engine.readers.series.headers import (
     find_labels,
     groups_of,
     is_no_reading,
-    is_number,
-    names_a_time,
+    is_quality,
     names_rows,
 )
 from engine.readers.series.numbers import read_numbers
-from engine.readers.series.table import Column, Rows, Table
-from engine.readers.series.times import Slots, Timing, find_slots, slot_times, time_columns
-from engine.site.series.channel import DAY, Floats, Track
-from engine.site.series.units import bare_name, is_known_unit, measure_of, unit_in
+from engine.readers.series.table import Column, Table
+from engine.readers.series.times import Slots, Timing, find_slots, slot_times, spoken
+from engine.site.series.channel import DAY, Floats, Ticks, Track
+from engine.site.series.joining import impossible_use
+from engine.site.series.units import Kind, bare_name, is_known_unit, measure_of, unit_in
 
-# A table's readings as tracks: a column for each, or rows told apart by a label, or both.
-
-_UNIT_COLUMN = (
-    "units",
-    "unit",
-    "uom",
-    "unitofmeasure",
-    "unitofmeasurement",
-    "unite",
-    "engineeringunits",
+_ROWS_JUDGED = 2_000
+_NAMES_A_UNIT = re.compile(r"\b(units?|uom|unites?|unitofmeasure\w*|engineeringunits)\b")
+_ANY_VALUE = re.compile(
+    r"|val(ue|eur)?s?|(present|data|read)value|reading|amount|quantity|state|data"
 )
-_ANY_VALUE = re.compile(r"|val(ue|eur)?s?|(present|data)value|reading|amount|quantity|state|data")
-_A_USE = re.compile(r"usage|consumption|consommation|energy|use|import|export|demand|power|total")
+_A_USE = re.compile(
+    r"\b(usage|consumption|consumed|consommation|energy|used?|import(ed)?|export(ed)?|total|net"
+    r"|delivered|received|generat(ion|ed)|produc(tion|ed)|[io]\w+flow|(on|off|mid) peak)\b"
+)
+_A_DEMAND = re.compile(r"\b(demand|power|load)\b")
+_NO_USE = re.compile(r"\b(cost|charges?|price|rate|factor|pct|temp\w*|hours|days|estimated?)\b")
+_UNSOUND = re.compile(
+    r"(?i)\b(fault|down|stale|bad|invalid|unreliable|fail(ed|ure)?|missing|null|no data|offline)\b"
+)
+"""What a column of qualities says of a row that holds no true reading."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,46 +48,80 @@ class _Quantity:
     unit: str
     values: Floats
     """A row for each of the table's, and for a day's intervals a column for each."""
+    column: Column
     slots: Slots | None = None
+
+    @property
+    def is_nameless(self) -> bool:
+        return bool(_ANY_VALUE.fullmatch(key(bare_name(self.name))))
+
+    def may_be_in(self, unit: str) -> bool:
+        """Whether a unit that is stated for the whole table is this column's: `Net` and not `Cost`."""
+        name = " ".join(words(self.name))
+        as_demand = _A_DEMAND.search(name) and measure_of(unit).kind is not Kind.POWER
+        named = _A_USE.search(name) or _A_DEMAND.search(name)
+        return self.is_nameless or bool(named and not as_demand and not _NO_USE.search(name))
 
 
 def read_tracks(table: Table, timing: Timing, title: str = "") -> list[Track]:
-    """`title` names the readings of a table that is one of several in its file."""
-    units = table.named(*_UNIT_COLUMN)
-    quantities, others = _quantities(table, timing, units)
-    nameless = any(_ANY_VALUE.fullmatch(key(bare_name(q.name))) for q in quantities)
-    could_label = [c for c in others if c is not units or len(quantities) > 1]
-    labels = [] if title else find_labels(could_label, timing.stamps, nameless)
-    takers = [q for q in quantities if _is_generic(q.name)] or quantities[: len(quantities) == 1]
-    takers = [q for q in takers if not q.unit or _ANY_VALUE.fullmatch(key(q.name))]
-    if units and not (takers and any(is_known_unit(as_text(c)) for c in units.sample())):
-        units = units if takers and labels else None
+    """A column for each track, or rows told apart by a label, or both. `title` names the readings
+    of a table that is one of several in its file."""
+    unit_columns = [c for c in table.columns if c.index not in timing.columns and _holds_units(c)]
+    quantities, others = _quantities(table, timing, unit_columns)
+    nameless = any(quantity.is_nameless for quantity in quantities)
+    labels = [] if title else _labels(quantities, others, timing, nameless)
+    quantities = [quantity for quantity in quantities if quantity.column not in labels]
+    if labels and not unit_columns:  # each point's own, though none is a unit that is converted
+        unit_columns = [c for c in others if _NAMES_A_UNIT.search(spoken(c)) and c not in labels]
     named_by = labels or [column for column in others if names_rows(column)][:nameless]
+    qualities = [column for column in others if is_quality(column) and len(quantities) == 1]
     table.remarks.unused += [
         c.title
         for c in others
-        if c not in (*named_by, units) and (c.header or (c.filled.any() and not title))
+        if c not in (*named_by, *unit_columns) and (c.header or (c.filled.any() and not title))
     ]
-    tracks = []
-    groups = groups_of([*named_by, units] if units else named_by, len(table.rows))
+    types = [text for c in others if titles.names_a_kind(c.header) and (text := _constant(c))]
+    everywhere = titles.unit_stated(types) or titles.unit_stated(titles.cells_of(table.above))
+    units = {q: _units_of(q, quantities, unit_columns) for q in quantities}
+    groups = groups_of(named_by, len(table.rows))
     check_size(table.name, 1, len(groups) * len(quantities) // 10)
-    for texts, rows in groups.items():
-        label = " ".join(filter(None, texts[: len(named_by)])) or title
-        part = timing.part(rows) if len(groups) > 1 else timing
+    tracks = []
+    for texts, labelled_rows in groups.items():
+        label = " ".join(filter(None, texts)) or title
+        its_timing = timing.part(labelled_rows) if len(groups) > 1 else timing
         for quantity in quantities:
-            name = _name(
-                label, quantity, alone=len(quantities) == 1, labelled=bool(labels or title)
-            )
-            stated = texts[-1] if units and quantity in takers else ""
-            unit = stated or quantity.unit or unit_in(name) or _unit_above(table, quantities)
-            track = _track(part, name, measure_of(unit).symbol, quantity, quantity.values[rows])
-            if not np.isnan(track.values).all():
-                tracks.append(track)
+            alone = len(quantities) == 1
+            name = _name(label, quantity, alone=alone, labelled=bool(labels or title))
+            takes_it = alone or quantity.may_be_in(everywhere)
+            for stated, rows in _by_unit(units[quantity], labelled_rows, quantity).items():
+                unit = stated or quantity.unit or unit_in(name) or (everywhere if takes_it else "")
+                unit = measure_of(unit).symbol
+                metered = measure_of(unit).kind is not Kind.TEMPERATURE and takes_it
+                fuel = titles.fuel_stated(table.above, types, unit) if metered else ""
+                values = _sound(table, quantity, rows, qualities, (name, unit, fuel))
+                part = its_timing if rows is labelled_rows else timing.part(rows)
+                if not np.isnan(values).all():
+                    tracks.append(replace(_track(part, name, unit, quantity, values), fuel=fuel))
     return _distinct(tracks)
 
 
+def _holds_units(column: Column) -> bool:
+    """Under a header that says so, or else in every cell."""
+    if column.cells.dtype == float:
+        return False
+    texts = {as_text(cell) for cell in column.sample()}
+    if _NAMES_A_UNIT.search(spoken(column)):
+        return any(map(is_known_unit, texts))
+    return bool(texts) and all(len(text) > 1 and is_known_unit(text) for text in texts)
+
+
+def _constant(column: Column) -> str:
+    texts = {as_text(cell) for cell in column.sample()}
+    return texts.pop() if len(texts) == 1 else ""
+
+
 def _quantities(
-    table: Table, timing: Timing, units: Column | None
+    table: Table, timing: Timing, unit_columns: list[Column]
 ) -> tuple[list[_Quantity], list[Column]]:
     """What the table measures, and its other columns."""
 
@@ -107,36 +142,101 @@ def _quantities(
         values = np.column_stack([(numbers(column) or blank)[0] for column in group.columns])
         if not np.isnan(values).all():
             unit = group.columns[0].unit or unit_in(group.name)
-            quantities.append(_Quantity(group.name, unit, values, group))
+            quantities.append(_Quantity(group.name, unit, values, group.columns[0], group))
     taken = timing.columns | {column.index for group in groups for column in group.columns}
     for column in (c for c in table.columns if c.index not in taken):
-        found = None if groups or column is units or is_no_reading(column) else numbers(column)
+        no_reading = groups or column in unit_columns or is_no_reading(column)
+        found = None if no_reading else numbers(column)
         if found and not np.isnan(found[0]).all():
-            quantities.append(_Quantity(column.title, found[1], found[0]))
+            quantities.append(_Quantity(column.title, found[1], found[0], column))
         else:
             others.append(column)
     return quantities, others
 
 
-def _is_generic(name: str) -> bool:
-    bare = key(bare_name(name))
-    return bool(_ANY_VALUE.fullmatch(bare) or _A_USE.fullmatch(bare) or is_known_unit(name))
+def _labels(
+    quantities: list[_Quantity], others: list[Column], timing: Timing, nameless: bool
+) -> list[Column]:
+    worded = [c for c in others if len(quantities) > 1 or not _holds_units(c)]
+    whole = [
+        one.column
+        for one in quantities
+        if len(quantities) > 1 and not (one.unit or one.slots or one.may_be_in(""))
+        if not (one.values[:_ROWS_JUDGED] % 1).any()
+    ]
+    return find_labels(worded, timing.stamps, nameless, whole)
+
+
+def _units_of(
+    quantity: _Quantity, quantities: list[_Quantity], unit_columns: list[Column]
+) -> "pd.Categorical | None":
+    """Each row's unit, from the column that serves this quantity: the one beside it where there
+    are several, else the table's one."""
+    if not unit_columns or (quantity.unit and not quantity.is_nameless):
+        return None
+    lead = 1 if unit_columns[0].index > quantities[0].column.index else -1
+    beside = [c for c in unit_columns if c.index == quantity.column.index + lead]
+    if len(unit_columns) > 1 and beside:
+        column = beside[0]
+    else:
+        column, usual = unit_columns[0], as_text(next(iter(unit_columns[0].sample()), ""))
+        takers = [one for one in quantities if one.may_be_in(usual) and not one.unit]
+        takes = quantity in takers or quantity.is_nameless or len(quantities) == 1
+        if not (takes or (beside and not takers)):
+            return None
+    codes, cells = pd.factorize(column.cells)
+    symbols = [
+        measure_of(text).symbol if key(text) or text == "$" else "" for text in map(as_text, cells)
+    ]
+    kinds, distinct = pd.factorize(np.array([*symbols, ""], object))
+    return pd.Categorical.from_codes(kinds[codes], pd.Index(distinct))
+
+
+def _by_unit(
+    units: "pd.Categorical | None", rows: Ticks | slice, quantity: _Quantity
+) -> dict[str, Ticks | slice]:
+    """Those rows, parted by the units of their readings. A blank among one unit is that unit."""
+    if units is None:
+        return {"": rows}
+    codes = np.asarray(units.codes)[rows]
+    read = ~np.isnan(quantity.values[rows].reshape(len(codes), -1)).all(axis=1)
+    used = {str(units.categories[code]): code for code in pd.unique(codes[read])}
+    if len(used.keys() - {""}) < 2:
+        return {max(used, default=""): rows}
+    return {unit: np.arange(len(units))[rows][codes == code] for unit, code in used.items()}
+
+
+def _sound(
+    table: Table,
+    quantity: _Quantity,
+    rows: Ticks | slice,
+    qualities: list[Column],
+    meter: tuple[str, str, str],
+) -> Floats:
+    """The readings, without those that the file disowns or that no such meter can give. `meter`
+    is its name, unit and fuel."""
+    values = quantity.values[rows]
+    columns = quantity.slots.columns if quantity.slots else [quantity.column]
+    wrong = {"is negative, which use cannot be": impossible_use(values.ravel(), *meter)}
+    for column in qualities if not quantity.slots else ():
+        codes, cells = pd.factorize(column.cells[rows])
+        marked = np.array([*(bool(_UNSOUND.search(as_text(cell))) for cell in cells), False])
+        wrong[f"is marked as unsound under “{column.header}”"] = marked[codes] & ~np.isnan(values)
+    for why, flags in wrong.items():
+        if flags.any():
+            for column, its in zip(columns, flags.reshape(len(values), -1).T, strict=True):
+                bad = np.zeros(len(table.rows), bool)
+                bad[rows] = its
+                table.remarks.bad_cells(table, column, bad, why)
+            values = np.where(flags.reshape(values.shape), np.nan, values)
+    return values
 
 
 def _name(label: str, quantity: _Quantity, *, alone: bool, labelled: bool) -> str:
     own = "" if re.fullmatch(r"Column [A-Z]+", quantity.name) and label else quantity.name
     if label and (_ANY_VALUE.fullmatch(key(bare_name(own))) or (alone and labelled)):
         return label
-    return f"{label * labelled} {own}".strip() or quantity.unit or "Value"
-
-
-def _unit_above(table: Table, quantities: list[_Quantity]) -> str:
-    """A title like `Hourly use (kWh)`, or `Units:, kWh`, over a table of one quantity."""
-    if len(quantities) > 1:
-        return ""
-    texts = [as_text(cell) for row in table.above for cell in row]
-    found = {unit for text in texts if is_known_unit(unit := unit_in(text)) and len(text) > 1}
-    return found.pop() if len(found) == 1 else ""
+    return f"{label if labelled else ''} {own}".strip() or quantity.unit or "Value"
 
 
 def _track(timing: Timing, name: str, unit: str, quantity: _Quantity, values: Floats) -> Track:
@@ -165,98 +265,6 @@ def _distinct(tracks: list[Track]) -> list[Track]:
     for track in tracks:
         seen[name := track.name.casefold()] += 1
         by_unit = pairs[name, track.unit] == 1 and track.unit
-        suffix = f" ({track.unit if by_unit else seen[name]})" * (names[name] > 1)
+        suffix = f" ({track.unit if by_unit else seen[name]})" if names[name] > 1 else ""
         renamed.append(replace(track, name=track.name + suffix))
     return renamed
-
-
-# Files of several tables: points one under another, or side by side with their own times.
-
-_POINT = re.compile(r"(?i)(point|object|trend|sensor|channel|tag|meter)( ?(name|id|number|no))?")
-_UNITS = re.compile(r"(?i)(engineering )?units?")
-_RULE = re.compile(r"(?i)[\W_]*(end of report|no data.*)?[\W_]*")
-_MOST_INTERLUDES = 50_000
-
-
-def side_by_side(table: Table) -> list[Table]:
-    """`Time, Supply, Time, Return`: each time column serves the columns after it."""
-    starts = [c.index for c, kind in time_columns(table).items() if kind == "moments"]
-    headers = {re.sub(r"[\d\W]", "", table.columns[at].key) for at in starts}
-    if len(starts) < 2 or len(headers) > 1 or min(np.diff(starts)) < 2:
-        return [table]
-    edges = [0, *starts[1:], len(table.columns)]
-    return [replace(table, columns=table.columns[a:b]) for a, b in pairwise(edges)]
-
-
-def _pairs(rows: Rows) -> list[tuple[str, str]]:
-    """Each row as a label and what follows it: `Point Name:, AHU1` or `Point Name: AHU1`."""
-    filled = ([text for cell in row if (text := as_text(cell))] for row in rows)
-    split = (texts if len(texts) > 1 else texts[0].split(":", 1) for texts in filled if texts)
-    return [(parts[0].strip(" :"), "".join(parts[1:2]).strip()) for parts in split]
-
-
-def stacked(table: Table, timing: Timing) -> Iterator[tuple[Table, Timing, str]]:
-    """The rows with a time, parted wherever a new point or header begins, each with its title."""
-    loose = np.flatnonzero(~timing.known & np.any([c.filled for c in table.columns], axis=0))
-    time = table.columns.index(next(c for c in table.columns if c.index == timing.main.index))
-    bad = np.zeros(len(table.rows), bool)
-    bad[loose[_MOST_INTERLUDES:]] = True
-    interludes: dict[int, Rows] = {0: list(table.above)}
-    counts = np.cumsum(timing.known)
-    for at in loose[:_MOST_INTERLUDES]:
-        row = table.row(at)
-        first = next(filter(None, map(as_text, row)), "")
-        if (may_be_total(first) or is_total(first)) and any(map(is_number, row)):
-            table.remarks.notes.append(f"{table.name}: row {table.rows[at]} is a total, left out.")
-        elif any(map(is_number, row)) and not first.endswith(":") and not _POINT.fullmatch(first):
-            bad[at] = True
-        elif not _RULE.fullmatch(first):
-            interludes.setdefault(int(counts[at]), []).append(row)
-    table.remarks.bad_cells(table, timing.main, bad, "is not a date and time")
-    if not timing.known.all():
-        table, timing = table.part(timing.known), timing.part(timing.known)
-    headed = {
-        start: rows
-        for start, rows in interludes.items()
-        if start == 0 or _title(rows, lone=False) or _own_header(rows, time)
-    }
-    headed = {start: rows for start, rows in headed.items() if start < len(table.rows)}
-    titles = [_title(rows, lone=True) for rows in headed.values()]
-    headers = {tuple(_own_header(rows, time)) for rows in headed.values()} - {()}
-    own = tuple(column.header for column in table.columns)
-    titled = (
-        len(set(titles)) > 1 and all(titles) and not any(re.match("(?i)page", t) for t in titles)
-    )
-    if not titled and headers <= {own}:
-        unnamed = not any(own) or "value" in map(str.lower, own)
-        yield table, timing, _title(table.above, lone=False) * unnamed
-        return
-    edges = pairwise([*headed, len(table.rows)])
-    for (start, end), rows, title in zip(edges, headed.values(), titles, strict=True):
-        said = _pairs(rows)
-        named = [at for at, (label, _) in enumerate(said) if _POINT.fullmatch(label)]
-        said = said[named[-1] :] if named else said
-        unit = next((text for label, text in said if _UNITS.fullmatch(label)), "")
-        part = table.part(slice(start, end))
-        names = _own_header(rows, time) if start else own
-        columns = [
-            replace(column, header=name, unit=unit or column.unit * (name == column.header))
-            for column, name in zip(part.columns, names or own, strict=True)
-        ]
-        held = any(re.search(r"(?i)\bcov\b|change of value", text) for _, text in said)
-        its_timing = replace(timing.part(slice(start, end)), held=held)
-        yield replace(part, columns=columns, above=[]), its_timing, title * titled
-
-
-def _own_header(rows: Rows, time: int) -> list[str]:
-    found = [[as_text(cell) for cell in row] for row in rows[-1:] if time < len(row)]
-    is_header = found and names_a_time(found[0][time]) and not found[0][time].endswith(":")
-    return found[0] if is_header and sum(map(bool, found[0])) > 1 else []
-
-
-def _title(rows: Rows, *, lone: bool) -> str:
-    """The last point that the rows name; with `lone`, else their last line of a single cell."""
-    said = _pairs(rows)
-    named = [text for label, text in said if _POINT.fullmatch(label) and not names_a_time(text)]
-    alone = [label for label, text in said if not text and not is_known_unit(label)]
-    return (named or alone * lone or [""])[-1]

@@ -6,7 +6,6 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -17,7 +16,7 @@ from engine.inputs.problems import InputError
 from engine.inputs.words import listed
 from engine.readers.delimited import decode, separator_of, unguarded
 from engine.readers.grid import MAX_CELLS, MAX_COLUMNS, check_size
-from engine.readers.opening import is_workbook, read_content
+from engine.readers.opening import Member
 from engine.readers.questions import Answers
 from engine.readers.series.headers import Header, find_header, is_bookkeeping, is_label, is_number
 from engine.readers.series.numbers import NO_READING, settle_decimal, stated_decimal
@@ -96,13 +95,16 @@ _is_padded = re.compile(r"0\d+").fullmatch
 _SHIFTED = "lies past the last column, so its row may have shifted"
 
 
-def read_tables(path: Path, answers: Answers, remarks: Remarks) -> list[Table]:
-    content, name = read_content(path), path.name
+def text_of(member: Member) -> str:
+    name, content = member
     if not content or content.isspace():
         raise InputError(f"{name} is empty.")
-    if not is_workbook(content):
-        check_count(name, content.count(b"\n") - _TOP_ROWS)
-        return _from_text(decode(content, name), name, answers, remarks)
+    check_count(name, content.count(b"\n") - _TOP_ROWS)
+    return decode(content, name)
+
+
+def workbook_tables(member: Member, answers: Answers, remarks: Remarks) -> list[Table]:
+    name, content = member
     tables, skipped = [], []
     for grid in read_workbook(content, name, _ROWS_OF_A_SHEET):
         top = grid.rows[:_TOP_ROWS]
@@ -129,7 +131,7 @@ def _of_workbook(column: "pd.Series[float]") -> Cells:
     return column.mask(column.isna() | (column == ""), np.nan).to_numpy(object)
 
 
-def _from_text(text: str, name: str, answers: Answers, remarks: Remarks) -> list[Table]:
+def text_tables(text: str, name: str, answers: Answers, remarks: Remarks) -> list[Table]:
     if text.startswith("LOCATION,") and "DESIGN CONDITIONS" in text[:1_000]:
         raise InputError(
             f"{name} is a typical year. Readings need the weather that really occurred: "

@@ -3,16 +3,20 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePath
 
 import numpy as np
 
 from engine.inputs.problems import InputError
+from engine.readers.delimited import separator_of
 from engine.readers.green_button import is_green_button, read_green_button
+from engine.readers.opening import Member, is_workbook, read_members
 from engine.readers.questions import Answers
-from engine.readers.series.layouts import read_tracks, side_by_side, stacked
+from engine.readers.series.layouts import read_tracks
 from engine.readers.series.moments import zone_like
-from engine.readers.series.opening import read_tables
+from engine.readers.series.nem12 import is_nem12, nem12_tracks
+from engine.readers.series.opening import text_of, text_tables, workbook_tables
+from engine.readers.series.sections import side_by_side, stacked
 from engine.readers.series.table import Remarks, Table
 from engine.readers.series.times import read_timing
 from engine.readers.series.weather import weather_parts
@@ -21,8 +25,6 @@ from engine.site.series.channel import DAY, Clock, Source, Track, check_count
 from engine.site.series.clocks import usual_step
 from engine.site.series.joining import join
 from engine.site.series.readings import Readings
-
-# The interval readings of a Green Button file as tracks.
 
 
 def green_button_source(path: Path) -> Source:
@@ -38,21 +40,24 @@ def green_button_source(path: Path) -> Source:
     fuels = Counter(meter.fuel for meter in meters)
     tracks = (
         Track(
-            FUELS[meter.fuel].label + f" {meter.name}" * (fuels[meter.fuel] > 1),
+            " ".join(
+                [
+                    FUELS[meter.fuel].label if meter.fuel else "Meter",
+                    meter.name if fuels[meter.fuel] > 1 else "",
+                ]
+            ).strip(),
             meter.unit,
             np.array(meter.starts, np.int64),
             np.array(meter.amounts, float),
             Clock.UTC,
             zone,
             lengths=np.array(meter.durations_s, np.int64),
+            fuel=meter.fuel,
         )
         for meter in meters
         if meter.starts
     )
     return Source(path.name, tuple(tracks), tuple(feed.notes))
-
-
-# Opening files of readings.
 
 
 def read_series(
@@ -68,10 +73,14 @@ def read_source(path: Path, answers: Answers | None = None) -> Source:
         source = green_button_source(path)
     else:
         remarks, answers = Remarks(), answers or Answers()
-        tables = read_tables(path, answers, remarks)
-        tracks = _of_sheets({table.name: list(_tracks(table, answers)) for table in tables})
-        for table in tables:
-            table.release()
+        members = read_members(path)
+        members = [one for one in members if not one.name.lower().endswith(".xml")] or members
+        parts = [
+            (f"{PurePath(member.name).stem if members[1:] else ''} {sheet}".strip(), its)
+            for member in members
+            for sheet, its in _sheets(member, answers, remarks)
+        ]
+        tracks = _told_apart(parts)
         if tracks and _seems_to_end(tracks[0]):
             remarks.notes.append(
                 f"{path.name} starts one interval after midnight and ends at midnight. Its times "
@@ -85,31 +94,57 @@ def read_source(path: Path, answers: Answers | None = None) -> Source:
     return source
 
 
+def _sheets(
+    member: Member, answers: Answers, remarks: Remarks
+) -> Iterator[tuple[str, list[Track]]]:
+    """The tracks of each of a file's sheets, with its name. Text is one sheet without a name."""
+    if is_workbook(member.content):
+        tables = workbook_tables(member, answers, remarks)
+    elif is_nem12(text := text_of(member)):
+        yield "", nem12_tracks(text, separator_of(text), member.name)
+        return
+    else:
+        tables = text_tables(text, member.name, answers, remarks)
+        del text
+    for table in tables:
+        yield table.name.partition(", sheet ")[2], list(_tracks(table, answers))
+        table.release()
+
+
 def _tracks(whole: Table, answers: Answers) -> Iterator[Track]:
     for table in side_by_side(whole):
         if timing := read_timing(table, answers):
             for part, its_timing, title in stacked(table, timing):
                 for readings in weather_parts(part, its_timing) or [(part, its_timing)]:
                     tracks = read_tracks(*readings, title) if len(readings[0].rows) else []
-                    whole.remarks.unused += [title] * bool(title and not tracks)
+                    if title and not tracks:
+                        whole.remarks.unused.append(title)
                     yield from tracks
 
 
-def _of_sheets(sheets: Mapping[str, list[Track]]) -> list[Track]:
-    """Sheets of the same times are meters, and are named so. Others carry on from one another."""
-    seen: dict[str, Track] = {}
-    rivals = set()
-    for track in (track for tracks in sheets.values() for track in tracks):
-        other = seen.setdefault(track.name, track)
-        if other is not track and np.isin(track.stamps, other.stamps).mean() > 0.5:
-            rivals.add(track.name)
-    return [
-        replace(track, name=f"{sheet.partition(', sheet ')[2]} {track.name}".strip())
-        if track.name in rivals
-        else track
-        for sheet, tracks in sheets.items()
-        for track in tracks
-    ]
+def _told_apart(sheets: Sequence[tuple[str, list[Track]]]) -> list[Track]:
+    """Namesakes with other readings for the same times are meters, and take their sheet's name or
+    a number. Others carry on from one another."""
+    tracks = [(sheet, track) for sheet, its in sheets for track in its]
+    first: dict[str, Track] = {}
+    rivals = {t.name for _, t in tracks if _are_rivals(first.setdefault(t.name, t), t)}
+    counts, seen = Counter((sheet, t.name) for sheet, t in tracks), Counter[tuple[str, str]]()
+    named = []
+    for sheet, track in tracks:
+        seen[sheet, track.name] += 1
+        number = f"({seen[sheet, track.name]})" if counts[sheet, track.name] > 1 else ""
+        name = f"{sheet} {track.name} {number}".strip()
+        named.append(replace(track, name=name) if track.name in rivals else track)
+    return named
+
+
+def _are_rivals(one: Track, other: Track) -> bool:
+    if one is other:
+        return False
+    shared, ours, theirs = np.intersect1d(one.stamps, other.stamps, return_indices=True)
+    agree = np.isclose(one.values[ours], other.values[theirs], equal_nan=True)
+    overlap = 2 * len(shared) > min(len(one.stamps), len(other.stamps))
+    return one.fuel != other.fuel or bool(overlap and agree.mean() < 0.5)
 
 
 def _seems_to_end(track: Track) -> bool:

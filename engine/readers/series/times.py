@@ -1,15 +1,16 @@
 """Finding the time of each row of a table of readings."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from engine.inputs.fields import as_text
 from engine.inputs.frames import Flags
 from engine.inputs.words import words
 from engine.readers.questions import Answers
+from engine.readers.series import titles
 from engine.readers.series.headers import is_date, is_number, names_a_time
 from engine.readers.series.moments import (
     Moments,
@@ -36,6 +37,7 @@ _OF_AN_INTERVAL = re.compile(
 )
 _STEPS = (HOUR, 1_800, 900, 600, 300)
 _LEAST_COLUMNS = 12
+_ROWS_JUDGED = 500
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,8 @@ def find_slots(table: Table, taken: frozenset[int]) -> list[Slots]:
 
 
 def _timed(name: str, members: list[tuple[Column, float]]) -> Slots | None:
+    if [clock for _, clock in members[-2:]] == [23 * HOUR, 12 * HOUR]:  # midnight written `12 pm`
+        members = [*members[:-1], (members[-1][0], 0)]
     closing = members[-1][1] == 0 and members[0][1] < HOUR * 2  # a last 00:00 is 24:00
     members = sorted(members[: len(members) - closing], key=lambda m: m[1]) + members[-1:] * closing
     clocks = np.array([clock for _, clock in members])
@@ -106,10 +110,16 @@ def _named(name: str) -> str:
 
 _ENDS = re.compile(r"\b(end(ing|ed|s)?|fin|to|until|he|end(date|time))\b")
 _IN_UTC = re.compile(r"(?i)(?<![a-z])(utc|gmt|zulu)\s*([-+−]\s?\d[\d:]*)?")
+_ZONE_LABEL = r"time ?zone\b|\btz\b|time(stamp)?s? (are )?(shown |given )?in\b"
 _SLOT = re.compile(
     r"(start|end)?(time|hour|hr|heure|he|hh|hhmm|halfhour|(settlement)?period|interval)"
     r"(of(the)?day|ending|beginning|start(ing)?|end|no|number)?"
 )
+_OF_AN_EVENT = re.compile(
+    r"\b(revis|modif|updat|creat|edit|process|export|download|insert|publish|bill|sunrise|sunset"
+    r"|(peak|max|maximum|min|minimum|high|low)\b)"
+)
+"""The time of something that happened to a reading or in its interval, not the interval's own."""
 _PARTS = {
     "year": ("year", "yr", "annee"),
     "month": ("month", "mo", "mois"),
@@ -151,6 +161,31 @@ def time_columns(table: Table) -> dict[Column, str]:
     return spelled if set(spelled.values()) - {"clocks"} else kinds
 
 
+def _of_the_readings(kinds: dict[Column, str]) -> dict[Column, str]:
+    """Without the times of other things, such as a revision or the sunrise. By their words, and by
+    their values: a time that is not the readings' own tells their rows apart no better."""
+
+    def dated(some: dict[Column, str]) -> bool:
+        return bool(set(some.values()) - {"clocks"})
+
+    def distinct(columns: Iterable[Column]) -> int:
+        top = pd.DataFrame({column.index: column.cells[:_ROWS_JUDGED] for column in columns})
+        return len(top.drop_duplicates())
+
+    if len(kinds) < 2:
+        return kinds
+    if dated(own := {c: k for c, k in kinds.items() if not _OF_AN_EVENT.search(spoken(c))}):
+        kinds = own
+    named = {c: k for c, k in kinds.items() if names_a_time(c.header) or not c.header}
+    if dated(named) and named != kinds and distinct(named) >= distinct(kinds):
+        kinds = {c: k for c, k in kinds.items() if c in named or is_end(c)}
+    apart = {c: k for c, k in kinds.items() if k != "moments"}
+    if dated(apart):
+        whole = {c: k for c, k in kinds.items() if k == "moments"}
+        kinds = apart | {c: k for c, k in whole.items() if 2 * distinct([c]) > distinct(apart)}
+    return kinds
+
+
 class TimeColumns:
     """Reads the times of a table, and remembers which columns that took."""
 
@@ -158,6 +193,7 @@ class TimeColumns:
         self.table, self.answers = table, answers
         self.kinds = time_columns(table)
         self.used = {column.index for column in self.kinds}
+        self.kinds = _of_the_readings(self.kinds)
         self.numbered = self.hour_ending = False
 
     def pick(self, *kinds: str, end: bool | None = None) -> Column | None:
@@ -183,6 +219,8 @@ class TimeColumns:
         """A number for the time of day: an hour, 1530, a share of the day, or an interval's."""
         self.used.add(column.index)
         values = read_numbers(column, self.table.decimal).values
+        if np.isnan(values).all():
+            return values
         least, most = float(np.nanmin(values)), float(np.nanmax(values))
         if most <= 1 and np.nanmax(values % 1) > 0:
             return np.round(values * DAY / 60) * 60
@@ -250,15 +288,44 @@ class TimeColumns:
         headers = f"{main.header} {main.unit} {clock.header if clock else ''}"
         if named := _IN_UTC.search(headers):
             return np.full(len(wall), offset_in(named[2] or "z"))
+        if re.fullmatch(
+            r"-?\d{1,5}", seconds := titles.stated(self.table.above, "utc.offset.seconds")
+        ):
+            return np.full(len(wall), float(seconds))
+        above = titles.stated(self.table.above, _ZONE_LABEL)
+        if (named := _IN_UTC.search(above)) and not self.clock_named(main, clock):
+            return np.full(len(wall), offset_in(named[2] or "z"))
         utc = (c for c, k in self.kinds.items() if k == "moments" and _IN_UTC.search(c.header))
         twin = next((c for c in utc if is_end(c) == is_end(main)), None)
         return wall - self.wall(twin, None)[0] if twin else stated
 
+    def clock_named(self, main: Column, clock: Column | None) -> str:
+        """In the cells, a column of their own, the headers or the preamble."""
+        beside = self.table.named("timezone", "tz", "tzcd", "zone", "timezonecode")
+        cells = [cell for c in (main, clock, beside) if c for cell in c.sample()]
+        endings = {cell.split()[-1] for cell in cells if isinstance(cell, str) and cell.strip()}
+        # Windows calls a whole zone, summer time and all, “Eastern Standard Time”.
+        above = titles.stated(self.table.above, _ZONE_LABEL)
+        texts = (
+            " ".join(
+                sorted(ending for ending in endings if re.fullmatch("[A-Z]{3,4}|.+/.+", ending))
+            ),
+            f"{main.header} {main.unit} {clock.header if clock else ''}".strip(),
+            re.sub(r"(?i) standard\b", "", above),
+        )
+        return next(filter(None, map(titles.clock_named, texts)), "")
+
 
 def _with_closing_midnights(days: Floats, clock: Floats) -> Floats:
-    """00:00 after 23:45 under the same date is 24:00."""
-    closes = (clock[1:] == 0) & (clock[:-1] >= DAY - HOUR) & (days[1:] == days[:-1])
-    return np.where(np.append(False, closes), DAY, clock)
+    """00:00 after 23:45 under the same date is 24:00, unless it begins that day over again for
+    another meter."""
+    goes_on = np.append(False, days[1:] == days[:-1])
+    closes = goes_on & (clock == 0) & (np.roll(clock, 1) >= DAY - HOUR)
+    if not closes.any():
+        return clock
+    began_at = clock[~goes_on][np.cumsum(~goes_on) - 1]
+    begins_again = (began_at == 0) & np.append(goes_on[1:], False)
+    return np.where(closes & ~begins_again, DAY, clock)
 
 
 def _slot(count: float) -> int:
@@ -320,8 +387,8 @@ def read_timing(table: Table, answers: Answers) -> Timing | None:
         return None
     if not (known := ~np.isnan(wall)).any():
         return None
-    titles = " ".join(" ".join(words(as_text(cell))) for row in table.above for cell in row)
-    ending = ending or bool(_ENDING.search(titles)) or answers.ending
+    above = " ".join(" ".join(words(text)) for text in titles.cells_of(table.above))
+    ending = ending or bool(_ENDING.search(above)) or answers.ending
     step = usual_step(wall[known][:5_000].astype(np.int64))
     dates_only = not clock and times.kinds.get(main) == "dates"
     if (
@@ -336,14 +403,17 @@ def read_timing(table: Table, answers: Answers) -> Timing | None:
     ):
         ending = False  # a day that ends on a date is that date
     wall = rounded_up(wall, step) if ending else wall
-    kept = Clock.STANDARD if _STANDARD.search(f"{spoken(main)} {spoken(clock)}") else Clock.LOCAL
-    zone = ""
-    if not np.isnan(offsets[known]).all() and not (
-        dates_only and step >= DAY and not offsets.any()
-    ):
+    zone = "" if dates_only and step >= DAY else times.clock_named(main, clock)
+    standard = not zone and _STANDARD.search(f"{spoken(main)} {spoken(clock)}")
+    kept = Clock.STANDARD if standard else Clock.LOCAL
+    whole_days = (
+        dates_only and step >= DAY and (not offsets.any() or np.isnan(moments.offset).all())
+    )
+    if not np.isnan(offsets[known]).all() and not whole_days:
         wall, kept = wall - offsets, Clock.UTC
         known = ~np.isnan(wall)
-        zone = zone_with(wall[known].astype(np.int64), offsets[known].astype(np.int64))
+        if "/" not in zone:
+            zone = zone_with(wall[known].astype(np.int64), offsets[known].astype(np.int64))
     if lengths is not None:
         known &= lengths > 0
     whole = None if lengths is None else np.nan_to_num(lengths).astype(np.int64)

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from engine.inputs.fields import as_text
+from engine.inputs.frames import Flags
 from engine.readers.series.numbers import read_numbers
 from engine.readers.series.table import Column, Table
 from engine.readers.series.times import Timing
@@ -31,8 +32,12 @@ _HUMIDITIES = (
     "hourlyrelativehumidity",
 )
 _STATIONS = ("stationname", "nomdelastation", "name", "station")
-_SUSPECT = ("2", "3", "6", "7")
-"""NOAA's quality codes for suspect and erroneous values."""
+_SOUND = frozenset(("", "nan", *"01459AIMPR"))
+"""NOAA's quality codes for a value that passed its checks, or that a person accepted. Any other
+digit marks it as suspect or wrong, and any other letter names the check that it failed."""
+_WHOLE_DEGREES, _EDITED = "C", "U"
+"""Sound in the Integrated Surface Data. GHCN hourly also gives these letters to rare failures."""
+_RARE = 0.05
 
 
 def weather_parts(table: Table, timing: Timing) -> Parts | None:
@@ -119,8 +124,9 @@ def _surface_hourly(table: Table, timing: Timing) -> tuple[str, Parts] | None:
         for column in _as(table, CELSIUS, "temperature", "dewpointtemperature"):
             codes = table.named(f"{column.key}qualitycode")
             suspect = (
-                [as_text(code) in _SUSPECT for code in codes.cells.tolist()] if codes else False
+                _is_suspect(codes) & column.filled if codes else np.zeros(len(table.rows), bool)
             )
+            table.remarks.bad_cells(table, column, suspect, "is flagged by NOAA as suspect")
             columns.append(replace(column, cells=np.where(suspect, np.nan, column.cells)))
     if not columns:
         return None
@@ -128,14 +134,18 @@ def _surface_hourly(table: Table, timing: Timing) -> tuple[str, Parts] | None:
     return "NOAA’s hourly surface data, in UTC", [(_keeping(table, columns), in_utc)]
 
 
+def _is_suspect(codes: Column) -> Flags:
+    texts = pd.Series([as_text(code) for code in codes.cells.tolist()])
+    in_whole_degrees = {_WHOLE_DEGREES} if (texts == _WHOLE_DEGREES).mean() > _RARE else set()
+    return ~texts.isin(_SOUND | in_whole_degrees).to_numpy()
+
+
 def _tenths_with_quality(column: Column) -> Floats:
     """`+0155,1` is 15.5 °C that passed its checks."""
+    sound = _SOUND | {_WHOLE_DEGREES, _EDITED}
     parts = (re.fullmatch(r"([-+]?\d+),(\w)", as_text(cell)) for cell in column.cells.tolist())
     return np.array(
-        [
-            int(p[1]) / 10 if p and p[2] not in _SUSPECT and int(p[1]) != 9999 else np.nan
-            for p in parts
-        ]
+        [int(p[1]) / 10 if p and p[2] in sound and int(p[1]) != 9999 else np.nan for p in parts]
     )
 
 

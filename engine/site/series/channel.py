@@ -13,8 +13,6 @@ from engine.inputs.frames import Flags
 from engine.inputs.problems import InputError
 from engine.site.series.units import CELSIUS, KWH, is_amount
 
-# One measured quantity over time, and its readings on another grid of times.
-
 Ticks = NDArray[np.int64]
 """Seconds since 1970: in UTC where the zone is known, else by the file's clock."""
 Floats = NDArray[np.floating[Any]]
@@ -55,6 +53,18 @@ class Channel:
     written_in: str = ""
     """The unit that its file was read in, such as `kW` or `kWh register`."""
     source: str = ""
+    fuel: str = ""
+    """As its file says outside the channel's name. `roles.fuel_of` also reads the name."""
+    held: bool = False
+    """Logged on a change of value, so that each reading stands until the next."""
+
+    @property
+    def unit_wanted(self) -> str:
+        """What to tell the user of a meter that has no unit."""
+        return (
+            f"“{self.name}” names no unit, so its energy is not known. Say what it holds (on the "
+            f'command line, --unit "{self.name}=kW", or kWh, therms and so on).'
+        )
 
     @property
     def is_energy(self) -> bool:
@@ -95,7 +105,9 @@ class Channel:
         values = self.values.to_numpy(float)
         widths = np.diff(edges)
         known = ~np.isnan(values)
-        if summed:  # a register's total over a long gap says nothing of the hours inside it
+        if (
+            summed and not self.held
+        ):  # a register's total over a long gap says nothing of the hours inside it
             longest = 1.5 * max(widths.max(initial=0), self.step.total_seconds())
             known &= self.ends - self.starts <= longest
         starts, ends, values = self.starts[known], self.ends[known], values[known]
@@ -141,7 +153,7 @@ class Track:
     values: Floats
     clock: Clock = Clock.LOCAL
     zone: str = ""
-    """The zone that the file itself implies."""
+    """The zone that the file implies or, for local stamps, the clock that it names: `EST`."""
     ending: bool = False
     """Whether a stamp is the end of its interval."""
     lengths: Ticks | None = None
@@ -150,6 +162,8 @@ class Track:
     """Logged on a change of value, so that a reading stands until the next."""
     numbered: bool = False
     """Its intervals were counted from midnight, so a day of a clock change has fewer or more."""
+    fuel: str = ""
+    """As a title or a column of types says."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,6 +3,7 @@
 import datetime as dt
 from collections.abc import Sequence
 from dataclasses import replace
+from zoneinfo import ZoneInfo
 
 import numpy as np
 import pandas as pd
@@ -94,11 +95,17 @@ def stamped_by_start(wall: Ticks, step: int, zone: dt.tzinfo) -> bool:
     """Of interval-ending stamps: whether each is its start plus a step on the wall clock (01:45,
     02:00, 03:15 in spring) rather than what the clock showed at its end (01:45, 03:00, 03:15)."""
 
-    def oddities(stamps: Ticks) -> int:
-        at, skipped = moments(stamps, zone)
-        return int(skipped.sum() + (np.diff(np.sort(at)) != step).sum())
+    return _irregularities(wall - step, step, zone) <= _irregularities(wall, step, zone)
 
-    return oddities(wall - step) <= oddities(wall)
+
+def _irregularities(wall: Ticks, step: int, zone: dt.tzinfo) -> int:
+    at, skipped = moments(wall, zone)
+    return int(skipped.sum() + (np.diff(np.sort(at)) != step).sum())
+
+
+def in_file_order(stamps: Ticks) -> slice:
+    """What turns a file with its newest row first around."""
+    return slice(None, None, -1 if np.sign(np.diff(stamps)).sum() < 0 else 1)
 
 
 def by_number(track: Track, zone: dt.tzinfo) -> Track:
@@ -126,6 +133,56 @@ def repeated_hour(wall: Ticks) -> Flags:
     night = (times.day_of_week == 6) & (times.hour <= 3)
     found[twice] = brief & night & times.month.isin(_MONTHS_OF_CLOCK_CHANGES)
     return found
+
+
+# A clock that a file names.
+
+REGIONS = {
+    "N": "America/St_Johns", "A": "America/Halifax", "E": "EST5EDT", "C": "CST6CDT",
+    "M": "MST7MDT", "P": "PST8PDT", "AK": "America/Anchorage", "H": "Pacific/Honolulu",
+}  # fmt: skip
+"""North America's zones, by what stands before the `ST` or `DT` of their abbreviations."""
+_SEASONS = (dt.datetime(2020, 1, 15), dt.datetime(2020, 7, 15))
+
+
+def is_abbreviation(name: str) -> bool:
+    return name[:-2] in REGIONS and name[-2:] in ("ST", "DT")
+
+
+def from_named_clock(track: Track, zone: dt.tzinfo) -> Track:
+    """`EST` is five hours behind UTC in summer too, unless the stamps show that the clock changed.
+    An abbreviation that the building's zone uses is that zone's: `CST` is also China's."""
+    if track.clock is not Clock.LOCAL or not track.zone or usual_step(track.stamps) >= DAY:
+        return track
+    if is_abbreviation(track.zone):
+        own = zone if track.zone in map(zone.tzname, _SEASONS) else None
+        own = own or ZoneInfo(REGIONS[track.zone[:-2]])
+        if not _shows_clock_changes(track, own):
+            offset = standard_offset(own, track.stamps) + HOUR * track.zone.endswith("DT")
+            return replace(track, stamps=track.stamps - offset, clock=Clock.UTC)
+    else:
+        own = ZoneInfo(track.zone)
+    if all(own.utcoffset(season) == zone.utcoffset(season) for season in _SEASONS):
+        return track
+    order = in_file_order(track.stamps)
+    return replace(track, stamps=moments(track.stamps[order], own)[0][order], clock=Clock.UTC)
+
+
+def lags_in_summer(track: Track) -> bool:
+    """Whether it names standard time and keeps to it while clocks are an hour ahead."""
+    if not (is_abbreviation(track.zone) and track.zone.endswith("ST")):
+        return False
+    own = ZoneInfo(REGIONS[track.zone[:-2]])
+    ahead = track.stamps - moments(track.stamps, own)[0] > standard_offset(own, track.stamps)
+    return bool(ahead.any()) and not _shows_clock_changes(track, own)
+
+
+def _shows_clock_changes(track: Track, zone: dt.tzinfo) -> bool:
+    known = ~np.isnan(track.values)
+    wall = track.stamps[known][in_file_order(track.stamps)]
+    step = usual_step(wall)
+    fixed = _irregularities(wall, step, dt.UTC)
+    return min(_irregularities(wall - s, step, zone) for s in (0, step * track.ending)) < fixed
 
 
 # Telling a file whose clock stays on standard time all year from one that changes.
@@ -158,7 +215,12 @@ def keeps_standard_time(tracks: Sequence[Track], zone: dt.tzinfo) -> bool:
 def _skipped(track: Track, zone: dt.tzinfo) -> Flags:
     step = usual_step(track.stamps)
     explained = track.ending and not moments(track.stamps - step, zone)[1].any()
-    return moments(track.stamps, zone)[1] & (0 < step <= HOUR and not explained)
+    skipped = moments(track.stamps, zone)[1] & (0 < step <= HOUR and not explained)
+    # Some files label the hour after the change 02:00, and then have no 03:00.
+    relabelled = skipped.any() and not np.isin(track.stamps[skipped] + HOUR, track.stamps).any()
+    return skipped & (
+        not relabelled or bool(track.stamps.max() < track.stamps[skipped].min() + HOUR)
+    )
 
 
 def _routine_stays(track: Track, change: int) -> int:

@@ -8,15 +8,20 @@ from dataclasses import dataclass
 from functools import cache
 from typing import ClassVar, Literal
 
-from engine.inputs.fields import Field, Unusable
-from engine.inputs.problems import Cell, Value
+from engine.inputs.fields import Field, Unusable, as_text
+from engine.inputs.problems import Cell, Row, Value
 from engine.inputs.units import Unit, UnitSystem
 from engine.inputs.words import counted, key
+from engine.site.places import place_of
 
 DATA = "Bills and readings"
 Period = tuple[dt.datetime, dt.datetime]
 """On the building's clock. The start is inside it and the end is not."""
 
+_REGIONS = {
+    "eastern": "EST5EDT", "central": "CST6CDT", "mountain": "MST7MDT", "pacific": "PST8PDT",
+    "atlantic": "America/Halifax", "newfoundland": "America/St_Johns",
+}  # fmt: skip
 _OFFSET = re.compile(r"(?i)(?:utc|gmt)?\s*([-+−])(\d{1,2})(?::?(\d\d))?")
 
 
@@ -27,15 +32,33 @@ def zone_names() -> list[str]:
 
 
 def zone_of(name: str) -> dt.tzinfo | None:
-    """`America/Toronto`, `Toronto` or `UTC-05:00`."""
+    """`America/Toronto`, `UTC-05:00`, `Eastern`, or a town like `Washington, DC`."""
     if (offset := _OFFSET.fullmatch(name)) and int(offset[2]) <= 14:
         size = dt.timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
         return dt.timezone(size if offset[1] == "+" else -size)
     try:
-        return zoneinfo.ZoneInfo(name)
+        return zoneinfo.ZoneInfo(_REGIONS.get(key(name).removesuffix("time"), name))
     except (LookupError, ValueError, OSError):
+        if town := zone_of_place({"city": name}):
+            return zoneinfo.ZoneInfo(town)
         named = (n for n in zone_names() if key(name) in (key(n), key(n.rpartition("/")[2])))
         return next(map(zoneinfo.ZoneInfo, named), None)
+
+
+def zone_of_place(values: Row) -> str:
+    return getattr(place_of(values), "timezone", "")
+
+
+def zone_name_in(values: Row) -> str:
+    """A site's time zone: the one that was typed, or else its town's. Empty if neither tells."""
+    return as_text(values.get(TIMEZONE.name)) or zone_of_place(values)
+
+
+def not_a_zone(text: str) -> str:
+    return (
+        f"“{text}” is not a time zone, or a town whose zone is certain. "
+        "Write it like America/Toronto or “Washington, DC”."
+    )
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -45,10 +68,10 @@ class Zone(Field):
     def _convert(self, raw: object, text: str, unit: Unit | None, decimal: str | None) -> Value:
         if zone := zone_of(text):
             return str(zone)
-        raise Unusable(f"“{text}” is not a time zone. Name one like America/Toronto.")
+        raise Unusable(not_a_zone(text))
 
     def accepts(self, system: UnitSystem) -> str:
-        return "Like America/Toronto or UTC-05:00"
+        return "A town, or like America/Toronto or UTC-05:00"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -128,9 +151,9 @@ READINGS = Field("readings", "Readings", "Meter, logger, trend and weather files
 TIMEZONE = Zone(
     "timezone",
     "Time zone",
-    "The building's. Times without an offset are read in it.",
+    "The building's, if its town does not tell. Times without an offset are read in it.",
     group=DATA,
-    hint="Like America/Toronto",
+    hint="The town's",
 )
 UNITS = Field("channel_units", "Corrected units", "Units that replace the files' own.", group=DATA)
 EXCLUDED = Periods(

@@ -27,15 +27,24 @@ from engine.site.series.channel import (
     ticks,
     times_at,
 )
-from engine.site.series.clocks import keeps_standard_time
-from engine.site.series.fields import spell_moment, zone_of
+from engine.site.series.fields import not_a_zone, spell_moment, zone_of
 from engine.site.series.readings import Readings
-from engine.site.series.units import INTERVAL, REGISTER, Kind, bare_name, measure_of
+from engine.site.series.roles import fuel_of, is_same_use
+from engine.site.series.units import (
+    INTERVAL,
+    NOT_USE,
+    REGISTER,
+    Kind,
+    bare_name,
+    fuel_in,
+    is_amount,
+    measure_of,
+)
 
 # Cumulative registers: telling one from interval readings, and the use between its readings.
 
 _NAMED_A_REGISTER = re.compile(
-    r"regist|cumul|accum|odomet|totali[sz]|counter|compteur|lifetime|running"
+    r"regist|cumul|accum|odomet|totali[sz]|counter|compteur|lifetime|running|today|to date"
     r"|\b(cum|index|reading|read|releve|dial)\b"
 )
 _LEAP = 200
@@ -60,7 +69,8 @@ def is_register(name: str, values: Floats) -> bool:
     if np.median(values) > 100 * usual and len(rises) > len(changes) / 2 and not falls:
         return True
     restarts = (values[1:] < values[:-1] / 2)[changes < 0].sum()
-    counts_rows = np.ptp(rises) <= usual / 1e6 and values.max() <= usual * len(values)
+    steady = np.ptp(rises) <= usual / 1e6 and values.max() <= usual * len(values)
+    counts_rows = steady and not restarts
     return bool(len(rises) >= 20 and not counts_rows and falls - restarts <= 2)
 
 
@@ -85,17 +95,45 @@ def use_between(times: Ticks, counts: Floats) -> tuple[Ticks, Floats, Ticks]:
     rolled = use + 10 ** np.ceil(np.log10(np.maximum(counts[:-1], 1) + 1e-9))
     rolls = fell & (rolled <= 3 * most) & (counts[:-1] > 30 * most)
     restarts = fell & ~rolls & (counts[1:] > 0) & (counts[1:] <= 3 * most)
-    restarts &= restarts.sum() >= 3  # a counter that starts afresh each day or month
+    # A counter that starts afresh each day or month does so more than once.
+    restarts &= restarts.sum() >= 2
     lost = (fell & ~rolls & ~restarts) | (use > _LEAP * most)
     use = np.select([rolls, restarts, lost], [rolled, counts[1:], np.nan], use)
     digits = 14 - int(np.log10(max(np.abs(counts).max(), 1)))  # subtraction leaves noise below
     return times, use.round(min(digits - 1, 9)), times[1:][lost]
 
 
+# Points that are logged when they change.
+
+_STATES = 10
+"""A switch, a mode or a set point has at most so many levels."""
+_LONGEST_HOLD = 12 * HOUR
+"""A sensor that has not moved for longer has more likely stopped logging."""
+_READINGS_JUDGED = 2_000
+
+
+def is_logged_on_change(stamps: Ticks, values: Floats) -> bool:
+    """Its entries come at no steady pace, and each differs from the one before."""
+    if len(values) < 3:
+        return False
+    order = np.argsort(stamps[:_READINGS_JUDGED], kind="stable")
+    gaps, values = np.diff(stamps[order]), values[order]
+    usual = np.sort(gaps)[len(gaps) // 2]
+    steady = np.mean(np.abs(gaps - usual) <= usual / 5)
+    changing = np.mean(np.diff(values) != 0) >= 0.9
+    levels = np.unique(values)
+    if np.isin(levels, (0, 1)).all():
+        return bool((changing and usual > HOUR) or steady < 0.5)
+    if len(values) < _FEW or usual >= DAY:
+        return False
+    return bool(changing and steady < (0.6 if len(levels) <= _STATES else 0.35))
+
+
 # One track to one channel: on the building's clock, each interval once, in kWh or °C.
 
 _FEW = 12
 _TIMES_NAMED = 3
+_FAR_BEYOND = 3
 
 
 @dataclass
@@ -114,11 +152,16 @@ class Settling:
         unit = re.sub(rf"\s*\b({REGISTER}|{INTERVAL})$", "", self.correction) or track.unit
         measure = measure_of(unit)
         known = ~np.isnan(track.values)
-        order = slice(None, None, -1 if _runs_backwards(track.stamps) else 1)
+        order = clocks.in_file_order(track.stamps)
         stamps, values, known = track.stamps[order], track.values[order], known[order]
         stated = None if track.lengths is None else track.lengths[order]
-        step = self._step(stamps[known] if known.sum() >= _FEW else stamps, stated, measure.kind)
         register = self._is_register(measure.kind, unit, stamps[known], values[known])
+        if not (register or track.held or is_amount(unit) or stated is not None):
+            held = is_logged_on_change(stamps[known], values[known])
+            self.track = replace(track, held=held)
+        evenly = known.sum() > 2 and np.ptp(np.diff(stamps[known][:_FEW])) == 0
+        paced = stamps[known] if evenly or known.sum() >= _FEW else stamps
+        step = self._step(paced, stated, measure.kind)
         adds = not register and measure.kind in (Kind.ENERGY, Kind.POWER, Kind.AMOUNT)
         ending = track.ending and not register
         # Days keep to the wall clock until the end, so that each starts at midnight.
@@ -133,6 +176,8 @@ class Settling:
             starts, ends, values = self._use(starts, values, shown_in)
         else:
             starts, ends = self._spans(starts, rows["stated"].to_numpy(), step, ending)
+        if self.track.held and not track.held and len(np.unique(values)) > _STATES:
+            ends = np.minimum(ends, starts + _LONGEST_HOLD)
         if by_wall and self.zone:
             starts, ends = (ticks(on_the_clock(times_at(t), self.zone)) for t in (starts, ends))
         if measure.scale != 1 or measure.zero:
@@ -142,14 +187,19 @@ class Settling:
         series = pd.Series(values, times_at(starts, self.zone), name=track.name)
         written = f"{measure.symbol} {REGISTER * register}".strip()
         length = pd.Timedelta(seconds=step)
-        return Channel(track.name, measure.inside, series, length, ends, written, self.source)
+        about = (written, self.source, track.fuel, self.track.held)
+        channel = Channel(track.name, measure.inside, series, length, ends, *about)
+        if (wrong := impossible_use(values, track.name, unit, track.fuel)).any():
+            self.notes.append(f"negative use, left out: {_some(starts[wrong], self.zone)}")
+            return channel.keeping(~wrong)
+        return channel
 
     def _step(self, stamps: Ticks, stated: Ticks | None, kind: Kind) -> int:
         if stated is not None and len(stated):
             middle = int(np.sort(stated)[len(stated) // 2])
             return DAY if abs(middle - DAY) <= HOUR else middle
         step = clocks.usual_step(stamps)
-        if not step and kind is Kind.POWER:
+        if not step and kind is Kind.POWER and not self.track.held:
             raise InputError(
                 f"{self.source}: “{self.track.name}” has one reading of power, "
                 "so its interval and its energy are not known."
@@ -200,6 +250,8 @@ class Settling:
             self.notes.append(f"different readings for one time, all left out: {when}")
         plain = plain[~clash]
         if self.zone:
+            relabelled = ~changed["at"].isin(plain["at"])  # they are the hour after, and no more
+            plain, changed = pd.concat([plain, changed[relabelled]]), changed[~relabelled]
             changed = changed[changed["value"] != 0]
             if len(changed):
                 fate = "added to the hour after" if adds else "left out"
@@ -244,8 +296,17 @@ def _rises_unevenly(values: Floats) -> bool:
     return (changes < 0).sum() <= 2 and len(np.unique(changes.round(6))) > 4 * _FEW
 
 
-def _runs_backwards(stamps: Ticks) -> bool:
-    return bool(np.sign(np.diff(stamps)).sum() < 0)
+def impossible_use(values: Floats, name: str, unit: str, fuel: str = "") -> Flags:
+    """Negative readings of a meter. Only electricity flows both ways, and a site does not now and
+    then send out several times the most that it ever draws."""
+    negative = np.asarray(values < 0)
+    meter = measure_of(unit).kind in (Kind.ENERGY, Kind.POWER, Kind.AMOUNT) and unit not in NOT_USE
+    if not negative.any() or not meter or negative.sum() >= (values > 0).sum():
+        return negative & False
+    if (fuel_in(name, unit) or fuel) not in ("", "electricity", "solar", "export"):
+        return negative
+    beyond = np.asarray(values < -_FAR_BEYOND * np.nanmax(values))
+    return beyond & bool(beyond.sum() <= 1 + len(values) / 50)
 
 
 def _some(moments: Ticks, zone: object) -> str:
@@ -267,39 +328,69 @@ def join(sources: Sequence[Source], timezone: str, units: Mapping[str, str]) -> 
     """`units` are the user's corrections, by channel."""
     check_count(" with ".join(s.name for s in sources), sum(s.size for s in sources))
     zone = _zone(sources, timezone)
-    channels: dict[str, Channel] = {}
+    parts: dict[str, list[list[Channel]]] = {}
     notes: list[str] = []
     for source in sources:
         notes += source.notes
-        tracks = tuple(
-            clocks.by_number(t, zone) if zone and t.numbered else t for t in source.tracks
-        )
-        if zone and keeps_standard_time(tracks, zone):
-            tracks = tuple(
-                replace(t, clock=Clock.STANDARD) if t.clock is Clock.LOCAL else t for t in tracks
-            )
-            notes.append(
-                f"{source.name} reads on through the hour that the clock skips in spring, "
-                "so its times were taken as standard time all year."
-            )
         remarks: dict[str, list[str]] = {}
-        for track in tracks:
+        settled = []
+        for track in _on_one_clock(source, zone, notes) if zone else source.tracks:
             own_name = f"{track.name} ({PurePath(source.name).stem})"
             correction = units.get(own_name) or _correction(units, track.name)
             work = Settling(track, source.name, zone, correction)
-            channel = work.channel()
-            earlier = channels.get(track.name.casefold())
-            merged = _merged(earlier, channel, work.notes) if earlier else channel
-            if merged is None:
-                merged = replace(channel, name=own_name)
-                work.notes.append(f"not the same as that of another file, so named “{own_name}”")
-            channels[merged.name.casefold()] = merged
-            for remark in work.notes:
-                remarks.setdefault(remark, []).append(f"“{track.name}”")
+            settled.append((work.channel(), own_name, work.notes))
+        held = _held_to_the_end([channel for channel, _, _ in settled])
+        for channel, (_, own_name, its_notes) in zip(held, settled, strict=True):
+            if (name := _file_under(parts, channel, own_name)) != channel.name:
+                its_notes.append(f"not the same as another of that name, so named “{name}”")
+            for remark in its_notes:
+                remarks.setdefault(remark, []).append(f"“{channel.name}”")
         notes += [
             f"{source.name}, {some_of(names, _NAMED)}: {text}." for text, names in remarks.items()
         ]
-    return Readings(tuple(channels.values()), tuple(notes))
+    channels = tuple(_merged(its, notes) for namesakes in parts.values() for its in namesakes)
+    local = bool(timezone) or (str(zone) != "UTC" if zone else not _lag_in_summer(sources))
+    return Readings(channels, tuple(dict.fromkeys(notes)), local)
+
+
+def _on_one_clock(source: Source, zone: dt.tzinfo, notes: list[str]) -> list[Track]:
+    """Its tracks, each known to be on the building's clock, its standard time or UTC."""
+    moved: dict[tuple[int, str], Track] = {}
+    tracks = []
+    for track in source.tracks:
+        track = clocks.by_number(track, zone) if track.numbered else track
+        if (shared := (id(track.stamps), track.zone)) not in moved or track.numbered:
+            moved[shared] = clocks.from_named_clock(track, zone)
+        same = track.clock if track.clock is not Clock.LOCAL else moved[shared].clock
+        tracks.append(replace(track, stamps=moved[shared].stamps, clock=same))
+    if not clocks.keeps_standard_time(tracks, zone):
+        return tracks
+    notes.append(
+        f"{source.name} reads on through the hour that the clock skips in spring, "
+        "so its times were taken as standard time all year."
+    )
+    return [replace(t, clock=Clock.STANDARD) if t.clock is Clock.LOCAL else t for t in tracks]
+
+
+def _lag_in_summer(sources: Sequence[Source]) -> bool:
+    timed = {id(track.stamps): track for source in sources for track in source.tracks}
+    return any(map(clocks.lags_in_summer, timed.values()))
+
+
+def _held_to_the_end(channels: list[Channel]) -> list[Channel]:
+    """A state's last entry stands until its file ends, and it takes the file's finest step."""
+    filled = [channel for channel in channels if len(channel.values)]
+    if not any(channel.held for channel in filled):
+        return channels
+    end = max(int(channel.ends[-1]) for channel in filled)
+    step = max(min(channel.step for channel in filled), pd.Timedelta(minutes=1))
+
+    def extended(channel: Channel) -> Channel:
+        is_state = channel.values.nunique() <= _STATES and not channel.is_amount
+        until = np.append(channel.ends[:-1], end) if is_state else channel.ends
+        return replace(channel, step=step, until=until)
+
+    return [extended(one) if one.held and len(one.values) else one for one in channels]
 
 
 def _correction(units: Mapping[str, str], name: str) -> str:
@@ -317,9 +408,12 @@ def _zone(sources: Sequence[Source], timezone: str) -> dt.tzinfo | None:
     if timezone:
         if zone := zone_of(timezone):
             return zone
-        raise InputError(f"“{timezone}” is not a time zone. Name one like America/Toronto.")
+        raise InputError(not_a_zone(timezone))
     tracks = [(source.name, track) for source in sources for track in source.tracks]
-    zones = list(dict.fromkeys(track.zone for _, track in tracks if track.zone))
+    zoned = [t for _, t in tracks if t.zone and not clocks.is_abbreviation(t.zone)]
+    if named := {track.zone for track in zoned if track.clock is Clock.LOCAL}:
+        return zone_of(min(named))
+    zones = sorted({track.zone for track in zoned})
     timed = {id(track.stamps): (name, track) for name, track in tracks}.values()
     clocks_kept = {
         track.clock: name
@@ -330,29 +424,94 @@ def _zone(sources: Sequence[Source], timezone: str) -> dt.tzinfo | None:
     if len(clocks_kept) > 1 or days_against_utc:
         raise ZoneNeeded(
             f"{listed(dict.fromkeys(name for name, _ in tracks))} keep different clocks. To line "
-            "them up, give the building's time zone (on the command line, --timezone)."
+            "them up, give the building's town or time zone (on the command line, --timezone)."
         )
-    return zone_of(min(zones, key=lambda name: name == "UTC")) if zones else None
+    # Rules for summer time say more than an offset, and an offset more than UTC.
+    return zone_of(min(zones, key=lambda z: (z == "UTC", z.startswith("UTC")))) if zones else None
 
 
-def _merged(earlier: Channel, later: Channel, notes: list[str]) -> Channel | None:
-    """More of the same channel, the later file standing where they overlap. None if it is not."""
-    shared, old, new = np.intersect1d(earlier.starts, later.starts, True, return_indices=True)
-    values = earlier.values.to_numpy(), later.values.to_numpy()
-    differ = int((~np.isclose(values[0][old], values[1][new], rtol=1e-4)).sum())
-    if earlier.unit != later.unit or differ > len(shared) / 2:
-        return None
-    if differ:
-        notes.append(f"{counted(differ, 'reading')} replaced different ones of an earlier file")
-    after = np.searchsorted(later.ends, earlier.starts, "right")
-    kept = np.append(later.starts, np.iinfo(np.int64).max)[after] >= earlier.ends
-    starts = np.append(earlier.starts[kept], later.starts)
+def _file_under(parts: dict[str, list[list[Channel]]], channel: Channel, own_name: str) -> str:
+    """Puts it with the other parts of its meter, and gives the name that it then has."""
+    namesakes = parts.setdefault(channel.name.casefold(), [])
+    for its in namesakes:
+        if all(_is_same_meter(part, channel) for part in its):
+            its.append(channel)
+            return channel.name
+    name = own_name if namesakes else channel.name
+    if any(its[0].name == name for its in namesakes):
+        name = f"{own_name} {len(namesakes)}"
+    namesakes.append([replace(channel, name=name)])
+    return name
+
+
+def _differing(one: Channel, other: Channel) -> tuple[Ticks, int]:
+    """The times at which both have a reading and disagree, and how many times they share."""
+    shared, ours, theirs = np.intersect1d(one.starts, other.starts, True, return_indices=True)
+    agree = np.isclose(one.values.to_numpy()[ours], other.values.to_numpy()[theirs], rtol=1e-4)
+    return shared[~agree], len(shared)
+
+
+def _is_same_meter(one: Channel, other: Channel) -> bool:
+    """Of one unit and fuel, and mostly agreeing wherever they overlap."""
+    fuels = {fuel_of(one), fuel_of(other)} - {""}
+    if one.unit != other.unit or len(fuels) > 1:
+        return False
+    if not len(one.values) or not len(other.values):
+        return True
+    if one.ends[-1] <= other.starts[0] or other.ends[-1] <= one.starts[0]:
+        return True
+    differing, shared = _differing(one, other)
+    if one.step != other.step and one.is_amount and shared:
+        return is_same_use(one, other)
+    return len(differing) <= shared / 2
+
+
+def _merged(parts: list[Channel], notes: list[str]) -> Channel:
+    """One channel from several files, whatever their order. Where they overlap the finer readings
+    stand, then those of the file that reaches later, which may have been revised."""
+    if len(filled := [part for part in parts if len(part.values)]) < 2:
+        return replace(filled[0], name=parts[0].name) if filled else parts[0]
+
+    def precedence(part: Channel) -> tuple[pd.Timedelta, int]:
+        return -part.step, int(part.ends[-1])
+
+    filled.sort(key=precedence)
+    whole, disputed = filled[0], []
+    for number, part in enumerate(filled[1:], 1):
+        rivals = [other for other in filled[:number] if precedence(other) == precedence(part)]
+        disputed += [_differing(other, part)[0] for other in rivals]
+        if not rivals and whole.step == part.step and (count := len(_differing(whole, part)[0])):
+            replaced = f"{counted(count, 'reading')} replaced different ones of an earlier file"
+            notes.append(f"{part.source}, “{part.name}”: {replaced}.")
+        whole = _overlaid(whole, part)
+    if disputed and len(times := np.unique(np.concatenate(disputed))):
+        when = _some(times, whole.times.tz)
+        notes.append(f"“{parts[0].name}”: its files differ, so these were left out: {when}.")
+        whole = whole.keeping(~np.isin(whole.starts, times))
+    source = ", ".join(dict.fromkeys(part.source for part in parts))
+    fuel = next((part.fuel for part in parts if part.fuel), "")
+    return replace(whole, name=parts[0].name, source=source, fuel=fuel)
+
+
+def _overlaid(under: Channel, over: Channel) -> Channel:
+    """`under` keeps the readings that touch none of `over`. Those that `over` covers only in part
+    stand in its place, so that no energy is lost at its edges."""
+    if over.step < under.step and over.is_amount:
+        edges = np.column_stack([under.starts, under.ends]).ravel()
+        in_part = np.isnan(over.between(edges, summed=True)[::2])
+        over = over.keeping(_clear_of(over, under.keeping(in_part)))
+    kept = _clear_of(under, over)
+    starts = np.append(under.starts[kept], over.starts)
     order = np.argsort(starts)
-    times = times_at(starts[order], later.times.tz)
+    values = np.append(under.values.to_numpy()[kept], over.values.to_numpy())[order]
     return replace(
-        earlier,
-        values=pd.Series(np.append(values[0][kept], values[1])[order], times, name=earlier.name),
-        step=max(earlier.step, later.step),
-        until=np.append(earlier.ends[kept], later.ends)[order],
-        source=f"{earlier.source}, {later.source}",
+        under,
+        values=pd.Series(values, times_at(starts[order], over.times.tz), name=under.values.name),
+        step=max(under.step, over.step) if kept.any() else over.step,
+        until=np.append(under.ends[kept], over.ends)[order],
     )
+
+
+def _clear_of(channel: Channel, other: Channel) -> Flags:
+    after = np.searchsorted(other.ends, channel.starts, "right")
+    return np.asarray(np.append(other.starts, np.iinfo(np.int64).max)[after] >= channel.ends)

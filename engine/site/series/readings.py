@@ -21,7 +21,13 @@ from engine.site.series.channel import (
 from engine.site.series.fields import Period
 from engine.site.series.units import CELSIUS, bare_name
 
-_HOTTEST_AIR_C = 57
+ZONE_WANTED = (
+    "The readings are not on the building's clock, so the time of day is not known. Enter its town "
+    "or time zone (on the command line, --timezone)."
+)
+_COLDEST_AIR_C, _HOTTEST_AIR_C = -68, 57
+"""The records of inhabited places. A sensor beyond them has failed."""
+_IN_THE_SUN_K = 13
 _COOLEST_SUMMER_F = 52
 _NAMES_LISTED = 12
 
@@ -31,6 +37,8 @@ class Readings:
     channels: tuple[Channel, ...]
     notes: tuple[str, ...] = ()
     """What the user should know of how the files were read."""
+    on_local_clock: bool = True
+    """False while times in UTC, or in standard time through a summer, await the building's zone."""
 
     @classmethod
     def from_frame(cls, frame: pd.DataFrame, units: Mapping[str, str]) -> "Readings":
@@ -91,7 +99,7 @@ class Readings:
         """With that channel as outdoor air in °C. Lacking a unit, it must fit only one scale."""
         channel = self[name]
         if channel.is_temperature or channel.values.empty:
-            return self
+            return self._with_air(channel, channel)
         if channel.unit:
             raise InputError(f"“{channel.name}” is in {channel.unit}: it is not a temperature.")
         top = channel.values.quantile(0.99)
@@ -102,12 +110,21 @@ class Readings:
             scale, values = CELSIUS, channel.values
         else:
             raise InputError(
-                f"Is “{channel.name}” in °C or °F? Choose its unit on the Data page, "
-                f'or give --unit "{channel.name}=C".'
+                f"Is “{channel.name}” in °C or °F? Say which (on the command line, "
+                f'--unit "{channel.name}=C" or =F).'
             )
         settled = replace(channel, unit=CELSIUS, values=values)
         note = f"“{channel.name}” names no unit; as outdoor air its values fit only {scale}."
-        return Readings(tuple(settled if c is channel else c for c in self), (*self.notes, note))
+        return replace(self, notes=(*self.notes, note))._with_air(channel, settled)
+
+    def _with_air(self, channel: Channel, celsius: Channel) -> "Readings":
+        """Without what no air can be. A sensor in the sun reads high, so that side has a margin."""
+        possible = celsius.values.between(_COLDEST_AIR_C, _HOTTEST_AIR_C + _IN_THE_SUN_K).to_numpy()
+        if not possible.all():
+            celsius = celsius.keeping(possible | celsius.values.isna().to_numpy())
+        if celsius is channel:
+            return self
+        return replace(self, channels=tuple(celsius if c is channel else c for c in self))
 
     def step_of(self, names: Iterable[str]) -> pd.Timedelta:
         """The finest step that all of them have."""

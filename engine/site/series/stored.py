@@ -16,15 +16,13 @@ from engine.site.series.channel import Clock, Source, Track, check_count
 from engine.site.series.fields import (
     EXCLUDED,
     READINGS,
-    TIMEZONE,
     UNITS,
     corrections_in,
     periods_in,
+    zone_name_in,
 )
 from engine.site.series.joining import join
 from engine.site.series.readings import Readings
-
-# Readings in a record: the files' tracks as an attachment, read with the record's settings.
 
 _INDEX = "readings.json"
 _ARRAYS = ("stamps", "values", "lengths")
@@ -72,6 +70,7 @@ def to_attachment(readings: Readings, name: str = "Readings") -> Attachment:
             zone,
             False,
             c.ends - c.starts,
+            fuel=c.fuel,
         )
         for c in readings
     )
@@ -89,7 +88,7 @@ def all_readings_in(values: Row) -> Readings:
     attachment = values.get(READINGS.name)
     if not isinstance(attachment, Attachment):
         raise InputError("Add a file of readings on the Building tab.")
-    return readings_of(attachment, *(as_text(values.get(f.name)) for f in (TIMEZONE, UNITS)))
+    return readings_of(attachment, zone_name_in(values), as_text(values.get(UNITS.name)))
 
 
 def readings_in(values: Row) -> Readings:

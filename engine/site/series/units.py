@@ -1,15 +1,21 @@
-"""The units that meters and loggers write, and finding one in a channel's name."""
+"""The units that meters and loggers write, and the unit and fuel that a name holds."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import lru_cache
+from itertools import pairwise
 
+from engine.inputs.units import TEMPERATURE
 from engine.inputs.words import key, words
+from engine.site import fuels
 
 KWH, CELSIUS = "kWh", "°C"
 REGISTER, INTERVAL = "register", "interval"
-_KBTU = 0.29307107017
+NOT_USE = ("$", "kvarh", "kVAh")
+"""They add up, and are no use of a fuel."""
+WATER = "water"
+"""What a meter holds in place of a fuel when it measures no energy."""
 
 
 class Kind(StrEnum):
@@ -43,35 +49,46 @@ class Measure:
         return (value - self.zero) * self.scale / other.scale + other.zero
 
 
+def _billed(symbol: str, kind: Kind, spellings: str = "") -> Measure:
+    """A unit of the table of fuels, with what meters write besides. A year's total is none."""
+    unit = fuels.UNITS.find(symbol)
+    assert unit
+    known = [one for one in unit.spellings.split("|") if not re.search("yr|year", one)]
+    return Measure(symbol, kind, unit.in_si, "|".join([*known, spellings]))
+
+
+_KBTU = fuels.KWH_PER_KBTU
+_TON_HOUR = fuels.kwh_per_unit("chilled_water", "ton-hours") or 0
+_MJ = _billed("MJ", Kind.ENERGY)
+_FAHRENHEIT = TEMPERATURE.find("°F")
+assert _FAHRENHEIT
 MEASURES = (
-    Measure(KWH, Kind.ENERGY, 1, "kW h|kW hr|kWhr|kilowatt hours|kilowatt hour"),
-    Measure("Wh", Kind.ENERGY, 0.001, "watt hours|Whr"),
-    Measure("MWh", Kind.ENERGY, 1000),
-    Measure("MJ", Kind.ENERGY, 1 / 3.6),
-    Measure("GJ", Kind.ENERGY, 1000 / 3.6),
-    Measure("kJ", Kind.ENERGY, 1 / 3600),
-    Measure("J", Kind.ENERGY, 1 / 3.6e6, "joules"),
-    Measure("Btu", Kind.ENERGY, _KBTU / 1000),
-    Measure("kBtu", Kind.ENERGY, _KBTU),
-    Measure("MMBtu", Kind.ENERGY, _KBTU * 1000, "Dth|dekatherms"),
-    Measure("therms", Kind.ENERGY, _KBTU * 100, "therm|thm"),
-    Measure("ton-hours", Kind.ENERGY, _KBTU * 12, "ton h|ton hr|ton hrs|ton hour"),
-    Measure("kW", Kind.POWER, 1, "kilowatts|kilowatt|kWh/h|kWh/hr"),
+    _billed(KWH, Kind.ENERGY, "kW hr|kW hour|kilowatt hour|kwatt hour|kilowattheure"),
+    _billed("Wh", Kind.ENERGY, "watt hour|Whr"),
+    *(_billed(one, Kind.ENERGY) for one in ("MWh", "GJ", "Btu", "kBtu", "MMBtu", "Dth", "therms")),
+    _MJ,
+    Measure("kJ", Kind.ENERGY, _MJ.scale / 1e3),
+    Measure("J", Kind.ENERGY, _MJ.scale / 1e6, "joules"),
+    replace(_billed("ton-hours", Kind.ENERGY), scale=_TON_HOUR),
+    Measure("kW", Kind.POWER, 1, "kilowatt|kwatt|kWh/h|kWh/hr"),
     Measure("kWh/day", Kind.POWER, 1 / 24, "kWh/d|kWh per day"),
-    Measure("W", Kind.POWER, 0.001, "watts|watt"),
-    Measure("MW", Kind.POWER, 1000),
+    Measure("W", Kind.POWER, 0.001, "watt|wattage"),
+    Measure("MW", Kind.POWER, 1000, "megawatt"),
     Measure("Btu/h", Kind.POWER, _KBTU / 1000, "Btu/hr"),
     Measure("kBtu/h", Kind.POWER, _KBTU, "kBtu/hr|MBH"),
     Measure("MMBtu/h", Kind.POWER, _KBTU * 1000, "MMBtu/hr"),
     Measure(CELSIUS, Kind.TEMPERATURE, 1, "deg C|celsius|degrees C|degrees celsius|ºC|oC"),
-    Measure("°F", Kind.TEMPERATURE, 5 / 9, "deg F|fahrenheit|degrees F|degrees fahrenheit|ºF", 32),
+    Measure(
+        "°F",
+        Kind.TEMPERATURE,
+        _FAHRENHEIT.in_si,
+        "deg F|fahrenheit|degrees F|degrees fahrenheit|ºF",
+        _FAHRENHEIT.zero,
+    ),
     Measure("K", Kind.TEMPERATURE, 1, "kelvin", 273.15),
-    Measure("m³", Kind.AMOUNT, 1, "cubic metres|cubic meters"),
-    Measure("ft³", Kind.AMOUNT, 1, "scf|cf|cubic feet|cu ft"),
-    Measure("ccf", Kind.AMOUNT, 1, "hcf"),
-    Measure("Mcf", Kind.AMOUNT, 1, "kcf"),
-    Measure("L", Kind.AMOUNT, 1, "litres|liters"),
-    Measure("gal", Kind.AMOUNT, 1, "gallons"),
+    _billed("ft³", Kind.AMOUNT, "scf"),
+    *(_billed(one, Kind.AMOUNT) for one in ("m³", "ccf", "kcf", "L", "gal")),
+    Measure("Mcf", Kind.AMOUNT),
     Measure("kvarh", Kind.AMOUNT),
     Measure("kVAh", Kind.AMOUNT),
     Measure("$", Kind.AMOUNT),
@@ -100,7 +117,7 @@ _OF_TEMPERATURE = re.compile(
     r"|\b(oat?|[smrd]at|t|t(min|max|avg|mean|out|in))\b"
 )
 _OF_A_METER = re.compile(
-    r"phase|build|bldg|block|wing|meter|panel|site|current|volt|power|energy|kw"
+    r"phase|build|bldg|block|wing|meter|panel|site|current|volt|power|energy|kw|valve|damper"
 )
 
 
@@ -114,7 +131,13 @@ def is_amount(unit: str) -> bool:
 
 
 def _known(text: str) -> Measure | None:
-    return None if text.startswith("$/") else _SPELLED.get(key(text) or text.strip())
+    if text.startswith("$/"):
+        return None
+    spelled = key(text) or text.strip()
+    singular = (
+        _SPELLED.get(spelled.removesuffix("s")) if len(spelled) > 3 and "/" not in text else None
+    )
+    return _SPELLED.get(spelled) or singular
 
 
 def is_known_unit(text: str) -> bool:
@@ -141,7 +164,9 @@ def _written_in(name: str) -> str:
             return found.symbol
     others = (text for text in set_apart if re.search("[/°µ²³]", text) and len(text) < 12)
     other = next((text for text in others if not _NOT_A_UNIT.fullmatch(text)), "")
-    return other or (_in_words(name) or Measure("")).symbol
+    phrases = (_in_words(text) for text in set_apart if len(words(text)) > 1)
+    spelled_out = next((one for one in phrases if one and one.kind is not Kind.OTHER), None)
+    return other or (_in_words(name) or spelled_out or Measure("")).symbol
 
 
 def _in_words(name: str) -> Measure | None:
@@ -156,7 +181,8 @@ def _in_words(name: str) -> Measure | None:
             spelled_out = count == 1 or len(parts[-count]) > 1 or found.kind is Kind.OTHER
             if spelled_out and text not in ("oc", "cf", "pa", "mm"):
                 return found
-    anywhere = (_known(part) for part in parts if len(part) > 1 and part not in ("mw", "mj", "wh"))
+    pairs = ["".join(pair) for pair in pairwise(parts) if pair[1] in ("hour", "hours", "hr", "hrs")]
+    anywhere = (_known(p) for p in (*pairs, *parts) if len(p) > 1 and p not in ("mw", "mj", "wh"))
     return next((m for m in anywhere if m and m.kind in (Kind.ENERGY, Kind.POWER)), None)
 
 
@@ -177,6 +203,24 @@ def _letter_fits(name: str, measure: Measure, bare: bool = False) -> bool:
 def bare_name(name: str) -> str:
     """`Temp` of `Temp (°F)` and `Temp, °F`."""
     return _AFTER_A_COMMA.sub("", _BRACKETS.sub("", name)).strip() or name
+
+
+@lru_cache(maxsize=4096)
+def fuel_in(text: str, unit: str = "") -> str:
+    """The code of the one fuel that some words or a unit tell, `WATER`, or nothing: any fuel can
+    be metered in kWh."""
+    spoken = f" {' '.join(words(text))} "
+    named = {
+        fuel.code
+        for fuel in fuels.FUELS.values()
+        for spelling in (fuel.code, fuel.label, *fuel.spellings.split("|"))
+        if spelling and f" {' '.join(words(spelling))} " in spoken
+    }
+    if len(named) == 1:
+        return named.pop()
+    if measure_of(unit).kind is Kind.AMOUNT and re.search(" (water|eau|irrigation) ", spoken):
+        return WATER
+    return "gas" if unit in ("therms", "Dth") else ""
 
 
 def corrections_offered() -> dict[str, str]:
