@@ -12,7 +12,7 @@ from engine.api.options import DateOptions, Say, entry, several
 from engine.inputs.problems import Cell, InputError, Row, with_cells
 from engine.readers.questions import Answers
 from engine.site.series import fields
-from engine.site.series.units import INTERVAL, KWH, REGISTER, is_known_unit
+from engine.site.series.units import KWH, is_known_unit, lacking, unit_of_correction
 
 if TYPE_CHECKING:
     from engine.site.series.readings import Readings
@@ -45,19 +45,32 @@ def series_values(paths: Sequence[Path], options: SeriesOptions, say: Say) -> Ro
         fields.EXCLUDED.name: excluded_periods(options),
     }
     units = fields.corrections_in("\n".join(several(options.unit)))
-    if "" in units:
-        raise InputError("--unit: write it like TEMP=F.")
+    for_all = [one for one in several(options.unit) if "=" not in one]
+    if "" in units and not (for_all and all(map(_is_converted, for_all))):
+        raise InputError("--unit: write it like kWh, or like TEMP=F for one channel.")
+    units.pop("", None)
     answers = Answers(options.date_order, options.decimal, options.interval_ending, options.start)
-    values[fields.READINGS.name] = attach([read_source(path, answers) for path in paths])
+    sources = [read_source(path, answers) for path in paths]
+    values[fields.READINGS.name] = attach(sources)
+    bare = [t.name for source in sources for t in source.tracks if not t.unit]
+    bare = [name for name in bare if not any(means(given, name) for given in units)]
+    for unit in for_all:
+        if not (names := lacking(unit, bare)):
+            say(f"--unit: no channel lacks a unit like {unit}, so it was not used.")
+        units |= dict.fromkeys(names, unit)
     values = with_cells(values, {fields.UNITS.name: fields.corrections_cell(units)})
     found = readings_in(values)
     for given, unit in units.items():
         if not any(means(given, name) for name in found.names):
             raise InputError(f"--unit: {found.lacks(given)}")
-        if not is_known_unit(unit.removesuffix(REGISTER).removesuffix(INTERVAL).strip() or KWH):
+        if not _is_converted(unit):
             say(f"--unit: “{unit}” is not a unit that is converted; it is only a label.")
     say(*found.notes)
     return values
+
+
+def _is_converted(correction: str) -> bool:
+    return is_known_unit(unit_of_correction(correction) or KWH)
 
 
 def read(paths: Sequence[Path], options: SeriesOptions, say: Say) -> Readings:

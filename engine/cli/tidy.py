@@ -18,13 +18,16 @@ def add_commands(commands: common.Commands) -> None:
 def add_series_options(command: argparse.ArgumentParser) -> None:
     """Those of `SeriesOptions`."""
     group = command.add_argument_group("reading a series")
-    group.add_argument("--timezone", metavar="TZ", help="the building's, like America/Toronto")
+    group.add_argument(
+        "--timezone", metavar="TZ", help="the building's town, or like America/Toronto"
+    )
     group.add_argument(
         "--unit",
         action="append",
         default=[],
-        metavar="CHANNEL=UNIT",
-        help="like TEMP=F, '*.RT=F', main=kW or 'main=kWh register'; may be repeated",
+        metavar="[CHANNEL=]UNIT",
+        help="like kWh for every meter without one, or TEMP=F, '*.RT=F', main=kW or "
+        "'main=kWh register'; may be repeated",
     )
     group.add_argument(
         "--exclude",

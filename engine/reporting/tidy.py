@@ -18,7 +18,7 @@ _HEADER = ("time", "channel", "value", "unit")
 
 def overview(readings: Readings) -> str:
     lines = []
-    for name, unit, written, step, first, last, *faults in channel_table(readings).rows():
+    for name, unit, written, _, step, first, last, *faults in channel_table(readings).rows():
         how = f"{written} read as {unit}" if unit and written != unit else unit or "no unit"
         flaws = (
             f"{k} {v}" for k, v in zip(("gaps", "flat runs", "dropouts"), faults, strict=True) if v

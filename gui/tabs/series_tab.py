@@ -13,6 +13,7 @@ from engine.inputs.dates import Date
 from engine.inputs.fields import Field, as_text
 from engine.inputs.problems import Cell, Problem, with_cells
 from engine.progress import Progress
+from engine.site.fields import OUTDOOR
 from engine.site.series import fields
 from engine.site.series.fields import EXCLUDED, READINGS, TIMEZONE, UNITS
 from gui.tabs.binding import Binding, Workspace
@@ -21,10 +22,12 @@ from gui.widgets.form import Editors
 from gui.widgets.parts import action
 from gui.widgets.series.data_view import DataView
 from gui.widgets.series.drawing import plot_icon
-from gui.widgets.series.editors import ChannelEditor
+from gui.widgets.series.editors import ChannelEditor, UnitQuestion
 
 if TYPE_CHECKING:
     from engine.site.series.overview import Overview
+
+_MAIN_METER = "total_kwh"
 
 
 class SeriesTab(SiteTab):
@@ -34,11 +37,16 @@ class SeriesTab(SiteTab):
     def __init__(self, binding: Binding, space: Workspace, editors: Editors | None = None) -> None:
         named = (f.name for f in binding.schema if isinstance(f, fields.ChannelName))
         super().__init__(binding, space, {**dict.fromkeys(named, ChannelEditor), **(editors or {})})
-        self._surveyed: tuple[Cell, ...] = (None, None, None)
+        self._surveyed: tuple[Cell, ...] = (None,)
+        self._overview: Overview | None = None
+        self._schema = binding.schema
         dated = (f for f in binding.schema if isinstance(f, Date | fields.Periods))
         picked = [one for one in dated if one is not EXCLUDED and one.name in self.form.editors]
         self.data = DataView(space.worker, picked)
         self.add_above_result(self.data)
+        self.unit_question = UnitQuestion()
+        self.add_above_result(self.unit_question)
+        self.unit_question.answered.connect(self._set_unit)
         self._pickers = [self._add_picker(field) for field in picked]
 
         self.data.panel.edited.connect(self._edit_cell)
@@ -56,6 +64,10 @@ class SeriesTab(SiteTab):
     def _edit_cell(self, name: str, cell: Cell) -> None:
         self.edit(name, with_cells(self.values, {name: cell}), typed=False)
 
+    def _set_unit(self, channel: str, unit: str) -> None:
+        units = fields.corrections_in(self.values.get(UNITS.name)) | {channel: unit}
+        self._edit_cell(UNITS.name, fields.corrections_cell(units))
+
     def _pick(self, field: Field | None) -> None:
         self.data.panel.picking = field
         self.refresh()
@@ -70,8 +82,11 @@ class SeriesTab(SiteTab):
             self.result.hide()
         for picker in self._pickers:
             picker.setVisible(READINGS.name in values)
-        asked = tuple(values.get(field.name) for field in (READINGS, TIMEZONE, UNITS))
-        half_typed = asked[0] is self._surveyed[0] and isinstance(asked[1], Problem)
+        self._ask_for_units()
+        zone = fields.zone_name_in(values) if READINGS.name in values else ""
+        asked = (*(values.get(field.name) for field in (READINGS, UNITS, OUTDOOR)), zone)
+        same_files = asked[0] is self._surveyed[0]
+        half_typed = same_files and isinstance(values.get(TIMEZONE.name), Problem)
         if asked == self._surveyed or half_typed:
             return
         self._surveyed = asked
@@ -93,6 +108,23 @@ class SeriesTab(SiteTab):
         choosers = {n: e for n, e in self.form.editors.items() if isinstance(e, ChannelEditor)}
         for editor in choosers.values():
             editor.offer(units)
-        chosen = (as_text(self.values.get(name)) for name in ("total_kwh", *choosers))
+        self._overview = overview
+        chosen = (*self._meters_chosen(), overview.main if overview else "")
         self.data.show_survey(overview, next(filter(units.__contains__, chosen), ""))
+        self._ask_for_units()
         self.surveyed.emit(overview)
+
+    def _meters_chosen(self) -> list[str]:
+        """The channels that the analyses take as energy, this tab's own first."""
+        named = (f for f in self._schema if isinstance(f, fields.ChannelName))
+        names = (*(field.name for field in named if field.prefers == "energy"), _MAIN_METER)
+        return [as_text(self.values[name]) for name in names if name in self.values]
+
+    def _ask_for_units(self) -> None:
+        overview = self._overview if self.values.get(READINGS.name) is self._surveyed[0] else None
+        if not overview or not (readings := overview.readings):
+            self.unit_question.ask("", "")
+            return
+        meters = map(readings.find, filter(None, self._meters_chosen() or [overview.main]))
+        bare = (meter.name for meter in meters if meter and not meter.unit)
+        self.unit_question.ask(next(bare, ""), overview.unclear_air)

@@ -43,10 +43,11 @@ def cells(tab, row):
 def test_a_file_shows_its_channels_and_can_be_undone(auditor, tab):
     assert tab.data.isVisible()
     assert tab.values["building_name"] == "office"
-    assert cells(tab, 1)[:7] == [
+    assert cells(tab, 1)[:8] == [
         "temp_f",
         "°C",
         "°F",
+        "",
         "1 h",
         "2024-01-01",
         "2024-01-20",
@@ -117,6 +118,23 @@ def test_a_unit_is_corrected_and_us_units_show(auditor, tab):
     auditor.wait()
     trace = tab.data.panel.plot.trace
     assert (trace.unit, trace.reading_at(trace.start)[1]) == ("°F", pytest.approx(50))
+    assert cells(tab, 1)[1] == "°F"
+
+
+def test_a_meter_without_a_unit_is_asked_about_and_plotted_first(auditor, tmp_path):
+    table = pd.DataFrame({"Outdoor": 20.0, "Main meter": 8.0 + TIMES.hour % 3}, TIMES[:])
+    table.rename_axis("time").to_csv(path := tmp_path / "bare.csv")
+    auditor.go("building")
+    (tab := auditor.tab).form.turn_to("readings")
+    auditor.do("import", path)
+    question = tab.unit_question
+    assert tab.data.panel.channel.currentText() == "Main meter"
+    assert "“Main meter” names no unit" in question.text.text()
+    auditor.click(question.buttons[0])
+    assert readings_in(tab.values)["Main meter"].written_in == "kW"
+    assert "“Outdoor” names no unit" in question.text.text()
+    auditor.click(question.buttons[1])
+    assert (cells(tab, 0)[2], question.isVisible()) == ("°F", False)
 
 
 def test_what_is_ambiguous_is_asked(auditor, tab, tmp_path):
@@ -129,7 +147,8 @@ def test_what_is_ambiguous_is_asked(auditor, tab, tmp_path):
     (utc := tmp_path / "air.csv").write_text("time,air_c\n2024-01-01T05:00Z,1\n2024-01-01T06:00Z,2")
     auditor.do("import", utc)
     assert "time zone" in tab.data.refusal.text()
-    auditor.type(timezone="Toronto")
+    auditor.type(city="Toronto")
+    tab.form.turn_to("readings")
     assert not tab.data.refusal.isVisible()
     assert str(readings_in(tab.values)["air_c"].times[0]) == "2024-01-01 00:00:00-05:00"
 
@@ -138,7 +157,7 @@ def test_files_are_shifted_shared_saved_and_removed(auditor, tab, meter, tmp_pat
     auditor.do("import", meter)
     assert tab.readings.list.count() == 1
     auditor.click(tab.readings.ending)
-    assert cells(tab, 0)[4] == "2023-12-31"
+    assert cells(tab, 0)[5] == "2023-12-31"
     tab.list.add.trigger()
     tab.readings.reuse.menu().aboutToShow.emit()
     tab.readings.reuse.menu().actions()[0].trigger()
@@ -150,7 +169,7 @@ def test_files_are_shifted_shared_saved_and_removed(auditor, tab, meter, tmp_pat
     auditor.window.document.undo.setClean()
     auditor.do("open", job)
     auditor.go("building")
-    assert (cells(tab, 0)[4], tab.readings.ending.isChecked()) == ("2023-12-31", True)
+    assert (cells(tab, 0)[5], tab.readings.ending.isChecked()) == ("2023-12-31", True)
 
 
 def test_files_dropped_in_a_hurry_all_arrive(auditor, meter, tmp_path):

@@ -23,7 +23,7 @@ from engine.readers.series.table import Column, Table
 from engine.readers.series.times import Slots, Timing, find_slots, slot_times, spoken
 from engine.site.series.channel import DAY, Floats, Ticks, Track
 from engine.site.series.joining import impossible_use
-from engine.site.series.units import Kind, bare_name, is_known_unit, measure_of, unit_in
+from engine.site.series.units import NO_USE, Kind, bare_name, is_known_unit, measure_of, unit_in
 
 _ROWS_JUDGED = 2_000
 _NAMES_A_UNIT = re.compile(r"\b(units?|uom|unites?|unitofmeasure\w*|engineeringunits)\b")
@@ -35,7 +35,6 @@ _A_USE = re.compile(
     r"|delivered|received|generat(ion|ed)|produc(tion|ed)|[io]\w+flow|(on|off|mid) peak)\b"
 )
 _A_DEMAND = re.compile(r"\b(demand|power|load)\b")
-_NO_USE = re.compile(r"\b(cost|charges?|price|rate|factor|pct|temp\w*|hours|days|estimated?)\b")
 _UNSOUND = re.compile(
     r"(?i)\b(fault|down|stale|bad|invalid|unreliable|fail(ed|ure)?|missing|null|no data|offline)\b"
 )
@@ -56,11 +55,11 @@ class _Quantity:
         return bool(_ANY_VALUE.fullmatch(key(bare_name(self.name))))
 
     def may_be_in(self, unit: str) -> bool:
-        """Whether a unit that is stated for the whole table is this column's: `Net` and not `Cost`."""
+        """Whether a unit stated for the whole table is this column's: `Net` and not `Cost`."""
         name = " ".join(words(self.name))
         as_demand = _A_DEMAND.search(name) and measure_of(unit).kind is not Kind.POWER
         named = _A_USE.search(name) or _A_DEMAND.search(name)
-        return self.is_nameless or bool(named and not as_demand and not _NO_USE.search(name))
+        return self.is_nameless or bool(named and not as_demand and not NO_USE.search(name))
 
 
 def read_tracks(table: Table, timing: Timing, title: str = "") -> list[Track]:

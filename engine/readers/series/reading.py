@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
 import numpy as np
@@ -25,6 +25,14 @@ from engine.site.series.channel import DAY, Clock, Source, Track, check_count
 from engine.site.series.clocks import usual_step
 from engine.site.series.joining import join
 from engine.site.series.readings import Readings
+
+
+@dataclass(frozen=True, eq=False)
+class _Sheet:
+    file: str
+    """Its file's stem, where an archive holds several."""
+    name: str
+    tracks: list[Track]
 
 
 def green_button_source(path: Path) -> Source:
@@ -76,7 +84,7 @@ def read_source(path: Path, answers: Answers | None = None) -> Source:
         members = read_members(path)
         members = [one for one in members if not one.name.lower().endswith(".xml")] or members
         parts = [
-            (f"{PurePath(member.name).stem if members[1:] else ''} {sheet}".strip(), its)
+            _Sheet(PurePath(member.name).stem if members[1:] else "", sheet, its)
             for member in members
             for sheet, its in _sheets(member, answers, remarks)
         ]
@@ -122,29 +130,39 @@ def _tracks(whole: Table, answers: Answers) -> Iterator[Track]:
                     yield from tracks
 
 
-def _told_apart(sheets: Sequence[tuple[str, list[Track]]]) -> list[Track]:
-    """Namesakes with other readings for the same times are meters, and take their sheet's name or
-    a number. Others carry on from one another."""
-    tracks = [(sheet, track) for sheet, its in sheets for track in its]
-    first: dict[str, Track] = {}
-    rivals = {t.name for _, t in tracks if _are_rivals(first.setdefault(t.name, t), t)}
-    counts, seen = Counter((sheet, t.name) for sheet, t in tracks), Counter[tuple[str, str]]()
-    named = []
+def _told_apart(sheets: Sequence[_Sheet]) -> list[Track]:
+    """Namesakes that cover the same times are meters, and take their sheet's name or a number.
+    Others carry on from one another."""
+    tracks = [(sheet, track) for sheet in sheets for track in sheet.tracks]
+    first: dict[str, tuple[_Sheet, Track]] = {}
+    rivals = set()
     for sheet, track in tracks:
-        seen[sheet, track.name] += 1
-        number = f"({seen[sheet, track.name]})" if counts[sheet, track.name] > 1 else ""
-        name = f"{sheet} {track.name} {number}".strip()
+        its_sheet, other = first.setdefault(track.name, (sheet, track))
+        if other is not track and _are_rivals(track, other, twins=sheet.name != its_sheet.name):
+            rivals.add(track.name)
+    meters: dict[tuple[_Sheet, str], list[Track]] = {}
+    numbers = []
+    for sheet, track in tracks:
+        its = meters.setdefault((sheet, track.name), [])
+        same = (at for at, other in enumerate(its) if not _are_rivals(track, other, twins=False))
+        numbers.append(number := next(same, len(its)))
+        if number == len(its):
+            its.append(track)
+    named = []
+    for (sheet, track), number in zip(tracks, numbers, strict=True):
+        which = f"({number + 1})" if len(meters[sheet, track.name]) > 1 else ""
+        name = " ".join(filter(None, (sheet.file, sheet.name, track.name, which)))
         named.append(replace(track, name=name) if track.name in rivals else track)
     return named
 
 
-def _are_rivals(one: Track, other: Track) -> bool:
-    if one is other:
-        return False
+def _are_rivals(one: Track, other: Track, *, twins: bool) -> bool:
+    """The same readings over again are a copy, unless they may be `twins`: two named meters."""
     shared, ours, theirs = np.intersect1d(one.stamps, other.stamps, return_indices=True)
-    agree = np.isclose(one.values[ours], other.values[theirs], equal_nan=True)
     overlap = 2 * len(shared) > min(len(one.stamps), len(other.stamps))
-    return one.fuel != other.fuel or bool(overlap and agree.mean() < 0.5)
+    agree = np.isclose(one.values[ours], other.values[theirs], equal_nan=True)
+    other_fuel = bool(one.fuel and other.fuel and one.fuel != other.fuel)
+    return other_fuel or bool(overlap and (twins or agree.mean() < 0.5))
 
 
 def _seems_to_end(track: Track) -> bool:

@@ -12,7 +12,7 @@ from engine.inputs.fields import Field, Unusable, as_text
 from engine.inputs.problems import Cell, Row, Value
 from engine.inputs.units import Unit, UnitSystem
 from engine.inputs.words import counted, key
-from engine.site.places import place_of
+from engine.site.places import locate, place_of
 
 DATA = "Bills and readings"
 Period = tuple[dt.datetime, dt.datetime]
@@ -39,26 +39,21 @@ def zone_of(name: str) -> dt.tzinfo | None:
     try:
         return zoneinfo.ZoneInfo(_REGIONS.get(key(name).removesuffix("time"), name))
     except (LookupError, ValueError, OSError):
-        if town := zone_of_place({"city": name}):
-            return zoneinfo.ZoneInfo(town)
+        place = locate(name)
+        if place.timezone or place.remark:
+            return zoneinfo.ZoneInfo(place.timezone) if place.timezone else None
         named = (n for n in zone_names() if key(name) in (key(n), key(n.rpartition("/")[2])))
         return next(map(zoneinfo.ZoneInfo, named), None)
 
 
-def zone_of_place(values: Row) -> str:
-    return getattr(place_of(values), "timezone", "")
-
-
 def zone_name_in(values: Row) -> str:
     """A site's time zone: the one that was typed, or else its town's. Empty if neither tells."""
-    return as_text(values.get(TIMEZONE.name)) or zone_of_place(values)
+    return as_text(values.get(TIMEZONE.name)) or place_of(values).timezone
 
 
 def not_a_zone(text: str) -> str:
-    return (
-        f"“{text}” is not a time zone, or a town whose zone is certain. "
-        "Write it like America/Toronto or “Washington, DC”."
-    )
+    how = "Name a town like “Washington, DC”, or a zone like America/Toronto."
+    return f"“{text}” is not a time zone. {locate(text).remark or how}"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -39,6 +39,7 @@ from engine.site.series.units import (
     fuel_in,
     is_amount,
     measure_of,
+    unit_of_correction,
 )
 
 # Cumulative registers: telling one from interval readings, and the use between its readings.
@@ -149,7 +150,7 @@ class Settling:
 
     def channel(self) -> Channel:
         track = self.track
-        unit = re.sub(rf"\s*\b({REGISTER}|{INTERVAL})$", "", self.correction) or track.unit
+        unit = unit_of_correction(self.correction) or track.unit
         measure = measure_of(unit)
         known = ~np.isnan(track.values)
         order = clocks.in_file_order(track.stamps)

@@ -5,10 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.inputs.units import TEMPERATURE, UnitSystem
+from engine.inputs.units import TEMPERATURE, Unit, UnitSystem
+from engine.site.fuels import FUELS
 from engine.site.series.channel import DAY, HOUR, Channel, Floats, Ticks, ticks, times_at
 from engine.site.series.quality import Stretches, quality_of
-from engine.site.series.units import CELSIUS
+from engine.site.series.roles import fuel_of
+from engine.site.series.units import KWH
 
 SHADES = 255
 _WEEK, _FIRST_MONDAY = 7 * DAY, 4 * DAY
@@ -28,21 +30,28 @@ class Carpet:
     high: float
 
 
+def shown_unit(channel: Channel, system: UnitSystem) -> Unit:
+    if channel.is_temperature:
+        return TEMPERATURE.shown_in(system)
+    if channel.is_energy and (fuel := fuel_of(channel)):
+        return FUELS[fuel].yearly_quantity.shown_in(system)
+    return Unit(channel.unit)
+
+
 class Trace:
     """Energy is drawn as its mean power, so that intervals of any length compare."""
 
     def __init__(self, channel: Channel, system: UnitSystem) -> None:
-        self.name, self.unit, self._zone = channel.name, channel.unit, channel.times.tz
+        shown = shown_unit(channel, system)
+        self.name, self.unit, self._zone = channel.name, shown.symbol, channel.times.tz
         self.step = int(channel.step.total_seconds())
-        self._y: Floats = channel.values.to_numpy(float)
+        self._y: Floats = channel.values.to_numpy(float) / shown.in_si + shown.zero
         if channel.is_energy:
             daily = self.step >= DAY
-            self.unit = "kWh a day" if daily else "kW"
+            by_the_hour = "kW" if shown.symbol == KWH else f"{shown.symbol} an hour"
+            self.unit = f"{shown.symbol} a day" if daily else by_the_hour
             lengths = (channel.ends - channel.starts) / (DAY if daily else HOUR)
             self._y = self._y / (np.maximum(lengths.round(), 1) if daily else lengths)
-        elif channel.unit == CELSIUS:
-            shown = TEMPERATURE.shown_in(system)
-            self.unit, self._y = shown.symbol, self._y / shown.in_si + shown.zero
         self._x, self._until = self._wall(channel.starts), self._wall(channel.ends)
         self.start, self.end = int(self._x[0]), int(max(self._until[-1], self._x[-1] + 1))
         quality = quality_of(channel)

@@ -116,6 +116,10 @@ _OF_TEMPERATURE = re.compile(
     r"temp|dew|bulb|outdoor|outside|indoor|ambient|setp|exterieur"
     r"|\b(oat?|[smrd]at|t|t(min|max|avg|mean|out|in))\b"
 )
+NO_USE = re.compile(
+    r"\b(cost|charges?|price|rate|factor|pct|temp\w*|hours|days|estimated?|status|humidity|rh)\b"
+)
+"""The words of a column that stands beside a meter's and is no energy."""
 _OF_A_METER = re.compile(
     r"phase|build|bldg|block|wing|meter|panel|site|current|volt|power|energy|kw|valve|damper"
 )
@@ -221,6 +225,19 @@ def fuel_in(text: str, unit: str = "") -> str:
     if measure_of(unit).kind is Kind.AMOUNT and re.search(" (water|eau|irrigation) ", spoken):
         return WATER
     return "gas" if unit in ("therms", "Dth") else ""
+
+
+def unit_of_correction(correction: str) -> str:
+    """`kWh` of `kWh register`. Empty where the correction leaves the file's unit as it is."""
+    return re.sub(rf"\s*\b({REGISTER}|{INTERVAL})$", "", correction.strip())
+
+
+def lacking(correction: str, names: list[str]) -> list[str]:
+    """Among channels without a unit, those that one given for the whole file is meant for."""
+    warm = [name for name in names if _OF_TEMPERATURE.search(" ".join(words(name)))]
+    if measure_of(unit_of_correction(correction)).kind is Kind.TEMPERATURE:
+        return warm or (names if len(names) == 1 else [])
+    return [n for n in names if n not in warm and not NO_USE.search(" ".join(words(n)))]
 
 
 def corrections_offered() -> dict[str, str]:

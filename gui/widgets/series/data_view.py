@@ -1,4 +1,4 @@
-"""The right side of the Data page: the plot, and each channel's unit and quality."""
+"""The right side of the Meters page: the plot, and each channel's unit and quality."""
 
 from __future__ import annotations
 
@@ -30,12 +30,15 @@ if TYPE_CHECKING:
     from engine.site.series.overview import Overview
 
 _WIDEST_NAME = 240
+_UNIT_COLUMN = 1
 
 
 class DataView(QWidget):
     def __init__(self, worker: Worker, fields: Sequence[Field]) -> None:
         super().__init__()
         self._units: dict[str, str] = {}
+        self._survey: Overview | None = None
+        self._system = UnitSystem.SI
         self.refusal = Text(colour="warning", bold=True)
         self.panel, self.read_as = PlotPanel(worker, fields), DropDown()
         self.read_as.setAccessibleName("Read the channel as")
@@ -73,10 +76,12 @@ class DataView(QWidget):
         readings, table = (survey.readings, survey.channels) if survey else (None, None)
         self.refusal.say(survey.refusal if survey else "")
         self._halves.setVisible(not self.refusal.text())
+        self._survey = survey
         self.channels.clear()
         if table:
             self.channels.setHeaderLabels([column.header for column in table.columns])
             self.channels.addTopLevelItems([QTreeWidgetItem(list(row)) for row in table.rows()])
+            self._show_units()
             for column in range(len(table.columns)):
                 self.channels.resizeColumnToContents(column)
                 width = min(self.channels.columnWidth(column) + 16, _WIDEST_NAME)
@@ -88,6 +93,14 @@ class DataView(QWidget):
         self._units = corrections_in(row.get(UNITS.name))
         self.panel.show_row(row, system)
         self._show_correction()
+        if system is not self._system:
+            self._system = system
+            self._show_units()
+
+    def _show_units(self) -> None:
+        for at, unit in enumerate(self._survey.units.get(self._system, ()) if self._survey else ()):
+            if item := self.channels.topLevelItem(at):
+                item.setText(_UNIT_COLUMN, unit)
 
     def _plot_chosen(self, item: QTreeWidgetItem | None) -> None:
         if item:

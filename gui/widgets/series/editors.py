@@ -22,12 +22,10 @@ from engine.inputs.problems import Row
 from engine.inputs.units import UnitSystem
 from engine.readers.questions import Question
 from engine.site.series.fields import UNITS, ChannelName, corrections_in
-from engine.site.series.units import CELSIUS, KWH
+from engine.site.series.units import CELSIUS, INTERVAL, KWH, corrections_offered
 from gui.widgets.form import DropDown
 from gui.widgets.labels import Text
 from gui.widgets.parts import CellEditor, action
-
-# The form's editors for a channel and for the corrected units.
 
 
 class RoomyRows(QStyledItemDelegate):
@@ -90,6 +88,47 @@ class CorrectionsEditor(CellEditor):
         units = corrections_in(row.get(UNITS.name))
         self.text.setText("; ".join(f"{n}: {unit}" for n, unit in units.items()) or "None")
         self.clear.setVisible(bool(units))
+
+
+class UnitQuestion(QWidget):
+    """Asks what a channel without a unit holds. One click answers it."""
+
+    answered = Signal(str, str)
+    """With the channel and its unit."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._channel = ""
+        self._likely: Sequence[str] = ()
+        self.text = Text(colour="warning", bold=True)
+        self.buttons, self.other = [QPushButton(), QPushButton()], QPushButton("Something else")
+        self.other.setMenu(menu := QMenu(self.other))
+        for correction, words in corrections_offered().items():
+            menu.addAction(action(menu, words, partial(self._answer, correction)))
+        layout, answers = QVBoxLayout(self), QHBoxLayout()
+        layout.setContentsMargins(16, 8, 16, 4)
+        layout.addWidget(self.text)
+        layout.addLayout(answers)
+        for at, button in enumerate(self.buttons):
+            button.clicked.connect(lambda _=False, at=at: self._answer(self._likely[at]))
+            answers.addWidget(button)
+        answers.addWidget(self.other)
+        answers.addStretch()
+        self.hide()
+
+    def ask(self, meter: str, air: str) -> None:
+        """Of a meter first, then of the outdoor air. With neither, it is hidden."""
+        self._channel = meter or air
+        self._likely = ("kW", f"{KWH} {INTERVAL}") if meter else (CELSIUS, "°F")
+        question = "What does it hold?" if meter else "Which scale is it in?"
+        self.text.setText(f"“{self._channel}” names no unit, so it cannot be used yet. {question}")
+        for button, correction in zip(self.buttons, self._likely, strict=True):
+            button.setText(corrections_offered()[correction])
+        self.other.setVisible(bool(meter))
+        self.setVisible(bool(self._channel))
+
+    def _answer(self, correction: str) -> None:
+        self.answered.emit(self._channel, correction)
 
 
 # A record's files of readings, and the question that one of them may raise.

@@ -57,7 +57,7 @@ def test_options_correct_exclude_and_shift(run, tmp_path):
 @pytest.mark.parametrize(
     ("options", "reason"),
     [
-        (("--timezone", "Mars"), "not a time zone"),
+        (("--timezone", "Olympus Mons"), "not a time zone"),
         (("--unit", "Fan=kW"), "no channel “Fan”"),
         (("--exclude", "March"), "2024-03-01/2024-03-08"),
     ],
