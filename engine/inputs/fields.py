@@ -5,12 +5,12 @@ import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
-from difflib import get_close_matches
 from functools import cached_property
 from typing import ClassVar
 
 from engine.inputs.attachments import Attachment
 from engine.inputs.problems import Cell, Problem, Row, Value
+from engine.inputs.terms import Lexicon, Terms, each_term, pieces, terms, terms_of
 from engine.inputs.units import Unit, UnitSystem
 from engine.inputs.words import key, listed
 
@@ -28,6 +28,13 @@ _NOT_KNOWN = frozenset(
         "tbd",
         "not available",
         "not entered",
+        "not reported",
+        "not recorded",
+        "not sure",
+        "unsure",
+        "unk",
+        "no data",
+        "tbc",
         "not applicable",
         "withheld for confidentiality",
         "withheld to protect confidentiality",
@@ -41,8 +48,12 @@ _SPREADSHEET_ERROR = re.compile(
     r"#(DIV/0!|N/A|NAME\?|NOM\?|NULL!|NUM!|NOMBRE!|REF!|VALUE!|VALEUR!|SPILL!|CALC!)"
 )
 
-_UNSEEN = str.maketrans("\u00a0\u202f", "  ", "\u200b\ufeff")
-"""Text copied from a web page holds spaces that do not break, and some without width."""
+_UNSEEN = re.compile(
+    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u00a0\u202f\u2028\u2029\ud800-\udfff\ufffe\uffff]"
+)
+_NO_WIDTH = re.compile(r"[\u200b\ufeff]|\r(?=\n)")
+"""Text copied from a web page or a database holds spaces that do not break, some without width,
+and control characters, which no workbook or report can hold."""
 
 
 class Unusable(ValueError):
@@ -52,8 +63,10 @@ class Unusable(ValueError):
 def as_text(raw: object) -> str:
     """A raw cell as the user saw it: 7.0 is `7`, a midnight is its date."""
     if isinstance(raw, str):
+        if not raw.isprintable():
+            raw = _UNSEEN.sub(" ", _NO_WIDTH.sub("", raw))
         if not raw.isascii():
-            raw = unicodedata.normalize("NFC", raw).translate(_UNSEEN)
+            raw = unicodedata.normalize("NFC", raw)
         return raw.strip()
     if isinstance(raw, Problem):
         return raw.text
@@ -171,9 +184,46 @@ class Name(Field):
 
 @dataclass(frozen=True)
 class Option:
+    """Each list is separated by `|`."""
+
     code: str
     label: str
     spellings: str = ""
+    topic: str = ""
+    """One phrase may answer all the choices of a topic: `Gas furnace` is a fuel and a system."""
+    cues: str = ""
+    """Words that point to it in any phrase on its topic, in any order."""
+    hints: str = ""
+    """Cues that count only where no other does: a bungalow is detached unless it is a semi."""
+    asked_as: str = ""
+    """Headers under which `yes` means this option."""
+
+
+_HARMLESS = each_term(
+    "building general commercial public municipal private standard related administrative "
+    "large small medium total main primary type system only"
+)
+"""Words that change no choice. Others may: a food bank is no bank."""
+_CLAUSE_ENDS = re.compile(r"(?i)[,;()+]|\b(?:with|w/|but|avec)")
+_is_about_something_else = re.compile(
+    r"(?i)\b(?:no|not|none|without|w/o|sans|pas|aucune?|former(?:ly)?|was|removed|replaced"
+    r"|proposed|planned|wants?|needs?|back[ -]?up|auxiliary|supplementa\w+|secondary|dhw)\b"
+).search
+_MOST_CHOICES_NAMED = 13
+_NEAR_ENOUGH = 82
+"""Of 100: about one slip in six letters."""
+Phrases = list[tuple[Terms, str]]
+
+
+def _without_accents(text: str) -> str:
+    """Accented letters are left out whole, as a file's wrong encoding may have garbled them."""
+    return key(text.encode("ascii", "ignore").decode())
+
+
+def _fullest(found: Phrases) -> list[str]:
+    """`End townhouse` names one option, though `townhouse` alone could be two."""
+    kept = (code for own, code in found if not any(own < other for other, _ in found))
+    return list(dict.fromkeys(kept))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -187,27 +237,102 @@ class Choice(Field):
         return re.sub(self.filler, "", key(text)) if self.filler else key(text)
 
     @cached_property
-    def _codes(self) -> dict[str, str]:
+    def _spelled(self) -> list[tuple[str, str]]:
         spelled = ((o, s) for o in self.options for s in (o.code, o.label, *o.spellings.split("|")))
-        return {self._key(spelling): option.code for option, spelling in spelled if spelling}
+        return [(spelling, option.code) for option, spelling in spelled if spelling]
+
+    @cached_property
+    def _codes(self) -> dict[str, str]:
+        return {self._key(spelling): code for spelling, code in self._spelled}
+
+    @cached_property
+    def _accented(self) -> dict[str, str]:
+        return {_without_accents(one): code for one, code in self._spelled if not one.isascii()}
+
+    @cached_property
+    def _names(self) -> Phrases:
+        return [(own, code) for one, code in self._spelled if (own := terms(one)) - _HARMLESS]
+
+    @cached_property
+    def _cues(self) -> tuple[Phrases, Phrases]:
+        return (
+            [(terms(cue), o.code) for o in self.options for cue in o.cues.split("|") if cue],
+            [(terms(hint), o.code) for o in self.options for hint in o.hints.split("|") if hint],
+        )
+
+    @cached_property
+    def _lexicon(self) -> Lexicon:
+        phrases = (*self._names, *self._cues[0], *self._cues[1])
+        return Lexicon(term for own, _ in phrases for term in own)
 
     @cached_property
     def labels(self) -> dict[str, str]:
         return {option.code: option.label for option in self.options}
 
+    @property
+    def topic(self) -> str:
+        return self.options[0].topic if self.options else ""
+
+    def _terms(self, text: str) -> Terms:
+        return terms_of([self._lexicon.mended(word) for word in pieces(text)])
+
+    def is_spelling(self, text: str) -> bool:
+        return self._key(text) in self._codes
+
+    def cued(self, text: str) -> list[str]:
+        """The options that a phrase on this topic points to. What it denies is passed over."""
+        clauses = (one for one in _CLAUSE_ENDS.split(text) if not _is_about_something_else(one))
+        said = self._terms(" ".join(clauses))
+        found = (_fullest([one for one in phrases if one[0] <= said]) for phrases in self._cues)
+        return next(filter(None, found), [])
+
+    def readings(self, text: str) -> list[str]:
+        """The codes of what the text may mean: one if it is clear, none if it is unknown."""
+        if re.match(r"[-−]\d", text):
+            return []
+        if code := self._codes.get(self._key(text)):
+            return [code]
+        if not re.search(r"[^\W\d_]{2}", text):
+            return []
+        if not text.isascii() and (code := self._accented.get(_without_accents(text))):
+            return [code]
+        said = self._terms(text)
+        named = _fullest([one for one in self._names if said - _HARMLESS <= one[0] <= said])
+        return (self.topic and self.cued(text)) or named
+
+    def suits(self, raw: object, unit: Unit | None = None) -> bool:
+        return super().suits(raw, unit) or bool(self.readings(as_text(raw)))
+
     def _convert(self, raw: object, text: str, unit: Unit | None, decimal: str | None) -> Value:
-        code = self._codes.get(self._key(text))
-        if code is None or re.match(r"[-−]\d", text):
-            raise Unusable(f"“{text}” is not one of the choices. {self._suggestion(text)}")
-        return code
+        codes = self.readings(text)
+        if len(codes) == 1:
+            return codes[0]
+        if codes:
+            could_be = listed([f"“{self.labels[code]}”" for code in codes], "or")
+            raise Unusable(f"“{text}” could be {could_be}. Choose one.")
+        raise Unusable(f"“{text}” is not one of the choices. {self._suggestion(text)}".strip())
+
+    def likeliest(self, text: str) -> list[str]:
+        """The codes to offer first for a cell that could not be read."""
+        said = self._terms(text)
+        within = _fullest([one for one in self._names if one[0] <= said])
+        denies = _is_about_something_else(text)
+        return self.readings(text) or self._near_spellings(text) or ([] if denies else within)
+
+    def _near_spellings(self, text: str) -> list[str]:
+        """A slip of the hand seldom changes the first letter, and `non` before a word does."""
+        from rapidfuzz import fuzz, process  # the window starts without it
+
+        typed = self._key(text)
+        alike = [one for one in self._codes if one[:1] == typed[:1]] if len(typed) > 3 else []
+        near = process.extract(typed, alike, scorer=fuzz.ratio, score_cutoff=_NEAR_ENOUGH, limit=3)
+        return list(dict.fromkeys(self._codes[spelling] for spelling, *_ in near))
 
     def _suggestion(self, text: str) -> str:
-        near = get_close_matches(
-            self._key(text), self._codes, n=4, cutoff=0.6 if len(text) > 3 else 1
-        )
-        if labels := dict.fromkeys(self.labels[self._codes[spelling]] for spelling in near):
-            return f"Did you mean {listed(labels, 'or')}?"
-        return f"They are: {self.accepts(UnitSystem.SI)}."
+        if near := self._near_spellings(text):
+            return f"Did you mean {listed([self.labels[code] for code in near], 'or')}?"
+        few = len(self.options) <= _MOST_CHOICES_NAMED
+        return f"They are: {self.accepts(UnitSystem.SI)}." if few else ""
 
     def export(self, cell: Cell, system: UnitSystem) -> Value | None:
         return (

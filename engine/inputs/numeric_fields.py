@@ -11,13 +11,24 @@ from engine.inputs import numbers
 from engine.inputs.dates import date_readings, with_year_first
 from engine.inputs.fields import Field, Unusable, as_text
 from engine.inputs.problems import Cell, Problem, Value
-from engine.inputs.units import LENGTH, PERCENT, Quantity, Unit, UnitSystem
+from engine.inputs.units import LENGTH, PERCENT, THERMAL_RESISTANCE, Quantity, Unit, UnitSystem
 from engine.inputs.words import counted, key, listed
 
 # Fields that hold a number with its unit, or a year.
 
 _LARGE_UNIT = 100
 _FEET_AND_INCHES = re.compile(r"(\d+) ?(?:['’]|ft|pi)[ -]?(\d\d?) ?(?:[\"”]|in|po)?")
+_ROUGHLY = re.compile(
+    r"(?i)^[~≈]|\(?\b(?:approx\w*|about|around|roughly|est(?:imated?)?|env(?:iron)?)\b\.?\)?"
+    r"|(?<=\d) ?(?:±|\+/-|\?|-?ish)$"
+)
+_R_VALUE_AMONG_WORDS = re.compile(r"(?:[^\d+]|2 ?x ?\d+)*?\b(R(?:SI)?[ -]?[\d.]+)[^\d+]*").fullmatch
+"""`2x4 wall, R-12 batts`. With a second figure, the layers would have to be added."""
+_DECADE = re.compile(r"(?i)(?:(early|mid|late)[ -]?)?(\d{3})0['’]?s").fullmatch
+_YEAR_OF_DECADE = {"early": 2, "late": 8}
+_SPAN = re.compile(r"(\d{4})\s?(?:[-–]|to|à)\s?(\d{4}|[1-9]\d)").fullmatch
+_YEARS_OF_A_PERIOD = range(4, 31)
+"""A shorter span is a fiscal year or a slip, and a longer one tells too little."""
 _FIRST_SERIAL_YEAR = 1990
 """Smaller numbers with five digits are likelier slips, like 20015, than a spreadsheet's days."""
 
@@ -56,7 +67,10 @@ class Number(Field):
             return 0.0
         height = _FEET_AND_INCHES.fullmatch(text) if self.quantity is LENGTH else None
         inches = height and (str(12 * int(height[1]) + int(height[2])), "in")
-        digits, written_unit = inches or numbers.split_unit(text) or ("", "")
+        figure = _ROUGHLY.sub("", text)
+        if self.quantity is THERMAL_RESISTANCE and (among := _R_VALUE_AMONG_WORDS(text)):
+            figure = among[1]
+        digits, written_unit = inches or numbers.split_unit(figure) or ("", "")
         found = numbers.readings(digits) if digits else {}
         if written_unit:
             unit = self.quantity.find(written_unit) if self.quantity else None
@@ -138,7 +152,8 @@ class Share(Number):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Year(Field):
-    """A year, given alone or inside a date in any spelling: the order of day and month is moot."""
+    """A year, given alone or inside a date in any spelling: the order of day and month is moot.
+    A decade or a period stands for its middle."""
 
     low: int
     high: int
@@ -148,8 +163,10 @@ class Year(Field):
         plain = re.fullmatch(r"(\d)[,.\s'’]?(\d{3})(?:[.,]0+)?", text)
         if plain:
             years = [plain[1] + plain[2]]
+        elif middle := _middle_of_a_period(text):
+            years = [str(middle)]
         elif re.fullmatch(r"\d{4}[.,]\d+|[-−]\d+|\d{4}'?s|\d{4}\s?[-–/]\s?(1[3-9]|[2-9]\d)", text):
-            years = []  # a fraction, a decade or a span of years
+            years = []  # a fraction, a century or a span of years
         else:
             years = re.findall(r"(?<!\d)(\d{4})(?:[01]\d[0-3]\d)?(?!\d)", text.split(":")[0])
             years = years or _years_of_a_short_date(text)
@@ -162,6 +179,18 @@ class Year(Field):
 
     def accepts(self, system: UnitSystem) -> str:
         return f"A year from {self.low} to {self.high}, or a date"
+
+
+def _middle_of_a_period(text: str) -> int | None:
+    """Of `1950s` or `1946-60`. `1900s` may be a whole century."""
+    if (decade := _DECADE(text)) and (decade[1] or not decade[2].endswith(("80", "90"))):
+        first = 10 * int(decade[2])
+        middle = first + _YEAR_OF_DECADE.get((decade[1] or "").lower(), 5)
+        return min(middle, max(first, dt.date.today().year))
+    if (span := _SPAN(text)) and not re.fullmatch(r"\d{4}-1[012]", text):  # that is a month
+        first, last = int(span[1]), int(span[1][: 4 - len(span[2])] + span[2])
+        return (first + last + 1) // 2 if last - first in _YEARS_OF_A_PERIOD else None
+    return None
 
 
 def _years_of_a_short_date(text: str) -> list[str]:

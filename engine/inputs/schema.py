@@ -60,6 +60,11 @@ class Schema:
     def identity(self) -> Field:
         return self.fields[0]
 
+    @property
+    def lists_sites(self) -> bool:
+        """One to a row, as a survey does. Its headers are judged by their words."""
+        return self.unique_names
+
     def name_of(self, values: Row) -> str:
         return self.naming(values) if self.naming else as_text(values.get(self.identity.name))
 
@@ -75,16 +80,20 @@ class Schema:
         used = {self.identity.name}.union(*rows)
         return {f.name: [row.get(f.name) for row in rows] for f in self.fields if f.name in used}
 
-    def lacks(self, names: Collection[str]) -> str:
-        """Why no row of a table with these columns could be answered; empty if one could."""
+    def missing(self, names: Collection[str]) -> list[Field]:
+        """The needed fields that are not among these, and have no stand-in among them."""
         given = set(names)
-        missing = [
-            f"{field.label.lower()} ({field.name})"
+        return [
+            field
             for field in self.fields
             if field.needed
             and not given & {field.name, *(self.stand_ins or {}).get(field.name, ())}
         ]
-        if not missing or (self.enough and given.issuperset(self.enough)):
+
+    def lacks(self, names: Collection[str]) -> str:
+        """Why no row of a table with these columns could be answered; empty if one could."""
+        missing = [f"{field.label.lower()} ({field.name})" for field in self.missing(names)]
+        if not missing or (self.enough and set(names).issuperset(self.enough)):
             return ""
         return f"no column for the {listed(missing)}"
 

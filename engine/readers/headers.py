@@ -1,14 +1,16 @@
 """Finding a sheet's header, and the fields that its words may mean."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
 from engine.inputs import numbers
 from engine.inputs.fields import Choice, Field, as_text, means_not_known
-from engine.inputs.numeric_fields import FRACTION, Number, Share
+from engine.inputs.numeric_fields import FRACTION, Amount, Number, Share
 from engine.inputs.schema import Schema
-from engine.inputs.units import Unit, UnitSystem
+from engine.inputs.terms import Lexicon, Terms, each_term, pieces, terms_of
+from engine.inputs.units import AREA, MONEY, VOLUME, Quantity, Unit, UnitSystem
 from engine.inputs.words import key, words
 from engine.readers.grid import Grid
 
@@ -17,26 +19,42 @@ from engine.readers.grid import Grid
 _BRACKETS = re.compile(r"[(\[]([^)\]]*)[)\]]")
 _is_date_pattern = re.compile(r"(?=.*(?:yy|aa))[djmyahs]+").fullmatch
 _MONEY = re.compile(r"[(\[]\s*\$\s*[)\]]|^\$ | \$$")
+_SQUARE_OR_CUBIC = re.compile(
+    r"(?:(?P<square>sq(?:uare)?)|cu(?:bic)?)(?:(?P<feet>ft|feet|foot(?:age)?)|m(?:et(?:er|re)s?)?)"
+)
 _LONGEST_HEADER = 120
+OWN_NAME, OTHER_SPELLING, BY_WORDS, AMONG_UNKNOWN_WORDS, BY_VALUES = range(5)
 
 
 @dataclass(frozen=True)
 class Meaning:
     field: Field
     rank: int
-    """0 for the field's own name or label, 1 for another spelling."""
+    """How surely: one of the ranks above, of which the lowest is the surest."""
     unit: Unit | None = None
     remark: str = ""
     """Words in brackets that are no known unit."""
+    yes: str = ""
+    """The option that `yes` stands for under this header."""
+    merit: tuple[int, ...] = ()
+    """Between equal ranks, the greater is the better claim."""
+
+
+def _names(schema: Schema) -> Iterator[tuple[str, Meaning]]:
+    for field in schema:
+        own, other = Meaning(field, OWN_NAME), Meaning(field, OTHER_SPELLING)
+        yield from ((name, own) for name in (field.name, field.label) if name)
+        yield from ((name, other) for name in dict.fromkeys(field.spellings.split("|")) if name)
+        for option in field.options if isinstance(field, Choice) else ():
+            asked = filter(None, option.asked_as.split("|"))
+            yield from ((name, replace(other, yes=option.code)) for name in asked)
 
 
 @cache
 def _spellings(schema: Schema) -> dict[str, list[Meaning]]:
     table: dict[str, list[Meaning]] = {}
-    for field in schema:
-        for rank, names in enumerate(([field.name, field.label], field.spellings.split("|"))):
-            for name in filter(None, names):
-                table.setdefault(key(name), []).append(Meaning(field, rank))
+    for name, meaning in _names(schema):
+        table.setdefault(key(name), []).append(meaning)
     return table
 
 
@@ -48,19 +66,22 @@ def units_of(field: Field | None) -> tuple[Unit, ...]:
 def unit_of(field: Field, text: str) -> Unit | None:
     if isinstance(field, Share) and key(text) in ("fraction", "ratio", "01"):
         return FRACTION
-    return field.quantity.find(text) if isinstance(field, Number) and field.quantity else None
+    if not isinstance(field, Number) or not field.quantity:
+        return None
+    return field.quantity.find(text) or field.quantity.find(_with_powers(text))
 
 
-def unit_in_header(field: Field, header: str) -> Unit | None:
-    """The unit that ends a header, whatever the words before it."""
-    parts = words(header)
-    endings = ("".join(parts[start:]) for start in range(len(parts)))
-    return next(filter(None, (unit_of(field, ending) for ending in endings)), None)
+@lru_cache(maxsize=4096)
+def _with_powers(text: str) -> str:
+    """`Square footage` is `ft2`, and `Cubic Meter` is `m3`."""
+    return _SQUARE_OR_CUBIC.sub(
+        lambda unit: ("ft" if unit["feet"] else "m") + ("2" if unit["square"] else "3"), key(text)
+    )
 
 
 @lru_cache(maxsize=4096)
 def meanings(schema: Schema, header: str) -> tuple[Meaning, ...]:
-    """Only known spellings match: a near miss is left for the user rather than guessed."""
+    """By the known spellings alone."""
     if len(header) > _LONGEST_HEADER:
         return ()
     if _MONEY.search(header):  # `Gas ($)` is no amount of gas
@@ -82,7 +103,7 @@ def meanings(schema: Schema, header: str) -> tuple[Meaning, ...]:
             if _is_only_a_gloss(m.field, bracket[1]):
                 found.append(m)
             elif isinstance(m.field, Number) and not m.unit:
-                found.append(Meaning(m.field, 2, remark=bracket[1]))
+                found.append(Meaning(m.field, BY_WORDS, remark=bracket[1]))
     return tuple({m.field: m for m in sorted(found, key=lambda m: -m.rank)}.values())
 
 
@@ -117,6 +138,150 @@ def _is_only_a_gloss(field: Field, text: str) -> bool:
     return key(text) in names or (bool(is_harmless) and not isinstance(field, Number))
 
 
+# Which fields a header's words point to, in any order, abbreviated or run together.
+
+_NEUTRAL = each_term(
+    "building site total primary main gross reported self selected actual current existing pre "
+    "approx approximate overall client operation value code description record epa calculated "
+    "portfolio manager pm data all living finished space geometry hvac 1"
+)
+"""They leave what a column holds as it is."""
+_NEUTRAL_FOR: dict[type[Field], Terms] = {
+    Field: each_term("unit"),
+    Choice: each_term("unit type use count largest source has"),
+    Number: each_term("unit count average"),
+    Amount: each_term("annual use year energy purchased billed metered"),
+}
+_CHANGES_THE_MEANING = each_term(
+    "post target new old previous prior last predicted modelled modeled hot2000 expected "
+    "normalized weather adjusted median national pct share score rating rank intensity emission "
+    "ghg carbon co water heater dhw garage lot land parking deck porch pool onestorey tax parent "
+    "custom owner mailing billing contact tenant vacant backup supplementary remodel renovated "
+    "saving change demand peak green renewable per min max age condition quality bin band meter "
+    "account phone county day daily week month monthly january february march april may june july "
+    "august september october november december jan feb mar apr jun jul aug sep oct nov dec"
+)
+_OF_ANOTHER_USE = each_term("second third secondary nd rd")
+_VAGUE = each_term("type use fuel name id area size year unit cost price") | _NEUTRAL
+"""Alone among unknown words they tell nothing: `Dryer fuel`, `Permit ID`."""
+_LIKED = {"primary": 2, "main": 2, "self": 2, "reported": 2, "building": 2, "total": 1}
+"""Between like columns: the main one, the owner's own word, the buildings without their parking."""
+_IMPLIED_BY_UNIT: dict[Quantity | None, str] = {AREA: "area", VOLUME: "volume"}
+_LONGEST_UNIT_PIECES = 7
+_is_a_year = re.compile(r"(?:19|20)\d\d").fullmatch
+
+
+class Vocabulary:
+    """The terms of a schema's headers."""
+
+    def __init__(self, schema: Schema) -> None:
+        spelled = [(one, pieces(name)) for name, one in _names(schema)]
+        self._names = [
+            (one, said)
+            for one, said in dict.fromkeys((one, terms_of(parts)) for one, parts in spelled)
+            if said - _NEUTRAL
+        ]
+        self._own: dict[Field | str, set[str]] = {}
+        for one, said in self._names:
+            self._own.setdefault(_subject_of(one.field), set()).update(said)
+        self._all = frozenset().union(*self._own.values())
+        units = dict.fromkeys(unit for field in schema for unit in units_of(field))
+        written = (one for unit in units for one in (unit.symbol, *unit.spellings.split("|")))
+        self.lexicon = Lexicon([
+            *(word for _, parts in spelled for word in parts),
+            *(word for one in written for word in words(one) if len(word) < 12),
+            *_NEUTRAL, *_CHANGES_THE_MEANING, *_OF_ANOTHER_USE,
+            *(word for neutral in _NEUTRAL_FOR.values() for word in neutral),
+        ])  # fmt: skip
+
+    def terms(self, header: str) -> Terms:
+        return terms_of(self.lexicon.read(header))
+
+    def is_about_something_else(self, header: str, field: Field) -> bool:
+        """By a word that changes its meaning, or that belongs to another field."""
+        return self._misleads(self.terms(header) - _neutral_for(field), field)
+
+    def _misleads(self, others: Terms, field: Field) -> bool:
+        foreign = (others & self._all) - self._own.get(_subject_of(field), set())
+        return bool(foreign or others & _CHANGES_THE_MEANING or others & _OF_ANOTHER_USE)
+
+    def meanings(self, header: str) -> tuple[Meaning, ...]:
+        parts = self.lexicon.read(header)
+        whole = terms_of(parts)
+        hoped = whole | set(_IMPLIED_BY_UNIT.values())
+        named = (one for one in self._names if one[1] <= hoped and not whole & _OF_ANOTHER_USE)
+        found = filter(None, (self._meaning(one, name, parts) for one, name in named))
+        best_last = sorted(found, key=lambda m: (-m.rank, m.merit))
+        return tuple({m.field: m for m in best_last}.values())
+
+    def _meaning(self, known: Meaning, name: Terms, parts: tuple[str, ...]) -> Meaning | None:
+        field = known.field
+        unit, rest = unit_among(field, parts)
+        said = terms_of(rest)
+        by_unit = name - said - terms_of(parts)
+        if by_unit and not (unit and by_unit == {_implied(field, parts)}):
+            return None
+        years = frozenset(filter(_is_a_year, said) if isinstance(field, Number) else ())
+        others = said - name - years - _neutral_for(field)
+        if self._misleads(others, field):
+            return None
+        unknown = others - self._own[_subject_of(field)]
+        if unknown and (by_unit or (name <= _VAGUE and not field.needed and "id" not in name)):
+            return None
+        year = max(map(int, years), default=0)
+        liking = sum(_LIKED.get(term, 0) for word in rest for term in each_term(word))
+        merit = (year, -len(unknown), len(name), liking)
+        rank = AMONG_UNKNOWN_WORDS if unknown else BY_WORDS
+        return replace(known, rank=rank, unit=unit, merit=merit)
+
+
+def _implied(field: Field, parts: tuple[str, ...]) -> str:
+    """`Sq Ft` says area by its unit alone. A bare `ft` or `L` says too little."""
+    if parts[-1] in ("m", "ft", "l") and not {"sq", "square", "cu", "cubic"} & set(parts):
+        return ""
+    return _IMPLIED_BY_UNIT.get(field.quantity, "") if isinstance(field, Number) else ""
+
+
+def _subject_of(field: Field) -> Field | str:
+    return field.topic if isinstance(field, Choice) and field.topic else field
+
+
+def _neutral_for(field: Field) -> Terms:
+    kind = next(kind for kind in type(field).__mro__ if kind in _NEUTRAL_FOR)
+    is_money = isinstance(field, Number) and field.quantity is MONEY
+    return (_NEUTRAL | _NEUTRAL_FOR[kind]) - ({"unit"} if is_money else set())
+
+
+def unit_among(field: Field, parts: tuple[str, ...]) -> tuple[Unit | None, tuple[str, ...]]:
+    """The longest run of pieces that is a unit of the field, and the pieces around it."""
+    for length in range(min(len(parts), _LONGEST_UNIT_PIECES), 0, -1) if units_of(field) else ():
+        for start in range(len(parts) - length, -1, -1):
+            text = "".join(one for one in parts[start : start + length] if one != "per")
+            is_last = start + length == len(parts)
+            if not is_last and (text == "in" or (len(text) == 1 and text != "r")):
+                continue
+            # Data portals drop the raised figure of ft² from their column names.
+            squared = unit_of(field, f"{text}2") if is_last and text.endswith(("ft", "m")) else None
+            if text and (unit := unit_of(field, text) or squared):
+                return unit, parts[:start] + parts[start + length :]
+    return None, parts
+
+
+vocabulary = cache(Vocabulary)
+
+
+@lru_cache(maxsize=4096)
+def likely_meanings(schema: Schema, header: str) -> tuple[Meaning, ...]:
+    """By the known spellings or, in a table of sites, by its words. The values must bear it out."""
+    known = meanings(schema, header)
+    if not schema.lists_sites or not header or len(header) > _LONGEST_HEADER:
+        return known
+    if any(not meaning.remark for meaning in known):
+        return known
+    by_words = vocabulary(schema).meanings(header)
+    return tuple(m for m in by_words if m.rank == BY_WORDS) or known or by_words
+
+
 # Finding a sheet's header, which may stand under titles and take several rows.
 
 _ROWS_SEARCHED = 100
@@ -142,8 +307,11 @@ def find_header(grid: Grid, schema: Schema, last_row: int | None = None) -> tupl
     ]
     options = [o for o in single + double if last_row in (None, start + o[0])] or single
 
+    wordy = [cells for _, cells in options if _can_be_a_header(cells)][:_ROWS_COMPARED]
+
     def worth(headers: list[str]) -> tuple[int, int]:
-        found = [meanings(schema, header) for header in headers]
+        read = likely_meanings if any(headers is one for one in wordy) else meanings
+        found = [[m for m in read(schema, header) if m.rank <= BY_WORDS] for header in headers]
         fields = {m.field for each in found for m in each}
         return len(fields), sum(any(m.unit for m in each) for each in found) if fields else 0
 

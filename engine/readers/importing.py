@@ -3,21 +3,23 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from itertools import pairwise, zip_longest
 from pathlib import Path
 
 from engine.inputs.dates import Date, date_readings, with_year_first
-from engine.inputs.fields import Choice, Field, Name, as_text, map_distinct
+from engine.inputs.fields import Choice, Name, as_text
 from engine.inputs.numbers import decimal_mark
 from engine.inputs.numeric_fields import Amount, Number
+from engine.inputs.other_columns import MOST_COLUMNS, OTHER_COLUMNS, folded
 from engine.inputs.problems import Cell, Columns, InputError, Place, Problem, column_letter
 from engine.inputs.schema import Schema
-from engine.inputs.words import key, listed, some_of
+from engine.inputs.words import counted, key, listed, some_of
 from engine.readers.answers import NO_ANSWERS, TableAnswers
+from engine.readers.cells import CellReader, UnknownWord, also_said
 from engine.readers.grid import Grid
+from engine.readers.headers import BY_WORDS
 from engine.readers.layout import Layout, find_layouts
 
 # The words that mark a row as a total, or as a remark under a table.
@@ -174,6 +176,8 @@ class Imported:
     notes: list[str] = field(default_factory=list)
     rows: list[int] = field(default_factory=list)
     """Where each record stands in its sheet, from 1."""
+    unknown: Counter[UnknownWord] = field(default_factory=Counter)
+    """How many cells hold each word that is none of its field's choices."""
 
     def extend(self, other: "Imported") -> None:
         for name in self.columns | other.columns:
@@ -182,6 +186,18 @@ class Imported:
         self.count += other.count
         self.notes += other.notes
         self.rows += other.rows
+        self.unknown += other.unknown
+
+    def word_notes(self) -> list[str]:
+        """For a command: each unknown word once, with the option that explains it."""
+        words = self.unknown.most_common()
+        notes = [
+            f"{one.field.label} “{one.text}” is unknown or unclear, in {counted(rows, 'row')}. "
+            f'Give --means "{one.text}={one.likeliest}" if that is what it means.'
+            for one, rows in words[:_ROWS_NAMED]
+        ]
+        more = len(words) - len(notes)
+        return [*notes, f"So are {counted(more, 'rarer word')}."] if more else notes
 
 
 def import_file(path: Path, schema: Schema, answers: TableAnswers = NO_ANSWERS) -> Imported:
@@ -205,6 +221,7 @@ def import_unasked(layouts: Sequence[Layout], schema: Schema, path: Path) -> Imp
         raise InputError(_nothing_found(path, layouts, schema))
     if missing := schema.lacks(imported.columns):
         raise InputError(" ".join([f"{path.name} has {missing}.", HOW_TO_SUPPLY, *imported.notes]))
+    imported.notes += imported.word_notes() if schema.lists_sites else []
     return imported
 
 
@@ -219,11 +236,13 @@ def import_layouts(layouts: Sequence[Layout], schema: Schema) -> Imported:
     imported = Imported()
     wanted = [layout for layout in layouts if layout.wanted]
     for layout in wanted:
-        sheet = _import_layout(layout)
+        sheet = _import_layout(layout, schema)
         if schema.named_by_sheet and len(wanted) > 1:
             sheet.columns.setdefault(schema.identity.name, [layout.grid.name] * sheet.count)
         imported.extend(sheet)
-    if skipped := [layout.grid.name for layout in layouts if not layout.wanted]:
+    if skipped := [
+        layout.grid.name for layout in layouts if not (layout.wanted or layout.read_otherwise)
+    ]:
         imported.notes.append(f"Sheets not read: {listed(skipped)}.")
     names = Counter(imported.columns.get(schema.identity.name, ()) if schema.unique_names else ())
     if twice := [as_text(name) for name, count in names.items() if name and count > 1]:
@@ -231,7 +250,7 @@ def import_layouts(layouts: Sequence[Layout], schema: Schema) -> Imported:
     return imported
 
 
-def _import_layout(layout: Layout) -> Imported:
+def _import_layout(layout: Layout, schema: Schema) -> Imported:
     # An amount that is merged over two rows is not billed twice.
     shared = [i for i, match in enumerate(layout.matches) if not isinstance(match.field, Amount)]
     grid = layout.grid.unmerged(layout.first_row, shared)
@@ -245,37 +264,62 @@ def _import_layout(layout: Layout) -> Imported:
     decimal = layout.answers.decimal or _decimal(texts, grid.separator)
     shifted = _shifted_rows(layout, rows)
     imported = Imported({}, len(rows), _notes(layout, raw, kinds), [row + 1 for row in rows])
-    for index, match, its_field in used:
+    columns, understood = imported.columns, []
+    for index, match, its_field in sorted(used, key=lambda one: one[1].added):
+        reader = CellReader(match, its_field, schema, layout.answers, decimal)
         if isinstance(its_field, Date) and layout.year_first:
             raw[index] = list(map(with_year_first, raw[index]))
         if isinstance(its_field, Date) and (order := layout.order):
             raw[index] = [date_readings(cell).get(order, cell) for cell in raw[index]]
-        parse = partial(its_field.parse, unit=match.unit, decimal=decimal)
-        if layout.answers.words:
-            parse = partial(_parsed_as_meant, parse, its_field, layout.answers)
-        cells = map_distinct(parse, raw[index])
+        cells = reader.column(raw[index], raw[match.unit_column] if match.unit_column else None)
+        imported.unknown += reader.unknown
+        understood += reader.understood
         for at in shifted if index else ():
             cells[at] = Problem(as_text(raw[index][at]), _SHIFTED)
-        imported.columns[its_field.name] = _placed(cells, grid.name, rows, column_letter(index))
-    for its_field, text in layout.for_all.items():
-        cells = imported.columns.get(its_field.name, [None] * len(rows))
-        entry = its_field.parse(text)
-        imported.columns[its_field.name] = [entry if cell is None else cell for cell in cells]
+        cells = _placed(cells, grid.name, rows, column_letter(index))
+        if match.added and its_field.name in columns:
+            cells = list(map(_summed, columns[its_field.name], cells))
+        columns[its_field.name] = cells
+    for name, others in _for_blanks(layout, schema, raw, len(rows)):
+        pairs = zip(columns.get(name, others), others, strict=True)
+        columns[name] = [other if cell is None else cell for cell, other in pairs]
+    if understood:
+        imported.notes.append(f"{grid.name}: understood {some_of(understood, _ROWS_NAMED)}.")
     return imported
 
 
-def _parsed_as_meant(
-    parse: Callable[[object], Cell], its_field: Field, answers: TableAnswers, raw: object
-) -> Cell:
-    """An answer that names no field is for the cells that could not be read."""
-    cell, word = parse(raw), key(as_text(raw))
-    for name, meant in answers.words.items() if word else ():
-        anywhere = type(cell) is Problem and key(name) == word
-        applies = anywhere or key(name) == key(its_field.name) + word
-        if applies and type(answered := parse(meant)) is not Problem:
-            answers.used.add(("--means", name))
-            return answered
-    return cell
+def _for_blanks(
+    layout: Layout, schema: Schema, raw: list[list[object]], count: int
+) -> Iterator[tuple[str, list[Cell]]]:
+    """Columns that count only where a field's own column is blank or absent."""
+    for match, cells in zip(layout.matches, raw, strict=False):
+        if match.field and not match.question:
+            yield from also_said(match.field, cells, schema)
+    for its_field, text in layout.for_all.items():
+        yield its_field.name, [its_field.parse(text)] * count
+    if OTHER_COLUMNS in schema.fields and (others := _other_columns(layout, raw)):
+        yield OTHER_COLUMNS.name, folded(others)
+
+
+def _summed(first: Cell, second: Cell) -> Cell:
+    if isinstance(first, float) and isinstance(second, float):
+        return first + second
+    return second if first is None or second == "yes" or type(second) is Problem else first
+
+
+def _unused(layout: Layout, raw: list[list[object]]) -> list[tuple[int, str]]:
+    return [
+        (at, match.header or f"column {column_letter(at)}")
+        for at, match in enumerate(layout.matches)
+        if not match.field and not match.spent and (match.header or any(map(as_text, raw[at])))
+    ]
+
+
+def _other_columns(layout: Layout, raw: list[list[object]]) -> dict[str, list[object]]:
+    others: dict[str, list[object]] = {}
+    for at, header in _unused(layout, raw)[:MOST_COLUMNS]:
+        others[f"{header} ({column_letter(at)})" if header in others else header] = raw[at]
+    return others
 
 
 def _decimal(texts: set[str], separator: str) -> str | None:
@@ -304,12 +348,25 @@ def _shifted_rows(layout: Layout, rows: list[int]) -> list[int]:
 def _notes(layout: Layout, raw: list[list[object]], kinds: Rows) -> list[str]:
     name = layout.grid.name
     notes = [f"{name}: “{m.header}” {m.note}." for m in layout.matches if m.field and m.note]
-    unused = [
-        (m.header or f"column {column_letter(i)}") + (f" [{m.note}]" if m.note else "")
-        for i, m in enumerate(layout.matches)
-        if not m.field and (m.header or any(map(as_text, raw[i])))
-    ]
-    if unused:
+    if by_words := [
+        f"“{m.header}” as {m.field.label}"
+        for m in layout.matches
+        if m.field and m.rank >= BY_WORDS and not m.question
+    ]:
+        notes.append(f"{name}: read {listed(by_words)}.")
+    for at, taken in enumerate(layout.matches):
+        passed_over = [
+            f"“{m.header}”" for m in layout.matches if m.rival == at and not (m.field or m.spent)
+        ]
+        if passed_over and taken.field:
+            notes.append(
+                f"{name}: {taken.field.label} was read from “{taken.header}”, "
+                f"not from {some_of(passed_over, 3, 'or')}."
+            )
+    if unused := [
+        header + (f" [{note}]" if (note := layout.matches[at].note) else "")
+        for at, header in _unused(layout, raw)
+    ]:
         notes.append(f"{name}: unused columns: {', '.join(unused)}.")
     if layout.dates.year_first:
         notes.append(f"{name}: dates were read year first, the only way in which they follow on.")

@@ -1,17 +1,11 @@
-"""How a sheet's columns match a schema's fields, and the matchings that a user has made before."""
+"""A sheet as it is to be read: its header, its columns' fields, and what is left to ask."""
 
-import hashlib
-import re
-import statistics
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from itertools import islice
-from typing import Any, NamedTuple
+from functools import cached_property, partial
+from typing import NamedTuple
 
-from engine.inputs import numbers
 from engine.inputs.dates import (
-    ORDERS,
     Date,
     Order,
     day_order,
@@ -21,14 +15,37 @@ from engine.inputs.dates import (
     with_year_first,
 )
 from engine.inputs.fields import Field, as_text
-from engine.inputs.numeric_fields import FRACTION, Number, Share
+from engine.inputs.numeric_fields import Amount
 from engine.inputs.problems import InputError, Problem, column_letter
 from engine.inputs.schema import Schema
-from engine.inputs.units import Unit, UnitSystem
-from engine.inputs.words import key, listed
+from engine.inputs.terms import pieces
+from engine.inputs.units import Unit
+from engine.inputs.words import key
 from engine.readers.answers import NO_ANSWERS, TableAnswers
+from engine.readers.columns import (
+    YES_OR_NO_NOTE,
+    Match,
+    Sample,
+    match_columns,
+    match_of,
+    sample_of,
+    unit_question,
+)
 from engine.readers.grid import Grid
-from engine.readers.headers import Meaning, find_header, meanings, unit_in_header, unit_of, units_of
+from engine.readers.headers import (
+    OWN_NAME,
+    Meaning,
+    find_header,
+    likely_meanings,
+    meanings,
+    unit_among,
+    unit_of,
+    units_of,
+)
+
+__all__ = [
+    "YES_OR_NO_NOTE", "Layout", "Match", "can_be_added", "find_layout", "find_layouts", "has_cells",
+]  # fmt: skip
 
 # How a sheet writes its dates, as far as its own cells and headers tell.
 
@@ -60,25 +77,10 @@ def date_style(headers: Mapping[int, str], rows: list[list[object]]) -> DateStyl
     return DateStyle(order, False, *(min(map(as_text, some), default="") for some in (days, years)))
 
 
-# Finding a grid's header and matching its columns to fields and units.
-
-YES_OR_NO_NOTE = "yes or no, not a number"
-_ROWS_SAMPLED = 300
-_is_yes_or_no = re.compile(r"(?i)y|n|yes|no|true|false").fullmatch
+# A sheet with its header found and its columns matched.
 
 
-@dataclass(frozen=True)
-class Match:
-    """What one column is taken to hold."""
-
-    header: str
-    field: Field | None = None
-    unit: Unit | None = None
-    question: str = ""
-    """What only the user can settle. A column with a question is not read."""
-    note: str = ""
-    given: bool = False
-    """The user said so: no rule may change it."""
+Rules = Callable[["Layout"], "Layout"]
 
 
 class Question(NamedTuple):
@@ -102,6 +104,10 @@ class Layout:
     """The entry of every row that has none."""
     lacking: tuple[Field, ...] = ()
     """Fields without a column, each of which is one question for the whole sheet."""
+    read_otherwise: bool = False
+    """It is not wanted here, but is read as another kind of table."""
+    rules: Rules | None = None
+    """Those that it was found with, for when the user moves its header."""
 
     @property
     def names(self) -> list[str]:
@@ -153,10 +159,15 @@ class Layout:
         name = match.header
         if [one.header for one in self.matches].count(name) > 1 or set(name) & set('"$`\\'):
             name = column_letter(column)
-        leave_out = f'--column "{name}=" to leave it out'
-        if match.question.startswith(_RIVAL) or not units_of(match.field):
-            return leave_out
-        return f'--column "{name}=UNIT", or {leave_out}'
+        ways = [f'--column "{name}=" to leave it out']
+        if can_be_added(match):
+            ways.insert(0, f'--column "{name}=+" to add it')
+        if not match.field:
+            ways.insert(0, f'--column "{name}=FIELD:UNIT"')
+        elif match.rival is None:
+            needs_unit = units_of(match.field) and not match.unit and not match.unit_column
+            ways.insert(0, f'--column "{name}={"UNIT" if needs_unit else match.field.name}"')
+        return ", or ".join(ways)
 
     @property
     def order(self) -> Order | None:
@@ -178,32 +189,42 @@ class Layout:
     def matched(self, column: int, field: Field | None, unit: Unit | None = None) -> "Layout":
         """The user's own choice for a column. Any other column gives that field up."""
         matches = [Match(m.header) if field and m.field is field else m for m in self.matches]
-        header, meaning = self.matches[column].header, Meaning(field, 0) if field else None
-        if field and not unit:
-            meaning = Meaning(field, 0, unit_in_header(field, header))
-        match = (
-            Match(header, field, unit) if unit else _match(header, meaning, self._sample(column))
-        )
-        matches[column] = replace(match, given=True)
-        return replace(self, matches=tuple(matches))._with_rivals_settled()
+        old = self.matches[column]
+        if field is None or unit:
+            match = Match(old.header, field, unit)
+        elif field is old.field and (old.unit or old.unit_column or old.yes):
+            match = replace(old, question="", rival=None, added=False)
+        else:
+            meaning = Meaning(field, OWN_NAME, unit_among(field, pieces(old.header))[0])
+            match = match_of(old.header, meaning, self.sample(column))
+        matches[column] = replace(match, given=True, rank=OWN_NAME)
+        return replace(self, matches=tuple(map(partial(_without_lost_rival, matches), matches)))
 
-    def _sample(self, column: int) -> list[object]:
-        cells = (self.grid.cell(row, column) for row in range(self.first_row, len(self.grid.rows)))
-        return list(islice(filter(as_text, cells), _ROWS_SAMPLED))
-
-    def _with_rivals_settled(self) -> "Layout":
-        """A column whose rival was given up has nothing left to ask."""
-        fields = self.fields
-        matches = (
-            replace(m, question="")
-            if m.field and m.question.startswith(_RIVAL) and fields.count(m.field) == 1
-            else m
-            for m in self.matches
-        )
+    def added(self, column: int) -> "Layout":
+        """The user has said that the column is to be summed with its rival."""
+        matches = list(self.matches)
+        matches[column] = replace(matches[column], question="", added=True, given=True)
         return replace(self, matches=tuple(matches))
 
+    def sample(self, column: int) -> Sample:
+        """Its first filled cells."""
+        return sample_of(self.grid, self.first_row, column)
 
-_RIVAL = "another column"
+
+def _without_lost_rival(matches: list[Match], match: Match) -> Match:
+    """A column whose rival was given up has nothing left to ask."""
+    if match.field and match.rival is not None and matches[match.rival].field is not match.field:
+        lacks_unit = (
+            len(units := units_of(match.field)) > 1 and not match.unit and not match.unit_column
+        )
+        question = unit_question(units[:2]) if lacks_unit else ""
+        return replace(match, question=question, rival=None, added=False)
+    return match
+
+
+def can_be_added(match: Match) -> bool:
+    is_known = bool(match.unit or match.unit_column)
+    return match.rival is not None and isinstance(match.field, Amount) and is_known
 
 
 def has_cells(grid: Grid) -> bool:
@@ -232,13 +253,19 @@ def find_layouts(
 
 
 def find_layout(
-    grid: Grid, schema: Schema, header_row: int | None = None, answers: TableAnswers = NO_ANSWERS
+    grid: Grid,
+    schema: Schema,
+    header_row: int | None = None,
+    answers: TableAnswers = NO_ANSWERS,
+    rules: Rules | None = None,
 ) -> Layout:
-    """`header_row` is the index of the header's last row, when the user names it."""
+    """`header_row` is the index of the header's last row, when the user names it. `rules` correct
+    the matching for one kind of table, before the user's answers do."""
     if header_row is None and answers.header_row:
         header_row = min(answers.header_row, len(grid.rows)) - 1
     row, headers = find_header(grid, schema, header_row)
-    layout = _match_columns(Layout(grid, row + 1, ()), headers, schema)
+    layout = Layout(grid, row + 1, tuple(match_columns(grid, row + 1, headers, schema)))
+    layout = replace(rules(layout), rules=rules) if rules else layout
     return layout if answers is NO_ANSWERS else _answered(layout, schema, answers)
 
 
@@ -253,7 +280,10 @@ def _answered(layout: Layout, schema: Schema, answers: TableAnswers) -> Layout:
         columns = [at for at, m in enumerate(layout.matches) if key(m.header) == key(name)]
         lettered = [at for at in range(len(layout.matches)) if column_letter(at) == name]
         for column in columns[:1] or lettered:
-            if read_as := _read_as(answer, layout.matches[column], schema):
+            if answer == "+" and can_be_added(layout.matches[column]):
+                layout = layout.added(column)
+                answers.used.add(("--column", name))
+            elif read_as := _read_as(answer, layout.matches[column], schema):
                 layout = layout.matched(column, *read_as)
                 answers.used.add(("--column", name))
     for_all = {}
@@ -278,175 +308,13 @@ def _read_as(answer: str, match: Match, schema: Schema) -> tuple[Field | None, U
     if not answer:
         return None, None
     name, _, unit_text = answer.partition(":")
-    found = [match.field] if match.field else [m.field for m in meanings(schema, match.header)]
+    found = (
+        [match.field] if match.field else [m.field for m in likely_meanings(schema, match.header)]
+    )
     for its_field in () if unit_text else found:
-        if unit := unit_of(its_field, name):
+        if name != "+" and (unit := unit_of(its_field, name)):
             return its_field, unit
     if not (named := field_named(schema, name)):
         return None
     unit = unit_of(named, unit_text)
     return (named, unit) if unit or not unit_text else None
-
-
-def _match_columns(layout: Layout, headers: list[str], schema: Schema) -> Layout:
-    samples = [layout._sample(column) for column in range(len(headers))]
-    chosen = [
-        max(meanings(schema, header), key=lambda m: _fit(m, sample), default=None)
-        for header, sample in zip(headers, samples, strict=True)
-    ]
-    matches = [_match(*column) for column in zip(headers, chosen, samples, strict=True)]
-    rivals: dict[Field, list[tuple[bool, int, int]]] = {}
-    for column, meaning in enumerate(chosen):
-        if meaning:
-            rivals.setdefault(meaning.field, []).append((not samples[column], meaning.rank, column))
-    for wanted, columns in rivals.items():
-        best, *others = sorted(columns)
-        for other in others:
-            first, second = best[2], other[2]
-            alike = _same_cells(layout, first, second) or _same_amounts(
-                *((matches[column], samples[column]) for column in (first, second))
-            )
-            if other[:2] == best[:2] and not alike:
-                question = f"{_RIVAL}, {column_letter(first)}, also holds {wanted.label}. Keep one."
-                matches[second] = replace(matches[second], question=question)
-            else:
-                matches[second] = Match(headers[second])
-    return replace(layout, matches=tuple(matches))
-
-
-def _same_cells(layout: Layout, first: int, second: int) -> bool:
-    rows = range(layout.first_row, len(layout.grid.rows))
-    return all(layout.grid.cell(row, first) == layout.grid.cell(row, second) for row in rows)
-
-
-def _same_amounts(*columns: tuple[Match, list[object]]) -> bool:
-    """One quantity in two units, as Portfolio Manager's reports give it, apart from rounding."""
-    first, second = (
-        [match.field.parse(raw, match.unit, ".") for raw in sample] if match.field else []
-        for match, sample in columns
-    )
-    pairs = [
-        (a, b)
-        for a, b in zip(first, second, strict=False)
-        if isinstance(a, float) and isinstance(b, float)
-    ]
-    apart, size = sum(abs(a - b) for a, b in pairs), sum(abs(a) for a, _ in pairs)
-    return columns[0][0].unit is not columns[1][0].unit and apart < 0.005 * size
-
-
-def _fit(meaning: Meaning, sample: list[object]) -> tuple[int, int]:
-    """A header with two meanings, like `Foundation`, takes the one that its cells suit."""
-    return sum(meaning.field.suits(raw, meaning.unit) for raw in sample[:30]), -meaning.rank
-
-
-def _match(header: str, meaning: Meaning | None, sample: list[object]) -> Match:
-    if meaning is None:
-        return Match(header)
-    field = meaning.field
-    if isinstance(field, Number) and sample and all(map(_is_yes_or_no, map(as_text, sample))):
-        return Match(header, note=YES_OR_NO_NOTE)
-    if isinstance(field, Share) and not meaning.remark:
-        return Match(
-            header, field, FRACTION if _are_fractions(sample) else field.unit(UnitSystem.SI)
-        )
-    if not isinstance(field, Number) or not field.quantity or meaning.unit:
-        return Match(header, field, meaning.unit)
-    units = field.quantity.units
-    if meaning.remark:
-        return Match(header, note=f"“{meaning.remark}” is not a unit of {field.label}")
-    if field.unit_beside:
-        return Match(header, field)
-    bare = _bare(sample)
-    if len(units) == 1:
-        return Match(header, field, units[0])
-    if not bare:
-        written = (numbers.split_unit(as_text(raw)) for raw in sample)
-        return Match(header, field, next((unit_of(field, p[1]) for p in written if p), None))
-    likely = _likely_units(field, bare, tuple(dict.fromkeys(units[:2])))
-    if len(likely) == 1:
-        note = f"names no unit; its values fit only {likely[0].symbol}"
-        return Match(header, field, likely[0], note=note)
-    symbols = listed([unit.symbol for unit in units[:2]], "or")
-    return Match(header, field, question=f"is it in {symbols}? Its header must name the unit.")
-
-
-def _bare(sample: list[object]) -> list[str]:
-    """The numbers that name no unit."""
-    split = (numbers.split_unit(as_text(raw)) for raw in sample)
-    return [parts[0] for parts in split if parts and not parts[1]]
-
-
-def _not_zero(bare: list[str]) -> list[float]:
-    return [v for digits in bare if (v := max(numbers.readings(digits).values(), default=0))]
-
-
-def _are_fractions(sample: list[object]) -> bool:
-    """Whatever its header says: a spreadsheet holds 100 % as 1. A 1 speaks for neither."""
-    values = _not_zero(_bare(sample))
-    return bool(values) and sum(v > 1 for v in values) <= sum(v < 1 for v in values)
-
-
-def _likely_units(field: Number, bare: list[str], units: tuple[Unit, ...]) -> list[Unit]:
-    """The units in which a column's median is a usual value."""
-    if not (values := _not_zero(bare)):
-        return list(units[:1])  # zeros are zeros in any of them
-    low, high = field.usual or (field.low, field.high)
-    return [unit for unit in units if low <= unit.to_si(statistics.median(values)) <= high]
-
-
-# What a user chose for a sheet's columns, as plain data to apply to the next sheet like it.
-
-
-class Pick(NamedTuple):
-    """For one column."""
-
-    field: str
-    """Its name, or nothing for a column that is not used."""
-    unit: str = ""
-    in_place_of: str = ""
-    """The unit that the values suggested. Where they suggest another, `unit` is not applied."""
-
-
-@dataclass
-class Matching:
-    picks: dict[int, Pick] = field(default_factory=dict)
-    """By column, in the order in which they were made."""
-    order: Order | None = None
-
-    def __bool__(self) -> bool:
-        return bool(self.picks or self.order)
-
-    def plain(self) -> dict[str, Any]:
-        return {"picks": [[at, *pick] for at, pick in self.picks.items()], "order": self.order}
-
-
-def likeness(layout: Layout, schema: Schema) -> str:
-    """The same for sheets of one kind of record with the same headers."""
-    parts = (schema.noun, schema.identity.name, *(key(match.header) for match in layout.matches))
-    return hashlib.sha256("|".join(parts).encode()).hexdigest()[:20]
-
-
-def matching_from(plain: Any) -> Matching:  # noqa: ANN401 - whatever the settings held
-    try:
-        picks = {int(at): Pick(*map(str, pick)) for at, *pick in plain["picks"]}
-        return Matching(picks, plain["order"] if plain["order"] in ORDERS else None)
-    except (TypeError, ValueError, LookupError, OverflowError):
-        return Matching()
-
-
-def applied(matching: Matching, layout: Layout, schema: Schema) -> Layout:
-    """What the sheet itself tells comes first. A field or unit that is gone is passed over."""
-    fields = {one.name: one for one in schema}
-    for column, pick in matching.picks.items():
-        its_field = fields.get(pick.field)
-        if column not in range(len(layout.matches)) or (pick.field and not its_field):
-            continue
-        if layout.matches[column].field is not its_field or layout.matches[column].question:
-            layout = replace(layout.matched(column, its_field), wanted=True)
-        suggested = layout.matches[column].unit
-        unit = next((one for one in units_of(its_field) if one.symbol == pick.unit), None)
-        if unit and (not suggested or suggested.symbol == pick.in_place_of):
-            layout = layout.matched(column, its_field, unit)
-    if matching.order and layout.unclear_date and not layout.chosen_order:
-        layout = replace(layout, chosen_order=matching.order)
-    return layout

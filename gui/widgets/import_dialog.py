@@ -26,7 +26,8 @@ from engine.inputs.schema import Schema, to_rows
 from engine.inputs.units import Unit
 from engine.inputs.words import counted
 from engine.readers.importing import import_layouts
-from engine.readers.layout import Layout, Matching, Pick, applied, find_layout, likeness
+from engine.readers.layout import Layout, find_layout
+from engine.readers.remembered import Matching, Pick, applied, likeness
 from gui.widgets import import_memory
 from gui.widgets.column_matcher import ColumnMatcher
 from gui.widgets.form import DropDown

@@ -4,7 +4,7 @@ import json
 
 from PySide6.QtCore import QSettings
 
-from engine.readers.layout import Matching, matching_from
+from engine.readers.remembered import Matching, matching_from
 
 _SETTING, _VERSION, _MOST_KEPT = "matchings", 1, 100
 

@@ -1,27 +1,21 @@
 """Which of a file's sheets hold buildings and which bills, and what their columns mean."""
 
-import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from engine.analysis import Model
 from engine.benchmarking.fields import BUILDING
-from engine.benchmarking.files import portfolio_manager
+from engine.benchmarking.files.energy_columns import with_energy_judged
+from engine.benchmarking.files.portfolio_manager import is_read_aside
 from engine.benchmarking.own.columns import widened
 from engine.inputs.dates import Order
 from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError
 from engine.inputs.schema import Schema
-from engine.inputs.words import words
 from engine.readers.answers import NO_ANSWERS, TableAnswers
 from engine.readers.bills import bill_layouts
 from engine.readers.grid import Grid
-from engine.readers.headers import meanings
 from engine.readers.layout import Layout, Match, find_layout, has_cells
-from engine.site import fuels
-
-_TOTALS = frozenset(f"{code}_kwh" for code in fuels.FUELS)
-_EUI_OF_A_YEAR = re.compile(r"(?i)(?:site[ _])?eui[ _](\d{4})[ _](.+)")
 
 
 @dataclass
@@ -57,28 +51,31 @@ def sheets_of(
 ) -> Sheets:
     from engine.readers.opening import read_grids  # the window starts without the file readers
 
-    grids = [
-        portfolio_manager.with_area_units(g) for g in read_grids(path, answers) if has_cells(g)
-    ]
+    grids = list(filter(has_cells, read_grids(path, answers)))
     if not grids:
         raise InputError(f"{path.name} is empty.")
     if {"Inputs", "Results"} <= {grid.name for grid in grids}:  # a workbook of our own
         grids = [grid for grid in grids if grid.name in ("Inputs", "Bills")]
     schema = _schema_for(model)
     bills = bill_layouts(grids, order or answers.order)
-    layouts = [_checked(find_layout(grid, schema, answers=answers)) for grid in grids]
+    layouts = [
+        find_layout(grid, schema, answers=answers, rules=with_energy_judged) for grid in grids
+    ]
     for at, (as_bills, layout) in enumerate(zip(bills, layouts, strict=True)):
         if as_bills.wanted and _needed(layout) and not _repeats_buildings(layout):
             bills[at] = replace(as_bills, wanted=False)
         elif as_bills.wanted:
-            kept = (Match(m.header) if _is_billed(m) else m for m in layout.matches)
+            kept = (Match(m.header, spent=True) if _is_billed(m) else m for m in layout.matches)
             layouts[at] = replace(layout, matches=tuple(kept), wanted=bool(_needed(layout)))
-    usable = [one.wanted and len(one.fields) > 1 and _has_rows(one) for one in layouts]
+    usable = [one.wanted and _has_rows(one) and not is_read_aside(one.grid) for one in layouts]
     most = max((_needed(one) for one, ok in zip(layouts, usable, strict=True) if ok), default=0)
     wanted = [ok and _needed(one) == most for one, ok in zip(layouts, usable, strict=True)]
     if not most:  # only names: one list of them is enough
         wanted = [ok and not any(wanted[:at]) for at, ok in enumerate(wanted)]
-    layouts = [replace(a, wanted=b) for a, b in zip(layouts, wanted, strict=True)]
+    layouts = [
+        replace(layout, wanted=ok, read_otherwise=as_bills.wanted or is_read_aside(layout.grid))
+        for layout, ok, as_bills in zip(layouts, wanted, bills, strict=True)
+    ]
     return Sheets(grids, layouts, bills, schema)
 
 
@@ -87,11 +84,12 @@ def _needed(layout: Layout) -> int:
 
 
 def _has_rows(layout: Layout) -> bool:
-    return any(as_text(cell) for row in layout.grid.rows[layout.first_row :] for cell in row)
+    cells = (cell for row in layout.grid.rows[layout.first_row :] for cell in row)
+    return len(layout.fields) > 1 and any(map(as_text, cells))
 
 
 def _is_billed(match: Match) -> bool:
-    return bool(match.field and match.field.name.endswith(("_kwh", "_cost", "year")))
+    return not match.field or match.field.name.endswith(("_kwh", "_cost", "year"))
 
 
 def _repeats_buildings(layout: Layout) -> bool:
@@ -100,37 +98,3 @@ def _repeats_buildings(layout: Layout) -> bool:
     rows = range(layout.first_row, len(layout.grid.rows))
     seen = [one for row in rows if any(one := tuple(layout.grid.cell(row, i) for i in named))]
     return len(set(seen)) < len(seen)
-
-
-def _checked(layout: Layout) -> Layout:
-    """A fuel in a unit that cannot be read is asked about: unused, it would shorten the total.
-    Of columns like `eui_2019_kwh_m2`, the latest year's is the site EUI."""
-    matches = [_asked_about(match) for match in layout.matches]
-    years = [
-        (m[1], at, m[2])
-        for at, one in enumerate(matches)
-        if (m := _EUI_OF_A_YEAR.match(one.header))
-    ]
-    if years:
-        year, at, unit = max(years)
-        for meaning in meanings(BUILDING, f"site eui {unit}"):
-            if meaning.unit and meaning.field not in layout.fields:
-                note = f"is the latest year, {year}, and was read as the site EUI"
-                matches[at] = Match(matches[at].header, meaning.field, meaning.unit, note=note)
-    return replace(layout, matches=tuple(matches))
-
-
-def _asked_about(match: Match) -> Match:
-    *name, unit = words(match.header) or ("",)
-    repeats = any(meaning.unit for meaning in meanings(BUILDING, match.header))
-    if (
-        not match.field
-        and not match.given
-        and not repeats
-        and (fuels.two_faced(unit) or fuels.UNITS.find(unit))
-    ):
-        for meaning in meanings(BUILDING, " ".join(name)):
-            if meaning.field.name in _TOTALS:
-                question = fuels.two_faced(unit) or f"“{unit}” is no unit of this fuel."
-                return Match(match.header, meaning.field, question=question)
-    return match

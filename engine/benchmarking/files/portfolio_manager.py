@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from engine.benchmarking.fields import BUILDING
@@ -40,16 +39,9 @@ def _entries(grids: Sequence[Grid], *names: str) -> Iterator[dict[str, str]]:
                 yield dict.fromkeys(found[1], "") | cells
 
 
-def with_area_units(grid: Grid) -> Grid:
-    """A download names the area's unit in the next column: put it in the area's own cell."""
-    if not (found := _header(grid, "grossfloorarea", "gfaunits")):
-        return grid
-    area, unit = found[1].index("grossfloorarea"), found[1].index("gfaunits")
-    rows = [list(row) for row in grid.rows]
-    for row in rows[found[0] + 1 :]:
-        if len(row) > max(area, unit) and as_text(row[area])[:1].isdigit():
-            row[area] = f"{as_text(row[area])} {as_text(row[unit])}"
-    return replace(grid, rows=rows)
+def is_read_aside(grid: Grid) -> bool:
+    """Whether it is a download's sheet that only adds to the buildings or the bills."""
+    return grid.name in ("Uses", "Use Details", "Meters") and bool(_header(grid, _ID))
 
 
 def meters_left_out(grids: Sequence[Grid]) -> set[str]:

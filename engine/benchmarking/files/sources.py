@@ -22,7 +22,6 @@ from engine.readers.grid import Grid
 from engine.readers.importing import HOW_TO_SUPPLY, import_layouts, require_answers
 
 _REPEATED = replace(BUILDING, unique_names=False)
-_READ_ASIDE = ("Uses", "Use Details", "Meters")
 
 
 @dataclass
@@ -46,13 +45,12 @@ def portfolio_of(sheets: Sheets) -> Portfolio:
             if as_bills.wanted:
                 rows = list({billing.owner_of(row): row for row in reversed(rows)}.values())[::-1]
             portfolio.buildings += rows
-            portfolio.notes += imported.notes
+            portfolio.notes += imported.notes + imported.word_notes()
     portfolio.warnings += portfolio_manager.from_other_sheets(portfolio.buildings, sheets.grids)
     portfolio.warnings += _with_whole_zip_codes(portfolio.buildings)
     if sheets.has_bills:
         add_bills(portfolio, bills_of(sheets))
-    unread = [b.grid.name for a, b in zip(sheets.buildings, sheets.bills, strict=True)
-              if not a.wanted and not b.wanted and b.grid.name not in _READ_ASIDE]  # fmt: skip
+    unread = [one.grid.name for one in sheets.buildings if not (one.wanted or one.read_otherwise)]
     portfolio.notes += [f"Sheets not read: {listed(unread)}."] if unread else []
     return portfolio
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.airtightness.fields import HOUSE
-from engine.inputs.fields import Choice
+from engine.inputs.fields import Choice, as_text
 from engine.inputs.numeric_fields import Number
 from engine.inputs.problems import Problem, column_index, column_letter
 from engine.inputs.units import UnitSystem
@@ -86,8 +86,9 @@ def test_not_known_is_missing_and_never_zero(raw):
         ("ach50", 0.0, "outside"),
         ("wall_rsi", "40", "R-value"),
         ("year_built", "75", "four digits"),
-        ("year_built", "1970s", "one year"),
-        ("year_built", "1970-1979", "one year"),
+        ("year_built", "1900s", "one year"),
+        ("year_built", "1900-1945", "one year"),
+        ("year_built", "1970-71", "one year"),
         ("year_built", "pre-1946", "one year"),
         ("year_built", 1975.5, "one year"),
         ("test_year", 20015.0, "format the cell"),
@@ -131,7 +132,7 @@ def test_changing_units_changes_no_value(field, system, share):
 def test_any_text_gives_a_blank_a_problem_or_a_valid_value(field, text):
     cell = field.parse(text)
     if isinstance(cell, Problem):
-        assert cell.text == text.strip()
+        assert cell.text == as_text(text)
     elif cell is not None and isinstance(field, Number):
         assert field.low <= cell <= field.high
 

@@ -1,0 +1,238 @@
+"""What a table of buildings says of its energy beyond each column's own header."""
+
+import re
+import statistics
+from dataclasses import replace
+from functools import cache
+from itertools import product
+
+from engine.benchmarking.fields import BUILDING
+from engine.inputs.fields import Field
+from engine.inputs.problems import column_letter
+from engine.inputs.terms import Terms, each_term, terms
+from engine.inputs.units import AREA, Unit
+from engine.readers.columns import Match, figures_in, unit_question
+from engine.readers.headers import BY_WORDS, unit_among, units_of, vocabulary
+from engine.readers.layout import Layout
+from engine.site import fuels
+
+_TOTALS = {BUILDING[f"{code}_kwh"]: fuel for code, fuel in fuels.FUELS.items()}
+_AREA, _ELECTRICITY = BUILDING["floor_area_m2"], BUILDING["electricity_kwh"]
+_EUI, _SOURCE_EUI = BUILDING["reported_site_eui_kwh_m2"], BUILDING["reported_source_eui_kwh_m2"]
+_ENERGY, _SHORT_YEAR = BUILDING["reported_site_kwh"], BUILDING["short_year"]
+
+_NOT_A_YEARS_USE = each_term(
+    "cost price rate pct intensity eui emission ghg co factor normalized demand kw peak capacity "
+    "green renewable saving saved target baseline predicted expected previous day daily median"
+)
+_A_PART_OF_IT = each_term(
+    "heat cooling lighting fan pump ventilation cooking water refrigeration equipment office "
+    "computing other plug month monthly january february march april may june july august "
+    "september october november december jan feb mar apr jun jul aug sep oct nov dec"
+)
+_OF_A_TOTAL = each_term("annual total use year building site")
+_IN_BRACKETS = re.compile(r"[(\[]([^)\]]*)[)\]]")
+_ROWS_COMPARED = 50
+_AGREEING = 0.8, 1.25
+"""Energy over area, against the EUI. The nearest two units of an EUI differ by a factor of 3.2."""
+_SAME_AREA = 0.03
+_ONLY_IN_GJ = 0.2, 3
+"""A median EUI in this range is 55 to 830 kWh/m² in GJ/m², and too small in any other unit."""
+
+
+def with_energy_judged(layout: Layout) -> Layout:
+    """The rules of a table of buildings, for `find_layout`."""
+    table = _Table(layout)
+    table.name_fuels_by_their_units()
+    table.count_solar_once()
+    table.join_alerts()
+    table.settle_units()
+    table.ask_about_lost_fuels()
+    return replace(layout, matches=tuple(table.matches))
+
+
+@cache
+def _fuel_names() -> list[tuple[Terms, Field]]:
+    """The longest first: `fuel oil 4` before `oil`."""
+    names = [
+        (said, field)
+        for field, fuel in _TOTALS.items()
+        for name in (fuel.code, fuel.label, *fuel.spellings.split("|"))
+        if (said := terms(name))
+    ]
+    return sorted(names, key=lambda name: -len(name[0]))
+
+
+class _Table:
+    def __init__(self, layout: Layout) -> None:
+        self._layout, self.matches = layout, list(layout.matches)
+
+    def _column(self, field: Field) -> int | None:
+        return next((at for at, match in enumerate(self.matches) if match.field is field), None)
+
+    def _unread(self) -> list[tuple[int, Match]]:
+        return [(at, m) for at, m in enumerate(self.matches) if not (m.field or m.spent)]
+
+    def name_fuels_by_their_units(self) -> None:
+        """`Annual kWh` is electricity and `Therms` is gas."""
+        for column, match in self._unread():
+            parts = vocabulary(BUILDING).lexicon.read(match.header)
+            for field in (_ELECTRICITY, BUILDING["gas_kwh"]):
+                unit, rest = unit_among(field, parts)
+                tells = unit and fuels.FUEL_OF_UNIT.get(unit.symbol) == _TOTALS[field].code
+                is_alone = terms(" ".join(rest)) <= _OF_A_TOTAL and self._column(field) is None
+                if tells and is_alone and unit and unit.symbol not in ("m³", "ft³"):
+                    self.matches[column] = Match(match.header, field, unit, rank=BY_WORDS)
+
+    def count_solar_once(self) -> None:
+        """An older report's electricity is `Grid Purchase and Generated from Onsite...`."""
+        bought, solar = self._column(_ELECTRICITY), self._column(BUILDING["solar_kwh"])
+        if bought is not None and solar is not None and "enerated" in self.matches[bought].header:
+            self.matches[solar] = Match(self.matches[solar].header, note="is in the electricity")
+
+    def join_alerts(self) -> None:
+        for column, match in self._unread():
+            if match.rival is not None and self.matches[match.rival].field is _SHORT_YEAR:
+                self.matches[column] = replace(match, field=_SHORT_YEAR, added=True)
+
+    # Units that no header names.
+
+    def settle_units(self) -> None:
+        self._doubt_bare_electricity()
+        area, eui = self._column(_AREA), self._column(_EUI)
+        if area is not None and eui is not None:
+            self._confirm_area(area, eui)
+        if area is not None and eui is not None and not self._settled_by_arithmetic(area, eui):
+            per_foot = "ft²" in stated.symbol if (stated := self.matches[eui].unit) else None
+            if per_foot is not None and not self._ratios(area, eui):
+                self._settle(area, AREA.units[per_foot], "as in the EUI")
+        for column in (eui, self._column(_SOURCE_EUI)):
+            figures = [] if column is None else figures_in(self._layout.sample(column))
+            middle = statistics.median(figures) if figures else 0
+            if column is not None and _ONLY_IN_GJ[0] <= middle <= _ONLY_IN_GJ[1]:
+                in_gj = next(unit for unit in units_of(_EUI) if unit.symbol == "GJ/m²")
+                self._settle(column, in_gj, "which alone fits its values")
+        if eui is not None and (source := self._column(_SOURCE_EUI)) is not None:
+            self._settle(source, self.matches[eui].unit, "like the site EUI")
+
+    def _confirm_area(self, area: int, eui: int) -> None:
+        """An area under a doubtful header is the right one if the EUI was worked out from it."""
+        match, per_area = self.matches[area], self.matches[eui].unit
+        if match.question and match.unit and per_area and (ratios := self._ratios(area, eui)):
+            ratio = statistics.median(ratios) / (match.unit.in_si * per_area.in_si)
+            if abs(ratio - 1) < _SAME_AREA:
+                self.matches[area] = replace(match, question="")
+
+    def _lacks_unit(self, column: int) -> bool:
+        match = self.matches[column]
+        return bool(match.question) and not match.unit and match.rival is None
+
+    def _settle(self, column: int, unit: Unit | None, reason: str) -> None:
+        if unit and self._lacks_unit(column) and self.matches[column].rank <= BY_WORDS:
+            note = f"names no unit; it was read in {unit.symbol}, {reason}"
+            self.matches[column] = replace(self.matches[column], unit=unit, question="", note=note)
+
+    def _doubt_bare_electricity(self) -> None:
+        """It is in kWh, unless the table may give every fuel in one unit of heat."""
+        column = self._column(_ELECTRICITY)
+        if (
+            column is None
+            or not self.matches[column].unit_inferred
+            or not self.matches[column].note
+        ):
+            return
+        others = [m for m in self.matches if m.field in _TOTALS and m.field is not _ELECTRICITY]
+        heat = [m.unit for m in others if m.unit and m.unit.symbol in ("kBtu", "MMBtu")]
+        if heat or any(match.question for match in others):
+            units = [units_of(_ELECTRICITY)[0], *(heat[:1] or fuels.ENERGY.units[1:2])]
+            self.matches[column] = Match(
+                self.matches[column].header, _ELECTRICITY, question=unit_question(units)
+            )
+
+    def _number(self, row: int, column: int, unit: Unit | None) -> float:
+        field = self.matches[column].field
+        cell = field.parse(self._layout.grid.cell(row, column), unit) if field else None
+        return cell if isinstance(cell, float) else 0
+
+    def _ratios(self, area: int, eui: int) -> list[float]:
+        """Each building's energy in kWh, over the product of the two as they are written."""
+        summed = [at for at, m in enumerate(self.matches) if m.field is _ENERGY and m.unit] or [
+            at for at, m in enumerate(self.matches) if m.field in _TOTALS
+        ]
+        if not all(self.matches[at].unit for at in summed):
+            return []
+        ratios, first = [], self._layout.first_row
+        for row in range(first, first + _ROWS_COMPARED):
+            kwh = sum(self._number(row, at, self.matches[at].unit) for at in summed)
+            if kwh and (written := self._number(row, area, None) * self._number(row, eui, None)):
+                ratios.append(kwh / written)
+        return ratios
+
+    def _settled_by_arithmetic(self, area: int, eui: int) -> bool:
+        """Energy is area times EUI in only one pair of their units."""
+        if not (self._lacks_unit(area) or self._lacks_unit(eui)):
+            return True
+        if not (ratios := self._ratios(area, eui)):
+            return False
+        possible = (
+            [unit] if (unit := self.matches[at].unit) else units_of(self.matches[at].field)
+            for at in (area, eui)
+        )
+        agreeing = [
+            pair
+            for pair in product(*possible)
+            if _AGREEING[0]
+            < statistics.median(ratios) / (pair[0].in_si * pair[1].in_si)
+            < _AGREEING[1]
+        ]
+        for column, unit in (
+            zip((area, eui), agreeing[0], strict=True) if len(agreeing) == 1 else ()
+        ):
+            self._settle(column, unit, "in which the energy, the area and the EUI agree")
+        return len(agreeing) == 1
+
+    # A fuel that was not read would shorten the total, and flatter the building.
+
+    def ask_about_lost_fuels(self) -> None:
+        """Beside a reported total there is no need: it counts wherever the fuels fall short."""
+        if any(match.field in (_EUI, _ENERGY) for match in self.matches):
+            return
+        for column, match in self._unread():
+            if (asked := self._lost_fuel(match)) and figures_in(self._layout.sample(column)):
+                self.matches[column] = asked
+
+    def _lost_fuel(self, match: Match) -> Match | None:
+        header, known = match.header, vocabulary(BUILDING)
+        said, parts = known.terms(header), known.lexicon.read(header)
+        if said & _NOT_A_YEARS_USE or unit_among(_AREA, parts)[0]:
+            return None
+        name, field = next((one for one in _fuel_names() if one[0] <= said), (frozenset(), None))
+        unit = unit_among(field or _ENERGY, parts)[0]
+        if field is None:
+            is_fuel = unit and "fuel" in said
+            return Match(header, question="which fuel is it?") if is_fuel else None
+        foreign = _foreign_unit(header)
+        if not (unit or foreign or match.rival is not None):
+            return None
+        if (first := self._column(field)) is None:
+            if (said - name) & _A_PART_OF_IT:
+                return Match(header, question=f"it is only a part of the {field.label.lower()}.")
+            question = f"is it a year's {field.label.lower()}?" if unit else _unit_doubt(foreign)
+            return Match(header, field, unit, question=question)
+        if (said - name) & _A_PART_OF_IT or "total" in known.terms(self.matches[first].header):
+            return None
+        question = f"another column, {column_letter(first)}, also holds {field.label}."
+        return Match(header, field, unit, question=question, rival=first)
+
+
+def _foreign_unit(header: str) -> str:
+    """What stands where a unit would, though it is none of this fuel's."""
+    last = re.split(r"[\W_]+", header.strip(" )]."))[-1]
+    if fuels.two_faced(last) or fuels.UNITS.find(last):
+        return last
+    bracket = _IN_BRACKETS.search(header)
+    return bracket[1] if bracket else ""
+
+
+def _unit_doubt(written: str) -> str:
+    return fuels.two_faced(written) or f"“{written}” is no unit of this fuel."

@@ -1,0 +1,42 @@
+"""The columns of a user's table that no field reads, kept in one entry so that none is lost."""
+
+import json
+from collections.abc import Mapping, Sequence
+
+from engine.inputs.fields import Field, as_text
+from engine.inputs.problems import Cell, Row
+
+MOST_COLUMNS = 40
+"""More than anyone types beside a survey. A city's disclosure has hundreds, of no use here."""
+OTHER_COLUMNS = Field(
+    "other_columns", "Other columns",
+    "What an imported table held beside the fields. An exported workbook has it as columns again.",
+    applies=lambda _: False, in_template=False, is_label=True,
+)  # fmt: skip
+
+
+def folded(columns: Mapping[str, Sequence[object]]) -> list[Cell]:
+    """For each row, a JSON object of its filled cells by header. Numbers stay numbers."""
+    members = [_members(header, cells) for header, cells in columns.items()]
+    rows = (", ".join(filter(None, row)) for row in zip(*members, strict=True))
+    return [f"{{{row}}}" if row else None for row in rows]
+
+
+def _members(header: str, cells: Sequence[object]) -> list[str]:
+    name = json.dumps(header, ensure_ascii=False)
+    written = {
+        cell: f"{name}: {json.dumps(cell if type(cell) is float else text, ensure_ascii=False)}"
+        for cell in set(cells)
+        if (text := as_text(cell))
+    }
+    return [written.get(cell, "") for cell in cells]
+
+
+def other_columns(values: Row) -> dict[str, float | str]:
+    """A row's cells by their headers, in the order of the user's table."""
+    try:
+        cells = json.loads(as_text(values.get(OTHER_COLUMNS.name)) or "{}")
+    except (ValueError, RecursionError):
+        return {}
+    items = cells.items() if isinstance(cells, dict) else ()
+    return {header: cell for header, cell in items if isinstance(cell, float | str)}
