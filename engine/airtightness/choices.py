@@ -101,7 +101,7 @@ STOREYS = _on(
         "three": "3 storey",
         "split_level": "split|sidesplit|backsplit|3 level split|tri-level",
         "split_entry": "bi-level|bilevel|split entry|split foyer|raised bungalow|raised ranch"
-        "|high ranch",
+        "|high ranch|hi ranch",
     },
 )
 PLAN_SHAPES = (

@@ -92,8 +92,8 @@ _PHRASES = [
     )
 ]
 _ANY_PHRASE = re.compile("|".join(pattern.pattern for pattern, _ in _PHRASES))
-_JOINERS = frozenset(["of", "the", "and", "in", "for", "by", "s", "x", "de", "du", "d", "l", "la"])
-_BREAKS = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_JOINERS = frozenset(words("of the and in is for by s x de du d l la"))
+_BREAKS = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Za-z])(?=[A-Z][a-z]{2})")
 _HALF = re.compile(r"(\d)(?:[.,]50?(?!\d)|[ -]?(?:1/2|½))")
 _RUN = re.compile(r"\d+(?:point5)?|\D+")
 _SHORTEST_RUN_TOGETHER, _LONGEST_RUN_TOGETHER = 4, 60

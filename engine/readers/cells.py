@@ -1,7 +1,7 @@
 """A matched column's cells, understood as their author meant them."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -20,15 +20,26 @@ _YES_OR_NO = Choice("", "", options=YES_OR_NO)
 class UnknownWord(NamedTuple):
     field: Choice
     text: str
+    header: str
 
     @property
     def name(self) -> str:
         """Under which `TableAnswers.words` answers it for this field alone."""
-        return f"{self.field.name}:{self.text}"
+        return f"{self.field.name}:{key(self.text)}"
 
     @property
     def likeliest(self) -> str:
         return next((self.field.labels[code] for code in self.field.likeliest(self.text)), "CHOICE")
+
+
+def _words_counted(field: Choice, header: str, cells: Iterable[object]) -> Counter[UnknownWord]:
+    """Spellings that differ only in case or punctuation are one word."""
+    counts: Counter[UnknownWord] = Counter()
+    spellings: dict[str, str] = {}
+    for text, count in Counter(map(as_text, cells)).items():
+        if key(text) and not text.startswith(("#", "=")):  # a spreadsheet's error is no word
+            counts[UnknownWord(field, spellings.setdefault(key(text), text), header)] += count
+    return counts
 
 
 def _on_the_same_topic(field: Field, schema: Schema) -> list[Choice]:
@@ -46,6 +57,9 @@ class CellReader:
         self._others = _on_the_same_topic(field, schema)
         self._answered = {key(name): name for name in answers.words}
         self.unknown: Counter[UnknownWord] = Counter()
+        self.explained: Counter[UnknownWord] = Counter()
+        """The words that the user's answers settled."""
+        self._explained: set[object] = set()
         self.understood: list[str] = []
         """The phrases that are no known spelling, each with what it was taken for."""
 
@@ -55,16 +69,14 @@ class CellReader:
         needs_judging = self._answered or isinstance(self._field, Choice | Year)
         cells = map_distinct(self._as_meant if needs_judging else self._parse, raw)
         if isinstance(self._field, Choice) and Problem in map(type, cells):
-            self._count_unknown(self._field, raw, cells)
+            bad = (one for one, cell in zip(raw, cells, strict=True) if type(cell) is Problem)
+            self.unknown = _words_counted(self._field, self._match.header, bad)
+        if isinstance(self._field, Choice) and self._explained:
+            self.explained = _words_counted(
+                self._field, self._match.header, filter(self._explained.__contains__, raw)
+            )
         self.understood.sort()
         return cells
-
-    def _count_unknown(self, field: Choice, raw: list[object], cells: list[Cell]) -> None:
-        """Spellings that differ only in case or punctuation are one word."""
-        bad = (as_text(one) for one, cell in zip(raw, cells, strict=True) if type(cell) is Problem)
-        spellings: dict[str, str] = {}
-        for text, count in Counter(bad).items():
-            self.unknown[UnknownWord(field, spellings.setdefault(key(text), text))] += count
 
     def _with_unit(self, raw: object, written: object) -> Cell:
         text, unit_text = as_text(raw), as_text(written)
@@ -83,6 +95,7 @@ class CellReader:
             answered = self._parse(self._answers.words[name])
             if type(answered) is not Problem:
                 self._answers.used.add(("--means", name))
+                self._explained.add(raw)
                 return answered
         if self._match.yes and _YES_OR_NO.parse(raw) == "yes":
             return self._match.yes

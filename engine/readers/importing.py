@@ -178,6 +178,8 @@ class Imported:
     """Where each record stands in its sheet, from 1."""
     unknown: Counter[UnknownWord] = field(default_factory=Counter)
     """How many cells hold each word that is none of its field's choices."""
+    explained: Counter[UnknownWord] = field(default_factory=Counter)
+    """The same, of the words that the user's answers settled."""
 
     def extend(self, other: "Imported") -> None:
         for name in self.columns | other.columns:
@@ -187,13 +189,14 @@ class Imported:
         self.notes += other.notes
         self.rows += other.rows
         self.unknown += other.unknown
+        self.explained += other.explained
 
     def word_notes(self) -> list[str]:
         """For a command: each unknown word once, with the option that explains it."""
         words = self.unknown.most_common()
         notes = [
-            f"{one.field.label} “{one.text}” is unknown or unclear, in {counted(rows, 'row')}. "
-            f'Give --means "{one.text}={one.likeliest}" if that is what it means.'
+            f"“{one.text}” under “{one.header}” is unknown or unclear, in {counted(rows, 'row')}. "
+            f'Say what it means with an option such as --means "{one.text}={one.likeliest}".'
             for one, rows in words[:_ROWS_NAMED]
         ]
         more = len(words) - len(notes)
@@ -273,6 +276,7 @@ def _import_layout(layout: Layout, schema: Schema) -> Imported:
             raw[index] = [date_readings(cell).get(order, cell) for cell in raw[index]]
         cells = reader.column(raw[index], raw[match.unit_column] if match.unit_column else None)
         imported.unknown += reader.unknown
+        imported.explained += reader.explained
         understood += reader.understood
         for at in shifted if index else ():
             cells[at] = Problem(as_text(raw[index][at]), _SHIFTED)

@@ -144,15 +144,19 @@ class Layout:
             for one in self.lacking
             if one.name not in self.names
         ]
+        return [*asked, self.date_question] if self.date_question else asked
+
+    @property
+    def date_question(self) -> Question | None:
         if self.dates.unclear_year and self.chosen_year_first is None:
             text = f"does “{self.dates.unclear_year}” begin or end with its year?"
             options = "--year-first, --day-first or --month-first"
-            asked.append(Question(f"{sheet}: {text} No date in the sheet tells.", options))
         elif self.unclear_date and not self.chosen_order:
             text = f"is “{self.unclear_date}” day first or month first?"
             options = "--day-first or --month-first"
-            asked.append(Question(f"{sheet}: {text} No date in the sheet tells.", options))
-        return asked
+        else:
+            return None
+        return Question(f"{self.grid.name}: {text} No date in the sheet tells.", options)
 
     def _column_options(self, column: int) -> str:
         match = self.matches[column]
