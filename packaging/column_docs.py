@@ -13,6 +13,7 @@ from engine.airtightness.report.summary import (
 )
 from engine.benchmarking.fields import BUILDING
 from engine.inputs.fields import Choice, Field
+from engine.inputs.other_columns import OTHER_COLUMNS
 from engine.inputs.units import UnitSystem
 from engine.site.bills import BILL
 
@@ -29,7 +30,15 @@ def _row(field: Field) -> str:
 
 def _section(title: str, about: str, fields: Iterable[Field]) -> list[str]:
     header = ["| Name | Label | Values | Meaning |", "|---|---|---|---|"]
-    return ["", f"## {title}", "", about, "", *header, *map(_row, fields)]
+    return [
+        "",
+        f"## {title}",
+        "",
+        about,
+        "",
+        *header,
+        *(_row(one) for one in fields if one is not OTHER_COLUMNS),
+    ]
 
 
 def page() -> str:

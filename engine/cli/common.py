@@ -19,6 +19,7 @@ from engine.job import CURRENCY_DETAIL, Job
 from engine.progress import silent
 from engine.reporting import details, kinds
 from engine.reporting.each import write_each
+from engine.reporting.workbook import measures_table
 from engine.results.rendering import document, for_a_spreadsheet, table_file
 
 if TYPE_CHECKING:
@@ -162,7 +163,7 @@ def write_job(job: Job, options: Options) -> None:
         kinds.check_kind(done, options.kind)
     write_output(options.output, partial(_rendered, done))
     if options.measures:
-        table = reporting.measures_table(done, remedies=True)
+        table = measures_table(done, remedies=True)
         write_output(options.measures, partial(table_file, table))
     if options.each:
         say(f"{counted(len(write_each(done, options.each)), 'PDF')} in {options.each}.")

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
 from engine import audit
@@ -10,17 +9,12 @@ from engine.analysis import Analysis, Assessed
 from engine.files import write_file
 from engine.inputs.problems import InputError
 from engine.inputs.units import CURRENCY
-from engine.job import KINDS, Job
-from engine.measures.blocks import summary_table
-from engine.measures.measure import Measure
+from engine.job import Job
 from engine.progress import Progress, silent
 from engine.reporting import details, kinds
-from engine.results.blocks import Section, Table, sheet_of
+from engine.reporting.workbook import sheets
+from engine.results.blocks import Section, Table
 from engine.results.rendering import as_file, for_a_spreadsheet
-
-_LONGEST_SHEET_NAME = 31
-_MOST_SITES_WITH_MEASURES = 500
-"""A larger survey's workbook lists only the measures that the auditor has touched."""
 
 
 @contextmanager
@@ -40,7 +34,7 @@ def render(job: Job, ending: str, progress: Progress = silent) -> bytes:
         return as_file(
             ending,
             lambda: next(one.summary(its) for one, its in _assessed(job)),
-            lambda: _sheets(_assessed(job)) + _measures_sheet(job),
+            lambda: sheets(job, _assessed(job)),
             lambda: kinds.draft(job).report,
             progress,
         )
@@ -66,40 +60,6 @@ def _assessed(job: Job) -> list[tuple[Analysis, Assessed]]:
     if found := [(one, audit.assessed(job, one)) for one in audit.analyses_of(job)]:
         return found
     raise InputError("The job holds nothing to report yet.")
-
-
-def _sheets(parts: list[tuple[Analysis, Assessed]]) -> list[Section]:
-    if len(parts) == 1:
-        return parts[0][0].workbook(parts[0][1])
-    return [
-        replace(sheet, title=f"{analysis.name.capitalize()} {sheet.title}"[:_LONGEST_SHEET_NAME])
-        for analysis, found in parts
-        for sheet in analysis.workbook(found)
-    ]
-
-
-def measures_table(job: Job, *, remedies: bool = False, only_touched: bool = False) -> Table:
-    """Of a completed job. With `remedies`, the measure that each finding would make is listed."""
-
-    def listed(advice: audit.Advice) -> list[Measure]:
-        taken = {measure.key for measure in advice.measures}
-        offered = (one.measure for one in advice.standing_findings if remedies and one.remedy)
-        return advice.standing_measures + [one for one in offered if one.key not in taken]
-
-    return summary_table(
-        (name, listed(advice), advice.terms)
-        for kind in KINDS
-        for name, site in zip(
-            audit.site_ids(kind, job.of_kind(kind)), job.of_kind(kind), strict=True
-        )
-        if site.measures or not only_touched
-        for advice in [audit.advice_of(site, job.units)]
-    )
-
-
-def _measures_sheet(job: Job) -> list[Section]:
-    table = measures_table(job, only_touched=len(job.every_site) > _MOST_SITES_WITH_MEASURES)
-    return [sheet_of(table)] if table.columns[0].values else []
 
 
 def render_parts(

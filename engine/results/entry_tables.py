@@ -1,18 +1,19 @@
 """What was entered and what was wrong with it, as tables. The same for every subject."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache, partial
 
 from engine.inputs.fields import Field
 from engine.inputs.numbers import trimmed
 from engine.inputs.numeric_fields import Number
+from engine.inputs.other_columns import OTHER_COLUMNS, other_columns
 from engine.inputs.problems import Cell, Problem, Value
 from engine.inputs.records import Record
 from engine.inputs.schema import Schema
 from engine.inputs.units import UnitSystem
 from engine.results.blocks import Column, Section, Table, facts, from_rows, sheet_of
 
-_PRINTED_ELSEWHERE = ("client", "notes")
+_PRINTED_ELSEWHERE = ("client", "notes", OTHER_COLUMNS.name)
 
 
 def names(schema: Schema, records: Sequence[Record]) -> list[str]:
@@ -35,12 +36,25 @@ def inputs_table(schema: Schema, records: Sequence[Record], system: UnitSystem) 
     used = {name for record in records for name in record.values}
     columns = []
     for field in schema:
+        if field is OTHER_COLUMNS:
+            continue
         if field.name in used or field.needed or field is schema.identity:
             export = cache(partial(field.export, system=system))
             values = [export(record.values.get(field.name)) for record in records]
             decimals = field.decimals if isinstance(field, Number) else None
             columns.append(Column(field.header(system), values, decimals, help=field.help))
-    return Table("Inputs", tuple(columns))
+    return Table("Inputs", (*columns, *own_columns(records, [one.header for one in columns])))
+
+
+def own_columns(records: Sequence[Record], taken: Collection[str]) -> list[Column]:
+    """Those of the user's table that Wattwalk does not read. `taken` headers are told apart."""
+    rows = [other_columns(record.values) for record in records]
+    return [
+        Column(
+            f"{header} (yours)" if header in taken else header, [row.get(header) for row in rows]
+        )
+        for header in dict.fromkeys(header for row in rows for header in row)
+    ]
 
 
 def entries(schema: Schema, record: Record, system: UnitSystem) -> list[tuple[str, str]]:

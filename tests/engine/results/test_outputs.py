@@ -43,7 +43,7 @@ def test_the_workbook_has_results_inputs_problems_and_method(run, survey, tmp_pa
     printed = run("airtightness", survey)[1]
     run("airtightness", survey, "-o", tmp_path / "out.xlsx")
     book = openpyxl.load_workbook(tmp_path / "out.xlsx")
-    assert book.sheetnames == ["Results", "Inputs", "Problems", "Method"]
+    assert book.sheetnames == ["Summary", "Results", "Inputs", "Problems", "Method"]
     header, first, *_ = book["Results"].values
     assert list(header) == list(printed[0])
     assert first[:3] == ("007", None, float(printed[0]["ach50_estimate"]))
