@@ -8,7 +8,7 @@ from itertools import islice
 
 from engine.inputs import numbers
 from engine.inputs.fields import Choice, Code, Field, as_text, means_not_known
-from engine.inputs.numeric_fields import FRACTION, Number, Share, Year
+from engine.inputs.numeric_fields import FRACTION, Amount, Number, Share, Year
 from engine.inputs.problems import column_letter
 from engine.inputs.schema import Schema
 from engine.inputs.terms import each_term, terms
@@ -21,6 +21,7 @@ from engine.readers.headers import (
     BY_WORDS,
     OWN_NAME,
     Meaning,
+    is_vague,
     likely_meanings,
     unit_of,
     units_of,
@@ -114,7 +115,7 @@ class _Judge:
         """Best first. A header with two meanings, like `Foundation`, takes the one that its cells
         suit."""
         found = likely_meanings(self._schema, self._headers[column])
-        kept = [m for m in found if m.rank < BY_WORDS or m.remark or self._bears_out(column, m)]
+        kept = [meaning for meaning in found if self._bears_out(column, meaning)]
         if len(kept) < 2:
             return kept
         return sorted(kept, key=lambda m: (self._fit(column, m), -m.rank, m.merit), reverse=True)
@@ -132,6 +133,11 @@ class _Judge:
 
     def _bears_out(self, column: int, meaning: Meaning) -> bool:
         field = meaning.field
+        if meaning.rank < BY_WORDS or meaning.remark:
+            # A `Price` of 749,000 is the house's, and no slip in the price of its fuel.
+            is_optional = isinstance(field, Number) and not isinstance(field, Amount)
+            doubted = self._schema.lists_sites and is_optional and is_vague(self._headers[column])
+            return not (doubted and self._tried[column]) or self._fit(column, meaning) > 0
         if meaning.rank == BY_WORDS:
             return self._fit(column, meaning) >= _HALF
         if field is self._schema.identity:

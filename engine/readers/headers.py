@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
 from engine.inputs import numbers
-from engine.inputs.fields import Choice, Field, as_text, means_not_known
+from engine.inputs.fields import Choice, Code, Field, Name, as_text, means_not_known
 from engine.inputs.numeric_fields import FRACTION, Amount, Number, Share
 from engine.inputs.schema import Schema
 from engine.inputs.terms import Lexicon, Terms, each_term, pieces, terms_of
@@ -143,12 +143,14 @@ def _is_only_a_gloss(field: Field, text: str) -> bool:
 _NEUTRAL = each_term(
     "building site total primary main gross reported self selected actual current existing pre "
     "approx approximate overall client operation value code description record epa calculated "
-    "portfolio manager pm data all living finished space geometry hvac 1"
+    "portfolio manager pm data all living finished space geometry hvac aggregated or 1"
 )
 """They leave what a column holds as it is."""
 _NEUTRAL_FOR: dict[type[Field], Terms] = {
     Field: each_term("unit"),
     Choice: each_term("unit type use count largest source has"),
+    Name: each_term("address"),
+    Code: each_term("address"),
     Number: each_term("unit count average"),
     Amount: each_term("annual use year energy purchased billed metered"),
 }
@@ -226,13 +228,18 @@ class Vocabulary:
         if self._misleads(others, field):
             return None
         unknown = others - self._own[_subject_of(field)]
-        if unknown and (by_unit or (name <= _VAGUE and not field.needed and "id" not in name)):
+        is_vague_name = name <= _VAGUE and "id" not in name and not (field.needed or by_unit)
+        if unknown and (is_vague_name or (by_unit and "sf" in parts)):  # SF is a supply fan too
             return None
         year = max(map(int, years), default=0)
         liking = sum(_LIKED.get(term, 0) for word in rest for term in each_term(word))
         merit = (year, -len(unknown), len(name), liking)
         rank = AMONG_UNKNOWN_WORDS if unknown else BY_WORDS
         return replace(known, rank=rank, unit=unit, merit=merit)
+
+
+def is_vague(header: str) -> bool:
+    return terms_of(pieces(header)) <= _VAGUE
 
 
 def _implied(field: Field, parts: tuple[str, ...]) -> str:

@@ -6,10 +6,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from xml.etree import ElementTree
-from xml.parsers import expat
+from xml.sax import ContentHandler, SAXException
+from xml.sax.xmlreader import AttributesImpl
 from zipfile import ZipFile
 
+from defusedxml import ElementTree, sax
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, PasswordError
 from python_calamine import SheetTypeEnum as SheetType
 from python_calamine import SheetVisibleEnum as Visibility
@@ -73,41 +74,40 @@ _is_padded = re.compile(r"0\d+").fullmatch
 def scan_ods(archive: ZipFile, allowance: Allowance) -> dict[str, Scan]:
     if b"encryption-data" in archive.read("META-INF/manifest.xml"):
         raise InputError(f"{allowance.name} has a password. Save a copy without one.")
-    walk, parser = _Walk(allowance), expat.ParserCreate()
-    parser.StartElementHandler, parser.EndElementHandler = walk.start, walk.end
-    parser.CharacterDataHandler = walk.text
+    walk = _Walk(allowance)
     try:
-        parser.ParseFile(archive.open("content.xml"))
-    except expat.ExpatError as error:
+        sax.parse(archive.open("content.xml"), walk, forbid_dtd=True)
+    except SAXException as error:
         raise InputError(f"{allowance.name} is damaged, or is not a workbook.") from error
     return walk.scans
 
 
-class _Walk:
+class _Walk(ContentHandler):
     """Follows the row and column through the elements, repeats included."""
 
     def __init__(self, allowance: Allowance) -> None:
+        super().__init__()
         self.scans: dict[str, Scan] = {}
         self._allowance, self._sheet = allowance, ""
         self._row = self._column = self._width = self._reached = 0
         self._rows = self._columns = 1
-        self._cell: dict[str, str] = {}
+        self._cell = AttributesImpl({})
         self._shown = ""
 
-    def start(self, tag: str, attributes: dict[str, str]) -> None:
+    def startElement(self, tag: str, attributes: AttributesImpl) -> None:
         if tag in _CELLS:
             self._cell, self._shown = attributes, ""
-            self._columns = int(attributes.get("table:number-columns-repeated", 1))
+            self._columns = int(attributes.get("table:number-columns-repeated", "1"))
         elif tag == "table:table-row":
-            self._column, self._rows = 0, int(attributes.get("table:number-rows-repeated", 1))
+            self._column, self._rows = 0, int(attributes.get("table:number-rows-repeated", "1"))
         elif tag == "text:s":
-            self._add_text(int(attributes.get("text:c", 1)))
+            self._add_text(int(attributes.get("text:c", "1")))
         elif tag == "table:table":
             self._sheet = attributes.get("table:name", "")
             self._row = self._width = self._reached = 0
             self.scans[self._sheet] = Scan()
 
-    def text(self, text: str) -> None:
+    def characters(self, text: str) -> None:
         self._shown = text
         self._add_text(len(text))
 
@@ -115,7 +115,7 @@ class _Walk:
         if characters > 100:
             self._allowance.add_text(characters * self._rows * self._columns)
 
-    def end(self, tag: str) -> None:
+    def endElement(self, tag: str) -> None:
         if tag in _CELLS:
             if self._shown or "office:value-type" in self._cell or "table:formula" in self._cell:
                 self._note_cell()
@@ -131,7 +131,7 @@ class _Walk:
         if bottom > self._reached or right > self._width:
             self._reached, self._width = bottom, max(right, self._width)
             self._allowance.reach(self._sheet, bottom, self._width)
-        if (spanned := int(cell.get("table:number-rows-spanned", 1))) > 1:
+        if (spanned := int(cell.get("table:number-rows-spanned", "1"))) > 1:
             found.merges.append(Merge(column, row, row + spanned - 1))
         kind = cell.get("office:value-type")
         if "table:formula" in cell and not kind and "calcext:value-type" not in cell:

@@ -283,7 +283,7 @@ class ImportDialog(QDialog):
 
     def _show_order(self, layout: Layout) -> None:
         unclear_year = layout.dates.unclear_year
-        orders = [*ORDERS, "year first"] if unclear_year else [*ORDERS]
+        orders: list[str] = [*ORDERS, "year first"] if unclear_year else [*ORDERS]
         chosen = "year first" if layout.year_first else layout.chosen_order or ""
         answered = not unclear_year or layout.chosen_year_first is not None
         self.order.setVisible(bool(layout.unclear_date or unclear_year))

@@ -34,8 +34,8 @@ _OF_A_TOTAL = each_term("annual total use year building site")
 _IN_BRACKETS = re.compile(r"[(\[]([^)\]]*)[)\]]")
 _ROWS_COMPARED = 50
 _AGREEING = 0.8, 1.25
-"""Energy over area, against the EUI. The nearest two units of an EUI differ by a factor of 3.2."""
-_SAME_AREA = 0.03
+"""Energy over area, against the EUI. Wide enough for a minor fuel to be missing."""
+_SAME_FIGURE = 0.03
 _ONLY_IN_GJ = 0.2, 3
 """A median EUI in this range is 55 to 830 kWh/m² in GJ/m², and too small in any other unit."""
 
@@ -73,6 +73,10 @@ class _Table:
     def _unread(self) -> list[tuple[int, Match]]:
         return [(at, m) for at, m in enumerate(self.matches) if not (m.field or m.spent)]
 
+    def _has_a_total(self) -> bool:
+        """A reported total counts wherever the fuels disagree with it, so they need no question."""
+        return any(match.field in (_EUI, _ENERGY) for match in self.matches)
+
     def name_fuels_by_their_units(self) -> None:
         """`Annual kWh` is electricity and `Therms` is gas."""
         for column, match in self._unread():
@@ -98,7 +102,8 @@ class _Table:
     # Units that no header names.
 
     def settle_units(self) -> None:
-        self._doubt_bare_electricity()
+        if not self._has_a_total():
+            self._doubt_bare_electricity()
         area, eui = self._column(_AREA), self._column(_EUI)
         if area is not None and eui is not None:
             self._confirm_area(area, eui)
@@ -120,7 +125,7 @@ class _Table:
         match, per_area = self.matches[area], self.matches[eui].unit
         if match.question and match.unit and per_area and (ratios := self._ratios(area, eui)):
             ratio = statistics.median(ratios) / (match.unit.in_si * per_area.in_si)
-            if abs(ratio - 1) < _SAME_AREA:
+            if abs(ratio - 1) < _SAME_FIGURE:
                 self.matches[area] = replace(match, question="")
 
     def _lacks_unit(self, column: int) -> bool:
@@ -178,24 +183,22 @@ class _Table:
             [unit] if (unit := self.matches[at].unit) else units_of(self.matches[at].field)
             for at in (area, eui)
         )
-        agreeing = [
-            pair
-            for pair in product(*possible)
-            if _AGREEING[0]
-            < statistics.median(ratios) / (pair[0].in_si * pair[1].in_si)
-            < _AGREEING[1]
-        ]
-        for column, unit in (
-            zip((area, eui), agreeing[0], strict=True) if len(agreeing) == 1 else ()
-        ):
+        ratio = statistics.median(ratios)
+        shares = {pair: ratio / (pair[0].in_si * pair[1].in_si) for pair in product(*possible)}
+        agreeing = [pair for pair, share in shares.items() if _AGREEING[0] < share < _AGREEING[1]]
+        if len(agreeing) > 1:
+            # A kBtu is only 5 % more than an MJ. Fuels may fall short of a total, not pass it.
+            agreeing = [pair for pair in agreeing if shares[pair] < 1 + _SAME_FIGURE]
+        if len(agreeing) != 1:
+            return False
+        for column, unit in zip((area, eui), agreeing[0], strict=True):
             self._settle(column, unit, "in which the energy, the area and the EUI agree")
-        return len(agreeing) == 1
+        return True
 
     # A fuel that was not read would shorten the total, and flatter the building.
 
     def ask_about_lost_fuels(self) -> None:
-        """Beside a reported total there is no need: it counts wherever the fuels fall short."""
-        if any(match.field in (_EUI, _ENERGY) for match in self.matches):
+        if self._has_a_total():
             return
         for column, match in self._unread():
             if (asked := self._lost_fuel(match)) and figures_in(self._layout.sample(column)):

@@ -110,6 +110,74 @@ BUILDINGS = {
         "Elm_office_Ann,Elm,Office,Office,4000,US/Eastern,Yes",
         {"building_id": "Elm_office_Ann", "building_type": "office", "floor_area_m2": 4000},
     ),
+    "Boston, 2025": Table(
+        "Building information,,,,,,,Energy,,\n"
+        "BERDO ID,Property Owner Name,Building Address,Building Address City,"
+        "Building Address Zip  Code,Reported Gross Floor Area (Sq Ft),Largest Property Type,"
+        "Site EUI (Energy Use Intensity kBtu/ft²),Electricity Usage (kWh),"
+        "Natural Gas Usage (kBtu)\n"
+        "77,Elm LLC,1 Elm St,Boston,2110,50000,Office,80,586142,2000000",
+        OFFICE | FUELS | {"building_id": "77", "city": "Boston", "address": "1 Elm St"},
+    ),
+    "California": Table(
+        "Building Energy Benchmarking\n\nPortfolio Manager Property ID,Property Name,Address 1,"
+        "City,Postal Code,Primary Property Type - Portfolio Manager-Calculated,"
+        "Property GFA - Calculated (Buildings) (ft²),Weather Normalized Site EUI (kBtu/ft²),"
+        "Electricity Use - Grid Purchase (kBtu),Natural Gas Use (kBtu)\n"
+        "77,Annex,1 Elm St,Fresno,93701,Office,50000,83,2000000,2000000",
+        OFFICE | FUELS | {EUI: None, "city": "Fresno"},
+    ),
+    "Denver": Table(
+        "Building_ID,Property_Name,Street,Zipcode,Master_Property_Type,Master_Sq_Ft,Year_Built,"
+        "Reporting_Year,Electricity_Use_Grid_Purchase__,Natural_Gas_Use__kBtu_,"
+        "Site_EUI__kBtu_Sq_Ft_,Energy_Star_Score\n"
+        "77,Annex,1 Elm St,80202,Office,50000,1960,2023,586142,2000000,80,60",
+        OFFICE | FUELS,
+    ),
+    "Montgomery County": Table(
+        "ESPM Property ID,Building Name,Address,City,Zip,Primary Property Type Self Selected,"
+        "Reported Property Gross Floor Area,Year Built,Reporting Year Start Date,Electricity (kWh),"
+        "Natural Gas (therms),Site EUI,ENERGY STAR Score\n"
+        "77,Annex,1 Elm St,Bethesda,20814,Office,50000,1960,01/01/2024,586142,20000,80,60",
+        OFFICE | FUELS | {"building_id": "77"},
+    ),
+    "San Francisco": Table(
+        "Parcel Number,Building Name,Building Address,Postal Code,Floor Area,"
+        "Property Type - Self Selected,Year Built,Benchmark Year,ENERGY STAR Score,"
+        "Site EUI (kBtu/ft2),Electricity Use - Grid Purchase (kWh),Natural Gas Use (kBtu)\n"
+        "0311/012,Annex,1 Elm St,94102,50000,Office,1960,2022,60,80,586142,2000000",
+        OFFICE | FUELS | {"address": "1 Elm St"},
+    ),
+    "San Jose": Table(
+        "SAN JOSE BUILDING ID,STREET,CITY,ZIP CODE,PRIMARY PROPERTY TYPE,"
+        "REPORTED GROSS FLOOR AREA (ft^2),YEAR BUILT,ANNUAL REPORTING YEAR,"
+        "TOTAL ELECTRICITY USE (kWh),TOTAL NATURAL GAS USE (therms),"
+        "SITE ENERGY USE INTENSITY (kBTU/ft^2),ENERGY STAR SCORE\n"
+        "77,1 Elm St,San Jose,95110,Office,50000,1960,2024,586142,20000,80,60",
+        OFFICE | FUELS | {"building_id": "77"},
+    ),
+    "Berkeley": Table(
+        "BESO ID,Building Name,Building Address,BESO Property Type,Floor Area,"
+        "2023 Site EUI (kBtu/ft2),2023 Electricity Use Grid Purchase (kWh),"
+        "2023 Natural Gas Use (therms),2024 Site EUI (kBtu/ft2),"
+        "2024 Electricity Use Grid Purchase (kWh),2024 Natural Gas Use (therms)\n"
+        "77,Annex,1 Elm St,Office,50000,100,732678,25000,80,586142,20000",
+        OFFICE | FUELS | {"building_id": "77"},
+    ),
+    "Honolulu": Table(
+        "Better Buildings Benchmarking\nO\u02bbahu Building ID,Building Name,Building Street,"
+        "Building City,Primary Use Type,Building Gross Floor Area,Year Built,Reporting Year,"
+        "Aggregated Grid Electricity Use (kWh),Aggregated Natural Gas Use (Therms),"
+        "Energy Use Intensity (Site EUI),ENERGY STAR® score\n"
+        "77,Annex,1 Elm St,Honolulu,Office,50000,1960,2023,586142,20000,80,60",
+        OFFICE | FUELS | {"city": "Honolulu"},
+    ),
+    "Minneapolis": Table(
+        "address,zip_code,energy_star_score,prop_type,floor_area,floor_area_parking,year_built,"
+        "total_GHG_emissions,site_EUI\n1 Elm St,55404,88,Office,50000,9000,1996,847,80",
+        OFFICE,
+        {"column": ["floor_area=ft2", "site_EUI=kBtu/ft2"]},
+    ),
 }
 
 HOUSES = {
@@ -143,6 +211,15 @@ HOUSES = {
         {"dwelling_type": "single_detached", "storeys": "two", "year_built": 1974}
         | {"heated_floor_area_m2": 1710 * FT2},
         {"for_all": "state=IA"},
+    ),
+    "A broker's listings (Redfin)": Table(
+        "SALE TYPE,SOLD DATE,PROPERTY TYPE,ADDRESS,CITY,STATE OR PROVINCE,ZIP OR POSTAL CODE,PRICE,"
+        "BEDS,BATHS,LOCATION,SQUARE FEET,LOT SIZE,YEAR BUILT,DAYS ON MARKET,$/SQUARE FEET,STATUS\n"
+        "MLS Listing,,Single Family Residential,1 Elm St,Ottawa,ON,K1S 2B3,749000,3,2,Glebe,1500,"
+        "4000,1925,12,499,Active",
+        {"dwelling_type": "single_detached", "state": "ON", "fsa": "K1S 2B3", "year_built": 1925}
+        | {"heated_floor_area_m2": 1500 * FT2, "city": "Ottawa", "fuel_price": None},
+        {"for_all": "storeys=2"},
     ),
 }
 
