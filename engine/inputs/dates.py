@@ -14,8 +14,6 @@ from engine.inputs.problems import Value
 from engine.inputs.units import Unit, UnitSystem
 from engine.inputs.words import words
 
-# Dates as people write them. Where day and month could be either way round, both are kept.
-
 Order = Literal["day first", "month first"]
 YearPlace = Literal["first", "last", "either"]
 ORDERS: tuple[Order, Order] = ("day first", "month first")

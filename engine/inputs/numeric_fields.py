@@ -14,8 +14,6 @@ from engine.inputs.problems import Cell, Problem, Value
 from engine.inputs.units import LENGTH, PERCENT, THERMAL_RESISTANCE, Quantity, Unit, UnitSystem
 from engine.inputs.words import counted, key, listed
 
-# Fields that hold a number with its unit, or a year.
-
 _LARGE_UNIT = 100
 _FEET_AND_INCHES = re.compile(r"(\d+) ?(?:['’]|ft|pi)[ -]?(\d\d?) ?(?:[\"”]|in|po)?")
 _ROUGHLY = re.compile(
@@ -171,7 +169,8 @@ class Year(Field):
             years = re.findall(r"(?<!\d)(\d{4})(?:[01]\d[0-3]\d)?(?!\d)", text.split(":")[0])
             years = years or _years_of_a_short_date(text)
         if len(years) != 1 or re.search(r"(?i)[<>]|\b(pre|post|before|after|avant|après)\b", text):
-            serial = " If it is a date, format the cell as one." * bool(re.match(r"\d{5}\b", text))
+            is_serial = re.match(r"\d{5}\b", text)
+            serial = " If it is a date, format the cell as one." if is_serial else ""
             raise Unusable(f"“{text}” is not one year with four digits.{serial}")
         if not self.low <= int(years[0]) <= self.high:
             raise Unusable(f"“{text}” is outside {self.low} to {self.high}.")

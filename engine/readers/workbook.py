@@ -230,7 +230,7 @@ def _uncalculated(xml: bytes, to_calculate: bool) -> list[tuple[bytes, Problem]]
             zeros.append(formula)
     return [
         (tag, Problem(f"={html.unescape((formula[1] or b'').decode())}", NO_SAVED_VALUE))
-        for formula in unsaved + zeros * to_calculate
+        for formula in unsaved + (zeros if to_calculate else [])
         if b't="str"' not in (tag := _tag_before(xml, formula.start()))
     ]
 

@@ -127,7 +127,8 @@ def from_other_sheets(buildings: list[Row], grids: Sequence[Grid]) -> list[str]:
             elif not own or use == max(own).name:
                 building[field] = detail.cell
             defaults |= detail.is_default
-    return ["Some use details are Portfolio Manager's defaults, not observations."] * defaults
+    note = "Some use details are Portfolio Manager's defaults, not observations."
+    return [note] if defaults else []
 
 
 def from_report_columns(buildings: list[Row], layout: Layout, rows: list[int]) -> list[str]:

@@ -76,7 +76,7 @@ def _with_whole_zip_codes(buildings: list[Row]) -> list[str]:
     ]
     for building in short:
         building["postal_code"] = f"0{building['postal_code']}"
-    return [f"A leading zero was put back on {counted(len(short), 'ZIP code')}."] * bool(short)
+    return [f"A leading zero was put back on {counted(len(short), 'ZIP code')}."] if short else []
 
 
 def add_bills(portfolio: Portfolio, read: BillsRead) -> None:
