@@ -11,12 +11,15 @@ FAHRENHEIT = [32 + 1.8 * use for use in USE]
 
 
 def rows(line, values=USE, start=0, stop=48):
-    """`t` is an hour's start, `e` its end, `l` its last minute and `v` its value."""
-    pairs = list(enumerate(zip(TIMES, values, strict=True)))[start:stop]
-    return "".join(
-        "\n" + line.format(t=t, e=t + HOUR, l=t + HOUR * 59 / 60, v=v, w=1000 * v, n=n + 1)
-        for n, (t, v) in pairs
-    )
+    """`t` is an hour's start, `e` its end, `l` its last minute and `v` its value. `u`, `s` and `x`
+    are its start in UTC, in seconds and in a spreadsheet's days."""
+
+    def written(n, t, v):
+        utc, days = t + 4 * HOUR, t.timestamp() / 86_400 + 25_569
+        times = {"t": t, "e": t + HOUR, "l": t + HOUR * 59 / 60, "u": utc, "x": days}
+        return "\n" + line.format(**times, s=int(utc.timestamp()), v=v, w=1000 * v, n=n + 1)
+
+    return "".join(map(written, range(start, stop), TIMES[start:], values[start:]))
 
 
 def by_day(line):
@@ -128,6 +131,92 @@ SHAPES = {
         "Hall,Time,Celsius(°C),Humidity(%rh),Dew Point(°C),Serial Number"
         + rows("{n},{t},{v},50.5,1.5,010203", stop=1)
         + rows("{n},{t},{v},50.5,1.5", start=1),
+    ),
+    "UtilityAPI": (
+        "fwd",
+        "meter_uid,utility,utility_service_id,utility_meter_number,interval_start,interval_end,"
+        "interval_kWh,fwd_kWh,net_kWh,rev_kWh,source,updated,interval_timezone"
+        + rows(
+            "771234,DEMO,1234567890,1010,{t:%m/%d/%Y %H:%M},{e:%m/%d/%Y %H:%M},{v},{v},{v},0,"
+            "green_button,2024-08-01T10:00:00.123456+00:00,US/Eastern"
+        ),
+    ),
+    "Home Assistant": (
+        "hall",
+        "entity_id,state,last_changed"
+        + rows("sensor.hall_temperature_c,{v},{u:%Y-%m-%dT%H:%M:%S}.000Z")
+        + "\nsensor.hall_temperature_c,unavailable,2024-07-17T04:00:00.000Z"
+        + rows("switch.fan,on,{u:%Y-%m-%dT%H:%M:%S}.000Z", stop=1),
+    ),
+    "Govee": (
+        "Temperature",
+        "Timestamp for sample frequency every 60 min min, Temperature_Fahrenheit,Relative_Humidity"
+        + rows("{t},{v},53.7", FAHRENHEIT),
+    ),
+    "eGauge": ("Usage", '"Date & Time","Usage [kWh]","Generation [kWh]"' + rows("{s},{v},0")),
+    "Tesla": (
+        "Home",
+        "Date time,Home (kW),Solar (kW),Powerwall (kW),Grid (kW),Energy Remaining (%)"
+        + rows("{t:%Y-%m-%dT%H:%M:%S}-04:00,{v},0,-0.5,{v},80"),
+    ),
+    "HOBOconnect": (
+        "Probe",
+        '#,Date-Time (EDT),"Probe Temperature , °C","RH, %",Host Connected,End of File'
+        + rows("{n},{t:%m/%d/%Y %H:%M:%S},{v},41.92,,")
+        + "\n49,07/16/2024 23:12:41,,,Logged,Logged",
+    ),
+    "Dominion": (
+        "kW",
+        "Account No,Recorder ID,Date,"
+        + ",".join(f"{hour % 12 or 12}:00 {'AP'[hour // 12]}M kWH" for hour in range(24))
+        + by_day("000123456789,00000042,{t:%m/%d/%Y},{v}"),
+    ),
+    "SDG&E gas": (
+        "Consumption",
+        "Resource,Gas\nMeter Number,1\nInterval UOM,Minute(s)\nTotal Usage,5\nUOM,Therms\n"
+        "Meter Number,Date,Start Time,Duration,Consumption"
+        + rows('"1","{t:%m/%d/%Y}","{t:%I:%M %p}","60","{v}"', [u / 29.307107 for u in USE]),
+    ),
+    "Hydro-Québec, dual energy": (
+        "bas",
+        "Contrat;Date et heure;kWh bas;kWh Haut;Code de consommation;Température moyenne (°C)"
+        + rows("0300 1;{t};{v};0;R;-2").replace(".", ","),
+    ),
+    "A historian": (
+        "Zone",
+        "DateTime,TagName,TagVal,TagQuality"
+        + rows(
+            "{t:%Y-%m-%dT%H:%M:%S}.000,Zone_Temp_C,{v},Good\n{t:%Y-%m-%dT%H:%M:%S}.000,Fan,1,Good"
+        )
+        + "\n2024-07-17T00:00:00.000,Zone_Temp_C,0,Bad",
+    ),
+    "Hour of day, with a unit column": (
+        "Hourly",
+        "Account Number,Meter Number,Day,Hour of Day,Hourly Total,Daily Total,Unit of Measurement"
+        + rows('"920000000001","5000001","{t:%m/%d/%Y}","{t:%I:%M %p}","{v}","77.00","kWh"'),
+    ),
+    "A power logger": (
+        "KW",
+        "Logger Description,Panel 1\nSerial,XC1\n\nRecord Number,Record Date,Record End Time,"
+        "Avg. Volt,Avg. Amp,Avg. KW,Avg. PF"
+        + rows("{n},{e:%m/%d/%Y},{e:%H:%M:%S},208.1,12.5,{v},0.95"),
+    ),
+    "A controller's trend": (
+        "Zone",
+        "Site / Floor 1 / VAV-1 / Zone Temp (°F)\nDate,Excel Time,Value,Notes"
+        + rows("{t:%m/%d/%Y %I:%M:%S %p} EDT,{x:.6f},{v},", FAHRENHEIT),
+    ),
+    "A co-operative's periods": (
+        "Usage",
+        "Energy consumption time period,Usage (kilowatt-hours)"
+        + rows("{t:%Y/%m/%d %H:%M} to {e:%Y/%m/%d %H:%M},{v}"),
+    ),
+    "Hours ending, by day": (
+        "",
+        "Interval usage (kWh)\nACCOUNT_NUMBER,METER_NUMBER,RECORDING_DT,"
+        + ",".join(f"HE{hour:02}" for hour in range(1, 25))
+        + ",TOTAL"
+        + by_day("1234567890,270000001,{t:%m/%d/%Y},{v},77"),
     ),
 }
 
