@@ -17,7 +17,7 @@ from engine.site.series.units import is_known_unit, unit_in
 
 _TIME_WORD = re.compile(
     r"\b(date|time|datetime|timestamp|dttm|day|hour|heure|jour|horodat\w+|ts|year|annee|month|"
-    r"start|end|ending|debut|fin|period|interval|epoch|utc|\w+(date|time))\b"
+    r"start|end|ending|debut|fin|period|interval|epoch|utc|dt|\w+(date|time))\b"
 )
 _NUMBER = re.compile(r"\W{0,2}\d[\d.,\s']*(e[-+]?\d+)?\s*[^\d\s]{0,8}\s*", re.IGNORECASE)
 _HOUR_OF_DAY = re.compile(r"(?i)\s*\d\d?\s?[ap]\.?m\.?\s*")
@@ -101,7 +101,10 @@ def _header_over(rows: Rows, before: list[int], first: int, time: int) -> Header
     timed = [
         at for at in near if any(map(names_a_time, texts[at])) and not _is_units(texts[at], time)
     ]
+    timed = [at for at in timed if sum(map(bool, texts[at])) > 1] or timed  # not a title
     worded = [at for at in near if not any(map(is_number, rows[at])) or width > 12]
+    if timed and worded and not texts[timed[-1]][time] and texts[worded[-1]][time]:
+        timed = timed if sum(map(bool, texts[timed[-1]])) > 1 else []
     if not timed + worded:
         return Header(first, first, [], [])
     main = (timed or [at for at in worded if not _is_units(texts[at], time)] or worded)[-1]
@@ -213,10 +216,9 @@ def _numbers_rows(column: Column) -> bool:
 
 
 def is_quality(column: Column) -> bool:
-    """Whether it says how far each row's reading can be trusted."""
-    return bool(
-        re.fullmatch(r"(read(ing)?|data|value|interval)?(status|quality)(code|flag)?", column.key)
-    )
+    """Whether it says how far each row's reading can be trusted. `Fan status` is a reading."""
+    status = re.fullmatch(r"(read(ing)?|data|value|interval|tag|point)?status(code)?", column.key)
+    return bool(status or {"quality", "reliability"} & set(words(column.header)))
 
 
 def find_labels(

@@ -22,8 +22,17 @@ from engine.readers.series.numbers import read_numbers
 from engine.readers.series.table import Column, Table
 from engine.readers.series.times import Slots, Timing, find_slots, slot_times, spoken
 from engine.site.series.channel import DAY, Floats, Ticks, Track
-from engine.site.series.joining import impossible_use
-from engine.site.series.units import NO_USE, Kind, bare_name, is_known_unit, measure_of, unit_in
+from engine.site.series.clocks import usual_step
+from engine.site.series.joining import impossible_use, is_named_register, is_register
+from engine.site.series.units import (
+    NO_USE,
+    Kind,
+    bare_name,
+    is_known_unit,
+    is_metered,
+    meter_unit,
+    unit_in,
+)
 
 _ROWS_JUDGED = 2_000
 _NAMES_A_UNIT = re.compile(r"\b(units?|uom|unites?|unitofmeasure\w*|engineeringunits)\b")
@@ -35,6 +44,8 @@ _A_USE = re.compile(
     r"|delivered|received|generat(ion|ed)|produc(tion|ed)|[io]\w+flow|(on|off|mid) peak)\b"
 )
 _A_DEMAND = re.compile(r"\b(demand|power|load)\b")
+_A_TOTAL = re.compile(r"\b(daily|day|monthly|month|billing|period)\b.*\b(total|usage|use|kwh)\b")
+_MULTIPLIER = re.compile(r"\b(multiplier|multiplicateur|meter constant)\b")
 _UNSOUND = re.compile(
     r"(?i)\b(fault|down|stale|bad|invalid|unreliable|fail(ed|ure)?|missing|null|no data|offline)\b"
 )
@@ -57,9 +68,12 @@ class _Quantity:
     def may_be_in(self, unit: str) -> bool:
         """Whether a unit stated for the whole table is this column's: `Net` and not `Cost`."""
         name = " ".join(words(self.name))
-        as_demand = _A_DEMAND.search(name) and measure_of(unit).kind is not Kind.POWER
+        as_demand = _A_DEMAND.search(name) and meter_unit(unit).kind is not Kind.POWER
         named = _A_USE.search(name) or _A_DEMAND.search(name)
         return self.is_nameless or bool(named and not as_demand and not NO_USE.search(name))
+
+    def could_be_in(self, unit: str) -> bool:
+        return not (is_metered(unit) and NO_USE.search(" ".join(words(self.name))))
 
 
 def read_tracks(table: Table, timing: Timing, title: str = "") -> list[Track]:
@@ -80,7 +94,7 @@ def read_tracks(table: Table, timing: Timing, title: str = "") -> list[Track]:
         if c not in (*named_by, *unit_columns) and (c.header or (c.filled.any() and not title))
     ]
     types = [text for c in others if titles.names_a_kind(c.header) and (text := _constant(c))]
-    everywhere = titles.unit_stated(types) or titles.unit_stated(titles.cells_of(table.above))
+    everywhere = titles.unit_stated(types) or titles.unit_above(table.above)
     units = {q: _units_of(q, quantities, unit_columns) for q in quantities}
     groups = groups_of(named_by, len(table.rows))
     check_size(table.name, 1, len(groups) * len(quantities) // 10)
@@ -91,11 +105,13 @@ def read_tracks(table: Table, timing: Timing, title: str = "") -> list[Track]:
         for quantity in quantities:
             alone = len(quantities) == 1
             name = _name(label, quantity, alone=alone, labelled=bool(labels or title))
-            takes_it = alone or quantity.may_be_in(everywhere)
+            takes_it = quantity.may_be_in(everywhere) or (
+                alone and quantity.could_be_in(everywhere)
+            )
             for stated, rows in _by_unit(units[quantity], labelled_rows, quantity).items():
                 unit = stated or quantity.unit or unit_in(name) or (everywhere if takes_it else "")
-                unit = measure_of(unit).symbol
-                metered = measure_of(unit).kind is not Kind.TEMPERATURE and takes_it
+                unit = meter_unit(unit).symbol
+                metered = meter_unit(unit).kind is not Kind.TEMPERATURE and takes_it
                 fuel = titles.fuel_stated(table.above, types, unit) if metered else ""
                 values = _sound(table, quantity, rows, qualities, (name, unit, fuel))
                 part = its_timing if rows is labelled_rows else timing.part(rows)
@@ -146,11 +162,40 @@ def _quantities(
     for column in (c for c in table.columns if c.index not in taken):
         no_reading = groups or column in unit_columns or is_no_reading(column)
         found = None if no_reading else numbers(column)
-        if found and not np.isnan(found[0]).all():
+        if found and not (np.isnan(found[0]).all() or _totals_its_day(column, found[0], timing)):
             quantities.append(_Quantity(column.title, found[1], found[0], column))
         else:
             others.append(column)
-    return quantities, others
+    return _multiplied(table, quantities), others
+
+
+def _totals_its_day(column: Column, values: Floats, timing: Timing) -> bool:
+    """A day's or a month's total, written again beside each of its intervals."""
+    if not _A_TOTAL.search(spoken(column)) or usual_step(timing.stamps[:_ROWS_JUDGED]) >= DAY:
+        return False
+    same_day = np.diff(timing.stamps // DAY) == 0
+    return bool(same_day.any() and np.mean(np.diff(values)[same_day] == 0) > 0.9)
+
+
+def _multiplied(table: Table, quantities: list[_Quantity]) -> list[_Quantity]:
+    """A dial's readings times the meter's multiplier, from a column or the preamble."""
+    column = next((one for one in quantities if _MULTIPLIER.search(spoken(one.column))), None)
+    above = re.fullmatch(r"[xX]?\s*(\d+(\.\d+)?)", titles.stated(table.above, _MULTIPLIER.pattern))
+    if not (column or above):
+        return quantities
+    stated = float(above[1]) if above else 1
+    factor = column.values if column else stated
+    found = []
+    for one in (one for one in quantities if one is not column):
+        known = one.values[~np.isnan(one.values)]
+        rising = is_register(one.name, known) or is_register(one.name, known[::-1])
+        on_a_dial = is_named_register(one.name) and rising and not one.slots
+        if on_a_dial and np.any(factor != 1):
+            table.remarks.notes.append(
+                f"{table.name}: “{one.name}” was taken times its multiplier."
+            )
+        found.append(replace(one, values=one.values * factor) if on_a_dial else one)
+    return found
 
 
 def _labels(
@@ -185,7 +230,7 @@ def _units_of(
             return None
     codes, cells = pd.factorize(column.cells)
     symbols = [
-        measure_of(text).symbol if key(text) or text == "$" else "" for text in map(as_text, cells)
+        meter_unit(text).symbol if key(text) or text == "$" else "" for text in map(as_text, cells)
     ]
     kinds, distinct = pd.factorize(np.array([*symbols, ""], object))
     return pd.Categorical.from_codes(kinds[codes], pd.Index(distinct))

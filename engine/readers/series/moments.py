@@ -26,8 +26,6 @@ from engine.readers.questions import Question
 from engine.readers.series.table import Cells, Column, Table
 from engine.site.series.channel import DAY, HOUR, Floats, Ticks, ticks, times_at
 
-# A column of dates, times of day, or both, in any spelling, as seconds.
-
 _CLOCK = re.compile(
     r"(?i)(?<![\d:+])T?(?P<h>\d{1,2})(?:(?::|\s?h\s?)(?P<m>\d\d)(?::(?P<s>\d\d(?:[.,]\d+)?))?"
     r"|(?=\s?[ap]\.?m\b)|\s?h\b)\s*(?:(?P<half>[ap])\.?\s?m\b\.?)?\s*"
@@ -57,7 +55,7 @@ class Moments:
 
 
 def offset_in(text: str) -> float:
-    """Of `GMT+01:00`, `-0500` or `Z`. Names like EST are left to the building's zone."""
+    """Of `GMT+01:00`, `-0500` or `Z`. Names like EST are left to `titles.clock_named`."""
     if found := re.search(r"([-+−])\s?(\d{1,2}):?(\d\d)?\b", text):
         return (int(found[2]) * HOUR + int(found[3] or 0) * 60) * (1 if found[1] == "+" else -1)
     return _NAMED_OFFSETS.get(text.strip().lower(), np.nan)
@@ -74,7 +72,7 @@ def read_moment(text: str) -> Moment:
         hour, minute = int(found["h"]), int(found["m"] or 0)
         second = round(float((found["s"] or "0").replace(",", ".")))
         if found["half"] and hour <= 12:
-            hour = hour % 12 + 12 * (found["half"].lower() == "p")
+            hour = hour % 12 + (12 if found["half"].lower() == "p" else 0)
         clock, offset = hour * HOUR + minute * 60 + second, offset_in(found["zone"] or "")
         if clock > DAY or minute > 59 or second > 60:
             return Moment({})
@@ -127,7 +125,8 @@ def _of_numbers(values: Floats) -> Floats:
     size = np.nanmedian(values) if np.isfinite(values).any() else 0
     digits = f"{size:.0f}"
     if len(digits) in (8, 12, 14) or (len(digits) == 10 and size >= 1.99e9):
-        return _each_once([f"{v:.0f}" + "00" * (len(digits) == 10) for v in values.tolist()])
+        minutes = "00" if len(digits) == 10 else ""
+        return _each_once([f"{v:.0f}{minutes}" for v in values.tolist()])
     if 20_000 <= size <= 73_050:
         seconds = np.round((values - _SPREADSHEET_EPOCH) * DAY / 6) * 6
     elif len(digits) in (9, 10, 13):
@@ -158,7 +157,7 @@ def _of_chunk(cells: Cells, first: str) -> Floats:
     found = np.full((len(cells), 4), np.nan)
     left = np.asarray(cells == cells)
     if _PLAIN_ISO.fullmatch(first):  # the commonest, and pandas is quicker
-        form = f"%Y-%m-%d{first[10]}%H:%M" + ":%S" * (len(first) > 16)
+        form = f"%Y-%m-%d{first[10]}%H:%M{':%S' if len(first) > 16 else ''}"
         usual = [c if isinstance(c, str | dt.datetime) else None for c in cells]
         times = pd.to_datetime(np.array(usual, object), format=form, errors="coerce", cache=False)
         read = np.asarray((times.year >= 1900) & (times.year < 2200))

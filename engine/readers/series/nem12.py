@@ -11,7 +11,7 @@ from engine.inputs.dates import ORDERS, date_readings, day_of
 from engine.inputs.problems import InputError
 from engine.readers.series.moments import fixed_zone
 from engine.site.series.channel import DAY, HOUR, Clock, Floats, Track
-from engine.site.series.units import measure_of
+from engine.site.series.units import meter_unit
 
 _MARKET_TIME = 10 * HOUR
 """The files keep Australian Eastern Standard Time, in every state and all year."""
@@ -39,7 +39,7 @@ def nem12_tracks(text: str, separator: str, name: str) -> list[Track]:
             match row:
                 case ["200", meter, _, _, suffix, _, _, unit, minutes, *_]:
                     title = f"{meter} {suffix} {_FLOWS.get(suffix[:1].upper(), '')}".strip()
-                    stream = streams.setdefault(title, _Stream(measure_of(unit).symbol))
+                    stream = streams.setdefault(title, _Stream(meter_unit(unit).symbol))
                     count = DAY // (60 * int(minutes))
                 case ["300", date, *cells] if stream:
                     values = np.array([float(cell or "nan") for cell in cells[:count]])

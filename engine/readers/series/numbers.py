@@ -17,10 +17,21 @@ from engine.readers.questions import Question
 from engine.readers.series.headers import is_number
 from engine.readers.series.table import Column, Table
 from engine.site.series.channel import Floats
-from engine.site.series.units import is_known_unit, measure_of
+from engine.site.series.units import is_known_unit, meter_unit
 
 NO_READING = ("", "NA", "N/A", "n/a", "NaN", "nan", "NAN", "null", "NULL", "No Data", "Data Loss")
-_BLANKS = {*map(key, NO_READING), "none", "missing", "nd", "m", "nil", "novalue", "offline"}
+_BLANKS = {
+    *map(key, NO_READING),
+    "none",
+    "missing",
+    "nd",
+    "m",
+    "nil",
+    "novalue",
+    "offline",
+    "unavailable",
+    "unknown",
+}
 _STATES = {
     word: float(level)
     for level, names in enumerate(
@@ -113,12 +124,12 @@ def read_numbers(column: Column, decimal: str) -> Numbers:
     unit = column.unit or next(filter(None, units.values()), "")
     for at, its_unit in units.items():
         if its_unit and its_unit != unit:
-            values[at] = measure_of(its_unit).to(measure_of(unit), values[at])
+            values[at] = meter_unit(its_unit).to(meter_unit(unit), values[at])
             bad[at] = np.isnan(values[at])
     bad |= (np.abs(values) > _LARGEST) | np.isin(values, _PLACEHOLDERS)
     values = np.where(bad, np.nan, values)[codes]
     is_text = words[codes].sum() > np.isfinite(values).sum()
-    return Numbers(values, bad[codes], unit * any(units.values()), bool(is_text))
+    return Numbers(values, bad[codes], unit if any(units.values()) else "", bool(is_text))
 
 
 def _read_cell(text: str, decimal: str) -> tuple[float, str]:
@@ -126,11 +137,11 @@ def _read_cell(text: str, decimal: str) -> tuple[float, str]:
         return state, ""
     text = unicodedata.normalize("NFKC", text)
     if money := re.fullmatch(r"(-?)[$£€]\s*(.*)", text):
-        text = f"{money[1]}{money[2]} {'$' * ('$' in text)}"
+        text = f"{money[1]}{money[2]} {'$' if '$' in text else ''}"
     text = numbers.credit_as_minus(text)
     digits, unit = numbers.split_unit(text[:60].lstrip("'")) or ("", "")
     if not digits or (
         unit and not ((is_known_unit(unit) and text.rstrip().endswith(unit)) or "$" in text)
     ):
         return np.nan, ""
-    return numbers.readings(digits).get(decimal, np.nan), measure_of(unit).symbol
+    return numbers.readings(digits).get(decimal, np.nan), meter_unit(unit).symbol

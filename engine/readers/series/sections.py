@@ -13,13 +13,15 @@ from engine.readers.importing import is_total, may_be_total
 from engine.readers.series.headers import is_number, names_a_time
 from engine.readers.series.table import Rows, Table
 from engine.readers.series.times import Timing, time_columns
-from engine.readers.series.titles import cells_of, is_rule, labelled, unit_stated
+from engine.readers.series.titles import is_rule, labelled, unit_above
 from engine.site.series.channel import Ticks
 from engine.site.series.units import bare_name, is_known_unit
 
 _POINT = re.compile(
     r"(?i)(point|object|trend|sensor|channel|tag|meter|history)( ?(name|id|number|no))?"
 )
+_PATH = re.compile(r"/?(\s*[^\W\d][^/]+/){2,}[^/]+")
+"""A point named by its place in a control system: `Floor 1 / VAV-1 / Zone Temp`."""
 _UNITS = re.compile(r"(?i)(engineering )?units?")
 _MOST_INTERLUDES = 50_000
 
@@ -71,7 +73,7 @@ def stacked(table: Table, timing: Timing) -> Iterator[tuple[Table, Timing, str]]
             replace(c, header=name, unit=section.unit or (c.unit if name == c.header else ""))
             for c, name in zip(part.columns, section.headers, strict=True)
         ]
-        speaks = section.title or unit_stated(cells_of(section.above))
+        speaks = section.title or unit_above(section.above)
         part = replace(part, columns=columns, above=section.above if speaks else table.above)
         yield part, replace(timing.part(rows), held=section.held), section.title
 
@@ -139,5 +141,8 @@ def _title(rows: Rows, *, lone: bool) -> str:
     """The last point that the rows name; with `lone`, else their last line of a single cell."""
     said = labelled(rows)
     named = [text for label, text in said if _POINT.fullmatch(label) and not names_a_time(text)]
+    named = named or [
+        label for label, text in said if not text and len(label) < 200 and _PATH.fullmatch(label)
+    ]
     alone = [label for label, text in said if not text and not is_known_unit(label)]
     return (named or (alone if lone else []) or [""])[-1]

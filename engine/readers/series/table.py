@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 from engine.inputs.fields import as_text
 from engine.inputs.frames import Flags
 from engine.inputs.problems import Place, column_letter
-from engine.inputs.words import key
+from engine.inputs.words import key, some_of
 from engine.site.series.channel import Ticks
 
 Cells = NDArray[Any]
 """Floats where every cell is a plain number, else objects. A blank is NaN."""
 Rows = list[list[object]]
 _SAMPLED = 40
-_CELLS_NAMED = 10
+_CELLS_NAMED, _COLUMNS_NAMED = 10, 20
 _FREED_AT_A_TIME = 1_100_000
 """More than a sheet has rows: only the columns of long text files are worth the trouble."""
 
@@ -67,15 +67,13 @@ class Remarks:
             self._bad.append(f"{table.place(at, column)}: {what} It was left out.")
 
     def all(self, name: str) -> tuple[str, ...]:
-        more = self._bad_count - len(self._bad)
-        unused = list(dict.fromkeys(self.unused))
-        shown = ", ".join(unused[:20]) + f" and {len(unused) - 20} more" * (len(unused) > 20)
-        return (
-            *self._bad,
-            *[f"{name}: {more:,} more cells could not be read."] * (more > 0),
-            *dict.fromkeys(self.notes),
-            *[f"{name}: unused columns: {shown}."] * bool(unused),
-        )
+        said = list(self._bad)
+        if more := self._bad_count - len(self._bad):
+            said.append(f"{name}: {more:,} more cells could not be read.")
+        said += dict.fromkeys(self.notes)
+        if unused := list(dict.fromkeys(self.unused)):
+            said.append(f"{name}: unused columns: {some_of(unused, _COLUMNS_NAMED)}.")
+        return tuple(said)
 
 
 @dataclass(frozen=True, eq=False)

@@ -78,7 +78,8 @@ def _timed(name: str, members: list[tuple[Column, float]]) -> Slots | None:
     if [clock for _, clock in members[-2:]] == [23 * HOUR, 12 * HOUR]:  # midnight written `12 pm`
         members = [*members[:-1], (members[-1][0], 0)]
     closing = members[-1][1] == 0 and members[0][1] < HOUR * 2  # a last 00:00 is 24:00
-    members = sorted(members[: len(members) - closing], key=lambda m: m[1]) + members[-1:] * closing
+    last = members[-1:] if closing else []
+    members = sorted(members[: len(members) - len(last)], key=lambda m: m[1]) + last
     clocks = np.array([clock for _, clock in members])
     if len(members) < _LEAST_COLUMNS or np.isnan(clocks).any():
         return None
@@ -86,8 +87,8 @@ def _timed(name: str, members: list[tuple[Column, float]]) -> Slots | None:
     if step <= 0:
         return None
     clocks[-1] = DAY if clocks[-1] in (0, DAY - 60) else clocks[-1]
-    ending = clocks[-1] == DAY and clocks[0] > 0
-    return Slots(_named(name), [column for column, _ in members], step, clocks - step * ending)
+    starts = clocks - step if clocks[-1] == DAY and clocks[0] > 0 else clocks
+    return Slots(_named(name), [column for column, _ in members], step, starts)
 
 
 def _numbered(name: str, members: list[tuple[Column, int]]) -> Slots | None:
@@ -120,6 +121,8 @@ _OF_AN_EVENT = re.compile(
     r"|(peak|max|maximum|min|minimum|high|low)\b)"
 )
 """The time of something that happened to a reading or in its interval, not the interval's own."""
+_COUNTED = re.compile(r"(excel|serial|unix|epoch|utc)(date|time)+(stamp)?")
+"""The time over again, as a number."""
 _PARTS = {
     "year": ("year", "yr", "annee"),
     "month": ("month", "mo", "mois"),
@@ -193,6 +196,7 @@ class TimeColumns:
         self.table, self.answers = table, answers
         self.kinds = time_columns(table)
         self.used = {column.index for column in self.kinds}
+        self.used |= {c.index for c in table.columns if self.kinds and _COUNTED.fullmatch(c.key)}
         self.kinds = _of_the_readings(self.kinds)
         self.numbered = self.hour_ending = False
 
@@ -276,7 +280,7 @@ class TimeColumns:
             leaps = np.diff(starts)
             apart = np.abs(leaps) - np.where(leaps > 0, lengths[:-1], lengths[1:])
             inside = (lengths == 0).any() or (apart == DAY).sum() > (apart == 0).sum()
-            return np.asarray(lengths + DAY * inside)
+            return lengths + DAY if inside else lengths
         lengths = lengths if end else (lengths - 1) % DAY + 1
         lengths = rounded_up(lengths, float(np.nanmedian(lengths)))
         usual = np.nanmedian(lengths)
@@ -301,7 +305,9 @@ class TimeColumns:
 
     def clock_named(self, main: Column, clock: Column | None) -> str:
         """In the cells, a column of their own, the headers or the preamble."""
-        beside = self.table.named("timezone", "tz", "tzcd", "zone", "timezonecode")
+        beside = self.table.named("tz", "tzcd") or next(
+            (column for column in self.table.columns if "timezone" in column.key), None
+        )
         cells = [cell for c in (main, clock, beside) if c for cell in c.sample()]
         endings = {cell.split()[-1] for cell in cells if isinstance(cell, str) and cell.strip()}
         # Windows calls a whole zone, summer time and all, “Eastern Standard Time”.
@@ -364,7 +370,15 @@ class Timing:
         return replace(self, known=self.known[rows], stamps=self.stamps[rows], lengths=lengths)
 
     def track(self, name: str, unit: str, values: Floats) -> Track:
-        how = (self.clock, self.zone, self.ending, self.lengths, self.held, self.numbered)
+        by_day = self.clock is Clock.LOCAL and self.zone and not (self.stamps % DAY).any()
+        how = (
+            self.clock,
+            "" if by_day else self.zone,
+            self.ending,
+            self.lengths,
+            self.held,
+            self.numbered,
+        )
         return Track(name, unit, self.stamps, values, *how)
 
 
@@ -403,20 +417,26 @@ def read_timing(table: Table, answers: Answers) -> Timing | None:
     ):
         ending = False  # a day that ends on a date is that date
     wall = rounded_up(wall, step) if ending else wall
-    zone = "" if dates_only and step >= DAY else times.clock_named(main, clock)
-    standard = not zone and _STANDARD.search(f"{spoken(main)} {spoken(clock)}")
-    kept = Clock.STANDARD if standard else Clock.LOCAL
-    whole_days = (
-        dates_only and step >= DAY and (not offsets.any() or np.isnan(moments.offset).all())
-    )
-    if not np.isnan(offsets[known]).all() and not whole_days:
-        wall, kept = wall - offsets, Clock.UTC
+    in_days = dates_only and step >= DAY and (not offsets.any() or np.isnan(moments.offset).all())
+    named = times.clock_named(main, clock)
+    standard = not named and _STANDARD.search(f"{spoken(main)} {spoken(clock)}")
+    kept, zone = Clock.STANDARD if standard else Clock.LOCAL, named
+    if not np.isnan(offsets[known]).all():
+        wall, kept, zone = _with_offsets(wall, offsets, named, in_days=in_days)
         known = ~np.isnan(wall)
-        if "/" not in zone:
-            zone = zone_with(wall[known].astype(np.int64), offsets[known].astype(np.int64))
     if lengths is not None:
         known &= lengths > 0
     whole = None if lengths is None else np.nan_to_num(lengths).astype(np.int64)
     blamed = clock if clock and np.isnan(moments.clock[~known]).any() else main
     stamps, used = np.nan_to_num(wall).astype(np.int64), frozenset(times.used)
     return Timing(used, blamed, known, stamps, kept, zone, bool(ending), whole, times.numbered)
+
+
+def _with_offsets(
+    wall: Floats, offsets: Floats, named: str, *, in_days: bool
+) -> tuple[Floats, Clock, str]:
+    """Times in UTC, with the file's zone. Whole days stay as they are written."""
+    known = ~np.isnan(wall - offsets)
+    stated = offsets[known].astype(np.int64)
+    zone = named if "/" in named else zone_with(wall[known].astype(np.int64) - stated, stated)
+    return (wall, Clock.LOCAL, zone) if in_days else (wall - offsets, Clock.UTC, zone)

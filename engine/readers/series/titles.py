@@ -10,7 +10,7 @@ from engine.inputs.fields import as_text
 from engine.inputs.words import words
 from engine.readers.series.table import Rows
 from engine.site.series.clocks import REGIONS, is_abbreviation
-from engine.site.series.units import Kind, fuel_in, is_known_unit, measure_of, unit_in
+from engine.site.series.units import Kind, fuel_in, is_known_unit, is_metered, meter_unit, unit_in
 
 _RULE = re.compile(r"(?i)[\W_]*(end of report|no data.*)?[\W_]*")
 _OF_A_KIND = re.compile(
@@ -18,6 +18,7 @@ _OF_A_KIND = re.compile(
     r"|description|channel|register|flow|direction)\b"
 )
 _USE_OF = re.compile(r"(?i)((?:\w+ )?\w+) (?:usage|use|consumption|meter|interval|readings)")
+_OF_A_CUSTOMER = re.compile(r"(?i)([\w ]*(name|address|customer|holder|location)|for)\s*(:|$)")
 _A_RATING = re.compile(r"\d\s*[kM]?W\b")
 _REGION = re.compile(
     r"(?i)\b(eastern|central|mountain|pacific|atlantic|newfoundland|alaska|hawaii)\b"
@@ -67,13 +68,22 @@ def unit_stated(texts: Iterable[str]) -> str:
         unit
         for text in texts
         if len(text) > 1 and is_known_unit(unit := unit_in(text[:200]))
-        if not (measure_of(unit).kind is Kind.POWER and _A_RATING.search(text))
+        if not (meter_unit(unit).kind is Kind.POWER and _A_RATING.search(text))
     }
-    return found.pop() if len(found) == 1 else ""
+    metered = {unit for unit in found if is_metered(unit)}  # `Cost ($)` is no rival to `kWh`
+    return next((units.pop() for units in (found, metered) if len(units) == 1), "")
 
 
 def cells_of(rows: Rows) -> list[str]:
     return [text for row in rows for cell in row if (text := as_text(cell))]
+
+
+def unit_above(rows: Rows) -> str:
+    """The unit that a preamble states. A customer's initials are none: `Name, MJ`."""
+    lines = (cells_of([row]) for row in rows)
+    return unit_stated(
+        t for line in lines if line and not _OF_A_CUSTOMER.match(line[0]) for t in line
+    )
 
 
 def fuel_stated(rows: Rows, types: Iterable[str], unit: str) -> str:

@@ -176,7 +176,8 @@ def _daily_summaries(table: Table, timing: Timing) -> tuple[str, Parts] | None:
     if both:
         middle = (found["tmax"].cells + found["tmin"].cells) / 2
         mean = found.get("tavg") or Column(len(table.columns), "TAVG", middle * np.nan)
-        words += ". A day without TAVG takes the mean of TMAX and TMIN" * (not mean.filled.all())
+        if not mean.filled.all():
+            words += ". A day without TAVG takes the mean of TMAX and TMIN"
         found = (
             {"tavg": mean}
             | found

@@ -36,7 +36,7 @@ def spell_step(step: pd.Timedelta) -> str:
     size, word = next(
         unit for unit in ((DAY, "day"), (HOUR, "h"), (60, "min"), (1, "s")) if not seconds % unit[0]
     )
-    return f"{seconds // size} {word}{'s' * (seconds > size == DAY)}"
+    return f"{seconds // size} {word}{'s' if seconds > size == DAY else ''}"
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,12 +20,15 @@ from engine.site.series.channel import (
     ticks,
     times_at,
 )
-from engine.site.series.units import Kind, measure_of
+from engine.site.series.fields import zone_of
+from engine.site.series.units import Kind, meter_unit
 
 # From a file's stamps to the start and end of each interval, across clock changes.
 
 _RUN_THAT_SETS_A_STEP = 12
+"""So many like spacings in a row are a new logging interval, and not a run of gaps."""
 _MONTHS_OF_CLOCK_CHANGES = (3, 4, 9, 10, 11)
+"""In either hemisphere."""
 
 
 def usual_step(stamps: Ticks) -> int:
@@ -161,7 +164,7 @@ def from_named_clock(track: Track, zone: dt.tzinfo) -> Track:
             offset = standard_offset(own, track.stamps) + HOUR * track.zone.endswith("DT")
             return replace(track, stamps=track.stamps - offset, clock=Clock.UTC)
     else:
-        own = ZoneInfo(track.zone)
+        own = zone_of(track.zone) or zone
     if all(own.utcoffset(season) == zone.utcoffset(season) for season in _SEASONS):
         return track
     order = in_file_order(track.stamps)
@@ -181,8 +184,9 @@ def _shows_clock_changes(track: Track, zone: dt.tzinfo) -> bool:
     known = ~np.isnan(track.values)
     wall = track.stamps[known][in_file_order(track.stamps)]
     step = usual_step(wall)
+    shifts = (0, step) if track.ending else (0,)
     fixed = _irregularities(wall, step, dt.UTC)
-    return min(_irregularities(wall - s, step, zone) for s in (0, step * track.ending)) < fixed
+    return min(_irregularities(wall - s, step, zone) for s in shifts) < fixed
 
 
 # Telling a file whose clock stays on standard time all year from one that changes.
@@ -207,7 +211,7 @@ def keeps_standard_time(tracks: Sequence[Track], zone: dt.tzinfo) -> bool:
         if np.isnan(track.values[rows]).all() or (before and not read):
             return False
         live |= bool(read)
-        if measure_of(track.unit).kind in (Kind.ENERGY, Kind.POWER) or not track.unit:
+        if meter_unit(track.unit).kind in (Kind.ENERGY, Kind.POWER) or not track.unit:
             steady += _routine_stays(track, int(track.stamps[rows[0]]))
     return live and steady <= 0
 
@@ -232,7 +236,8 @@ def _routine_stays(track: Track, change: int) -> int:
     if before is None or after is None:
         return 0
     same, moved = (float(before @ np.roll(after, hours)) for hours in (0, 1))
-    return int(np.sign(same - moved)) * (max(same, moved) > _ALIKE and abs(same - moved) > _MARGIN)
+    telling = max(same, moved) > _ALIKE and abs(same - moved) > _MARGIN
+    return int(np.sign(same - moved)) if telling else 0
 
 
 def _hourly_changes(track: Track, start: int, end: int) -> Floats | None:

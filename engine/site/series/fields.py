@@ -129,7 +129,7 @@ class Periods(Field):
         return str(periods_cell(periods))
 
     def accepts(self, system: UnitSystem) -> str:
-        return "Like 2024-03-01/2024-03-08" + ", between semicolons" * (not self.single)
+        return f"Like 2024-03-01/2024-03-08{'' if self.single else ', between semicolons'}"
 
 
 def corrections_in(cell: Cell) -> dict[str, str]:

@@ -32,13 +32,14 @@ from engine.site.series.readings import Readings
 from engine.site.series.roles import fuel_of, is_same_use
 from engine.site.series.units import (
     INTERVAL,
-    NOT_USE,
     REGISTER,
     Kind,
+    MeterUnit,
     bare_name,
     fuel_in,
     is_amount,
-    measure_of,
+    is_metered,
+    meter_unit,
     unit_of_correction,
 )
 
@@ -71,7 +72,7 @@ def is_register(name: str, values: Floats) -> bool:
         return True
     restarts = (values[1:] < values[:-1] / 2)[changes < 0].sum()
     steady = np.ptp(rises) <= usual / 1e6 and values.max() <= usual * len(values)
-    counts_rows = steady and not restarts
+    counts_rows = steady and not (restarts and values.min() <= usual)
     return bool(len(rises) >= 20 and not counts_rows and falls - restarts <= 2)
 
 
@@ -133,12 +134,14 @@ def is_logged_on_change(stamps: Ticks, values: Floats) -> bool:
 # One track to one channel: on the building's clock, each interval once, in kWh or °C.
 
 _FEW = 12
+"""Fewer readings than this show no pattern of their own."""
 _TIMES_NAMED = 3
 _FAR_BEYOND = 3
+"""Times the highest reading: a rare export beyond it is a fault of the meter."""
 
 
 @dataclass
-class Settling:
+class ChannelBuilder:
     """The work on one track. Its notes are about “the channel”, so that like ones can be joined."""
 
     track: Track
@@ -151,7 +154,7 @@ class Settling:
     def channel(self) -> Channel:
         track = self.track
         unit = unit_of_correction(self.correction) or track.unit
-        measure = measure_of(unit)
+        written_as = meter_unit(unit)
         known = ~np.isnan(track.values)
         order = clocks.in_file_order(track.stamps)
         stamps, values, known = track.stamps[order], track.values[order], known[order]
@@ -162,15 +165,17 @@ class Settling:
             self.track = replace(track, held=held)
         evenly = known.sum() > 2 and np.ptp(np.diff(stamps[known][:_FEW])) == 0
         paced = stamps[known] if evenly or known.sum() >= _FEW else stamps
-        step = self._step(paced, stated, measure.kind)
-        adds = not register and measure.kind in (Kind.ENERGY, Kind.POWER, Kind.AMOUNT)
+        step = self._step(paced, stated, written_as.kind)
+        if step >= DAY and _is_billing_demand(track.name, written_as) and not self.correction:
+            written_as = meter_unit(f"{written_as.symbol} at an instant")
+        adds = not register and written_as.kind in (Kind.ENERGY, Kind.POWER, Kind.AMOUNT)
         ending = track.ending and not register
         # Days keep to the wall clock until the end, so that each starts at midnight.
         by_wall = not self.zone or (step >= DAY and track.clock is not Clock.UTC)
         at, skipped = (stamps, known & False) if by_wall else self._moments(stamps, step, ending)
         rows = pd.DataFrame({"at": at, "value": values, "stated": 0 if stated is None else stated})
         shown_in = None if by_wall else self.zone
-        extra = skipped if self.zone else clocks.repeated_hour(at - step * ending)
+        extra = skipped if self.zone else clocks.repeated_hour(at - step if ending else at)
         rows = self._once(rows[known], extra[known], adds, shown_in, register)
         starts, values = rows["at"].to_numpy(), rows["value"].to_numpy()
         if register:
@@ -181,15 +186,15 @@ class Settling:
             ends = np.minimum(ends, starts + _LONGEST_HOLD)
         if by_wall and self.zone:
             starts, ends = (ticks(on_the_clock(times_at(t), self.zone)) for t in (starts, ends))
-        if measure.scale != 1 or measure.zero:
-            values = (values - measure.zero) * measure.scale
-        if measure.kind is Kind.POWER:
+        if written_as.scale != 1 or written_as.zero:
+            values = (values - written_as.zero) * written_as.scale
+        if written_as.kind is Kind.POWER:
             values = values * ((ends - starts) / HOUR)
         series = pd.Series(values, times_at(starts, self.zone), name=track.name)
-        written = f"{measure.symbol} {REGISTER * register}".strip()
+        written = f"{written_as.symbol} {REGISTER}".strip() if register else written_as.symbol
         length = pd.Timedelta(seconds=step)
         about = (written, self.source, track.fuel, self.track.held)
-        channel = Channel(track.name, measure.inside, series, length, ends, *about)
+        channel = Channel(track.name, written_as.inside, series, length, ends, *about)
         if (wrong := impossible_use(values, track.name, unit, track.fuel)).any():
             self.notes.append(f"negative use, left out: {_some(starts[wrong], self.zone)}")
             return channel.keeping(~wrong)
@@ -224,7 +229,7 @@ class Settling:
             in_utc = self.track.clock is Clock.UTC
             offset = 0 if in_utc else clocks.standard_offset(self.zone, stamps)
             return stamps - offset, np.zeros(len(stamps), bool)
-        shift = step * (ending and clocks.stamped_by_start(stamps, step, self.zone))
+        shift = step if ending and clocks.stamped_by_start(stamps, step, self.zone) else 0
         at, skipped = clocks.moments(stamps - shift, self.zone)
         return at + shift, skipped
 
@@ -291,6 +296,14 @@ class Settling:
         return at, np.minimum(at + lengths, np.append(at[1:], at[-1] + lengths[-1]))
 
 
+def _is_billing_demand(name: str, written_as: MeterUnit) -> bool:
+    """Given for a day or a month, demand is the peak unless it is called the mean."""
+    said = set(words(name))
+    return (
+        written_as.kind is Kind.POWER and "demand" in said and not said & {"avg", "average", "mean"}
+    )
+
+
 def _rises_unevenly(values: Floats) -> bool:
     """For so long, and with so few falls, that it is no sensor and no count of rows."""
     changes = np.diff(values)
@@ -301,8 +314,7 @@ def impossible_use(values: Floats, name: str, unit: str, fuel: str = "") -> Flag
     """Negative readings of a meter. Only electricity flows both ways, and a site does not now and
     then send out several times the most that it ever draws."""
     negative = np.asarray(values < 0)
-    meter = measure_of(unit).kind in (Kind.ENERGY, Kind.POWER, Kind.AMOUNT) and unit not in NOT_USE
-    if not negative.any() or not meter or negative.sum() >= (values > 0).sum():
+    if not negative.any() or not is_metered(unit) or negative.sum() >= (values > 0).sum():
         return negative & False
     if (fuel_in(name, unit) or fuel) not in ("", "electricity", "solar", "export"):
         return negative
@@ -313,7 +325,8 @@ def impossible_use(values: Floats, name: str, unit: str, fuel: str = "") -> Flag
 def _some(moments: Ticks, zone: object) -> str:
     times = times_at(np.asarray(moments[:_TIMES_NAMED]), zone).tz_localize(None)
     more = len(moments) - len(times)
-    return ", ".join(map(spell_moment, times)) + f" and {more:,} more" * (more > 0)
+    named = ", ".join(map(spell_moment, times))
+    return f"{named} and {more:,} more" if more else named
 
 
 # The files of one building as one set of channels.
@@ -338,7 +351,7 @@ def join(sources: Sequence[Source], timezone: str, units: Mapping[str, str]) -> 
         for track in _on_one_clock(source, zone, notes) if zone else source.tracks:
             own_name = f"{track.name} ({PurePath(source.name).stem})"
             correction = units.get(own_name) or _correction(units, track.name)
-            work = Settling(track, source.name, zone, correction)
+            work = ChannelBuilder(track, source.name, zone, correction)
             settled.append((work.channel(), own_name, work.notes))
         held = _held_to_the_end([channel for channel, _, _ in settled])
         for channel, (_, own_name, its_notes) in zip(held, settled, strict=True):
@@ -412,16 +425,18 @@ def _zone(sources: Sequence[Source], timezone: str) -> dt.tzinfo | None:
         raise InputError(not_a_zone(timezone))
     tracks = [(source.name, track) for source in sources for track in source.tracks]
     zoned = [t for _, t in tracks if t.zone and not clocks.is_abbreviation(t.zone)]
-    if named := {track.zone for track in zoned if track.clock is Clock.LOCAL}:
+    if named := {t.zone for t in zoned if t.clock is Clock.LOCAL and not t.zone.startswith("UTC")}:
         return zone_of(min(named))
     zones = sorted({track.zone for track in zoned})
     timed = {id(track.stamps): (name, track) for name, track in tracks}.values()
     clocks_kept = {
-        track.clock: name
+        Clock.UTC if track.zone.startswith("UTC") else track.clock: name
         for name, track in timed
         if track.clock is Clock.UTC or clocks.usual_step(track.stamps) < DAY
     }
-    days_against_utc = zones == ["UTC"] and any(t.clock is not Clock.UTC for _, t in tracks)
+    days_against_utc = zones == ["UTC"] and any(
+        t.clock is not Clock.UTC and t.zone != "UTC" for _, t in tracks
+    )
     if len(clocks_kept) > 1 or days_against_utc:
         raise ZoneNeeded(
             f"{listed(dict.fromkeys(name for name, _ in tracks))} keep different clocks. To line "

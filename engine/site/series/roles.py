@@ -17,7 +17,7 @@ from engine.site.series.units import (
     bare_name,
     fuel_in,
     is_known_unit,
-    measure_of,
+    meter_unit,
 )
 
 _UNIT_WORDS = re.compile(r"( (k?wh?|energy|power|(deg ?)?[cf]))+$")
@@ -41,13 +41,14 @@ _MAIN = (
 Direction = Literal["delivered", "exported", "generated", "net"]
 _DIRECTIONS: dict[Direction, re.Pattern[str]] = {
     "net": re.compile(r"\bnet\b"),
-    "exported": re.compile(r"\b(export\w*|received|outflow|surplus|reverse|to grid|feed in)\b"),
+    "exported": re.compile(r"\b(export\w*|received|outflow|surplus|rev(erse)?|to grid|feed in)\b"),
     "generated": re.compile(r"\b(generat(ion|ed)|produc(tion|ed)|solar|pv)\b"),
 }
 """As utilities speak: what they receive, the building has exported."""
 _OF_THE_BUILDING = re.compile(
     rf"(({_ANY_METER}|{_WHOLE}|k?wh?|energy|power|net|real|active|average|avg|value|interval|used"
-    r"|delivered|import(ed)?|inflow|consumed|consommation|from|grid|register|reading)( |$))*"
+    r"|delivered|import(ed)?|inflow|fwd|forward|hourly"
+    r"|consumed|consommation|from|grid|register|reading)( |$))*"
 )
 _PARTS_COMPARED, _SAME_WITHIN = 8, 0.03
 """Two records of one meter differ by rounding, and by which end of an interval bears its time."""
@@ -106,12 +107,13 @@ def direction_of(channel: Channel) -> Direction:
 
 def distinct_meters(readings: Readings) -> list[Channel]:
     """The meters of energy used, each once, in the order of their files. Left out are exports,
-    generation and water, and whatever only restates another meter."""
+    generation and water, and whatever only restates another meter. Sub-meters stay, so they
+    must not be added to the main meter."""
     amounts = [c for c in readings if c.is_amount and c.unit not in NOT_USE and len(c.values)]
     used = [c for c in amounts if direction_of(c) in ("delivered", "net") and _metered(c) != WATER]
 
     def indirectness(channel: Channel) -> tuple[object, ...]:
-        as_power = measure_of(_written(channel)).kind is Kind.POWER
+        as_power = meter_unit(_written(channel)).kind is Kind.POWER
         net, counted = direction_of(channel) == "net", channel.written_in.endswith(REGISTER)
         return not channel.is_energy, net, as_power, counted, channel.step, channel.name
 
@@ -138,9 +140,10 @@ def _restates(channel: Channel, other: Channel) -> bool:
         and electric
         and all(_OF_THE_BUILDING.fullmatch(spoken(one)) for one in (channel, other))
     ):
-        kinds = {measure_of(_written(one)).kind for one in (channel, other)}
+        kinds = {meter_unit(_written(one)).kind for one in (channel, other)}
         if direction_of(channel) != direction_of(other) or kinds == {Kind.ENERGY, Kind.POWER}:
             return True
+        return is_same_use(channel, other)
     alike = (channel.written_in, channel.step) == (other.written_in, other.step)
     same_flow = direction_of(channel) == direction_of(other)
     return not (beside and alike and same_flow) and is_same_use(channel, other)

@@ -28,7 +28,7 @@ class Kind(StrEnum):
 
 
 @dataclass(frozen=True)
-class Measure:
+class MeterUnit:
     symbol: str
     kind: Kind = Kind.OTHER
     scale: float = 1.0
@@ -42,19 +42,19 @@ class Measure:
         converted = {Kind.ENERGY: KWH, Kind.POWER: KWH, Kind.TEMPERATURE: CELSIUS}
         return converted.get(self.kind, self.symbol)
 
-    def to(self, other: "Measure", value: float) -> float:
+    def to(self, other: "MeterUnit", value: float) -> float:
         """NaN if they do not measure the same thing."""
         if self.kind is not other.kind or self.inside != other.inside:
             return float("nan")
         return (value - self.zero) * self.scale / other.scale + other.zero
 
 
-def _billed(symbol: str, kind: Kind, spellings: str = "") -> Measure:
+def _billed(symbol: str, kind: Kind, spellings: str = "") -> MeterUnit:
     """A unit of the table of fuels, with what meters write besides. A year's total is none."""
     unit = fuels.UNITS.find(symbol)
     assert unit
     known = [one for one in unit.spellings.split("|") if not re.search("yr|year", one)]
-    return Measure(symbol, kind, unit.in_si, "|".join([*known, spellings]))
+    return MeterUnit(symbol, kind, unit.in_si, "|".join([*known, spellings]))
 
 
 _KBTU = fuels.KWH_PER_KBTU
@@ -62,52 +62,52 @@ _TON_HOUR = fuels.kwh_per_unit("chilled_water", "ton-hours") or 0
 _MJ = _billed("MJ", Kind.ENERGY)
 _FAHRENHEIT = TEMPERATURE.find("°F")
 assert _FAHRENHEIT
-MEASURES = (
+METER_UNITS = (
     _billed(KWH, Kind.ENERGY, "kW hr|kW hour|kilowatt hour|kwatt hour|kilowattheure"),
     _billed("Wh", Kind.ENERGY, "watt hour|Whr"),
     *(_billed(one, Kind.ENERGY) for one in ("MWh", "GJ", "Btu", "kBtu", "MMBtu", "Dth", "therms")),
     _MJ,
-    Measure("kJ", Kind.ENERGY, _MJ.scale / 1e3),
-    Measure("J", Kind.ENERGY, _MJ.scale / 1e6, "joules"),
+    MeterUnit("kJ", Kind.ENERGY, _MJ.scale / 1e3),
+    MeterUnit("J", Kind.ENERGY, _MJ.scale / 1e6, "joules"),
     replace(_billed("ton-hours", Kind.ENERGY), scale=_TON_HOUR),
-    Measure("kW", Kind.POWER, 1, "kilowatt|kwatt|kWh/h|kWh/hr"),
-    Measure("kWh/day", Kind.POWER, 1 / 24, "kWh/d|kWh per day"),
-    Measure("W", Kind.POWER, 0.001, "watt|wattage"),
-    Measure("MW", Kind.POWER, 1000, "megawatt"),
-    Measure("Btu/h", Kind.POWER, _KBTU / 1000, "Btu/hr"),
-    Measure("kBtu/h", Kind.POWER, _KBTU, "kBtu/hr|MBH"),
-    Measure("MMBtu/h", Kind.POWER, _KBTU * 1000, "MMBtu/hr"),
-    Measure(CELSIUS, Kind.TEMPERATURE, 1, "deg C|celsius|degrees C|degrees celsius|ºC|oC"),
-    Measure(
+    MeterUnit("kW", Kind.POWER, 1, "kilowatt|kwatt|kWh/h|kWh/hr"),
+    MeterUnit("kWh/day", Kind.POWER, 1 / 24, "kWh/d|kWh per day"),
+    MeterUnit("W", Kind.POWER, 0.001, "watt|wattage"),
+    MeterUnit("MW", Kind.POWER, 1000, "megawatt"),
+    MeterUnit("Btu/h", Kind.POWER, _KBTU / 1000, "Btu/hr"),
+    MeterUnit("kBtu/h", Kind.POWER, _KBTU, "kBtu/hr|MBH"),
+    MeterUnit("MMBtu/h", Kind.POWER, _KBTU * 1000, "MMBtu/hr"),
+    MeterUnit(CELSIUS, Kind.TEMPERATURE, 1, "deg C|celsius|degrees C|degrees celsius|ºC|oC"),
+    MeterUnit(
         "°F",
         Kind.TEMPERATURE,
         _FAHRENHEIT.in_si,
         "deg F|fahrenheit|degrees F|degrees fahrenheit|ºF",
         _FAHRENHEIT.zero,
     ),
-    Measure("K", Kind.TEMPERATURE, 1, "kelvin", 273.15),
+    MeterUnit("K", Kind.TEMPERATURE, 1, "kelvin", 273.15),
     _billed("ft³", Kind.AMOUNT, "scf"),
     *(_billed(one, Kind.AMOUNT) for one in ("m³", "ccf", "kcf", "L", "gal")),
-    Measure("Mcf", Kind.AMOUNT),
-    Measure("kvarh", Kind.AMOUNT),
-    Measure("kVAh", Kind.AMOUNT),
-    Measure("$", Kind.AMOUNT),
-    Measure("%", spellings="percent|%RH"),
-    Measure("W/m²"),
-    Measure("Wh/m²"),
-    Measure("kWh/m²"),
-    Measure("m³/h", spellings="m³/hr|cmh"),
-    Measure("L/s", spellings="lps"),
-    Measure("m/s"),
-    Measure("km/h", spellings="kph"),
-    Measure("in. w.c.", spellings="inH2O"),
-    *map(Measure, ("kVA", "kvar", "ppm", "lux", "Pa", "kPa", "hPa", "cfm", "acfm", "gpm", "psi")),
-    *map(Measure, ("mph", "mm", "Hz")),
+    MeterUnit("Mcf", Kind.AMOUNT),
+    MeterUnit("kvarh", Kind.AMOUNT),
+    MeterUnit("kVAh", Kind.AMOUNT),
+    MeterUnit("$", Kind.AMOUNT),
+    MeterUnit("%", spellings="percent|%RH"),
+    MeterUnit("W/m²"),
+    MeterUnit("Wh/m²"),
+    MeterUnit("kWh/m²"),
+    MeterUnit("m³/h", spellings="m³/hr|cmh"),
+    MeterUnit("L/s", spellings="lps"),
+    MeterUnit("m/s"),
+    MeterUnit("km/h", spellings="kph"),
+    MeterUnit("in. w.c.", spellings="inH2O"),
+    *map(MeterUnit, ("kVA", "kvar", "ppm", "lux", "Pa", "kPa", "hPa", "cfm", "acfm", "gpm", "psi")),
+    *map(MeterUnit, ("mph", "mm", "Hz")),
 )
 _SPELLED = {
-    key(spelling) or spelling: measure
-    for measure in MEASURES
-    for spelling in (measure.symbol, *filter(None, measure.spellings.split("|")))
+    key(spelling) or spelling: written_as
+    for written_as in METER_UNITS
+    for spelling in (measure.symbol, *filter(None, written_as.spellings.split("|")))
 }
 _BRACKETS = re.compile(r"\s*[(\[]([^)\]]*)[)\]]")
 _AFTER_A_COMMA = re.compile(r",\s*([^,(\[]+)")
@@ -125,16 +125,21 @@ _OF_A_METER = re.compile(
 )
 
 
-def measure_of(text: str) -> Measure:
+def meter_unit(text: str) -> MeterUnit:
     """A unit that is not known is kept as it was written."""
-    return _known(text) or Measure(text.strip())
+    return _known(text) or MeterUnit(text.strip())
 
 
 def is_amount(unit: str) -> bool:
-    return measure_of(unit).kind in (Kind.ENERGY, Kind.AMOUNT)
+    return meter_unit(unit).kind in (Kind.ENERGY, Kind.AMOUNT)
 
 
-def _known(text: str) -> Measure | None:
+def is_metered(unit: str) -> bool:
+    """Whether a meter of some fuel could read in it."""
+    return (is_amount(unit) or meter_unit(unit).kind is Kind.POWER) and unit not in NOT_USE
+
+
+def _known(text: str) -> MeterUnit | None:
     if text.startswith("$/"):
         return None
     spelled = key(text) or text.strip()
@@ -151,14 +156,14 @@ def is_known_unit(text: str) -> bool:
 @lru_cache(maxsize=4096)
 def unit_in(name: str) -> str:
     """The unit that a name holds: `Temp (°F)`, `Temp, °F`, `temp_f`, `kWh delivered`."""
-    measure, spoken = measure_of(_written_in(name)), " ".join(words(name))
-    if measure.kind is Kind.TEMPERATURE and re.search(
+    written_as, spoken = meter_unit(_written_in(name)), " ".join(words(name))
+    if written_as.kind is Kind.TEMPERATURE and re.search(
         r"delta|diff|δ|deg(ree)? days|[hc]dd", spoken
     ):
-        return f"{measure.symbol} difference"
-    if measure.kind is Kind.POWER and re.search(r"\b(peak|max|maximum|min|limit)\b", spoken):
-        return f"{measure.symbol} at an instant"
-    return measure.symbol
+        return f"{written_as.symbol} difference"
+    if written_as.kind is Kind.POWER and re.search(r"\b(peak|max|maximum|min|limit)\b", spoken):
+        return f"{written_as.symbol} at an instant"
+    return written_as.symbol
 
 
 def _written_in(name: str) -> str:
@@ -170,10 +175,10 @@ def _written_in(name: str) -> str:
     other = next((text for text in others if not _NOT_A_UNIT.fullmatch(text)), "")
     phrases = (_in_words(text) for text in set_apart if len(words(text)) > 1)
     spelled_out = next((one for one in phrases if one and one.kind is not Kind.OTHER), None)
-    return other or (_in_words(name) or spelled_out or Measure("")).symbol
+    return other or (_in_words(name) or spelled_out or MeterUnit("")).symbol
 
 
-def _in_words(name: str) -> Measure | None:
+def _in_words(name: str) -> MeterUnit | None:
     parts = words(
         re.sub(r"(?i)(?<=[a-z])(?=k(wh?|btu)\b)|(?<=temp)(?=[cf]\b)", " ", _BRACKETS.sub("", name))
     )
@@ -190,16 +195,16 @@ def _in_words(name: str) -> Measure | None:
     return next((m for m in anywhere if m and m.kind in (Kind.ENERGY, Kind.POWER)), None)
 
 
-def _letter_fits(name: str, measure: Measure, bare: bool = False) -> bool:
+def _letter_fits(name: str, written_as: MeterUnit, bare: bool = False) -> bool:
     """One letter is often a wing, a phase or a side: `Building C`, `BHMB.CO.W`."""
     spoken = " ".join(words(name))
-    if measure.kind is Kind.TEMPERATURE:
-        if measure.symbol == "K":
+    if written_as.kind is Kind.TEMPERATURE:
+        if written_as.symbol == "K":
             return not bare and "temp" in spoken
         set_apart = not bare or name.lower().endswith(("_c", "_f"))
         clear = "°" in name or _OF_TEMPERATURE.search(spoken)
         return bool(clear or (set_apart and not _OF_A_METER.search(spoken)))
-    if measure.kind is Kind.POWER:
+    if written_as.kind is Kind.POWER:
         return not bare or name.endswith("_w") or bool(re.search(r"power|demand|load", spoken))
     return not bare
 
@@ -222,7 +227,7 @@ def fuel_in(text: str, unit: str = "") -> str:
     }
     if len(named) == 1:
         return named.pop()
-    if measure_of(unit).kind is Kind.AMOUNT and re.search(" (water|eau|irrigation) ", spoken):
+    if meter_unit(unit).kind is Kind.AMOUNT and re.search(" (water|eau|irrigation) ", spoken):
         return WATER
     return "gas" if unit in ("therms", "Dth") else ""
 
@@ -235,7 +240,7 @@ def unit_of_correction(correction: str) -> str:
 def lacking(correction: str, names: list[str]) -> list[str]:
     """Among channels without a unit, those that one given for the whole file is meant for."""
     warm = [name for name in names if _OF_TEMPERATURE.search(" ".join(words(name)))]
-    if measure_of(unit_of_correction(correction)).kind is Kind.TEMPERATURE:
+    if meter_unit(unit_of_correction(correction)).kind is Kind.TEMPERATURE:
         return warm or (names if len(names) == 1 else [])
     return [n for n in names if n not in warm and not NO_USE.search(" ".join(words(n)))]
 

@@ -19,6 +19,7 @@ from engine.site.series.roles import direction_of, distinct_meters, fuel_of, mai
 from engine.site.series.stored import attach, readings_in
 
 USE = [3.0, 1.0, 4.0, 1.5, 5.0, 9.0, 2.0, 6.0]
+HOURS = ",".join(f"HE{hour}" for hour in range(1, 25))
 
 
 def table(header, *columns, start="2024-07-15", step="h", form="%Y-%m-%d %H:%M"):
@@ -81,6 +82,25 @@ def test_a_total_that_starts_afresh_each_day_is_a_register(read, days):
     counts = np.tile(np.arange(1, 25) * 10, days)
     found = read(table("Time,Total (kWh)", counts, start="2024-07-15 01:00"))["Total"]
     assert found.values.tolist() == [10] * (24 * days - 1)
+
+
+def test_a_dial_is_taken_times_its_multiplier(read):
+    dial = 500 + np.cumsum([0, *USE])
+    for text in (
+        table("Time,Meter reading (kWh),Multiplier", dial, [40] * 9),
+        "Multiplier:,40\n" + table("Time,Meter reading (kWh)", dial),
+    ):
+        assert list(totals(read(text)).values()) == [(1260, "kWh")]
+    billed = table("Time,Usage (kWh),Multiplier", USE, [40] * 8)
+    assert list(totals(read(billed)).values()) == [(31.5, "kWh")]
+
+
+def test_a_days_total_and_a_days_demand_are_not_the_use_of_an_interval(read):
+    hours = read(table("Time,Hourly kWh,Daily total kWh", USE, [31.5] * 8))
+    days = read(table("Date,kWh,Demand (kW),Mean demand (kW)", USE, USE, USE, step="D"))
+    assert hours.names == ["Hourly kWh"]
+    assert [channel.unit for channel in days] == ["kWh", "kW at an instant", "kWh"]
+    assert read("Name,MJ\n" + table("Time,Usage", USE))["Usage"].unit == ""
 
 
 # Fuels and directions
@@ -242,6 +262,12 @@ def first_time(readings):
         (table("Time (EDT),kWh", USE), "00:00:00-04:00"),
         (table("Time (PT),kWh", USE), "03:00:00-04:00"),
         (table("Time (America/Chicago),kWh", USE), "01:00:00-04:00"),
+        (
+            f"Time zone: UTC\nDate,{HOURS}\n2024-07-15{',1' * 24}\n2024-07-16{',2' * 24}",
+            "20:00:00-04:00",
+        ),
+        (f"Date (EST),{HOURS}\n2024-07-15{',1' * 24}\n2024-07-16{',2' * 24}", "01:00:00-04:00"),
+        (table("Date (EST),kWh", USE, step="D", form="%Y-%m-%d"), "00:00:00-04:00"),
         (table("Date et heure,kWh", USE), "00:00:00-04:00"),
         ("Time zone: (UTC-05:00) Eastern Time\n" + table("Time,kWh", USE), "00:00:00-04:00"),
         ("All times are in UTC\n" + table("Time,kWh", USE), "20:00:00-04:00"),
