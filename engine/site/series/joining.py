@@ -159,7 +159,7 @@ class ChannelBuilder:
         order = clocks.in_file_order(track.stamps)
         stamps, values, known = track.stamps[order], track.values[order], known[order]
         stated = None if track.lengths is None else track.lengths[order]
-        register = self._is_register(measure.kind, unit, stamps[known], values[known])
+        register = self._is_register(written_as.kind, unit, stamps[known], values[known])
         if not (register or track.held or is_amount(unit) or stated is not None):
             held = is_logged_on_change(stamps[known], values[known])
             self.track = replace(track, held=held)

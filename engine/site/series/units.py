@@ -105,9 +105,9 @@ METER_UNITS = (
     *map(MeterUnit, ("mph", "mm", "Hz")),
 )
 _SPELLED = {
-    key(spelling) or spelling: written_as
-    for written_as in METER_UNITS
-    for spelling in (measure.symbol, *filter(None, written_as.spellings.split("|")))
+    key(spelling) or spelling: unit
+    for unit in METER_UNITS
+    for spelling in (unit.symbol, *filter(None, unit.spellings.split("|")))
 }
 _BRACKETS = re.compile(r"\s*[(\[]([^)\]]*)[)\]]")
 _AFTER_A_COMMA = re.compile(r",\s*([^,(\[]+)")
@@ -156,14 +156,12 @@ def is_known_unit(text: str) -> bool:
 @lru_cache(maxsize=4096)
 def unit_in(name: str) -> str:
     """The unit that a name holds: `Temp (°F)`, `Temp, °F`, `temp_f`, `kWh delivered`."""
-    written_as, spoken = meter_unit(_written_in(name)), " ".join(words(name))
-    if written_as.kind is Kind.TEMPERATURE and re.search(
-        r"delta|diff|δ|deg(ree)? days|[hc]dd", spoken
-    ):
-        return f"{written_as.symbol} difference"
-    if written_as.kind is Kind.POWER and re.search(r"\b(peak|max|maximum|min|limit)\b", spoken):
-        return f"{written_as.symbol} at an instant"
-    return written_as.symbol
+    unit, spoken = meter_unit(_written_in(name)), " ".join(words(name))
+    if unit.kind is Kind.TEMPERATURE and re.search(r"delta|diff|δ|deg(ree)? days|[hc]dd", spoken):
+        return f"{unit.symbol} difference"
+    if unit.kind is Kind.POWER and re.search(r"\b(peak|max|maximum|min|limit)\b", spoken):
+        return f"{unit.symbol} at an instant"
+    return unit.symbol
 
 
 def _written_in(name: str) -> str:
@@ -195,16 +193,16 @@ def _in_words(name: str) -> MeterUnit | None:
     return next((m for m in anywhere if m and m.kind in (Kind.ENERGY, Kind.POWER)), None)
 
 
-def _letter_fits(name: str, written_as: MeterUnit, bare: bool = False) -> bool:
+def _letter_fits(name: str, unit: MeterUnit, bare: bool = False) -> bool:
     """One letter is often a wing, a phase or a side: `Building C`, `BHMB.CO.W`."""
     spoken = " ".join(words(name))
-    if written_as.kind is Kind.TEMPERATURE:
-        if written_as.symbol == "K":
+    if unit.kind is Kind.TEMPERATURE:
+        if unit.symbol == "K":
             return not bare and "temp" in spoken
         set_apart = not bare or name.lower().endswith(("_c", "_f"))
         clear = "°" in name or _OF_TEMPERATURE.search(spoken)
         return bool(clear or (set_apart and not _OF_A_METER.search(spoken)))
-    if written_as.kind is Kind.POWER:
+    if unit.kind is Kind.POWER:
         return not bare or name.endswith("_w") or bool(re.search(r"power|demand|load", spoken))
     return not bare
 
