@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from engine.inputs.fields import as_text
+from engine.inputs.numbers import PLAIN
 from engine.inputs.words import key, words
 from engine.readers.delimited import unguarded
 from engine.readers.series.moments import read_moment
@@ -42,6 +43,8 @@ def names_a_time(cell: object) -> bool:
 
 def is_number(cell: object) -> bool:
     if isinstance(cell, str):
+        if len(cell) < 40 and PLAIN(cell):
+            return True
         written = len(cell) < 40 and _NUMBER.fullmatch(cell.strip())
         return bool(written) and not _HOUR_OF_DAY.fullmatch(cell) and not is_date(cell)
     return isinstance(cell, float | int) and cell == cell

@@ -18,7 +18,14 @@ from engine.readers.delimited import decode, separator_of, unguarded
 from engine.readers.grid import MAX_CELLS, MAX_COLUMNS, check_size
 from engine.readers.opening import Member
 from engine.readers.questions import Answers
-from engine.readers.series.headers import Header, find_header, is_bookkeeping, is_label, is_number
+from engine.readers.series.headers import (
+    Header,
+    find_header,
+    is_bookkeeping,
+    is_date,
+    is_label,
+    is_number,
+)
 from engine.readers.series.numbers import NO_READING, settle_decimal, stated_decimal
 from engine.readers.series.table import Cells, Column, Remarks, Rows, Table
 from engine.readers.workbook import read_workbook
@@ -195,7 +202,8 @@ def _table(name: str, cells: list[Cells], top: Rows, header: Header, remarks: Re
 
 def _with_full_years(cells: Cells, name: str, remarks: Remarks) -> Cells:
     sample = cells[:: len(cells) // _DATES_SAMPLED + 1]
-    if cells.dtype != object or place_of_the_year(sample) != "first":
+    dated = cells.dtype == object and any(map(is_date, sample[sample == sample][:_ROWS_SAMPLED]))
+    if not dated or place_of_the_year(sample) != "first":
         return cells
     remarks.notes.append(
         f"{name}: dates were read year first, the only way in which they follow on."

@@ -3,6 +3,7 @@
 import datetime as dt
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -66,7 +67,14 @@ def standard_offset(zone: dt.tzinfo, stamps: Ticks) -> int:
 
 
 def moments(wall: Ticks, zone: dt.tzinfo) -> tuple[Ticks, Flags]:
-    """Wall-clock stamps in UTC, and which of them the clock skipped."""
+    """Wall-clock stamps in UTC, and which of them the clock skipped. The arrays are shared."""
+    return _moments(wall.astype(np.int64, copy=False).tobytes(), zone)
+
+
+@lru_cache(maxsize=1)
+def _moments(stamps: bytes, zone: dt.tzinfo) -> tuple[Ticks, Flags]:
+    """Cached, since the channels of one file mostly have the same stamps."""
+    wall = np.frombuffer(stamps, np.int64)
     naive = times_at(wall)
     first, second = (
         naive.tz_localize(zone, ambiguous=np.full(len(wall), summer), nonexistent="NaT")
