@@ -2,8 +2,8 @@
 
 from engine import airtightness
 from engine.airtightness.assess import calculated
+from engine.airtightness.custom_model import model_of
 from engine.airtightness.fields import HOUSE
-from engine.airtightness.model import model_of
 from engine.airtightness.report import sections
 from engine.airtightness.report.sections import Survey
 from engine.airtightness.report.summary import summary_table

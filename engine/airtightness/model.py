@@ -1,7 +1,7 @@
 """The airtightness model: boosted trees on log ACH50, small adjustments, and an 80 % range."""
 
-from dataclasses import astuple, dataclass
-from functools import cache, lru_cache
+from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -15,20 +15,18 @@ from engine.airtightness.estimate.peers import Peers
 from engine.airtightness.estimate.places import Places
 from engine.airtightness.fields import HOUSE
 from engine.analysis import MODEL_SUFFIX
-from engine.inputs.attachments import Attachment
 from engine.inputs.frames import Flags, Floats, Remarks, look_up
 from engine.inputs.problems import Row
 from engine.inputs.units import UnitSystem
 from engine.inputs.words import counted
 from engine.learning import ranges
-from engine.learning.model_file import ModelFile, load_model, on_trial, read_model
+from engine.learning.model_file import ModelFile, load_model
 
 BUNDLED = resources.ROOT / "models" / f"{SUBJECT}{MODEL_SUFFIX}"
 THIN_HOUSES, THINNEST_HOUSES = 1_000, 30
 THIN_YOUNG_HOUSES = 100
 _WIDER_WHEN_THIN, _WIDER_WHEN_THINNEST = 1.25, 1.5
 STAND_INS: Row = {"province": "ON", "dwelling_type": "single_detached", "storeys": "two"}
-_PLAIN_HOUSE = STAND_INS | {"year_built": 1980, "volume_m3": 500.0}
 
 
 @dataclass(frozen=True)
@@ -139,25 +137,6 @@ class AirtightnessModel:
             [_WIDER_WHEN_THINNEST, _WIDER_WHEN_THIN],
             1.0,
         )
-
-
-@lru_cache(maxsize=3)
-def model_of(attached: Attachment | None) -> AirtightnessModel:
-    """A user's model, or the bundled one. One that cannot estimate a plain house is refused."""
-    if attached is None:
-        return bundled_model()
-    # Both stand on this module.
-    from engine.airtightness.estimate.houses import prepare
-    from engine.airtightness.own.model import OwnModel
-
-    file = read_model(attached, SUBJECT)
-    with on_trial(f"{attached.name} is damaged: a part of the model is missing or wrong."):
-        model = OwnModel(file) if "own" in file.tables else AirtightnessModel(file)
-        house = prepare(HOUSE.to_columns([_PLAIN_HOUSE]), model, 2020).houses
-        if not np.isfinite(astuple(model.estimate(house))).all():
-            raise ValueError("It gives no figure.")
-        model.peers.place(house, np.ones(1))
-    return model
 
 
 @cache

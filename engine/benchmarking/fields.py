@@ -1,10 +1,10 @@
 """What an auditor can say about a commercial building."""
 
 from engine.benchmarking import uses, walk_through_fields
+from engine.benchmarking.custom.columns import ENTRY
 from engine.benchmarking.energy import fields as energy_fields
 from engine.benchmarking.epa import fields as epa_fields
 from engine.benchmarking.epa.fields import count
-from engine.benchmarking.own.columns import ENTRY
 from engine.inputs import units
 from engine.inputs.fields import Choice, Field, Option
 from engine.inputs.numeric_fields import Amount, Number, Share, Year

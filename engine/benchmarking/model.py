@@ -14,9 +14,9 @@ import pandas as pd
 import resources
 from engine.analysis import Model
 from engine.benchmarking import SUBJECT
+from engine.benchmarking.custom.columns import CustomColumns
+from engine.benchmarking.custom.model import CustomFit
 from engine.benchmarking.fields import BUILDING
-from engine.benchmarking.own.columns import OwnColumns
-from engine.benchmarking.own.fit import OwnFit
 from engine.benchmarking.survey import regression
 from engine.benchmarking.survey.regression import ESTIMATE, Regression
 from engine.benchmarking.uses import USES
@@ -57,12 +57,12 @@ class BenchmarkModel:
         """The file with the survey's regressions."""
         return self.file if "expected" in self.file.tables else bundled_model().file
 
-    def own(self, role: str) -> OwnFit | None:
+    def own(self, role: str) -> CustomFit | None:
         table = self.file.tables.get(f"own_{role}")
-        return OwnFit(table, self.file.boosters.get(f"own_{role}")) if table else None
+        return CustomFit(table, self.file.boosters.get(f"own_{role}")) if table else None
 
     @property
-    def own_columns(self) -> OwnColumns:
+    def own_columns(self) -> CustomColumns:
         """The user's columns that it reads."""
         return own.columns if (own := self.own("predicted")) else {}
 

@@ -5,7 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from engine.analysis import MODEL_SUFFIX
+from engine.api.options import AnswerOptions
 from engine.cli import common
+from engine.cli.answers import add_answers
 from engine.cli.common import Commands, Options
 from engine.files import write_file
 from engine.inputs.problems import InputError
@@ -48,13 +50,15 @@ def add_commands(commands: Commands) -> None:
     ):
         train.add_argument(name, action="append", default=[], metavar=metavar, help=about)
     train.add_argument("--plan", action="store_true", help="show the plan and train nothing")
+    add_answers(train)
     common.add_units(train)
 
 
 def _train(options: Options) -> None:
     _check_outputs(options)
     study = study_of(options.subject)
-    records = study.records_in(options.file)
+    with common.keywords(AnswerOptions, options).answering() as answers:
+        records = study.records_in(options.file, answers)
     common.say(*records.notes)
     choices = Choices(_picks(options), name=options.name, units=UnitSystem(options.units))
     plan = study.plan(records, choices)
@@ -129,14 +133,13 @@ def _not_offered(kind: str, name: str, offered: list[str]) -> InputError:
 def _describe(plan: Plan, choices: Choices, *, every_option: bool) -> list[str]:
     lines = [plan.summary, *plan.notes]
     for pick in plan.picks:
-        others = f" (--set {pick.name}={'|'.join(pick.options)})" * every_option
+        others = f" (--set {pick.name}={'|'.join(pick.options)})" if every_option else ""
         lines.append(f"{pick.label}: {pick.options[choices.of(pick)]}{others}.")
     if plan.suspects:
         lines.append(f"{counted(len(plan.suspects), 'outlier')}, kept unless named by --leave-out:")
-    lines += [
-        f"  {one.name}: {one.reason}{' Left out.' * (one.row in choices.left_out)}"
-        for one in plan.suspects[: None if every_option else _MOST_SUSPECTS_LISTED]
-    ]
+    for one in plan.suspects[: None if every_option else _MOST_SUSPECTS_LISTED]:
+        fate = " Left out." if one.row in choices.left_out else ""
+        lines.append(f"  {one.name}: {one.reason}{fate}")
     lines += [
         f"Optional: {extra.label} (--also {extra.name}) adds {duration_text(extra.seconds)}."
         for extra in plan.extras

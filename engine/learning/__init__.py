@@ -1,1 +1,1 @@
-"""What every learned model shares: its file, its ranges and its validation."""
+"""What every learned model shares: its file and card, its ranges, and the frame of a study."""

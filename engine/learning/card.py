@@ -8,7 +8,7 @@ from engine.inputs.problems import Value
 from engine.results.blocks import Block, Column, Message, Table, facts, from_rows
 
 OWN_RECORDS = "Own records"
-"""Starts the first source of a user's model."""
+"""Starts the first source of a custom model. Released model files have no other mark of one."""
 
 
 @dataclass(frozen=True)

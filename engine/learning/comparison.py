@@ -9,13 +9,15 @@ from engine.inputs.problems import InputError, Value
 from engine.learning.card import Evidence
 from engine.results.blocks import Block, Column, Figure, Headline, Message, Table, show
 
+BUNDLED = "Bundled model"
 Kind = Literal["bundled", "own", "comparison"]
-"""`own` is made from the user's records and fits a model file; `comparison` does not fit one."""
+"""`own` is a custom model, made from the user's records, that fits a model file. A `comparison`
+does not fit one."""
 _USE = {"bundled": "Bundled", "own": "From your records", "comparison": "Comparison only"}
 
 
 @dataclass(frozen=True)
-class Measure:
+class Metric:
     name: str
     """The column of the command's table."""
     label: str
@@ -34,7 +36,7 @@ class Candidate:
     name: str
     kind: Kind
     scores: Mapping[str, float]
-    """By measure. Empty when it could not be tried."""
+    """By metric. Empty when it could not be tried."""
     note: str = ""
     """Why it could not be tried, or what to keep in mind, such as that the bundled model may
     have been trained on these rows. The bundled model's is said with the recommendation."""
@@ -42,14 +44,14 @@ class Candidate:
     passed_over: bool = False
     """Its lead may be luck, so it is not chosen. Its note says why."""
 
-    def score(self, measure: Measure) -> float | None:
-        value = self.scores.get(measure.name, math.nan)
+    def score(self, metric: Metric) -> float | None:
+        value = self.scores.get(metric.name, math.nan)
         return float(value) if math.isfinite(value) else None
 
 
 @dataclass(frozen=True)
 class Comparison:
-    measures: Sequence[Measure]
+    metrics: Sequence[Metric]
     """The first ranks the candidates."""
     candidates: Sequence[Candidate]
     """Of equals the earlier wins, so the bundled model and the simpler ones come first."""
@@ -57,7 +59,7 @@ class Comparison:
     """How many rows every candidate was scored on."""
     method: str
     """How those rows were held out, in a sentence or two."""
-    doubt: str = ""
+    caveat: str = ""
     """How sure the choice is, or a warning that even the best is of little use."""
     weakness: str = ""
     """Why the user's best model is not to be relied on, though there may be no better."""
@@ -65,7 +67,7 @@ class Comparison:
     """Whether the verdict names a better candidate that is only for comparison."""
 
     def _best(self, *kinds: Kind) -> Candidate | None:
-        ranking = self.measures[0]
+        ranking = self.metrics[0]
         among = (one for one in self.candidates if one.kind in kinds and not one.passed_over)
         scored = [one for one in among if one.score(ranking) is not None]
         pick = max if ranking.higher_is_better else min
@@ -87,11 +89,11 @@ class Comparison:
         return self._best("bundled", "own") or self.best_own
 
     def _figure(self, candidate: Candidate) -> str:
-        ranking = self.measures[0]
+        ranking = self.metrics[0]
         return f"{show(candidate.score(ranking), ranking.decimals)} {ranking.unit}".strip()
 
     def verdict(self) -> str:
-        own, bundled, what = self.best_own, self.bundled, self.measures[0].label
+        own, bundled, what = self.best_own, self.bundled, self.metrics[0].label
         what = what if what[1:] != what[1:].lower() or len(what) < 3 else what.lower()
         advice = "Do not rely on" if self.weakness else "Use"
         if bundled is self.recommended:
@@ -99,7 +101,7 @@ class Comparison:
                 f"Keep the bundled model: its {what} is {self._figure(bundled)}, against "
                 f"{self._figure(own)} for “{own.name}”, the best made from your records."
             )
-        elif bundled and bundled.score(self.measures[0]) is not None:
+        elif bundled and bundled.score(self.metrics[0]) is not None:
             said = (
                 f"{advice} “{own.name}”: its {what} is {self._figure(own)}, against "
                 f"{self._figure(bundled)} for the bundled model."
@@ -109,10 +111,10 @@ class Comparison:
         best = self._best("bundled", "own", "comparison")
         if self.names_rival and best and self._figure(best) != self._figure(self.recommended):
             said += f" “{best.name}” reached {self._figure(best)}, but is only for comparison."
-        return " ".join(filter(None, [said, self.doubt, self.weakness]))
+        return " ".join(filter(None, [said, self.caveat, self.weakness]))
 
     def blocks(self) -> list[Block]:
-        ranking, shown = self.measures[0], [self.recommended, self.best_own, self.bundled]
+        ranking, shown = self.metrics[0], [self.recommended, self.best_own, self.bundled]
         figures = tuple(
             Figure(
                 one.name,
@@ -134,15 +136,15 @@ class Comparison:
     def evidence(self) -> Evidence:
         """The table for people, which the model's card keeps."""
         rows: list[list[Value | None]] = [
-            [one.name, self._use(one), *(one.score(measure) for measure in self.measures)]
+            [one.name, self._use(one), *(one.score(metric) for metric in self.metrics)]
             for one in self.candidates
         ]
-        meanings = [f"{m.label}: {m.help}" for m in self.measures if m.help]
+        meanings = [f"{m.label}: {m.help}" for m in self.metrics if m.help]
         return Evidence(
             f"Accuracy on {self.held_out:,} held-out rows",
             " ".join([self.method, *meanings]),
-            ["Model", "Use", *(measure.header for measure in self.measures)],
-            [None, None, *(measure.decimals for measure in self.measures)],
+            ["Model", "Use", *(metric.header for metric in self.metrics)],
+            [None, None, *(metric.decimals for metric in self.metrics)],
             rows,
         )
 
@@ -169,7 +171,7 @@ class Comparison:
                 m.decimals,
                 help=m.help,
             )
-            for m in self.measures
+            for m in self.metrics
         )
         columns = (
             Column("model", [one.name for one in everyone]),

@@ -1,7 +1,8 @@
 """Prediction ranges that depend on the case, and hold their stated share within groups.
 
 A small booster learns the 10th and 90th percentile of a model's errors on rows that the model
-did not see. Each group's range is then stretched until it holds 80 % of that group's errors.
+did not see. Each group's range is then stretched by a conformal scale, until it holds 80 % of that
+group's errors (conformalised quantile regression: Romano, Patterson and Candès, 2019).
 """
 
 from collections.abc import Mapping, Sequence
@@ -19,7 +20,10 @@ Stretches = dict[str, dict[str, float]]
 Groupings = Mapping[str, NDArray[Any]]
 
 _NARROWEST = 0.02
+"""In the logarithm, so about 2 %: an error is divided by its limit, which must not be zero."""
 _ROWS_FOR_HALF_TRUST = 300
+"""A group's own scale is noisy, so with this many rows it goes halfway from 1."""
+_RAKING_PASSES = 4
 
 
 def fit_spread(
@@ -47,20 +51,20 @@ def spread(booster: xgboost.Booster, inputs: NDArray[np.float32]) -> tuple[Float
 
 def fit_stretches(errors: Floats, below: Floats, above: Floats, groupings: Groupings) -> Stretches:
     """Rake over the groupings in turn. A small group moves only part of the way."""
-    reach = np.maximum(errors / below, errors / above)
+    conformity = np.maximum(errors / below, errors / above)
     rows = {
         name: {str(group): np.flatnonzero(groups == group) for group in sorted(set(groups))}
         for name, groups in groupings.items()
     }
     stretches: Stretches = {name: dict.fromkeys(groups, 1.0) for name, groups in rows.items()}
-    for _ in range(4):
+    for _ in range(_RAKING_PASSES):
         for name, groups in rows.items():
             for group, members in groups.items():
-                reach[members] *= stretches[name][group]
+                conformity[members] *= stretches[name][group]
                 trust = len(members) / (len(members) + _ROWS_FOR_HALF_TRUST)
-                factor = round(float(np.quantile(reach[members], COVERAGE) ** trust), 4)
+                factor = round(float(np.quantile(conformity[members], COVERAGE) ** trust), 4)
                 stretches[name][group] = factor
-                reach[members] /= factor
+                conformity[members] /= factor
     return stretches
 
 
@@ -71,5 +75,5 @@ def stretch(stretches: Stretches, groupings: Groupings) -> Floats:
 
 def fit_one_stretch(errors: Floats, below: Floats, above: Floats) -> float:
     """One factor for all rows, with the conformal allowance for having seen only so many."""
-    reach = np.maximum(errors / below, errors / above)
-    return float(np.quantile(reach, COVERAGE, method="weibull"))
+    conformity = np.maximum(errors / below, errors / above)
+    return float(np.quantile(conformity, COVERAGE, method="weibull"))

@@ -11,11 +11,14 @@ from numpy.typing import ArrayLike, NDArray
 from engine.inputs.frames import Floats
 
 _PENALTIES = np.geomspace(0.01, 1e6, 49)
-_DOUBT_ABOUT_THE_PENALTY = 1.5
-"""A standard deviation of its logarithm."""
+"""From next to none to one that leaves nothing, six to a decade."""
+_PENALTY_PRIOR_LOG_SD = 1.5
+"""The penalty is expected within a factor of about 20 of the usual one."""
 _FEWEST_ROWS, _MOST_CATEGORIES = 3, 100
+_KNOT_QUANTILES = (0, 0.1, 0.3, 0.5, 0.7, 0.9, 1)
 _SLOPE_SCALE, _BEND_SCALE = 0.5, 0.25
-"""Standard deviations, beside a category's 0 or 1: a bend is less likely than a slope."""
+"""Standard deviations, beside a category's 0 or 1. Half makes a number comparable with a flag
+(Gelman, 2008), and a bend is less likely than a slope."""
 
 
 def least_squares(
@@ -57,7 +60,7 @@ def solve_normal_equations(
     return np.asarray(nnls(root.T, np.linalg.solve(root, moments))[0])
 
 
-class Term(NamedTuple):
+class BasisFunction(NamedTuple):
     """A number held between two limits or, when they are equal, the flag of a category."""
 
     column: int
@@ -74,8 +77,11 @@ class Term(NamedTuple):
 
 @dataclass(frozen=True)
 class Ridge:
+    """A piecewise-linear regression that can learn from a few dozen rows. A blank counts as the
+    average, and a number beyond those seen as the nearest seen."""
+
     intercept: float
-    terms: Sequence[Term]
+    terms: Sequence[BasisFunction]
 
     def predict(self, inputs: NDArray[np.float32]) -> Floats:
         return sum((term.of(inputs) for term in self.terms), np.full(len(inputs), self.intercept))
@@ -101,9 +107,10 @@ def fit_ridge(
     mean = float(targets.mean())
     design = np.array([term.of(inputs) for term in terms]).reshape(len(terms), len(inputs))
     gram, moments = design @ design.T, design @ (targets - mean)
-    kept, about = np.arange(len(terms)), (len(targets) * targets.var(), len(targets), usual_penalty)
-    while len(kept) and targets.var():
-        weights = solve_ridge(gram[np.ix_(kept, kept)], moments[kept], *about)
+    kept, total = np.arange(len(terms)), float(len(targets) * targets.var())
+    while len(kept) and total:
+        among = gram[np.ix_(kept, kept)]
+        weights = solve_by_evidence(among, moments[kept], total, len(targets), usual_penalty)
         rising = np.array([terms[i].column in falling for i in kept]) & (weights > 0)
         if not rising.any():
             fitted = zip(kept.tolist(), weights.tolist(), strict=True)
@@ -112,38 +119,40 @@ def fit_ridge(
     return Ridge(mean, [])
 
 
-def _terms(raw: NDArray[np.float32], column: int, kind: str, *, bends: bool) -> list[Term]:
+def _terms(raw: NDArray[np.float32], column: int, kind: str, *, bends: bool) -> list[BasisFunction]:
     known = raw[~np.isnan(raw)].astype(float)
     values, counts = np.unique(known, return_counts=True)
     if len(values) < 2 or len(known) < _FEWEST_ROWS:
         return []
     if kind == "c":
         return [
-            Term(column, float(values[i]), float(values[i]), float(counts[i] / len(known)))
+            BasisFunction(column, float(values[i]), float(values[i]), float(counts[i] / len(known)))
             for i in np.argsort(-counts, kind="stable")[:_MOST_CATEGORIES]
             if counts[i] >= _FEWEST_ROWS
         ]
-    knots = np.unique(np.quantile(known, [0, 0.1, 0.3, 0.5, 0.7, 0.9, 1])).tolist()
+    knots = np.unique(np.quantile(known, _KNOT_QUANTILES)).tolist()
     spans = [(knots[0], knots[-1], _SLOPE_SCALE)]
     if bends and len(values) > 2:
         spans += [(low, high, _BEND_SCALE) for low, high in pairwise(knots)]
     held = ((low, high, scale, np.clip(known, low, high)) for low, high, scale in spans)
     return [
-        Term(column, lo, hi, float(x.mean()), scale / float(x.std())) for lo, hi, scale, x in held
+        BasisFunction(column, lo, hi, float(x.mean()), scale / float(x.std()))
+        for lo, hi, scale, x in held
     ]
 
 
-def solve_ridge(
+def solve_by_evidence(
     gram: Floats, moments: Floats, total: float, count: float, usual_penalty: float
 ) -> Floats:
-    """With the penalty under which the targets are most likely, which needs no rows held out.
+    """Ridge coefficients under the penalty of greatest marginal likelihood (MacKay, 1992), which
+    needs no rows held out.
 
-    `total` is the targets' centred sum of squares, and `count` how many rows they are worth.
+    `total` is the targets' centred sum of squares, and `count` how many independent rows they are.
     """
-    sizes, axes = np.linalg.eigh(gram)
-    along, penalised = axes.T @ moments, np.maximum(sizes, 0) + _PENALTIES[:, None]
+    eigenvalues, axes = np.linalg.eigh(gram)
+    along, penalised = axes.T @ moments, np.maximum(eigenvalues, 0) + _PENALTIES[:, None]
     unexplained = np.maximum(total - (along**2 / penalised).sum(axis=1), 1e-12 * total)
     cost = (count - 1) * np.log(unexplained)
     cost += np.log(penalised / _PENALTIES[:, None]).sum(axis=1)
-    cost += (np.log(_PENALTIES / usual_penalty) / _DOUBT_ABOUT_THE_PENALTY) ** 2
+    cost += (np.log(_PENALTIES / usual_penalty) / _PENALTY_PRIOR_LOG_SD) ** 2
     return np.asarray(axes @ (along / penalised[cost.argmin()]))

@@ -1,4 +1,4 @@
-"""How well a model does on rows that it has not seen."""
+"""How well estimates match measurements, and how rows are held out to find that."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -9,16 +9,21 @@ from numpy.typing import ArrayLike, NDArray
 
 from engine.inputs.frames import Floats, Rows
 
-# How well estimates match measurements, and whether one model's lead may be chance.
-
 Z_95 = 1.96
 """Standard errors either side of a 95 % interval."""
 
 
 def weighted_quantiles(values: Floats, weights: Floats, levels: Floats | float) -> Floats:
+    """Each value stands at the middle of its weight, as in Hazen's plotting position."""
     order = np.argsort(values)
     reached = np.cumsum(weights[order]) - weights[order] / 2
     return np.asarray(np.interp(levels, reached / weights.sum(), values[order]))
+
+
+def effective_count(weights: Floats, groups: Rows) -> float:
+    """How many independent, equally weighted groups the rows are worth (Kish, 1965)."""
+    totals = np.bincount(groups, weights)
+    return float(totals.sum() ** 2 / (totals @ totals))
 
 
 def r_squared(measured: Floats, estimate: Floats, weights: Floats | None = None) -> float:
@@ -66,8 +71,9 @@ def _freedom_factor(rows: int, parameters: int) -> float:
     return rows / max(rows - parameters, 1)
 
 
-def lead(gains: Floats, groups: Rows, weights: Floats | None = None) -> float:
-    """The mean of one model's gains on another, in standard errors. A group's rows count as one."""
+def paired_z_score(gains: Floats, groups: Rows, weights: Floats | None = None) -> float:
+    """The mean of one model's gains on another, in standard errors clustered by group (Liang and
+    Zeger, 1986)."""
     shares = np.full(len(gains), 1 / len(gains)) if weights is None else weights / weights.sum()
     gain = shares @ gains
     return float(gain / max(np.linalg.norm(np.bincount(groups, (gains - gain) * shares)), 1e-12))
@@ -89,20 +95,6 @@ def score(measured: Floats, estimate: Floats, low: Floats, high: Floats) -> Scor
         median_error_pct=float(100 * np.median(np.abs(estimate / measured - 1))),
         inside_pct=float(100 * np.mean((low <= measured) & (measured <= high))),
     )
-
-
-def fit_figures(measured: Floats, estimate: Floats) -> dict[str, float]:
-    """Centred R², RMSE, CV(RMSE) and the mean bias, which is positive for estimates too high."""
-    rmse = float(np.sqrt(np.mean((estimate - measured) ** 2)))
-    return {
-        "r2": r_squared(measured, estimate),
-        "rmse": rmse,
-        "cvrmse_pct": 100 * rmse / float(np.mean(measured)),
-        "mbe": float(np.mean(estimate - measured)),
-    }
-
-
-# Splitting data so that look-alikes stay together.
 
 
 def split_by_group(groups: pd.Series, shares: Sequence[float], seed: int) -> NDArray[np.intp]:
@@ -135,7 +127,8 @@ def folds_by_group(groups: ArrayLike, count: int, seed: int) -> NDArray[np.intp]
     members = pd.factorize(np.asarray(groups))[0]
     sizes = np.bincount(members)
     shuffled = np.random.default_rng(seed).permutation(len(sizes))
-    large_first = np.argsort(sizes[shuffled] * 4 * count < len(members), kind="stable")
+    # A group above a quarter of a fold goes in first, or nothing would be left to balance it.
+    large_first = np.argsort(sizes[shuffled] < len(members) / count / 4, kind="stable")
     filled, fold_of = [0] * count, np.empty(len(sizes), np.intp)
     for group in shuffled[large_first].tolist():
         fold_of[group] = emptiest = filled.index(min(filled))

@@ -11,8 +11,15 @@ from engine.inputs.words import counted, some_of
 
 EMPTY, CONSTANT = "empty", "the same in every row"
 NAMES_ROWS, GIVES_AWAY = "a different text in nearly every row", "giving the answer away"
+"""Why a column is left out. Each is also the phrase that a note prints."""
 _ROWS_SAMPLED, _FEWEST_TO_JUDGE = 20_000, 10
-_COPY, _NEAR_COPY, _EXPLAINED, _SURE = 0.9999, 0.97, 0.9, 0.99
+_COPY, _NEAR_COPY = 0.9999, 0.97
+"""Correlations with the outcome. No true cause of an ACH50 or an EUI comes near the second."""
+_EXPLAINED = 0.9
+"""The share of the variance of the outcome's ranks that no honest category explains."""
+_SURE = 0.99
+"""The share of rows in which a code must agree with the class, allowing for a few slips."""
+_NEARLY_ALL_DISTINCT = 0.9
 
 
 @dataclass(frozen=True)
@@ -51,10 +58,10 @@ def screen(
     left_out = {}
     for name in inputs:
         column = inputs[name].mask(inputs[name] == "")
-        distinct, filled = column.nunique(), column.count()
+        distinct = column.nunique()
         if distinct < 2:
             left_out[str(name)] = CONSTANT if distinct else EMPTY
-        elif name not in trusted and not _is_numeric(column) and distinct > max(0.9 * filled, 9):
+        elif name not in trusted and _names_rows(column):
             left_out[str(name)] = NAMES_ROWS
         elif name in known_leaks or _gives_away(column.iloc[some], answers, sizes, name in trusted):
             left_out[str(name)] = GIVES_AWAY
@@ -63,6 +70,12 @@ def screen(
 
 def _is_numeric(column: pd.Series) -> bool:
     return bool(pd.api.types.is_numeric_dtype(column))
+
+
+def _names_rows(column: pd.Series) -> bool:
+    distinct = column.nunique()
+    nearly_all = distinct >= _FEWEST_TO_JUDGE and distinct > _NEARLY_ALL_DISTINCT * column.count()
+    return nearly_all and not _is_numeric(column)
 
 
 def _gives_away(

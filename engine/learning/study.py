@@ -1,8 +1,14 @@
-"""A study: training a subject's model on the user's own records.
+"""A study: training a custom model of a subject on the user's records.
 
-A subject offers one as `STUDY` in `engine/<subject>/study/__init__.py`. The dialog and the command
-then go the same way: read a table, show the `Plan`, take the `Choices`, run, show the `Trained`.
-This module loads no numerical library.
+Every study goes the same way, in the dialog and in the command:
+
+1. `records` reads the table, and the subject's `training_set` keeps the usable rows and columns.
+2. The subject's `training.plan` returns a `Plan`, on which the user makes `Choices`.
+3. Its `training.run` cross-validates the candidates, refits the best and returns it as `Trained`.
+4. `study_result.conduct` completes the model's card, packs its file and lays out the report.
+
+A subject offers its study as `STUDY` in `engine/<subject>/study/__init__.py`. This module loads no
+numerical library.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -17,14 +23,16 @@ from engine.inputs.schema import Schema
 from engine.inputs.units import UnitSystem
 from engine.inputs.words import key, listed
 from engine.learning.comparison import Comparison
-from engine.learning.own_records import OwnRecords, lay_out, read_any_table, records_of
+from engine.learning.records import TrainingTable, lay_out, read_any_table, training_table
 from engine.progress import Progress
+from engine.readers.answers import NO_ANSWERS, TableAnswers
 from engine.readers.grid import Grid
 from engine.results.blocks import Section
 
 if TYPE_CHECKING:
     from engine.learning.model_file import ModelFile
 
+Reader = Callable[[Path, TableAnswers], list[Grid]]
 OUTCOME, SPLIT_BY = "outcome", "split_by"
 """Picks that have an option of their own on the command line."""
 
@@ -131,30 +139,29 @@ class Study:
     """What table to bring and what will come of it, in a few sentences."""
     schema: Schema
     """The columns that it knows. Any others arrive too, as `OwnRecords.others`."""
-    plan: Callable[[OwnRecords, Choices], Plan]
+    plan: Callable[[TrainingTable, Choices], Plan]
     """Quick, and asked again after every pick. It refuses records by raising `InputError`. Where
     another pick could help, it returns its picks and leaves the refusal to `run`."""
-    run: Callable[[OwnRecords, Choices, Progress], Trained]
+    run: Callable[[TrainingTable, Choices, Progress], Trained]
     """It calls the progress every second or so, since that is where it can be cancelled."""
-    read: Callable[[Path], list[Grid]] = read_any_table
+    read: Reader = read_any_table
 
-    def records_in(self, path: Path) -> OwnRecords:
-        """With nobody to ask: an ambiguous column is refused by name."""
-        return records_of(path.name, *lay_out(path.name, self.read(path), self.schema))
+    def records_in(self, path: Path, answers: TableAnswers = NO_ANSWERS) -> TrainingTable:
+        """With nobody to ask: a question that the answers leave open refuses the file."""
+        grids = self.read(path, answers)
+        return training_table(path.name, *lay_out(path.name, grids, self.schema, answers))
 
 
-def study_in(
-    subject: str, about: str, schema: Schema, read: Callable[[Path], list[Grid]] = read_any_table
-) -> Study:
-    """The study whose `planning.plan` and `running.run` are loaded when they are first called."""
+def study_in(subject: str, about: str, schema: Schema, read: Reader = read_any_table) -> Study:
+    """The study whose `training.plan` and `training.run` are loaded when they are first called."""
 
-    def plan(records: OwnRecords, choices: Choices) -> Plan:
-        made: Plan = import_module(f"{_package(subject)}.planning").plan(records, choices)
+    def plan(records: TrainingTable, choices: Choices) -> Plan:
+        made: Plan = import_module(f"{_package(subject)}.training").plan(records, choices)
         return made
 
-    def run(records: OwnRecords, choices: Choices, progress: Progress) -> Trained:
-        running = import_module(f"{_package(subject)}.running")
-        trained: Trained = running.run(records, choices, progress)
+    def run(records: TrainingTable, choices: Choices, progress: Progress) -> Trained:
+        training = import_module(f"{_package(subject)}.training")
+        trained: Trained = training.run(records, choices, progress)
         return trained
 
     return Study(subject, about, schema, plan, run, read)
@@ -173,7 +180,7 @@ def study_of(subject: str) -> Study:
     return study
 
 
-def replan(study: Study, records: OwnRecords, choices: Choices) -> tuple[Plan, Choices]:
+def replan(study: Study, records: TrainingTable, choices: Choices) -> tuple[Plan, Choices]:
     """The plan after a pick, without the earlier picks that it no longer allows."""
     try:
         plan = study.plan(records, choices)

@@ -1,18 +1,36 @@
-"""Running a study, and what comes of it: one model file, and a report."""
+"""Running a study, and what comes of it: one model file, and a report with its charts."""
 
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
+from engine.inputs.frames import Floats
 from engine.inputs.words import counted
 from engine.learning.card import OWN_RECORDS
-from engine.learning.comparison import Comparison
+from engine.learning.comparison import BUNDLED, Comparison
 from engine.learning.model_file import model_bytes, model_id
-from engine.learning.own_records import OwnRecords
+from engine.learning.records import TrainingTable
 from engine.learning.study import Choices, Study
 from engine.progress import Progress, silent, within
-from engine.results.blocks import Message, Report, Section, sheet_of
+from engine.results.blocks import (
+    Axis,
+    Bars,
+    Chart,
+    Line,
+    Message,
+    Points,
+    Report,
+    Role,
+    Section,
+    series,
+    sheet_of,
+)
 from engine.results.rendering import as_file
+
+_MOST_POINTS, _MOST_BARS = 1_500, 12
+"""As many as a chart on a page can show."""
 
 
 @dataclass(frozen=True)
@@ -37,22 +55,21 @@ class StudyResult:
 
 
 def conduct(
-    study: Study, records: OwnRecords, choices: Choices, progress: Progress = silent
+    study: Study, records: TrainingTable, choices: Choices, progress: Progress = silent
 ) -> StudyResult:
     trained = study.run(records, choices, within(progress, 0, 0.95))
     progress(0.95, "Packing the model")
     comparison, card = trained.comparison, trained.model.card
     name = choices.name.strip() or records.stem
-    caveat = comparison.bundled.note if comparison.bundled else ""
     evidence = comparison.evidence()
+    if comparison.bundled and comparison.bundled.note:
+        evidence = replace(evidence, note=f"{evidence.note} {BUNDLED}: {comparison.bundled.note}")
     card = replace(
         card,
         name=name,
         sources=[f"{OWN_RECORDS}: {records.name}, {counted(records.count, 'row')}", *card.sources],
-        evidence=[
-            replace(evidence, note=evidence.note + f" Bundled model: {caveat}" * bool(caveat)),
-            *card.evidence,
-        ],
+        licence=f"The records are their owner's. {card.licence}".strip(),
+        evidence=[evidence, *card.evidence],
     )
     content = model_bytes(replace(trained.model, card=card), level=1)
     notes = [*records.notes, *trained.notes]
@@ -64,3 +81,34 @@ def conduct(
         {"Model": name, "Records": records.name, "Date": dt.date.today().isoformat()},
     )
     return StudyResult(name, content, comparison, notes, report)
+
+
+def predicted_against_measured(title: str, measured: Floats, predicted: Floats, unit: str) -> Chart:
+    top = round(1.05 * float(np.quantile(measured, 0.995)), 2)
+    inside = np.flatnonzero((measured <= top) & (predicted <= top) & (predicted >= 0))
+    shown = np.sort(np.random.default_rng(0).permutation(inside)[:_MOST_POINTS])
+    return Chart(
+        title,
+        Axis(f"Measured, {unit}", 0, top),
+        Axis(f"Predicted, {unit}", 0, top),
+        (
+            Line((0, top), (0, top), "context"),
+            Points(series(measured[shown]), series(predicted[shown]), "estimated"),
+        ),
+        f"{len(shown):,} of {len(measured):,} held-out rows. A perfect model lies on the line.",
+    )
+
+
+def ranked_bars(
+    title: str, values: Mapping[str, float], label: str, note: str = "", role: Role = "estimated"
+) -> Chart:
+    """Named values, the largest at the top."""
+    names = sorted(values, key=values.__getitem__)[-_MOST_BARS:]
+    ends = [values[name] for name in names]
+    return Chart(
+        title,
+        Axis(label, min(0, 1.1 * min(ends)), max(1.1 * max(ends), 0.01)),
+        Axis("", -0.6, len(names) - 0.4, ticks=tuple(enumerate(names))),
+        (Bars(series(range(len(names))), series(ends), role, horizontal=True),),
+        note,
+    )

@@ -48,7 +48,7 @@ def _warm_up() -> dict[str, Sequence[str]]:
 
 
 def _describe(topic: Topic, record: Record, system: UnitSystem, model: Model) -> Sequence[Block]:
-    from engine.airtightness.model import model_of
+    from engine.airtightness.custom_model import model_of
     from engine.airtightness.report.describe import topic_blocks
 
     if topic is CLIENT:

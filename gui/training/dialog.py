@@ -17,9 +17,10 @@ from PySide6.QtWidgets import (
 
 from engine.inputs.attachments import Attachment
 from engine.inputs.schema import Schema
-from engine.learning.own_records import OwnRecords, lay_out, records_of
+from engine.learning.records import TrainingTable, lay_out, training_table
 from engine.learning.study import Choices, Plan, Study, replan, study_of
 from engine.progress import Progress
+from engine.readers.answers import NO_ANSWERS
 from engine.readers.layout import Layout
 from gui.document import Document
 from gui.exchange import TABLES
@@ -45,7 +46,7 @@ _PRIVATE = "Your records stay on this computer, and the file that you choose is 
 
 
 def _train(
-    study: Study, records: OwnRecords, choices: Choices, progress: Progress
+    study: Study, records: TrainingTable, choices: Choices, progress: Progress
 ) -> "StudyResult":
     from engine.learning.study_result import conduct  # the window starts without XGBoost
 
@@ -59,7 +60,7 @@ class TrainingDialog(QDialog):
         self._document, self._worker, self._subject = document, worker, subject
         self._study: Study | None = None
         self._table: tuple[str, Schema, list[Layout]] | None = None
-        self._records: OwnRecords | None = None
+        self._records: TrainingTable | None = None
         self.outcome: ResultPage | None = None
         self.heading, self.about = Text(bold=True, size=1.3), Text(size=1.1)
         self.refusal, self.step = Text(colour="warning", bold=True), Text()
@@ -165,7 +166,7 @@ class TrainingDialog(QDialog):
 
             self._start(
                 f"Reading {path.name}",
-                lambda _: lay_out(path.name, study.read(path), study.schema),
+                lambda _: lay_out(path.name, study.read(path, NO_ANSWERS), study.schema),
                 take,
             )
 
@@ -177,13 +178,13 @@ class TrainingDialog(QDialog):
             open_dialog(dialog)
 
     def _read(self, name: str, schema: Schema, layouts: list[Layout]) -> None:
-        def take(records: OwnRecords) -> None:
+        def take(records: TrainingTable) -> None:
             self._records = records
             self._make_plan(Choices(name=records.stem, units=self._document.job.units))
 
         self._table = (name, schema, layouts)
         self._turn_to(0)  # a refusal must not leave the plan of other records showing
-        self._start("Checking the records", lambda _: records_of(name, schema, layouts), take)
+        self._start("Checking the records", lambda _: training_table(name, schema, layouts), take)
 
     def _make_plan(self, choices: Choices) -> None:
         study, records = self._study, self._records

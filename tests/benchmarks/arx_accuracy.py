@@ -6,7 +6,7 @@ import pandas as pd
 from arx_data import METERS, appliances, modelled, read
 from harness import show
 
-from engine.baseline.arx.applying import alarms
+from engine.baseline.arx.prediction import alarms
 
 TRAIN_END = "2016-04-24"
 ROOMS = [f"{kind}{number}" for kind in ("T", "RH_") for number in range(1, 10)]

@@ -11,7 +11,8 @@ import pandas as pd
 from arx_data import APPLIANCES, appliances, modelled
 from harness import show, timed
 
-from engine.baseline.arx.searches import Objectives, gcs, grasp, nsga2
+from engine.baseline.arx.nsga2 import nsga2
+from engine.baseline.arx.searches import Objectives, gcs, grasp
 
 LAGS = (1, 2, 3, 6, 12, 36, 72, 144)
 TRAIN_END = "2016-04-24"

@@ -17,19 +17,19 @@ from fault_corpus import load
 
 from engine.faults.equipment.features import decompose
 from engine.faults.levels import FAULTS, SCALES, SEVERITIES
-from engine.faults.study import kinds
-from engine.faults.study.classifiers import Lesson, fit
-from engine.faults.study.scores import accuracy
+from engine.faults.study import classifiers
+from engine.faults.study.classifiers import TrainingSet, fit
+from engine.faults.study.validation import accuracy
 
 SETTINGS = {
-    kinds.LOGISTIC: {"C": 26},
-    kinds.TREE: {"criterion": "entropy"},
-    kinds.SUPPORT: {"kernel": "rbf", "C": 98},
-    kinds.MLP: {"activation": "relu", "layers": 5},
-    kinds.STACK: {},
-    kinds.FOREST: {"criterion": "entropy", "n_estimators": 100},
-    kinds.BOOSTING: {"max_features": "sqrt", "n_estimators": 100},
-    kinds.XGBOOST: {"max_depth": 15, "colsample_bytree": 0.3, "n_estimators": 100},
+    classifiers.LOGISTIC: {"C": 26},
+    classifiers.TREE: {"criterion": "entropy"},
+    classifiers.SUPPORT: {"kernel": "rbf", "C": 98},
+    classifiers.MLP: {"activation": "relu", "layers": 5},
+    classifiers.STACK: {},
+    classifiers.FOREST: {"criterion": "entropy", "n_estimators": 100},
+    classifiers.BOOSTING: {"max_features": "sqrt", "n_estimators": 100},
+    classifiers.XGBOOST: {"max_depth": 15, "colsample_bytree": 0.3, "n_estimators": 100},
 }
 PLAIN = ["kwh", "kwh_sum", "kwh_std", "outdoor_c", "hour", "weekday", "day"]
 PARTS = ("trend", "seasonal", "residual")
@@ -93,7 +93,9 @@ def main():
         for target in ("type", "severity"):
             for label, columns in (("without", PLAIN), ("with", DECOMPOSED)):
                 blocks = taught["block"].to_numpy()
-                lesson = Lesson(taught[columns].to_numpy(float), taught[target].to_numpy(), blocks)
+                lesson = TrainingSet(
+                    taught[columns].to_numpy(float), taught[target].to_numpy(), blocks
+                )
                 models = {name: fit(name, SETTINGS[name], lesson, lambda: None) for name in names}
                 for split, test in tests.items():
                     truth, table = test[target].to_numpy(), test[columns].to_numpy(float)

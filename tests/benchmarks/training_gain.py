@@ -14,12 +14,11 @@ import energuide
 
 from engine.airtightness import aging
 from engine.airtightness.assess import assess
-from engine.airtightness.own.model import OwnModel
-from engine.airtightness.study.fields import TESTED_HOUSE
-from engine.airtightness.study.packing import model_file
-from engine.airtightness.study.running import learn
-from engine.airtightness.study.sample import sample_of
-from engine.learning.own_records import OwnRecords
+from engine.airtightness.custom_model import CustomModel
+from engine.airtightness.study import TESTED_HOUSE
+from engine.airtightness.study.training import model_file, select
+from engine.airtightness.study.training_set import sample_of
+from engine.learning.records import TrainingTable
 from engine.learning.scoring import score
 from engine.progress import silent
 
@@ -58,11 +57,11 @@ def figures(model, houses):
 
 def trained(houses):
     """The model that `-o` writes, and whether it is recommended."""
-    sample = sample_of(OwnRecords("firm", TESTED_HOUSE, energuide.as_columns(houses)))
+    sample = sample_of(TrainingTable("firm", TESTED_HOUSE, energuide.as_columns(houses)))
     no_forest = pd.DataFrame(index=sample.houses.index)
-    learned = learn(sample, no_forest, "", "", silent)
-    file = model_file(sample.houses, learned.reach, "", learned.fitted, aging.PUBLISHED, "")
-    return OwnModel(file), learned.comparison.recommended.kind == "own"
+    selected = select(sample, no_forest, "", "", silent)
+    file = model_file(sample.houses, selected, aging.PUBLISHED, [])
+    return CustomModel(file), selected.comparison.recommended.kind == "own"
 
 
 def main():

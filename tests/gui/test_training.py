@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
 
-from engine.airtightness.model import model_of
+from engine.airtightness.custom_model import model_of
 from engine.files import read_attachment
 from gui.training.dialog import TrainingDialog
 from gui.widgets.import_dialog import ImportDialog

@@ -1,10 +1,9 @@
-"""The paper's study of how airtightness changes with age."""
+"""The paper's aging study: later tests against what the same houses leaked as built."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import nnls
 from scipy.stats import sem
 
 from engine.airtightness import aging
@@ -12,16 +11,18 @@ from engine.airtightness.study.forest import Forest
 from engine.airtightness.study.regression import GROUPINGS, labelled
 from engine.inputs.frames import Flags
 from engine.inputs.problems import Value
+from engine.learning.ridge import least_squares
 from engine.learning.scoring import Z_95
 from engine.progress import Tick
 from engine.results.axes import around
 from engine.results.blocks import Axis, Block, Chart, Column, Line, Message, Points, Table, series
 
-# The paper's aging study: later tests against what the same houses leaked as built.
-
 FEWEST = 30
 _SURE_WITHIN_POINTS = 10
-_STEADY = 0.1
+"""The 95 % margin of the mean rise within which the records' curve replaces the published one."""
+_MOST_AS_BUILT_TESTS = 3
+"""An identifier with more tests in its first year names a plan or a placeholder, not a house."""
+_SMOOTHING = 0.1
 """Where the ages cannot tell the three rises apart, this weak pull makes them alike."""
 
 
@@ -33,12 +34,12 @@ class AgingStudy:
     control_pct: float
     """Equation 4 on the as-built tests themselves, out of bag. It would be zero without error."""
     curve: aging.Curve
-    doubt_points: float
+    margin_points: float
     """Half the 95 % interval of the mean increase."""
 
     @property
     def is_sure(self) -> bool:
-        return self.doubt_points <= _SURE_WITHIN_POINTS
+        return self.margin_points <= _SURE_WITHIN_POINTS
 
 
 def populations(houses: pd.DataFrame) -> tuple[Flags, Flags]:
@@ -72,15 +73,19 @@ def study_aging(houses: pd.DataFrame, numbers: pd.DataFrame, tick: Tick) -> Agin
     later, first = houses[aged].copy(), houses[new & (houses["house_id"] != "")]
     same_house = ["house_id", "year_built"]
     tests = first.groupby(same_house)["ach50"].agg(["median", "size"])
-    own = later[same_house].join(tests[tests["size"] <= 3], same_house)["median"]
-    later["age"], later["retested"] = later["test_year"] - later["year_built"], own.notna()
-    later["as_built"] = own.fillna(pd.Series(forest.predict(inputs[aged]), later.index))
+    tested = later[same_house].join(tests[tests["size"] <= _MOST_AS_BUILT_TESTS], same_house)[
+        "median"
+    ]
+    later["age"], later["retested"] = later["test_year"] - later["year_built"], tested.notna()
+    later["as_built"] = tested.fillna(pd.Series(forest.predict(inputs[aged]), later.index))
     later["increase_pct"] = aging.increase_pct(later["ach50"], later["as_built"])
     control_pct, estimated = float(np.nanmean(control)), ~later["retested"]
     rises = (100 + later["increase_pct"]) / (100 + control_pct * estimated) - 1
-    doubt = np.hypot(sem(later["increase_pct"]), sem(control, nan_policy="omit") * estimated.mean())
+    standard_error = np.hypot(
+        sem(later["increase_pct"]), sem(control, nan_policy="omit") * estimated.mean()
+    )
     curve = fit_curve(later["age"], rises)
-    return AgingStudy(later, int(new.sum()), control_pct, curve, Z_95 * float(doubt))
+    return AgingStudy(later, int(new.sum()), control_pct, curve, Z_95 * float(standard_error))
 
 
 def fit_curve(ages: pd.Series, rises: pd.Series) -> aging.Curve:
@@ -88,8 +93,9 @@ def fit_curve(ages: pd.Series, rises: pd.Series) -> aging.Curve:
     steps = np.column_stack(
         [aging.aging_factor(ages, aging.Curve(a, b, c)) - 1 for a, b, c in np.eye(3).tolist()]
     )
-    alike = _STEADY * np.array([[1, -1, 0], [0, 1, -1]])
-    first, second, later = nnls(np.vstack([steps, alike]), np.append(rises, [0, 0]))[0].round(4)
+    alike = _SMOOTHING * np.array([[1, -1, 0], [0, 1, -1]])
+    design, targets = np.vstack([steps, alike]), np.append(rises, [0, 0])
+    first, second, later = least_squares(design, targets, nonnegative=True).round(4)
     if ages.max() < 4:  # no rate can be told from one year or none
         later = min(later, aging.PUBLISHED.later_years)
     if ages.max() < 2:
@@ -107,7 +113,7 @@ def curve_sentence(study: AgingStudy, *, used: bool) -> str:
     rise = (
         f"In these records leakage rises {study.curve.in_words()}, up to "
         f"{study.curve.years_of_data} years of age; the mean rise is known to within "
-        f"{study.doubt_points:.0f} points. "
+        f"{study.margin_points:.0f} points. "
     )
     if used:
         return f"{rise}The model projects aging with this curve in place of the published one."
@@ -190,9 +196,9 @@ def _table_4(study: AgingStudy, by_age: pd.DataFrame) -> Table:
         f"Equation 4: 100 × (later − as built) / as built. Of these {len(study.later):,} houses, "
         f"{int(study.later['retested'].sum()):,} have their own as-built test. For any others it "
         f"is the estimate of a forest fitted to {study.as_built_count:,} as-built tests, and "
-        "whatever else "
-        "sets the two groups apart counts as aging. The same sum on the as-built tests, which "
-        f"should be zero, is {study.control_pct:+.1f} %: the curve is corrected for that.",
+        "whatever else sets the two groups apart counts as aging. The same sum on the as-built "
+        f"tests, which should be zero, is {study.control_pct:+.1f} %: the curve is corrected for "
+        "that.",
     )
 
 

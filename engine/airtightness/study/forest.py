@@ -1,4 +1,4 @@
-"""The paper's random forest, and its pages."""
+"""The paper's random forest, what its out-of-bag houses tell about it, and its page."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -11,15 +11,17 @@ from sklearn.ensemble import RandomForestRegressor
 from engine.airtightness.estimate.features import Matrix
 from engine.airtightness.study.fitting import SEED
 from engine.inputs.frames import Floats
-from engine.learning.study_charts import ranked_bars
+from engine.learning.study_result import ranked_bars
 from engine.progress import Tick
 from engine.results.axes import around
 from engine.results.blocks import Axis, Block, Chart, Column, Line, Message, Points, Table, series
 
-# The paper's random forest, and what its out-of-bag houses tell about it.
-
 TREES, LEAF = 100, 10
+"""The paper's."""
 _ROWS_OF_TREES_AT_ONCE = 300_000
+"""About a second's work, between chances to cancel."""
+_ROWS_FOR_ALL_CORES = 2_000
+"""Smaller trees grow in less time than it takes to hand them to a thread."""
 _TREES_FOR_ASSOCIATION, _DEPTH_FOR_ASSOCIATION = 10, 6
 
 
@@ -35,6 +37,7 @@ class Forest:
             max_features=-(-inputs.shape[1] // 3),
             random_state=SEED,
             warm_start=True,
+            n_jobs=-1 if len(inputs) >= _ROWS_FOR_ALL_CORES else 1,
         )
         step = max(_ROWS_OF_TREES_AT_ONCE // len(inputs), 1)
         for grown in range(0, trees, step):
@@ -97,13 +100,14 @@ class Forest:
 
 def surrogate_association(inputs: Matrix, left: NDArray[np.bool_]) -> Floats:
     """Breiman's predictive measure of association of each column with one split: the share of the
-    houses that "go with the majority" sends astray which its own best split saves."""
+    houses that "go with the majority" misplaces, and which the column's own best split
+    places rightly (Breiman and others, 1984, section 5.3)."""
     order = np.argsort(inputs, axis=0)
     values, lefts = np.take_along_axis(inputs, order, axis=0), np.cumsum(left[order], axis=0)[:-1]
     count, on_left = len(left), int(left.sum())
-    astray = (np.arange(1, count)[:, None] - lefts) + (on_left - lefts)
-    astray = np.where(values[1:] > values[:-1], np.minimum(astray, count - astray), count)
-    return np.asarray(np.maximum(1 - astray.min(axis=0) / min(on_left, count - on_left), 0))
+    misplaced = (np.arange(1, count)[:, None] - lefts) + (on_left - lefts)
+    misplaced = np.where(values[1:] > values[:-1], np.minimum(misplaced, count - misplaced), count)
+    return np.asarray(np.maximum(1 - misplaced.min(axis=0) / min(on_left, count - on_left), 0))
 
 
 # The paper's checks on its forest (Figure 13 and the text around it), as blocks.

@@ -4,10 +4,10 @@ A year's download has over 400 columns and can pass the size limit of other tabl
 columns that matter are read, and put in the words of a survey.
 """
 
+import io
 import re
-import zipfile
-import zlib
 from collections.abc import Callable
+from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 
@@ -15,10 +15,14 @@ import pandas as pd
 
 from engine.airtightness.hot2000 import PRESETS_ACH50
 from engine.airtightness.hot2000.house import WINDOW_LAYERS
+from engine.files import MAX_UNPACKED_BYTES
 from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError
-from engine.learning.own_records import read_any_table
+from engine.learning.records import read_any_table
+from engine.readers.answers import TableAnswers
+from engine.readers.delimited import decode
 from engine.readers.grid import Grid
+from engine.readers.opening import read_content
 
 _AS_THEY_ARE = {
     "HOUSEID": "house_id",
@@ -50,18 +54,18 @@ _SYSTEMS = {
 }  # fmt: skip
 _WINDOW_DIGITS = {"window_glazing": 0, "window_low_e": 1, "window_type": 4, "window_frame": 5}
 _ROWS_SEARCHED, _LONGEST_HEADER, _MOST_ROWS = 20, 100_000, 1_000_000
-_UNREADABLE = (OSError, ValueError, EOFError, zlib.error, zipfile.BadZipFile)
+_COMPRESSED = (".gz", ".zip")
 
 
-def read_tests(path: Path) -> list[Grid]:
+def read_tests(path: Path, answers: TableAnswers) -> list[Grid]:
     """Any table of tests, with NRCan's put in the words of a survey."""
     if (download := _download(path)) is not None:
         return [_as_survey(download, path.name, 0)]
-    return [_translated(grid) for grid in read_any_table(path)]
+    return [_translated(grid) for grid in read_any_table(path, answers)]
 
 
 def _named(header: object) -> str:
-    return as_text(header).upper().removeprefix("\ufeff")
+    return re.sub("[^A-Z0-9_ ]", "", as_text(header).upper())
 
 
 def _is_nrcan(headers: list[str]) -> bool:
@@ -71,20 +75,29 @@ def _is_nrcan(headers: list[str]) -> bool:
 def _download(path: Path) -> pd.DataFrame | None:
     """The file as NRCan publishes it. None for any other, which the usual reader then judges."""
     try:
-        if path.suffix.lower() not in (".gz", ".zip"):
-            with path.open("rb") as file:
-                if b"AIR50P" not in file.readline(_LONGEST_HEADER).upper():
-                    return None
-        table = pd.read_csv(path, nrows=0, encoding_errors="replace")
-        if not _is_nrcan(list(map(_named, table.columns))):
-            return None
-        return pd.read_csv(
-            path, usecols=lambda header: _named(header) in _READ, dtype=object, na_filter=False,
-            index_col=False, skip_blank_lines=False, encoding_errors="replace",
-            nrows=_MOST_ROWS + 1,
-        ).rename(columns=_named).fillna("")  # fmt: skip
-    except _UNREADABLE:
+        content = _wanted_columns(path)
+    except (OSError, ValueError, InputError):
         return None
+    if not content:
+        return None
+    text = io.StringIO(decode(content, path.name))
+    return pd.read_csv(text, dtype=object, na_filter=False, skip_blank_lines=False)
+
+
+def _wanted_columns(path: Path) -> bytes:
+    """A download cut down to the columns that are read, with its bytes as they were: Latin-1 takes
+    each byte to one character and back. Empty for any other file."""
+    packed = path.suffix.lower() in _COMPRESSED
+    with io.BytesIO(read_content(path, MAX_UNPACKED_BYTES)) if packed else path.open("rb") as file:
+        header = file.readline(_LONGEST_HEADER).decode("latin-1")
+        if not _is_nrcan(list(map(_named, header.split(",")))):
+            return b""
+        file.seek(0)
+        table = pd.read_csv(
+            file, usecols=lambda name: _named(name) in _READ, encoding="latin-1", dtype=object,
+            na_filter=False, index_col=False, skip_blank_lines=False, nrows=_MOST_ROWS + 1,
+        )  # fmt: skip
+    return table.rename(columns=_named).to_csv(index=False).encode("latin-1")
 
 
 def _translated(grid: Grid) -> Grid:
@@ -105,7 +118,7 @@ def _as_survey(table: pd.DataFrame, name: str, rows_above: int) -> Grid:
         raise InputError(f"{name} has more than {_MOST_ROWS:,} rows. Split it.")
     blank = pd.Series("", table.index, object)
 
-    def column(*headers: str, turn: Callable[[str], str] = str) -> pd.Series:
+    def column(*headers: str, turn: Callable[[str], object] = str) -> pd.Series:
         """The first of these columns that is filled, with each distinct text turned once."""
         texts = blank
         for header in headers:
@@ -124,15 +137,12 @@ def _as_survey(table: pd.DataFrame, name: str, rows_above: int) -> Grid:
         "foundation_type": column("FNDTYPE", turn=_foundation),
         "heating_system": column("FURNACETYPE", turn=_heating_system),
         "has_heat_pump": column("HPSOURCE", turn=_heat_pump),
-        **{
-            field: column("WINDOWCODE", turn=lambda code, field=field: _window(code, field))  # type: ignore[misc]
-            for field in _WINDOW_DIGITS
-        },
+        **{f: column("WINDOWCODE", turn=partial(_window, field=f)) for f in _WINDOW_DIGITS},
     }
     kind = column("EVALTYPE", turn=str.upper)
-    assumed = column("AIR50P", turn=lambda text: "yes" * (_number(text) in PRESETS_ACH50)) != ""
+    assumed = column("AIR50P", turn=lambda text: _number(text) in PRESETS_ACH50).astype(bool)
     # From HOT2000 11.13 on, a result that was typed in is "user specified".
-    assumed |= column("BLOWERDOORTEST", turn=_default_result) != ""
+    assumed |= column("BLOWERDOORTEST", turn=_is_default_result).astype(bool)
     survey["evaluation_type"] = kind.mask(assumed & (kind != "P"), "assumed")
     filled = {field: cells for field, cells in survey.items() if (cells != "").any()}
     filled |= {field: survey[field] for field in ("ach50", "year_built")}
@@ -151,14 +161,15 @@ def _unless_zero(text: str) -> str:
     return "" if _number(text) == 0 else text
 
 
-def _default_result(test: str) -> str:
-    return "yes" * (test.lower().endswith("calculated") and "specified" not in test.lower())
+def _is_default_result(test: str) -> bool:
+    return test.lower().endswith("calculated") and "specified" not in test.lower()
 
 
 def _foundation(codes: str) -> str:
     """From a list such as `B1;C1;F1`. A walkout is a basement."""
     letters = {code.strip()[:1] for code in codes.upper().split(";")}
-    kinds = ["basement"] * bool(letters & {"B", "W"}) + ["crawlspace"] * ("C" in letters)
+    present = {"basement": letters & {"B", "W"}, "crawlspace": letters & {"C"}}
+    kinds = [kind for kind, found in present.items() if found]
     return "_and_".join(kinds) or ("slab_or_none" if "S" in letters else "")
 
 

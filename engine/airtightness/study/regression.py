@@ -120,10 +120,10 @@ def _independent(terms: pd.DataFrame) -> list[str]:
 
 
 def predict(
-    predictors: pd.DataFrame, ach50: Floats, taught: NDArray[np.intp], asked: NDArray[np.intp]
+    predictors: pd.DataFrame, ach50: Floats, train: NDArray[np.intp], test: NDArray[np.intp]
 ) -> Floats:
-    terms = design(predictors, taught).to_numpy()
-    return np.asarray(OLS(ach50[taught], terms[taught]).fit().predict(terms[asked]))
+    terms = design(predictors, train).to_numpy()
+    return np.asarray(OLS(ach50[train], terms[train]).fit().predict(terms[test]))
 
 
 def regression_blocks(houses: pd.DataFrame, predictors: pd.DataFrame) -> list[Block]:
@@ -138,7 +138,9 @@ def regression_blocks(houses: pd.DataFrame, predictors: pd.DataFrame) -> list[Bl
             design(predictors, np.arange(len(houses))),
             houses["ach50"],
             "Each category is measured against the commonest, which those with under "
-            f"{_FEWEST_IN_A_CATEGORY} houses join: {against}." * bool(against),
+            f"{_FEWEST_IN_A_CATEGORY} houses join: {against}."
+            if against
+            else "",
         )
     ]
     coded = paper_regression.coded(houses)
@@ -235,7 +237,7 @@ def descriptive_blocks(houses: pd.DataFrame) -> list[Block]:
 def _histogram(ach50: pd.Series) -> Chart:
     edges = bar_edges(1.02 * float(ach50.quantile(0.995)))
     beyond = int((ach50 > edges[-1]).sum())
-    note = f"Beyond the chart: {beyond:,}." * bool(beyond)
+    note = f"Beyond the chart: {beyond:,}." if beyond else ""
     return histogram("Measured ACH50", ach50.to_numpy(), edges, "measured", note)
 
 
@@ -249,7 +251,7 @@ def _by_year(ach50: pd.Series, built: pd.Series) -> Chart:
         Axis("Year built", min(years) - step, max(years) + step, whole=True),
         Axis("Geometric mean ACH50", 0, 1.1 * max(values)),
         (Line(years, values, "measured"), Points(years, values, "measured")),
-        f"Houses of {step} years together." * (step > 1),
+        f"Houses of {step} years together." if step > 1 else "",
     )
 
 
@@ -257,12 +259,16 @@ def _means(title: str, ach50: pd.Series, groups: pd.Series) -> Table:
     logs = ach50.transform("log").groupby(groups, observed=True).agg(["size", "mean", "sem"])
     hidden = max(len(logs) - _MOST_GROUPS, 0)
     logs = logs[logs["size"].rank(method="first", ascending=False) <= _MOST_GROUPS]
-    reach = student.ppf(0.975, logs["size"] - 1) * logs["sem"]
+    margins = student.ppf(0.975, logs["size"] - 1) * logs["sem"]
     limits = [
         f"{np.exp(mean - half):.2f} to {np.exp(mean + half):.2f}" if size > 2 else ""
-        for size, mean, half in zip(logs["size"], logs["mean"], reach, strict=True)
+        for size, mean, half in zip(logs["size"], logs["mean"], margins, strict=True)
     ]
-    blank = int(groups.isna().sum())
+    notes = []
+    if blank := int(groups.isna().sum()):
+        notes.append(f"Not given for {blank:,}.")
+    if hidden:
+        notes.append(f"The {hidden:,} smallest are not shown.")
     return Table(
         f"Geometric mean by {title.lower()}",
         (
@@ -271,9 +277,6 @@ def _means(title: str, ach50: pd.Series, groups: pd.Series) -> Table:
             Column("ACH50", np.exp(logs["mean"]).tolist(), 2),
             Column("95 % limits", limits, right=True),
         ),
-        (
-            f"Not given for {blank:,}. " * bool(blank)
-            + f"The {hidden:,} smallest are not shown." * bool(hidden)
-        ).strip(),
+        " ".join(notes),
         narrow=True,
     )

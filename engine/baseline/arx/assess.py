@@ -3,12 +3,10 @@
 from collections import Counter
 
 from engine.baseline.arx import fields
-from engine.baseline.arx.applying import applied, beyond_training, blanks
-from engine.baseline.arx.choice import AUTOCORRELATION
-from engine.baseline.arx.grid import grid_of
-from engine.baseline.arx.model import Model
-from engine.baseline.arx.outcome import OUTCOME, REMARKS, Outcome, Search, Tried
-from engine.baseline.arx.procedure import Identified, identify
+from engine.baseline.arx.candidates import grid_of
+from engine.baseline.arx.identification import AUTOCORRELATION, Identified, identify
+from engine.baseline.arx.outcome import OUTCOME, REMARKS, ArxOutcome, Search, Tried
+from engine.baseline.arx.prediction import ArxModel, applied, beyond_training, blanks
 from engine.baseline.arx.statistics import adf
 from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError, Problem, Row
@@ -31,14 +29,14 @@ def assess(values: Row, progress: Progress = silent) -> Row:
         return {REMARKS: str(refusal)}
 
 
-def result_of(outcome: Outcome) -> Row:
+def result_of(outcome: ArxOutcome) -> Row:
     result: Row = {OUTCOME: outcome.attachment()}
     if not outcome.chosen:
         return result | {REMARKS: outcome.verdict}
     return result | {"arx_terms": len(outcome.chosen.slopes)}
 
 
-def outcome_for(values: Row, progress: Progress = silent) -> Outcome:
+def outcome_for(values: Row, progress: Progress = silent) -> ArxOutcome:
     """Refuses a wrong entry, and readings that allow no search."""
     for field in fields.FIELDS:  # a default in its place could train on the rows meant to test
         if isinstance(entry := values.get(field.name), Problem):
@@ -64,12 +62,12 @@ def outcome_for(values: Row, progress: Progress = silent) -> Outcome:
     chosen, notes = None, [*grid.notes, *found.notes]
     if found.choice.chosen is not None:
         progress(1, "Running the chosen model")
-        model = Model(found, found.trials[found.choice.chosen])
+        model = ArxModel(found, found.trials[found.choice.chosen])
         chosen, more = applied(model, grid, virtual=virtual)
         series |= more
         notes += blanks(model, grid, series["predicted"], virtual=virtual)
         notes += beyond_training(model, grid)
-    return Outcome(
+    return ArxOutcome(
         grid.target, grid.units, str(grid.times.tz or ""), grid.step_hours, virtual, grid.length,
         grid.end, len(found.training.rows), list(found.training.terms[:-1]), _searches(found),
         _tried(found), adf(grid.training[grid.target]), chosen, _verdict(found), notes, series,

@@ -5,14 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.baseline.arx import choice
-from engine.baseline.arx.applying import ALONE, IN_A_ROW
-from engine.baseline.arx.choice import LEAST_R2
-from engine.baseline.arx.forecast import horizon
+from engine.baseline.arx import identification
+from engine.baseline.arx.candidates import horizon
+from engine.baseline.arx.identification import LEAST_R2, MOST_P
 from engine.baseline.arx.outcome import REMARKS, Chosen, Tried, outcome_of
+from engine.baseline.arx.prediction import ALONE, IN_A_ROW
 from engine.baseline.arx.statistics import Adf
-from engine.baseline.arx.trials import MOST_P
-from engine.baseline.arx.wording import Words, method_name, r2_text, with_digits
+from engine.baseline.arx.wording import Wording, method_name, r2_text, with_digits
 from engine.inputs.frames import Floats
 from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
@@ -46,7 +45,7 @@ _MOST_POINTS = 700
 _CLOSE_UP_HORIZONS = 4
 
 
-def _days(words: Words) -> Floats:
+def _days(words: Wording) -> Floats:
     return ticks(words.outcome.times.tz_localize(None)) / DAY
 
 
@@ -72,12 +71,12 @@ def _bands(x: Floats, low: Floats, high: Floats, role: Role, label: str) -> list
     ]
 
 
-def _training(words: Words, days: Floats) -> list[Layer]:
+def _training(words: Wording, days: Floats) -> list[Layer]:
     known = np.flatnonzero(np.isfinite(words.outcome.series["measured"][: words.outcome.end]))
     return [Spans(series(days[known[:1]]), series(days[known[-1:] + 1]), "context", "Training")]
 
 
-def _over_time(words: Words, title: str, part: slice, lines: dict[str, str], note: str) -> Chart:
+def _over_time(words: Wording, title: str, part: slice, lines: dict[str, str], note: str) -> Chart:
     """`lines` names the model's series. The first has the range."""
     stored, days = words.outcome.series, _days(words)
     x = _means(days[part])
@@ -97,7 +96,7 @@ def _over_time(words: Words, title: str, part: slice, lines: dict[str, str], not
     return Chart(title, over_days(x), y, tuple(layers), note, narrow=False)
 
 
-def fit_charts(words: Words) -> list[Chart]:
+def fit_charts(words: Wording) -> list[Chart]:
     """The whole record, then the last days that have both a reading and an estimate."""
     outcome = words.outcome
     lines = {"predicted": "One step ahead", "free_running": "Free-running"}
@@ -112,7 +111,7 @@ def fit_charts(words: Words) -> list[Chart]:
     return charts
 
 
-def forecast_chart(words: Words, start: int, note: str) -> Chart:
+def forecast_chart(words: Wording, start: int, note: str) -> Chart:
     stored, days = words.outcome.series, _days(words)
     values = words.levels(stored["forecast"])
     ends = words.outcome.ends(stored["forecast"], stored["forecast_half_range"])
@@ -129,7 +128,7 @@ def forecast_chart(words: Words, start: int, note: str) -> Chart:
     return Chart(f"A {words.ahead} ahead", whole, y, layers, note, narrow=False)
 
 
-def residual_chart(words: Words, chosen: Chosen) -> Chart:
+def residual_chart(words: Wording, chosen: Chosen) -> Chart:
     stored, days, scale = words.outcome.series, _days(words), words.unit.in_si
     residuals = (stored["measured"] - stored["predicted"]) / scale
     known = np.flatnonzero(np.isfinite(residuals))
@@ -152,7 +151,7 @@ def residual_chart(words: Words, chosen: Chosen) -> Chart:
     return Chart("Residuals", over_days(x), y, tuple(layers), note, narrow=False)
 
 
-def search_charts(words: Words) -> list[Chart]:
+def search_charts(words: Wording) -> list[Chart]:
     """The paper's two objectives, and beside them the accuracy that decides."""
     front = _by_search(
         words,
@@ -172,7 +171,7 @@ def search_charts(words: Words) -> list[Chart]:
 
 
 def _by_search(
-    words: Words,
+    words: Wording,
     title: str,
     labels: tuple[str, str],
     place: Callable[[Tried], tuple[float, float]],
@@ -195,11 +194,13 @@ def _by_search(
 
 _RUNNERS_UP = 6
 _RULES = {
-    choice.ACCURACY: f"at least {choice.LEAST_R2}",
-    choice.COLLINEARITY: f"every VIF at most {choice.MOST_VIF}",
-    choice.SIGNIFICANCE: f"every term's p at most {MOST_P}",
-    choice.STABILITY: "its own lags die away",
-    choice.AUTOCORRELATION: f"at most {choice.MOST_AUTOCORRELATION}, or chance (Ljung-Box)",
+    identification.ACCURACY: f"at least {identification.LEAST_R2}",
+    identification.COLLINEARITY: f"every VIF at most {identification.MOST_VIF}",
+    identification.SIGNIFICANCE: f"every term's p at most {MOST_P}",
+    identification.STABILITY: "its own lags die away",
+    identification.AUTOCORRELATION: (
+        f"at most {identification.MOST_AUTOCORRELATION}, or chance (Ljung-Box)"
+    ),
 }
 
 
@@ -207,7 +208,7 @@ def _figures(header: str) -> Column:
     return Column(header, right=True)
 
 
-def equation_table(words: Words, chosen: Chosen) -> Table:
+def equation_table(words: Wording, chosen: Chosen) -> Table:
     intercept, slopes = words.coefficients(chosen)
     rows = [("Constant", with_digits(intercept, 5), "", "", "")]
     for i, term in enumerate(words.outcome.terms_of(words.outcome.tried[0])):
@@ -223,7 +224,7 @@ def equation_table(words: Words, chosen: Chosen) -> Table:
     )
 
 
-def accuracy_table(words: Words, chosen: Chosen) -> Table:
+def accuracy_table(words: Wording, chosen: Chosen) -> Table:
     uses = {
         "virtual": "Virtual sensor: from the other channels alone",
         "one_step": f"One step ahead ({words.duration(1)}): sees the target's latest readings",
@@ -242,6 +243,18 @@ def accuracy_table(words: Words, chosen: Chosen) -> Table:
         )
         for score in chosen.scores
     ]
+    first, second = (
+        ("reading", "model") if chosen.bias_is_reading_less_model else ("model", "reading")
+    )
+    note = (
+        f"On {counted(chosen.scores[0].rows, 'reading')} that neither the fit nor the choice saw. "
+        f"Bias is the {first} less the {second}."
+    )
+    if not words.outcome.virtual:
+        note += (
+            " The model is chosen for one step and may drift when it runs free: to stand in for a "
+            "sensor, use a virtual sensor."
+        )
     return from_rows(
         f"Accuracy from {words.moment(words.outcome.end)} on",
         (
@@ -252,14 +265,11 @@ def accuracy_table(words: Words, chosen: Chosen) -> Table:
             _figures("In the 90 % range"),
         ),
         rows,
-        f"On {counted(chosen.scores[0].rows, 'reading')} that neither the fit nor the choice saw. "
-        "Bias is the model less the reading."
-        + " The model is chosen for one step and may drift when it runs free: to stand in for "
-        "a sensor, use a virtual sensor." * (not words.outcome.virtual),
+        note,
     )
 
 
-def alarms_table(words: Words, chosen: Chosen, most: int | None = None) -> Table:
+def alarms_table(words: Wording, chosen: Chosen, most: int | None = None) -> Table:
     """The largest, in order of time."""
     stored = words.outcome.series
     residuals = stored["measured"] - stored["predicted"]
@@ -284,11 +294,11 @@ def alarms_table(words: Words, chosen: Chosen, most: int | None = None) -> Table
     return from_rows(title, ("From", "Lasts", "At most", "When"), rows, note)
 
 
-def searches_table(words: Words) -> Table:
+def searches_table(words: Wording) -> Table:
     outcome, rows = words.outcome, []
     for search in outcome.searches:
         its = [one for one in outcome.tried if one.method == search.method]
-        sound = [one for one in its if set(one.failed) <= {choice.AUTOCORRELATION}]
+        sound = [one for one in its if set(one.failed) <= {identification.AUTOCORRELATION}]
         best = max(sound, key=lambda one: one.later_r2, default=None)
         rows.append(
             (
@@ -314,22 +324,24 @@ def searches_table(words: Words) -> Table:
     )
 
 
-def filters_table(words: Words) -> Table:
+def filters_table(words: Wording) -> Table:
     tried = words.outcome.tried
     first = tried[0]
     own = {
-        choice.ACCURACY: r2_text(first.later_r2),
-        choice.COLLINEARITY: with_digits(first.vif, 2),
-        choice.SIGNIFICANCE: p_text(first.p),
-        choice.STABILITY: "unstable" if choice.STABILITY in first.failed else "stable",
-        choice.AUTOCORRELATION: f"{first.autocorrelation:.2f}",
+        identification.ACCURACY: r2_text(first.later_r2),
+        identification.COLLINEARITY: with_digits(first.vif, 2),
+        identification.SIGNIFICANCE: p_text(first.p),
+        identification.STABILITY: "unstable"
+        if identification.STABILITY in first.failed
+        else "stable",
+        identification.AUTOCORRELATION: f"{first.autocorrelation:.2f}",
     }
     rows = [
         (
             name,
             rule,
             f"{sum(name not in one.failed for one in tried)} of {len(tried)}",
-            own[name] + ", fails" * (name in first.failed),
+            f"{own[name]}, fails" if name in first.failed else own[name],
         )
         for name, rule in _RULES.items()
     ]
@@ -337,7 +349,7 @@ def filters_table(words: Words) -> Table:
     return from_rows("Filters", ("Filter", "Rule", _figures("Pass"), _figures(f"{which}")), rows)
 
 
-def runners_up_table(words: Words) -> Table:
+def runners_up_table(words: Wording) -> Table:
     tried = words.outcome.tried
     losers = [one for one in tried if one.reason]
     leaders = {one.method: one for one in reversed(losers)}
@@ -352,7 +364,7 @@ def runners_up_table(words: Words) -> Table:
     )
 
 
-def stationarity_table(words: Words) -> Table:
+def stationarity_table(words: Wording) -> Table:
     def said(test: Adf | None) -> str:
         if test is None:
             return "Cannot tell: too few readings in a row, or no noise in them."
@@ -378,11 +390,11 @@ def blocks(record: Record, system: UnitSystem) -> list[Block]:
     outcome = outcome_of(record)
     if outcome is None:
         return [Message(record.text(REMARKS), "warning")] if record.text(REMARKS) else []
-    words = Words(outcome, system)
+    words = Wording(outcome, system)
     return [*answer(words), *selection(words)]
 
 
-def answer(words: Words) -> list[Block]:
+def answer(words: Wording) -> list[Block]:
     """What the model says and how far it can be trusted."""
     outcome, chosen = words.outcome, words.outcome.chosen
     if chosen is None:
@@ -404,7 +416,7 @@ def answer(words: Words) -> list[Block]:
     return [*shown, alarms if chosen.alarms else Message("No residual raised an alarm.")]
 
 
-def selection(words: Words) -> list[Block]:
+def selection(words: Wording) -> list[Block]:
     """How the model was chosen."""
     losers = [runners_up_table(words)] if words.outcome.tried[-1].reason else []
     return [
@@ -416,7 +428,7 @@ def selection(words: Words) -> list[Block]:
     ]
 
 
-def _headline(words: Words, chosen: Chosen) -> Headline:
+def _headline(words: Wording, chosen: Chosen) -> Headline:
     outcome = words.outcome
 
     def error(label: str, rmse: float, detail: str) -> Figure:
@@ -436,19 +448,22 @@ def _headline(words: Words, chosen: Chosen) -> Headline:
         error(
             labels["virtual" if outcome.virtual else "one_step"],
             chosen.rehearsal_rmse,
-            f"R² {r2_text(chosen.rehearsal_r2)} in a rehearsal within the training rows",
+            f"R² {r2_text(chosen.rehearsal_r2)} on the last quarter of the training rows",
         )
     ]
     return Headline(tuple(figures), sentence(words, chosen))
 
 
-def sentence(words: Words, chosen: Chosen) -> str:
+def sentence(words: Wording, chosen: Chosen) -> str:
     outcome = words.outcome
     terms = outcome.terms_of(outcome.tried[0])
     others = {term.channel for term in terms if term.kind != "clock"} - {outcome.target}
-    sources = ["its own past"] * any(term.channel == outcome.target for term in terms)
-    sources += [counted(len(others), "other channel")] * bool(others)
-    sources += ["the clock"] * any(term.kind == "clock" for term in terms)
+    used = {
+        "its own past": any(term.channel == outcome.target for term in terms),
+        counted(len(others), "other channel"): bool(others),
+        "the clock": any(term.kind == "clock" for term in terms),
+    }
+    sources = [source for source, is_used in used.items() if is_used]
     text = (
         f"{words.target} is estimated from {listed(sources)}, with {counted(len(terms), 'term')}."
     )
@@ -462,7 +477,7 @@ def sentence(words: Words, chosen: Chosen) -> str:
     return text
 
 
-def cautions(words: Words, chosen: Chosen) -> list[str]:
+def cautions(words: Wording, chosen: Chosen) -> list[str]:
     """What the readings after training, or their absence, say against the model."""
     if not chosen.scores:
         return [

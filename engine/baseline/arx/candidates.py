@@ -1,4 +1,4 @@
-"""The terms that a search may choose from, and the training rows that hold all of them."""
+"""A record's channels on the target's grid of times, and the terms that a search may choose."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -7,9 +7,102 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from engine.baseline.arx import fields
 from engine.baseline.arx.terms import Channels, Term
+from engine.inputs.fields import as_text
 from engine.inputs.frames import Floats
+from engine.inputs.problems import InputError, Row
 from engine.inputs.words import listed
+from engine.site.series.channel import on_the_clock
+from engine.site.series.readings import Readings
+from engine.site.series.units import CELSIUS, is_amount
+
+_TRAINING_SHARE = 0.8
+_RESTING_SHARE = 0.01
+"""A channel that is exactly zero this often rests there, as a flow does."""
+_LONGEST_STEP = pd.Timedelta(days=7)
+_MOST_STEPS = 1440
+
+
+def horizon(step_hours: float) -> int:
+    """The intervals in a day; in a week, for daily readings."""
+    return min(_MOST_STEPS, max(1, round((24 if step_hours < 24 else 168) / step_hours)))
+
+
+@dataclass(frozen=True)
+class TimeGrid:
+    target: str
+    step: pd.Timedelta
+    times: pd.DatetimeIndex
+    """The record's intervals, then those that a forecast may need."""
+    channels: Channels
+    units: dict[str, str]
+    length: int
+    """Of the record."""
+    end: int
+    """The first interval that is not for training."""
+    notes: list[str]
+
+    @property
+    def step_hours(self) -> float:
+        return self.step.total_seconds() / 3600
+
+    @property
+    def never_negative(self) -> bool:
+        """Whether the target is an amount, or rests at zero as a flow does, and is never less."""
+        values = self.training[self.target]
+        values, unit = values[np.isfinite(values)], self.units[self.target]
+        rests = unit != CELSIUS and np.mean(values == 0) >= _RESTING_SHARE
+        return bool(values.min() >= 0 and (rests or is_amount(unit)))
+
+    @property
+    def training(self) -> Channels:
+        return {name: values[: self.end] for name, values in self.channels.items()}
+
+
+def grid_of(values: Row, readings: Readings) -> TimeGrid:
+    target = readings[as_text(values[fields.TARGET.name])]
+    if target.values.count() < 2:
+        raise InputError(f"“{target.name}” has no readings outside the excluded periods.")
+    if target.step > _LONGEST_STEP:
+        raise InputError(f"“{target.name}” is read too seldom for an ARX model: use a baseline.")
+    named = as_text(values.get(fields.LEFT_OUT.name)).split(";")
+    left_out = {readings[name.strip()].name for name in named if name.strip()} - {target.name}
+    coarse = [c.name for c in readings if c.is_amount and c.step > target.step]
+    notes = [f"Left out, as read less often than the target: {listed(coarse)}."] if coarse else []
+    names = [name for name in readings.names if name not in left_out and name not in coarse]
+    frame = readings.frame(names, target.step)
+
+    hours = target.step.total_seconds() / 3600
+    ahead = horizon(hours)
+    times = _extended(pd.DatetimeIndex(frame.index), target.step, ahead)
+    channels = {name: np.append(frame[name].to_numpy(float), [np.nan] * ahead) for name in names}
+    if day := as_text(values.get(fields.TRAIN_END.name)):
+        end = int(frame.index.searchsorted(readings.moment(day)))
+    else:
+        known = np.flatnonzero(np.isfinite(channels[target.name]))
+        end = int(known[int(_TRAINING_SHARE * len(known))]) if len(known) else 0
+    units = {name: readings[name].unit for name in names}
+    return TimeGrid(
+        target.name,
+        target.step,
+        times,
+        channels | clock(times, hours),
+        units,
+        len(frame),
+        end,
+        notes,
+    )
+
+
+def _extended(times: pd.DatetimeIndex, step: pd.Timedelta, count: int) -> pd.DatetimeIndex:
+    daily = step >= pd.Timedelta(days=1)  # calendar days, whatever the clock does
+    last = times[-1].tz_localize(None) if daily else times[-1]
+    more = pd.date_range(last, periods=count + 1, freq=step)[1:]
+    return pd.DatetimeIndex(times.append(on_the_clock(more, times.tz) if daily else more))
+
+
+# The terms that a search may choose from, and the training rows that hold all of them.
 
 FEWEST_ROWS = 60
 _LAG_HOURS = (1, 2, 6, 12, 24)
@@ -18,7 +111,9 @@ _WEEK_HOURS = 168
 _LONGEST_DEFAULT = 1500
 _SHORT_REACH = 4
 _REACHES_IN_A_RECORD = 20
+"""A term looks back at most a twentieth of the training rows, or four intervals."""
 _KEPT_SHARE = 0.75
+"""Of the target's rows, which the gaps of all the terms together must leave."""
 _MOST_CHANNELS = 60
 _COPY = 1 - 1e-9
 CLOCK = "\0"
@@ -31,7 +126,8 @@ def clock(times: pd.DatetimeIndex, step_hours: float) -> dict[str, Floats]:
     weekend = np.asarray(times.day_of_week >= 5)
     made = {"weekend (1 or 0)": weekend.astype(float)}
     if step_hours < 12:
-        made["weekday 08:00 to 18:00 (1 or 0)"] = 1.0 * (~weekend & (hour >= 8) & (hour < 18))
+        office_hours = ~weekend & (hour >= 8) & (hour < 18)
+        made["weekday 08:00 to 18:00 (1 or 0)"] = office_hours.astype(float)
         for period in (24, 12, 8):
             if period > 2 * step_hours:
                 made[f"sine of the {period} h cycle"] = np.sin(2 * np.pi * hour / period)
@@ -40,7 +136,7 @@ def clock(times: pd.DatetimeIndex, step_hours: float) -> dict[str, Floats]:
 
 
 @dataclass(frozen=True)
-class Candidates:
+class CandidateTerms:
     terms: list[Term]
     rows: NDArray[np.intp]
     notes: list[str]
@@ -54,14 +150,14 @@ def candidates(
     own_past: bool,
     lags: Sequence[int] | None = None,
     temperatures: Collection[str] = (),
-) -> Candidates:
+) -> CandidateTerms:
     """`channels` end where training ends, so nothing later can sway the choice."""
     known = np.isfinite(channels[target])
     inputs, notes = _inputs(channels, target, known)
     proposed = [Term(name, kind="clock") for name in channels if name.startswith(CLOCK)]
-    for name in [target] * own_past + inputs:
+    for name in [target, *inputs] if own_past else inputs:
         knot = None
-        if name in temperatures and name != target:
+        if name in temperatures and name != target and np.isfinite(channels[name][known]).any():
             knot = float(np.round(np.nanmedian(channels[name][known])))
         proposed += _of_channel(name, step_hours, lags, knot, own_past, is_target=name == target)
     if not lags:  # slow terms fit a short record by chance
@@ -73,7 +169,7 @@ def candidates(
         notes.append(f"Left out, with too many gaps in the training rows: {listed(patchy)}.")
     if lost := sorted(set(lags or ()) - {0} - {term.lag for term in terms}):
         notes.append(f"Left out, as too long for these readings: lag {listed(map(str, lost))}.")
-    return Candidates(terms, np.flatnonzero(complete), notes)
+    return CandidateTerms(terms, np.flatnonzero(complete), notes)
 
 
 def _inputs(
@@ -110,22 +206,22 @@ def _steps(hours: Sequence[int], step_hours: float) -> list[int]:
 def _of_channel(
     name: str,
     step_hours: float,
-    asked: Sequence[int] | None,
+    given: Sequence[int] | None,
     knot: float | None,
     own_past: bool,
     *,
     is_target: bool,
 ) -> Iterator[Term]:
     """A prediction uses earlier readings only; a virtual sensor may use those of the moment."""
-    if asked:
-        lags = sorted(lag for lag in set(asked) if lag or not is_target)
+    if given:
+        lags = sorted(lag for lag in set(given) if lag or not is_target)
     else:
         hours = (*_LAG_HOURS, _WEEK_HOURS) if is_target else _LAG_HOURS
         lags = sorted({int(own_past), 1, 2, 3, *_steps(hours, step_hours)})
     yield from (Term(name, lag) for lag in lags)
-    if is_target and not asked:  # how the same moment began a day and a week ago
+    if is_target and not given:  # how the same moment began a day and a week ago
         yield from (Term(name, lag, "change", 1) for lag in _steps((24, _WEEK_HOURS), step_hours))
-    elif not asked:
+    elif not given:
         yield from (Term(name, lags[0], "mean", span) for span in _steps(_MEAN_HOURS, step_hours))
     # Neighbouring lags are nearly collinear; a level and a change say the same and are not.
     for earlier in lags[1 : None if is_target else 4 : 1 if is_target else 2]:

@@ -22,7 +22,7 @@ Use = Literal["virtual", "one_step", "last_reading", "free_running", "day_ahead"
 
 @dataclass(frozen=True)
 class Tried:
-    """One model of a search. Its figures are those of `trials.Trial`."""
+    """One model of a search. Its figures are those of `identification.Trial`."""
 
     method: str
     terms: list[int]
@@ -70,19 +70,22 @@ class Chosen:
     vif: list[float]
     rehearsal_r2: float
     rehearsal_rmse: float
+    """Both are of the hold-out check within the training rows."""
     residual_adf: Adf | None
     scores: list[Score]
     alarms: list[tuple[int, int]]
     forecast_start: int | None
     assumed: list[str]
     never_negative: bool
+    bias_is_reading_less_model: bool = False
+    """As in Guideline 14. Results of job format 2 have the other sign, and print as they did."""
 
     def score(self, use: Use) -> Score | None:
         return next((score for score in self.scores if score.use == use), None)
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class ArxOutcome:
     target: str
     units: dict[str, str]
     zone: str
@@ -122,12 +125,12 @@ class Outcome:
         return packed(f"ARX model of {self.target}", vars(self) | {"series": None}, self.series)
 
 
-def outcome_of(record: Record) -> Outcome | None:
+def outcome_of(record: Record) -> ArxOutcome | None:
     return _opened(stored) if (stored := record.attachment(OUTCOME)) else None
 
 
 @lru_cache(maxsize=4)
-def _opened(stored: Attachment) -> Outcome:
+def _opened(stored: Attachment) -> ArxOutcome:
     saved, arrays = unpacked(stored, "an ARX model")
     saved["series"] = arrays
     for name, kind in (("terms", Term), ("searches", Search), ("tried", Tried)):
@@ -137,4 +140,4 @@ def _opened(stored: Attachment) -> Outcome:
         chosen["scores"] = [Score(**score) for score in chosen["scores"]]
         chosen["residual_adf"] = chosen["residual_adf"] and Adf(**chosen["residual_adf"])
         saved["chosen"] = Chosen(**chosen)
-    return Outcome(**saved)
+    return ArxOutcome(**saved)

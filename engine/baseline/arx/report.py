@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.baseline.arx import blocks
-from engine.baseline.arx.choice import LEAST_R2
-from engine.baseline.arx.outcome import Outcome, outcome_of
-from engine.baseline.arx.wording import Words
+from engine.baseline.arx.identification import LEAST_R2
+from engine.baseline.arx.outcome import ArxOutcome, outcome_of
+from engine.baseline.arx.wording import Wording
 from engine.inputs.frames import Floats
 from engine.inputs.problems import Value
 from engine.inputs.records import Record
@@ -38,9 +38,9 @@ def method_blocks() -> list[Block]:
     return [Message(text) for text in _METHOD]
 
 
-def summary_table(outcome: Outcome) -> Table:
+def summary_table(outcome: ArxOutcome) -> Table:
     """A row for each model, the chosen one first. `problems` says why each other one lost."""
-    words, tried, chosen = Words(outcome, UnitSystem.SI), outcome.tried, outcome.chosen
+    words, tried, chosen = Wording(outcome, UnitSystem.SI), outcome.tried, outcome.chosen
 
     def figures(header: str, name: str, decimals: int = 3) -> Column:
         return Column(header, [significant(getattr(one, name), 6) for one in tried], decimals)
@@ -50,7 +50,7 @@ def summary_table(outcome: Outcome) -> Table:
 
     problems = [one.reason for one in tried]
     if chosen:
-        failing = [outcome.verdict] * bool(tried[0].failed)
+        failing = [outcome.verdict] if tried[0].failed else []
         problems[0] = " ".join([*failing, *blocks.cautions(words, chosen)])
     else:
         problems[0] = f"{outcome.verdict} {problems[0]}"
@@ -86,7 +86,7 @@ def _column(header: str, values: Floats) -> Column:
     return Column(header, [v if v == v else None for v in values.round(8).tolist()], 3)
 
 
-def _estimates(outcome: Outcome, part: slice, values: Floats, half: Floats) -> list[Column]:
+def _estimates(outcome: ArxOutcome, part: slice, values: Floats, half: Floats) -> list[Column]:
     return [
         Column("time", list(iso_times(outcome.times[part]))),
         Column("meter", [outcome.target] * len(values)),
@@ -96,7 +96,7 @@ def _estimates(outcome: Outcome, part: slice, values: Floats, half: Floats) -> l
     ]
 
 
-def series_table(outcome: Outcome) -> Table:
+def series_table(outcome: ArxOutcome) -> Table:
     """Every interval of the record, in SI. Without a model, `predicted` is blank."""
     part, blank = slice(outcome.length), np.full(outcome.length, np.nan)
     values, half, free = (
@@ -111,7 +111,7 @@ def series_table(outcome: Outcome) -> Table:
     return Table("Series", (*columns, Column("alarm", alarm.tolist())))
 
 
-def forecast_table(outcome: Outcome) -> Table:
+def forecast_table(outcome: ArxOutcome) -> Table:
     """Without rows when there is no forecast."""
     start = (outcome.chosen.forecast_start if outcome.chosen else None) or 0
     values, half = (outcome.series.get(n, np.empty(0)) for n in ("forecast", "forecast_half_range"))
@@ -132,7 +132,7 @@ def workbook_sections(records: Named, system: UnitSystem) -> list[Section]:
         if outcome.chosen and outcome.chosen.forecast_start is not None:
             sheets["forecast"] = [forecast_table(outcome)]
         if outcome.chosen and outcome.chosen.alarms:
-            sheets["alarms"] = [blocks.alarms_table(Words(outcome, system), outcome.chosen)]
+            sheets["alarms"] = [blocks.alarms_table(Wording(outcome, system), outcome.chosen)]
         lead = f"ARX {number}" if len(modelled) > 1 else "ARX"
         sections += [Section(f"{lead} {title}", content) for title, content in sheets.items()]
     return sections
@@ -142,7 +142,7 @@ def pdf_sections(records: Named, system: UnitSystem) -> list[Section]:
     sections: list[Section] = []
     for name, record in records:
         if outcome := outcome_of(record):
-            words = Words(outcome, system)
+            words = Wording(outcome, system)
             title, how = f"{name}: a model of {words.target}", blocks.selection(words)
             sections += [
                 Section(title, blocks.answer(words), new_page=bool(sections), part="ARX model"),
@@ -158,7 +158,7 @@ def gist(record: Record, system: UnitSystem) -> str:
     outcome = outcome_of(record)
     if not outcome or not outcome.chosen:
         return ""
-    words = Words(outcome, system)
+    words = Wording(outcome, system)
     text = f"{words.target} can be {'estimated' if outcome.virtual else 'predicted one step ahead'}"
     if not outcome.chosen.scores:
         return f"{text} from the building's readings, but the model is untested."

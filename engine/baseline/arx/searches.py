@@ -1,29 +1,23 @@
-"""The ways of searching for an ARX model's terms."""
+"""The searches for an ARX model's terms, on a correlation matrix.
+
+GCS and GRASP look for the Pareto front of the two objectives of Antonucci and others (Energy and
+Buildings 150, 2017). `overlap` (f1, minimised) is the sum of |r| over the pairs of a subset, and
+`relevance` (f2, maximised) the sum of its members' |r| with the target.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from pymoo.algorithms.moo.nsga2 import NSGA2
-from pymoo.config import Config
-from pymoo.core.problem import Problem
-from pymoo.operators.crossover.pntx import TwoPointCrossover
-from pymoo.operators.mutation.bitflip import BitflipMutation
-from pymoo.optimize import minimize
 
 from engine.inputs.frames import Floats
 from engine.progress import Progress, silent
 
-# Searches for the Pareto front of the paper's two objectives, on a correlation matrix.
-#
-# `overlap` (f1, minimised) is the sum of |r| over the pairs of a subset; `relevance` (f2,
-# maximised) is the sum of its members' |r| with the target.
-
 Subset = tuple[int, ...]
 _GCS_STARTS = 20
 _WEIGHTS = np.append(0, np.geomspace(0.002, 4, 31))
+"""On the overlap. Each leads to another part of the front, from all relevance to no overlap."""
 _GRASP_ROUNDS = 500
 _GRASP_ALPHA = 0.1
 _GRASP_SWAPS = 3
@@ -90,13 +84,13 @@ class _Paths:
 
     def swap_weakest(self) -> None:
         """Drop the member that adds least, then add the best candidate, which may be the same."""
-        worth = self._objectives.with_target[self.members] - self._weights * self._overlaps(
+        contribution = self._objectives.with_target[self.members] - self._weights * self._overlaps(
             self.members
         )
-        weakest = worth.argmin(axis=1)
+        weakest = contribution.argmin(axis=1)
         dropped = self.members[self._each, weakest]
         self.gains += self._weights * self._objectives.between[dropped]
-        self.gains[self._each, dropped] = worth[self._each, weakest]
+        self.gains[self._each, dropped] = contribution[self._each, weakest]
         stays = np.arange(self.members.shape[1]) != weakest[:, None]
         self.members = self.members[stays].reshape(len(self._each), -1)
         self.add(self.gains.argmax(axis=1))
@@ -123,7 +117,8 @@ def gcs(objectives: Objectives) -> list[Subset]:
 
 
 def grasp(objectives: Objectives, progress: Progress = silent) -> list[Subset]:
-    """Each step draws among the candidates within alpha of the best gain; swaps follow it."""
+    """Each step draws among the candidates within alpha of the best gain; swaps follow it
+    (Feo and Resende, 1995)."""
     random = np.random.default_rng(1)
     paths = _Paths(objectives, random.choice(_WEIGHTS, _GRASP_ROUNDS))
     for size in range(objectives.most_terms):
@@ -137,56 +132,11 @@ def grasp(objectives: Objectives, progress: Progress = silent) -> list[Subset]:
     return paths.front()
 
 
-# NSGA-II on the paper's two objectives, by pymoo. Imported only when that search is asked for.
-
-GENERATIONS = 200
-_POPULATION = 100
-_FEWEST_TO_CROSS = 3
-Config.warnings["not_compiled"] = False  # it would print among the command's CSV
-
-
-class _Selection(Problem):  # type: ignore[misc]
-    def __init__(self, objectives: Objectives) -> None:
-        size = len(objectives.with_target)
-        super().__init__(n_var=size, n_obj=2, n_ieq_constr=2, xl=0, xu=1, vtype=bool)
-        self._objectives = objectives
-
-    def _evaluate(self, x: Floats, out: dict[str, Any], *_: object, **__: object) -> None:
-        taken, goal = x.astype(float), self._objectives
-        overlap = ((taken @ goal.between) * taken).sum(axis=1) / 2
-        out["F"] = np.column_stack([overlap, -taken @ goal.with_target])
-        out["G"] = np.column_stack([taken.sum(axis=1) - goal.most_terms, 1 - taken.sum(axis=1)])
-
-
-def nsga2(
-    objectives: Objectives, progress: Progress = silent, generations: int = GENERATIONS
-) -> list[Subset]:
-    size = len(objectives.with_target)
-    if size < _FEWEST_TO_CROSS:
-        return objectives.front([(0,), (size - 1,), tuple(range(objectives.most_terms))])
-    random = np.random.default_rng(1)
-    counts = random.integers(1, objectives.most_terms + 1, (_POPULATION, 1))
-    algorithm = NSGA2(
-        pop_size=_POPULATION,
-        sampling=random.random((_POPULATION, size)).argsort(axis=1) < counts,
-        crossover=TwoPointCrossover(),
-        mutation=BitflipMutation(),
-        eliminate_duplicates=True,
-    )
-    found = minimize(
-        _Selection(objectives),
-        algorithm,
-        ("n_gen", generations),
-        seed=1,
-        callback=lambda state: progress(state.n_gen / generations, "Searching with NSGA-II"),
-    )
-    return objectives.front(tuple(np.flatnonzero(x).tolist()) for x in np.atleast_2d(found.X))
-
-
 # Forward selection by partial correlation: it finds inputs that are only useful together.
 
 _STARTS = 8
 _ALIKE = 0.9
+"""Starts that are more correlated than this would take the same path."""
 _EXPLAINED = 1e-10
 _TIE = 1e-6
 
@@ -228,8 +178,8 @@ class _Search:
 
     def addition(self, members: list[int]) -> int | None:
         """The candidate that explains most of what the members leave."""
-        asked = frozenset(members)
-        if asked not in self.answers:  # paths soon run together
+        key = frozenset(members)
+        if key not in self.answers:  # paths soon run together
             vif, slopes, left = _on_members(self.actual, members)
             allowed = left >= 1 / self.most_vif
             allowed[-1] = False
@@ -237,11 +187,11 @@ class _Search:
             allowed &= raised.max(axis=0) <= self.most_vif
             _, slopes, left = _on_members(self.scoring, members)
             shared = self.scoring[-1] - slopes[:, -1] @ self.scoring[members]
-            gain = allowed * shared**2 / np.where(allowed, left, 1)
+            gain = shared**2 / np.where(allowed, left, np.inf)
             # Of terms that give the same model, the first is the plainest.
             first = int((gain >= gain.max() * (1 - _TIE)).argmax())
-            self.answers[asked] = first if gain[first] > _EXPLAINED else None
-        return self.answers[asked]
+            self.answers[key] = first if gain[first] > _EXPLAINED else None
+        return self.answers[key]
 
 
 def _on_members(correlations: Floats, members: list[int]) -> tuple[Floats, Floats, Floats]:

@@ -1,7 +1,7 @@
 """The tests that models and series are put to. Series lie on the grid, with NaN in their gaps.
 
-They are written on numpy because importing statsmodels takes longer than the whole procedure;
-the project's tests check each against it.
+statsmodels' ADF and Ljung-Box tests take no gaps, and importing them would nearly double the time
+of the whole command. So these are written on numpy, and the project's tests check each against it.
 """
 
 from collections.abc import Mapping, Sequence
@@ -19,7 +19,8 @@ _FEWEST_ADF_ROWS, _MOST_ADF_LAGS = 20, 48
 
 
 def ljung_box(residuals: Floats, count: int, lags: int) -> tuple[Floats, float]:
-    """Autocorrelations from lag 1, and the chance of ones so large if there were none.
+    """Autocorrelations from lag 1, and the chance of ones so large if there were none (Ljung
+    and Box, 1978).
 
     The `count` residuals have a mean of zero. Zeros fill their gaps, so no pair spans one.
     """
@@ -50,16 +51,18 @@ def stable(feedbacks: Sequence[Mapping[int, float]]) -> list[bool]:
     By the Schur-Cohn step-down, for all at once: roots of degree 144 take far longer to find.
     """
     verdicts = [sum(map(abs, weights.values())) < 1 for weights in feedbacks]
-    doubtful = [i for i, sure in enumerate(verdicts) if not sure and sum(feedbacks[i].values()) < 1]
-    for degree in {max(feedbacks[i]) for i in doubtful}:
-        alike = [i for i in doubtful if max(feedbacks[i]) == degree]
+    undecided = [
+        i for i, sure in enumerate(verdicts) if not sure and sum(feedbacks[i].values()) < 1
+    ]
+    for degree in {max(feedbacks[i]) for i in undecided}:
+        alike = [i for i in undecided if max(feedbacks[i]) == degree]
         a = np.zeros((len(alike), degree))
         for line, i in zip(a, alike, strict=True):
             line[np.array(list(feedbacks[i])) - 1] = list(feedbacks[i].values())
         inside = np.ones(len(alike), dtype=bool)
         for _ in range(degree):
             inside &= np.abs(a[:, -1]) < 1
-            reflection, a = (a[:, -1] * inside)[:, None], a[:, :-1]
+            reflection, a = np.where(inside, a[:, -1], 0)[:, None], a[:, :-1]
             a = (a + reflection * a[:, ::-1]) / (1 - reflection**2)
         for i, verdict in zip(alike, inside.tolist(), strict=True):
             verdicts[i] = verdict
@@ -75,7 +78,8 @@ class Adf:
 
 
 def adf(series: Floats) -> Adf | None:
-    """The augmented Dickey-Fuller test with a constant, its lags chosen by AIC."""
+    """The augmented Dickey-Fuller test with a constant, its lags chosen by AIC from up to
+    12 (n / 100)^¼ (Schwert, 1989)."""
     known = np.flatnonzero(np.isfinite(series))
     if len(known) < _FEWEST_ADF_ROWS:
         return None

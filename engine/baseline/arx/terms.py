@@ -1,4 +1,8 @@
-"""The terms of an ARX model, their moments and their least-squares fit."""
+"""The terms of an ARX model, their moments and their least-squares fit.
+
+Channels lie on a regular grid with NaN in its gaps, and time runs along the last axis. A lag is
+therefore always the reading exactly that long before, or missing: never the row across a gap.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -9,11 +13,6 @@ from numpy.typing import NDArray
 
 from engine.inputs.frames import Floats
 
-# A term of a model: one channel, transformed and shifted in time.
-#
-# Channels lie on a regular grid with NaN in its gaps, and time runs along the last axis. A lag is
-# therefore always the reading exactly that long before, or missing: never the row across a gap.
-
 Channels = Mapping[str, Floats]
 Kind = Literal["level", "change", "mean", "above", "clock"]
 _KNOWN_SHARE_OF_A_MEAN = 0.9
@@ -21,6 +20,8 @@ _KNOWN_SHARE_OF_A_MEAN = 0.9
 
 @dataclass(frozen=True)
 class Term:
+    """One channel, transformed and shifted in time."""
+
     channel: str
     lag: int = 0
     """In intervals."""
@@ -33,7 +34,7 @@ class Term:
     @property
     def reach(self) -> int:
         """How many intervals back it looks."""
-        return self.lag + self.span - (self.kind == "mean")
+        return self.lag + (self.span - 1 if self.kind == "mean" else self.span)
 
     def values(self, channels: Channels) -> Floats:
         x = channels[self.channel]
@@ -107,7 +108,7 @@ class Moments:
 
     @classmethod
     def of(cls, terms: Sequence[Term], channels: Channels, rows: NDArray[np.intp]) -> "Moments":
-        """Taken a stretch at a time, so that memory does not grow with the record."""
+        """Taken a part at a time, so that memory does not grow with the record."""
         total = cls(0, np.zeros(len(terms)), np.zeros((len(terms), len(terms))))
         for part in np.array_split(rows, 1 + len(rows) * len(terms) // _CHUNK_CELLS):
             values = table(terms, channels, part)
@@ -117,6 +118,7 @@ class Moments:
         return total
 
     def __add__(self, other: "Moments") -> "Moments":
+        """By the pairwise update of Chan, Golub and LeVeque (1979)."""
         count, gap = self.count + other.count, other.mean - self.mean
         between = np.outer(gap, gap) * self.count * other.count / count
         mean = self.mean + gap * other.count / count
@@ -136,20 +138,21 @@ class Moments:
         spread = np.sqrt(self.products.diagonal())
         return np.asarray(self.products / np.outer(spread, spread))
 
-    def regression(self) -> "Regression":
+    def regression(self) -> "LinearFit":
         """The last variable on the others, with an intercept."""
         spread, correlations = np.sqrt(self.products.diagonal()), self.correlations
-        # The ridge gives exactly collinear terms an enormous VIF instead of an error.
+        # The inverse's diagonal holds the VIFs. The ridge makes those of exactly collinear terms
+        # enormous, where they would be an error.
         inverse = np.linalg.inv(correlations[:-1, :-1] + _RIDGE * np.eye(len(spread) - 1))
         slopes = inverse @ correlations[-1, :-1] * spread[-1] / spread[:-1]
-        return Regression(
+        return LinearFit(
             slopes,
             float(self.mean[-1] - slopes @ self.mean[:-1]),
             np.abs(inverse.diagonal()),
             inverse / np.outer(spread[:-1], spread[:-1]),
         )
 
-    def squared_error(self, model: "Regression") -> float:
+    def squared_error(self, model: "LinearFit") -> float:
         """Summed over these rows, which need not be those that the model was fitted to."""
         weights = np.append(-model.slopes, 1)
         bias = weights @ self.mean - model.intercept
@@ -161,7 +164,7 @@ class Moments:
 
 
 @dataclass(frozen=True)
-class Regression:
+class LinearFit:
     slopes: Floats
     intercept: float
     vif: Floats

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from engine.baseline.arx.candidates import CLOCK
 from engine.baseline.arx.fields import METHOD
-from engine.baseline.arx.outcome import Chosen, Outcome
+from engine.baseline.arx.outcome import ArxOutcome, Chosen
 from engine.baseline.arx.terms import Term
 from engine.inputs.dates import in_words
 from engine.inputs.frames import Floats
@@ -32,8 +32,8 @@ def r2_text(value: float | None) -> str:
 
 
 @dataclass(frozen=True)
-class Words:
-    outcome: Outcome
+class Wording:
+    outcome: ArxOutcome
     system: UnitSystem
 
     def unit_of(self, channel: str) -> Unit:
@@ -72,14 +72,15 @@ class Words:
 
     def moment(self, place: int) -> str:
         time = self.outcome.times[place]
-        return in_words(time) + f", {time:%H:%M}" * bool(time.hour or time.minute)
+        return f"{in_words(time)}, {time:%H:%M}" if time.hour or time.minute else in_words(time)
 
     def duration(self, intervals: int) -> str:
         seconds = round(intervals * self.outcome.step_hours * 3600)
         parts = []
         for size, word in ((86_400, "day"), (3600, "h"), (60, "min"), (1, "s")):
             count, seconds = divmod(seconds, size)
-            parts += [counted(count, word) if word == "day" else f"{count} {word}"] * bool(count)
+            if count:
+                parts.append(counted(count, word) if word == "day" else f"{count} {word}")
         return " ".join(parts)
 
     @cached_property
@@ -109,7 +110,8 @@ class Words:
         for term, slope in zip(terms, chosen.slopes, strict=True):
             unit = self.unit_of(term.channel)
             slopes.append(slope * unit.in_si / self.unit.in_si)
-            intercept -= slopes[-1] * unit.zero * (term.kind in ("level", "mean"))
+            if term.kind in ("level", "mean"):
+                intercept -= slopes[-1] * unit.zero
         return intercept, slopes
 
     def equation(self, chosen: Chosen) -> str:

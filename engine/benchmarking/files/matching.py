@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from engine.analysis import Model
+from engine.benchmarking.custom.columns import widened
 from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.files.energy_columns import with_energy_judged
 from engine.benchmarking.files.portfolio_manager import is_read_aside
-from engine.benchmarking.own.columns import widened
 from engine.inputs.dates import Order
 from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError

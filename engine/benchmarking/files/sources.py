@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from engine.analysis import Model
+from engine.benchmarking.custom.columns import folded
 from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.files import billing, portfolio_manager
 from engine.benchmarking.files.matching import Sheets, sheets_of
-from engine.benchmarking.own.columns import folded
 from engine.inputs.dates import Order
 from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError, Row

@@ -1,10 +1,10 @@
-"""Paper 003's data mining on the user's own buildings, and the model that comes of it."""
+"""The Shanghai study's data mining on a user's buildings, and the custom model that comes of it."""
 
 from dataclasses import replace
 
 from engine.benchmarking import SUBJECT
+from engine.benchmarking.custom.columns import ENTRY
 from engine.benchmarking.fields import BUILDING
-from engine.benchmarking.own.columns import ENTRY
 from engine.inputs.numeric_fields import Number
 from engine.learning.study import study_in
 from engine.site.fields import BILLS

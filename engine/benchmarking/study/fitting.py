@@ -7,19 +7,17 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from engine.benchmarking.custom.model import BaseRegression, Estimator, survey_terms
+from engine.benchmarking.custom.regression import AREA, MIX, fit_imputer
 from engine.benchmarking.model import bundled_model
-from engine.benchmarking.own.estimator import Estimator, Start, survey_terms
-from engine.benchmarking.own.regression import AREA, MIX, fit_imputer
-from engine.benchmarking.study.design import Design, as_given, design_of, terms_for
-from engine.benchmarking.study.least_squares import effective_count
-from engine.benchmarking.study.sample import Sample
-from engine.benchmarking.study.selection import Selector
+from engine.benchmarking.study.regression import Design, Selector, as_given, design_of, terms_for
+from engine.benchmarking.study.training_set import BuildingSample
 from engine.benchmarking.survey import training
 from engine.benchmarking.uses import USES
 from engine.inputs.frames import Flags, Floats
 from engine.learning.boosting import xgboost
-from engine.learning.ridge import solve_ridge
-from engine.learning.scoring import folds_by_group
+from engine.learning.ridge import solve_by_evidence
+from engine.learning.scoring import effective_count, folds_by_group
 
 ADAPTED, REFITTED = "Adapted bundled model", "Refitted bundled method"
 STEPWISE, COMPONENTS = "Stepwise regression", "Principal components"
@@ -33,11 +31,18 @@ REGRESSIONS: dict[str, Callable[[Selector], Floats]] = {
     COMPONENTS: Selector.components,
     PLAIN: lambda selector: selector.basis(Selector.stepwise),
 }
-SEED, _MOST_ROWS_REFITTED, _TAMED_AT = 0, 8_000, 6
+SEED = 0
+_MOST_ROWS_REFITTED = 8_000
+"""More than the survey that the bundled method was made for, and still quick."""
+_WINSORISED_AT = 6
+"""Median deviations from the type's median: about four standard deviations."""
 _USUAL_PENALTY, _NUMBER_SCALE, _USE_SCALE = 30.0, 0.5, 1.5
+"""The ridge's prior: a building's use matters more than a flag, and a flag as much as two standard
+deviations of a number."""
 _FLOOR = 0.75
 """Of the EUI of the lowest users: a straight line can fall below zero."""
 _HUBER_AT, _ROBUST_PASSES = 2.0, 4
+"""Two median errors are Huber's (1964) usual 1.345 standard deviations."""
 _BUILDINGS_FOR_HALF_TRUST = 100
 _MOST_ROUNDS, _PATIENCE = 300, 15
 _TREES = {
@@ -46,9 +51,9 @@ _TREES = {
 }  # fmt: skip
 
 
-def _tamed(errors: Floats, reach: float) -> Floats:
+def _winsorised(errors: Floats, times: float) -> Floats:
     """Held within so many times their median size."""
-    limit = reach * float(np.median(np.abs(errors))) or np.inf
+    limit = times * float(np.median(np.abs(errors))) or np.inf
     return np.clip(errors, -limit, limit)
 
 
@@ -58,16 +63,17 @@ def in_the_survey(buildings: pd.DataFrame) -> Flags:
     return np.asarray(np.array(typed, bool) & buildings[AREA].notna())
 
 
-def methods_for(sample: Sample) -> list[str]:
+def methods_for(sample: BuildingSample) -> list[str]:
     """The steadiest comes first."""
     typed = any(mix and USES[mix[0][0]].survey_type for mix in sample.buildings[MIX])
-    return [ADAPTED] * typed + [REFITTED, *REGRESSIONS, BOOSTED]
+    alone = [REFITTED, *REGRESSIONS, BOOSTED]
+    return [ADAPTED, *alone] if typed else alone
 
 
 class Fitter:
     """What several methods need is worked out once."""
 
-    def __init__(self, sample: Sample, columns: Sequence[str], role: str) -> None:
+    def __init__(self, sample: BuildingSample, columns: Sequence[str], role: str) -> None:
         self.sample, self._role = sample, role
         self.design = design_of(sample, terms_for(sample, columns))
         weights = sample.weights**training.WEIGHT_POWER
@@ -110,7 +116,7 @@ class Fitter:
     def _centred(self, fitted: Estimator, start: Floats | float) -> Estimator:
         """Slopes take the survey weights in part, as the bundled model's do. With enough
         buildings the level takes them in full."""
-        errors = _tamed(self._target - fitted.centre(self.design.whole, start), _HUBER_AT)
+        errors = _winsorised(self._target - fitted.centre(self.design.whole, start), _HUBER_AT)
         shift = float(np.average(errors, weights=self.sample.weights))
         shift *= self.sample.count / (self.sample.count + _BUILDINGS_FOR_HALF_TRUST)
         return replace(fitted, intercept=fitted.intercept + shift)
@@ -120,17 +126,17 @@ class Fitter:
         """The log EUI, held near enough to its type's median for a typing error to do little."""
         logs = pd.Series(np.log(self.sample.eui))
         middle = logs.groupby(self.sample.kinds).transform("median")
-        return np.asarray(middle + _tamed((logs - middle).to_numpy(float), _TAMED_AT))
+        return np.asarray(middle + _winsorised((logs - middle).to_numpy(float), _WINSORISED_AT))
 
     @cached_property
     def _survey_terms(self) -> dict[str, Floats]:
         return survey_terms(self._role, self.sample.buildings)
 
-    def _start(self, table: dict[str, object]) -> Start:
+    def _start(self, table: dict[str, object]) -> BaseRegression:
         hidden = [name for name, one in self._survey_terms.items() if np.isnan(one).mean() > 0.9]
-        return Start(self._role, table, hidden, float(self._target.mean()))
+        return BaseRegression(self._role, table, hidden, float(self._target.mean()))
 
-    def _bundled_start(self) -> Start:
+    def _bundled_start(self) -> BaseRegression:
         table = bundled_model().file.tables[self._role]
         return self._start(table | {"outcomes": {"site": table["outcomes"]["site"]}})
 
@@ -150,7 +156,7 @@ class Fitter:
         survey = training.Survey(uses, taken.weights, {"site": np.exp(self._target[rows])})
         return self._corrected(self._start(training.fit_regression(survey, terms, ("site",))))
 
-    def _corrected(self, start: Start | None) -> tuple[Estimator, Floats | float]:
+    def _corrected(self, start: BaseRegression | None) -> tuple[Estimator, Floats | float]:
         """A ridge regression of what the start leaves, on every term, with Huber's loss."""
         design, weights = self.design, self._weights * self._count / len(self._weights)
         begun = start.centre(self.sample.buildings)[0] if start else 0.0
@@ -165,11 +171,11 @@ class Fitter:
         gram = weighted @ scaled
         for _ in range(_ROBUST_PASSES):
             line = level + scaled @ fitted
-            tamed = line + _tamed(left - line, _HUBER_AT)
-            level = np.average(tamed, weights=weights)
-            if len(scales) and (total := float(weights @ (tamed - level) ** 2)):
-                moments = weighted @ (tamed - level)
-                fitted = solve_ridge(gram, moments, total, self._count, _USUAL_PENALTY)
+            adjusted = line + _winsorised(left - line, _HUBER_AT)
+            level = np.average(adjusted, weights=weights)
+            if len(scales) and (total := float(weights @ (adjusted - level) ** 2)):
+                moments = weighted @ (adjusted - level)
+                fitted = solve_by_evidence(gram, moments, total, self._count, _USUAL_PENALTY)
         slopes = scales * fitted
         intercept = float(level - means @ slopes)
         return Estimator(design.terms, design.imputer, intercept, slopes, start), begun
@@ -180,13 +186,13 @@ class Fitter:
         (line, begun), whole, sample = self._refitted, self.design.whole, self.sample
         if not whole.shape[1]:
             return line, begun
-        left = _tamed(self._target - line.centre(whole, begun), _HUBER_AT * 1.5)
+        left = _winsorised(self._target - line.centre(whole, begun), _HUBER_AT * 1.5)
         data = xgboost.DMatrix(whole, left, weight=self._weights)
-        apart = folds_by_group(sample.identities, 4, SEED) == 0
-        taught, checked = (data.slice(np.flatnonzero(rows)) for rows in (~apart, apart))
+        held_out = folds_by_group(sample.identities, 4, SEED) == 0
+        train, validation = (data.slice(np.flatnonzero(rows)) for rows in (~held_out, held_out))
         settings = _TREES | {"min_child_weight": 5 * len(sample) / sample.distinct}
         trial = xgboost.train(
-            settings, taught, _MOST_ROUNDS, evals=[(checked, "apart")],
+            settings, train, _MOST_ROUNDS, evals=[(validation, "validation")],
             early_stopping_rounds=_PATIENCE, verbose_eval=False,
         )  # fmt: skip
         return replace(line, booster=xgboost.train(settings, data, trial.best_iteration + 1)), begun

@@ -1,5 +1,6 @@
 """The bundled model on the user's labelled hours, where it has what it needs."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -13,7 +14,7 @@ from engine.faults.diagnose import diagnose
 from engine.faults.healthy.reference import FEWEST_HEALTHY_DAYS
 from engine.faults.levels import FAULTS, THERMOSTAT
 from engine.faults.model import bundled_model
-from engine.faults.study.sample import Sample
+from engine.faults.study.training_set import LabelledHours
 from engine.inputs.frames import Flags, Ints
 from engine.inputs.words import key, listed
 from engine.progress import Tick
@@ -31,20 +32,21 @@ _KNOWN = {
 }
 _KNOWN[key("thermostat bias")] = THERMOSTAT
 _CHECKED_DAYS, _HEALTHY_DAYS = 28, 70
+"""Four weeks to check beside up to ten healthy ones, as an auditor would give it."""
 
 
-def _roles(sample: Sample) -> dict[str, str]:
+def _roles(sample: LabelledHours) -> dict[str, str]:
     frame = sample.frame.set_axis(times_at(sample.frame.index.to_numpy()))
     return {r: str(n) for r, n in guess_channels(Readings.from_frame(frame, sample.units)).items()}
 
 
-def _known(sample: Sample) -> dict[str, int]:
+def _known(sample: LabelledHours) -> dict[str, int]:
     """The class that each of the bundled model's checks stands for."""
     names = {key(sample.classes[code]): code for code in sample.faults}
     return {_KNOWN[name]: code for name, code in names.items() if name in _KNOWN}
 
 
-def why_not(sample: Sample) -> str:
+def why_not(sample: LabelledHours) -> str:
     """Empty if the bundled model can be tried."""
     roles, known, reasons = _roles(sample), len(_known(sample)), []
     if lacking := [f"{LABELS[c].lower()} ({c})" for c in (TOTAL, OUTDOOR) if c not in roles]:
@@ -59,7 +61,7 @@ def why_not(sample: Sample) -> str:
     return f"It cannot be compared on these records: {', and '.join(reasons)}." if reasons else ""
 
 
-def named_by_bundled(sample: Sample, whole: Sample, tick: Tick) -> Ints:
+def named_by_bundled(sample: LabelledHours, whole: LabelledHours, tick: Tick) -> Ints:
     """For the hours of `sample`. The healthy days come from the `whole` table."""
     roles, known = _roles(whole), _known(whole)
     channels = pd.DataFrame({role: whole.frame[name] for role, name in roles.items()})
@@ -67,7 +69,7 @@ def named_by_bundled(sample: Sample, whole: Sample, tick: Tick) -> Ints:
         whole.about["date"].to_numpy() * DAY + whole.frame.index.to_numpy() % DAY
     )
     named = np.zeros(len(sample), np.int64)
-    for rows in _stretches(sample):
+    for rows in _windows(sample):
         tick()
         checked = whole.frame.index.isin(sample.frame.index[rows])
         healthy = _healthy_beside(whole.about, checked)
@@ -79,11 +81,12 @@ def named_by_bundled(sample: Sample, whole: Sample, tick: Tick) -> Ints:
     return named
 
 
-def _stretches(sample: Sample) -> Iterator[Ints]:
+def _windows(sample: LabelledHours) -> Iterator[Ints]:
     """Healthy days are halved at least, so that some are left to compare with."""
     for _, its in sample.about.groupby(["stream", "code"]):
         dates = its["date"].unique()
-        count = max(-(-len(dates) // _CHECKED_DAYS), 2 * (its["code"].iloc[0] == 0))
+        fewest = 2 if its["code"].iloc[0] == 0 else 1
+        count = max(math.ceil(len(dates) / _CHECKED_DAYS), fewest)
         for part in np.array_split(dates, min(count, len(dates))):
             yield its.index[its["date"].isin(part)].to_numpy()
 

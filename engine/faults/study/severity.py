@@ -7,18 +7,17 @@ import pandas as pd
 
 from engine.faults.custom.model import Predictor, shares_by_day, with_fault
 from engine.faults.levels import SEVERITIES
-from engine.faults.study.classifiers import Lesson, fit_predictor
-from engine.faults.study.contest import Arena
-from engine.faults.study.kinds import XGBOOST
-from engine.faults.study.labels import UNKNOWN
-from engine.faults.study.probes import QUICK_TREES
-from engine.faults.study.sample import Sample
-from engine.faults.study.scores import accuracy
+from engine.faults.study.classifiers import XGBOOST, TrainingSet, fit_predictor
+from engine.faults.study.sensitivity import QUICK_TREES
 from engine.faults.study.splits import Split
+from engine.faults.study.training_set import UNKNOWN, LabelledHours
+from engine.faults.study.validation import Folds, accuracy
 from engine.inputs.frames import Ints
 from engine.progress import Tick
 
 _FEWEST_DAYS, _LEAST_ACCURACY_PCT, _LEAST_GAIN = 10, 60, 10
+"""A severity is given only if it was right on 60 % of ten held-out days or more, and ten points
+more often than each fault's commonest severity."""
 
 
 @dataclass(frozen=True)
@@ -42,34 +41,34 @@ class Grading:
         return len(self.truth) >= _FEWEST_DAYS and self.accuracy_pct >= bar
 
 
-def _graded(sample: Sample, groups: Ints) -> tuple[Ints, Lesson]:
+def _graded(sample: LabelledHours, groups: Ints) -> tuple[Ints, TrainingSet]:
     grades = sample.about["grade"].to_numpy()
     table = with_fault(sample.features[1], sample.codes, len(sample.classes))
     rows = np.flatnonzero(grades != UNKNOWN)
-    return rows, Lesson(table, grades, groups).rows(rows)
+    return rows, TrainingSet(table, grades, groups).rows(rows)
 
 
 def grading(
-    sample: Sample, split: Split, faults: Ints, most_rows: int, tick: Tick
+    sample: LabelledHours, split: Split, faults: Ints, most_rows: int, tick: Tick
 ) -> Grading | None:
     """`faults` are the classes that were named for the held-out hours."""
-    rows, lesson = _graded(sample, split.groups)
-    arena = Arena(lesson, split.folds[rows], most_rows)
-    if len(arena.turns) < 2 or not np.ptp(lesson.codes):
+    rows, train = _graded(sample, split.groups)
+    folds = Folds(train, split.folds[rows], most_rows)
+    if len(folds.turns) < 2 or not np.ptp(train.codes):
         return None
-    named = arena.held_out(
-        lambda fold: fit_predictor(XGBOOST, QUICK_TREES, arena.without(fold), tick)
+    named = folds.held_out(
+        lambda fold: fit_predictor(XGBOOST, QUICK_TREES, folds.without(fold), tick)
     )
     days = sample.days[rows] * len(sample.classes) + sample.codes[rows]
     truth, said = (
-        shares_by_day(days, c, len(SEVERITIES)).argmax(axis=1) for c in (lesson.codes, named)
+        shares_by_day(days, c, len(SEVERITIES)).argmax(axis=1) for c in (train.codes, named)
     )
     commonest = pd.crosstab(np.unique(days) % len(sample.classes), truth).max(axis=1).sum()
     right = faults == sample.codes
-    right[rows] &= named == lesson.codes
+    right[rows] &= named == train.codes
     return Grading(truth, said, 100 * commonest / len(truth), 100 * float(right.mean()))
 
 
-def fit_severity(sample: Sample, most_rows: int, tick: Tick) -> Predictor:
-    lesson = _graded(sample, sample.days)[1]
-    return fit_predictor(XGBOOST, QUICK_TREES, lesson.at_most(most_rows), tick)
+def fit_severity(sample: LabelledHours, most_rows: int, tick: Tick) -> Predictor:
+    train = _graded(sample, sample.days)[1]
+    return fit_predictor(XGBOOST, QUICK_TREES, train.at_most(most_rows), tick)

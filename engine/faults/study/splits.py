@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from engine.faults.study import fields
-from engine.faults.study.sample import Sample
+from engine.faults.study import BUILDING, RUN, TEST_DAY
+from engine.faults.study.training_set import LabelledHours
 from engine.inputs.frames import Ints
 from engine.inputs.problems import InputError
 from engine.inputs.words import counted, some_of
@@ -15,8 +15,8 @@ from engine.learning.study import SPLIT_BY, Pick
 FOLDS = 4
 FEWEST_GROUPS = 3
 """One to hold out, one to tune on and one to fit."""
-BY_DAY = fields.DAY.name
-_NOUNS = (fields.BUILDING.name, fields.RUN.name, BY_DAY)
+BY_DAY = TEST_DAY.name
+_NOUNS = (BUILDING.name, RUN.name, BY_DAY)
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Split:
     folds: Ints
 
     @classmethod
-    def of(cls, sample: Sample, noun: str) -> "Split":
+    def of(cls, sample: LabelledHours, noun: str) -> "Split":
         groups = groups_of(sample, noun)
         return cls(noun, groups, folds_of(groups, sample.codes))
 
@@ -43,16 +43,16 @@ class Split:
         )
 
 
-def groups_of(sample: Sample, noun: str) -> Ints:
+def groups_of(sample: LabelledHours, noun: str) -> Ints:
     """Numbered in order of date. A date is one day in every building, since they share weather."""
     about = sample.about
-    keys = {BY_DAY: ["date"], fields.RUN.name: [fields.BUILDING.name, noun]}.get(noun, [noun])
+    keys = {BY_DAY: ["date"], RUN.name: [BUILDING.name, noun]}.get(noun, [noun])
     first = about.groupby(keys)["date"].transform("min").rename("first")
     return np.asarray(about.groupby([first, *keys]).ngroup(), np.int64)
 
 
 def folds_of(groups: Ints, codes: Ints) -> Ints:
-    """Groups with the same classes are cut into consecutive stretches, one for each fold. So each
+    """Groups with the same classes are cut into consecutive blocks, one for each fold. So each
     fold has a share of each class, and a held-out day is seldom next to one that was learned."""
     count = min(FOLDS, int(groups.max()) + 1)
     holds = pd.crosstab(groups, codes).to_numpy() > 0
@@ -62,24 +62,24 @@ def folds_of(groups: Ints, codes: Ints) -> Ints:
         members = np.flatnonzero(kinds == kind)
         of_its_classes = filled[:, holds[members[0]]].sum(axis=1)
         emptiest = np.lexsort((filled.sum(axis=1), of_its_classes, filled.any(axis=1)))
-        for fold, stretch in zip(emptiest, np.array_split(members, count), strict=True):
-            fold_of[stretch] = fold
-            filled[fold] += holds[stretch].sum(axis=0)
+        for fold, block in zip(emptiest, np.array_split(members, count), strict=True):
+            fold_of[block] = fold
+            filled[fold] += holds[block].sum(axis=0)
     return fold_of[groups]
 
 
-def _spread(sample: Sample, noun: str) -> Ints:
+def _groups_per_class(sample: LabelledHours, noun: str) -> Ints:
     """In how many groups each class occurs."""
     return np.asarray(pd.Series(groups_of(sample, noun)).groupby(sample.codes).nunique(), np.int64)
 
 
-def split_pick(sample: Sample) -> Pick:
+def split_pick(sample: LabelledHours) -> Pick:
     """First comes the strictest split that leaves as many classes to be learned as any does."""
     repeated = {
-        noun: int((_spread(sample, noun) > 1).sum())
+        noun: int((_groups_per_class(sample, noun) > 1).sum())
         for noun in _NOUNS
         if groups_of(sample, noun).max() + 1 >= FEWEST_GROUPS
-        and (noun != fields.RUN.name or sample.about[noun].nunique() > 1)
+        and (noun != RUN.name or sample.about[noun].nunique() > 1)
     }
     if not repeated:
         raise InputError(
@@ -107,13 +107,13 @@ def _too_few(noun: str) -> str:
     )
 
 
-def require_repeats(sample: Sample, noun: str) -> None:
-    if (_spread(sample, noun) > 1).sum() < 2:
+def require_repeats(sample: LabelledHours, noun: str) -> None:
+    if (_groups_per_class(sample, noun) > 1).sum() < 2:
         raise InputError(_too_few(noun))
 
 
-def lone_classes(sample: Sample, noun: str) -> list[str]:
+def lone_classes(sample: LabelledHours, noun: str) -> list[str]:
     """A note on the classes that are never both learned and held out."""
-    lone = [sample.classes[code] for code in np.flatnonzero(_spread(sample, noun) < 2)]
+    lone = [sample.classes[code] for code in np.flatnonzero(_groups_per_class(sample, noun) < 2)]
     note = f"Found in one {noun} only, so counted as missed when it is held out: "
     return [f"{note}{some_of(lone)}."] if lone else []

@@ -1,11 +1,16 @@
 import json
+import os
 import pickle
+import subprocess
+import sys
+import tracemalloc
+import zipfile
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from engine.airtightness.model import model_of
+from engine.airtightness.custom_model import model_of
 from engine.files import pack, read_attachment
 from engine.inputs.problems import InputError
 from engine.learning.card import Card
@@ -41,6 +46,32 @@ def test_foreign_and_damaged_models_are_refused(tmp_path, content, words):
     (tmp_path / "m").write_bytes(content)
     with pytest.raises(InputError, match=words):
         model_of(read_attachment(tmp_path / "m"))
+
+
+def test_a_model_that_expands_hugely_is_refused_before_it_is_unpacked(tmp_path):
+    with zipfile.ZipFile(tmp_path / "m.wwmodel", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("card.json", json.dumps(CARD))
+        with archive.open("tables.json", "w") as member:
+            for _ in range(101):
+                member.write(b" " * 1_000_000)
+    tracemalloc.start()
+    try:
+        with pytest.raises(InputError, match="expands to over"):
+            load_model(tmp_path / "m.wwmodel", "airtightness")
+        assert tracemalloc.get_traced_memory()[1] < 10_000_000
+    finally:
+        tracemalloc.stop()
+
+
+def test_importing_the_engine_leaves_the_process_as_it_was():
+    script = (
+        "import gc, os; before = dict(os.environ);"
+        "import engine.api, engine.cli, engine.learning.model_file;"
+        "import xgboost; xgboost.XGBRegressor();"
+        "assert gc.isenabled() and 'OPENBLAS_NUM_THREADS' not in os.environ.keys() - before.keys()"
+    )
+    environment = {k: v for k, v in os.environ.items() if k != "OPENBLAS_NUM_THREADS"}
+    assert subprocess.run([sys.executable, "-c", script], env=environment).returncode == 0
 
 
 def test_a_group_never_straddles_the_split():

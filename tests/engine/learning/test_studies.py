@@ -11,13 +11,13 @@ from engine.inputs.frames import to_frame
 from engine.inputs.problems import InputError
 from engine.inputs.schema import Schema
 from engine.learning import screening
-from engine.learning.comparison import Candidate, Comparison, Measure
-from engine.learning.own_records import lay_out, read_any_table, records_of
+from engine.learning.comparison import Candidate, Comparison, Metric
+from engine.learning.records import lay_out, read_any_table, training_table
 from engine.learning.ridge import fit_ridge
-from engine.learning.scoring import fit_figures, folds_by_group, linked_groups
+from engine.learning.scoring import folds_by_group, linked_groups
 from engine.learning.study import Pick
 
-ERROR = Measure("error_pct", "Error", 1, "%")
+ERROR = Metric("error_pct", "Error", 1, "%")
 
 
 def comparison(bundled, *own, measure=ERROR):
@@ -55,7 +55,7 @@ def test_a_lucky_lead_is_shown_but_not_chosen():
 
 
 def test_a_higher_figure_can_be_the_better():
-    accuracy = Measure("error_pct", "Accuracy", 0, "%", higher_is_better=True)
+    accuracy = Metric("error_pct", "Accuracy", 0, "%", higher_is_better=True)
     assert comparison(60, 70, 80, measure=accuracy).recommended.name == "Own 1"
 
 
@@ -73,7 +73,7 @@ def test_a_table_of_unknown_columns_keeps_them_all(tmp_path):
     path = tmp_path / "trend.csv"
     path.write_text("\n".join(["Trend log", "", "Step;Supply °C;Fault;Step", *lines]), "utf-8")
     schema = Schema("row", (Field("name", "Name"),))
-    records = records_of(path.name, *lay_out(path.name, read_any_table(path), schema))
+    records = training_table(path.name, *lay_out(path.name, read_any_table(path), schema))
     table = to_frame(records.fields, records.columns)
     assert records.others == ["Step", "Supply °C", "Fault", "Step (D)"]
     assert table.iloc[1].tolist() == [1, 1.5, "stuck", 1]
@@ -127,11 +127,6 @@ def test_folds_keep_groups_whole_and_none_is_empty(groups):
 def test_groups_link_through_any_key_but_not_through_blanks():
     groups = linked_groups([[1, 1, 2, np.nan, np.nan], [7, 8, 8, 9, np.nan]])
     assert pd.factorize(groups)[0].tolist() == [0, 0, 0, 1, 2]
-
-
-def test_fit_figures():
-    found = fit_figures(np.array([2.0, 4, 6]), np.array([3.0, 5, 7]))
-    assert found == pytest.approx({"r2": 0.625, "rmse": 1, "cvrmse_pct": 25, "mbe": 1})
 
 
 def test_the_ridge_learns_a_law_shrinks_noise_and_does_not_extrapolate():

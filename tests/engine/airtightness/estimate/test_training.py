@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from engine.airtightness.custom_model import model_of
 from engine.airtightness.estimate import training
 from engine.airtightness.fields import HOUSE
-from engine.airtightness.model import model_of
 from engine.files import read_attachment
 from engine.inputs.frames import Remarks, to_frame
 from engine.learning.model_file import save_model

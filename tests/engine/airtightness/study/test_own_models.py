@@ -12,7 +12,7 @@ import pypdf
 import pytest
 
 from engine.airtightness.assess import calculated
-from engine.airtightness.model import model_of
+from engine.airtightness.custom_model import model_of
 from engine.airtightness.report.describe import topic_blocks
 from engine.airtightness.study import STUDY
 from engine.airtightness.topics import ESTIMATE, TOPICS

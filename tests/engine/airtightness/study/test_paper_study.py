@@ -8,8 +8,8 @@ from sklearn.ensemble import RandomForestRegressor
 
 from engine.airtightness import aging
 from engine.airtightness.assess import calculated
+from engine.airtightness.custom_model import model_of
 from engine.airtightness.estimate.paper_regression import equation_2
-from engine.airtightness.model import model_of
 from engine.airtightness.standing import standing
 from engine.airtightness.study import STUDY, forest
 from engine.airtightness.study.aging import study_aging, why_not
@@ -20,7 +20,7 @@ from engine.airtightness.study.regression import (
     predictors,
     regression_blocks,
 )
-from engine.airtightness.study.sample import sample_of
+from engine.airtightness.study.training_set import sample_of
 from engine.inputs.attachments import Attachment
 from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem

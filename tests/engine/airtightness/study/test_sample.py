@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from engine.airtightness.study import STUDY
-from engine.airtightness.study.sample import sample_of
+from engine.airtightness.study.training_set import sample_of
 from engine.inputs.problems import InputError
 from engine.learning.study import Choices
 from tests.made_up_tests import made_up_tests
@@ -145,3 +145,12 @@ def test_nrcans_download_is_read_as_it_is(read, tmp_path, saved):
         "window_frame": "vinyl",
     }  # fmt: skip
     assert sample.houses.iloc[0][list(expected)].to_dict() == expected
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+def test_nrcans_download_keeps_its_accents_in_any_encoding(tmp_path, encoding):
+    table = download().drop(columns="_id").assign(HOUSEREGION="Québec", WEATHERLOC="MONTRÉAL")
+    table.to_csv(tmp_path / "a.csv", index=False, encoding=encoding)
+    columns = STUDY.records_in(tmp_path / "a.csv").columns
+    assert (set(columns["province"]), set(columns["city"])) == ({"QC"}, {"Montréal"})
+    assert columns["ach50"][1] == table["AIR50P"][1]

@@ -1,13 +1,17 @@
 import csv
 import re
+import warnings
 
+import numpy as np
 import openpyxl
 import pypdf
 import pytest
 
 from engine.baseline.arx.blocks import blocks
-from engine.baseline.arx.outcome import outcome_of
-from engine.baseline.arx.wording import Words
+from engine.baseline.arx.outcome import OUTCOME, outcome_of
+from engine.baseline.arx.wording import Wording
+from engine.baseline.stored import packed, unpacked
+from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
 from engine.job import Job, Site
 from engine.job_file import load_job, save_job
@@ -29,7 +33,7 @@ def rows_of(path):
 @pytest.mark.parametrize("system", UnitSystem)
 def test_the_printed_equation_gives_the_printed_values(room, outcome, system):
     found = outcome(room, target="supply_c", purpose="virtual_sensor", lags="0")
-    words = Words(found, system)
+    words = Wording(found, system)
     shown = room.assign(outdoor_c=words.levels(room.outdoor_c)).iloc[1000]
     constant, *parts = words.equation(found.chosen).replace("−", "-").split("= ")[1].split(" ", 1)
     terms = re.findall(r"([-+]) (\S+) × \[(.*?)\]", parts[0])
@@ -134,3 +138,19 @@ def test_workbook_and_pdf(run, file, tmp_path):
     text = " ".join(page.extract_text() for page in pypdf.PdfReader(tmp_path / "a.pdf").pages)
     assert "reconstruct" in text
     assert "room_c (°C) 1 h earlier" in text
+
+
+def test_a_result_of_format_2_keeps_the_sign_of_its_bias(room, modelled):
+    record = modelled(room)
+    saved, arrays = unpacked(record.attachment(OUTCOME), "an ARX model")
+    del saved["chosen"]["bias_is_reading_less_model"]
+    earlier = Record(record.values, {OUTCOME: packed("ARX", saved, arrays)})
+    assert "Bias is the reading less the model" in str(blocks(record, UnitSystem.SI))
+    assert "Bias is the model less the reading" in str(blocks(earlier, UnitSystem.SI))
+
+
+def test_a_temperature_that_never_overlaps_the_target_raises_no_warning(room, outcome):
+    room.loc[:"2024-01-25", "room_c"] = np.nan
+    room.loc["2024-01-25":, "supply_c"] = np.nan
+    with warnings.catch_warnings(action="error"):
+        assert "supply_c" in " ".join(outcome(room).notes)

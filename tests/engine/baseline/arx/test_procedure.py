@@ -44,7 +44,7 @@ def test_a_free_run_and_a_virtual_sensor_never_see_the_target(room, outcome):
     changed.loc[END:, ["room_c"]] += 5
     before, after = outcome(room), outcome(changed)
     np.testing.assert_array_equal(before.series["free_running"], after.series["free_running"])
-    assert after.chosen.score("free_running").bias == pytest.approx(-5, abs=0.1)
+    assert after.chosen.score("free_running").bias == pytest.approx(5, abs=0.1)
     before, after = (outcome(f, purpose="virtual_sensor") for f in (room, changed))
     np.testing.assert_array_equal(before.series["predicted"], after.series["predicted"])
 

@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pymoo.indicators.hv import HV
 
-from engine.baseline.arx.searches import Objectives, gcs, grasp, nsga2
+from engine.baseline.arx.nsga2 import nsga2
+from engine.baseline.arx.searches import Objectives, gcs, grasp
 
 
 def objectives(seed, size, most_terms):

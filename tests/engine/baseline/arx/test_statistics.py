@@ -8,9 +8,8 @@ from statsmodels.stats.outliers_influence import variance_inflation_factor
 from statsmodels.tsa.stattools import acf, adfuller
 
 from engine.baseline.arx import statistics
-from engine.baseline.arx.procedure import identify
+from engine.baseline.arx.identification import BLOCKS, identify
 from engine.baseline.arx.terms import table
-from engine.baseline.arx.trials import BLOCKS
 
 
 def test_every_figure_of_a_trial_agrees_with_statsmodels(room):

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from engine.benchmarking.study import STUDY
-from engine.benchmarking.study.sample import prepare
+from engine.benchmarking.study.training_set import prepare
 from engine.inputs.problems import InputError
 from engine.learning.study import Choices
 from tests.made_up_buildings import made_up_buildings
@@ -25,13 +25,13 @@ def test_columns_that_give_the_answer_away_are_left_out(read):
         "Green Mark rating": pd.qcut(blurred, 3, labels=["Gold", "Silver", "None"]),
         "x17": table[EUI] * table["floor_area_m2"] * 3.6,
     }
-    prepared = prepare(read(table.assign(**leaks, Owner="Us", Empty=None)), Choices())
+    prepared = prepare(read(table.assign(**leaks, Utility="Ours", Empty=None)), Choices())
     assert prepared.sample.eui == pytest.approx(table[EUI])
     assert prepared.expected == ["mix", "floor_area_m2", "weekly_hours"]
     assert prepared.predicted[3:] == ["led_pct", "own:Chiller age", "own:Colour"]
     (note,) = [note for note in prepared.notes if "giving the answer away" in note]
     assert all(name in note for name in leaks)
-    assert all(name in " ".join(prepared.notes) for name in ("Owner", "Empty"))
+    assert all(name in " ".join(prepared.notes) for name in ("Utility", "Empty"))
 
 
 def test_the_latest_years_eui_is_learned_unless_another_is_chosen(read):
@@ -88,3 +88,9 @@ def test_outliers_are_listed_for_the_user(read):
 def test_what_cannot_be_learned_from_is_refused(read, change, said):
     with pytest.raises(InputError, match=said):
         STUDY.plan(read(change(made_up_buildings(40))), Choices())
+
+
+def test_buildings_can_be_held_out_by_their_owner(read):
+    records = read(made_up_buildings(60).assign(Owner=np.resize(list("ABCDEF"), 60)))
+    (pick,) = [pick for pick in STUDY.plan(records, Choices()).picks if pick.name == "split_by"]
+    assert pick.options[pick.value("owner")] == "Owner"

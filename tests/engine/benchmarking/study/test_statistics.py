@@ -10,9 +10,9 @@ from statsmodels.multivariate.pca import PCA
 from statsmodels.regression.linear_model import OLS, WLS
 from statsmodels.stats.outliers_influence import OLSInfluence
 
-from engine.benchmarking.own.regression import fit_imputer
-from engine.benchmarking.study import least_squares
-from engine.benchmarking.study.selection import Selector
+from engine.benchmarking.custom.regression import fit_imputer
+from engine.benchmarking.study import regression
+from engine.benchmarking.study.regression import Selector
 
 
 def data(seed, count=80, width=7):
@@ -38,11 +38,11 @@ def test_f_and_t_tests(weighted, years):
     buildings = np.arange(80) // years * 3
     robust = {"cov_type": "cluster", "cov_kwds": {"groups": buildings}} if weighted else {}
     theirs = WLS(outcome, with_one(inputs), weights).fit(use_t=True, **robust)
-    ours = least_squares.tested(inputs, outcome, weights, buildings)
+    ours = regression.ols_result(inputs, outcome, weights, buildings)
     assert ours.coefficients == pytest.approx(theirs.params)
     assert ours.errors == pytest.approx(theirs.bse)
     assert ours.p == pytest.approx(theirs.pvalues, rel=1e-5, abs=0)
-    assert (ours.r2, ours.adjusted_r2) == pytest.approx((theirs.rsquared, theirs.rsquared_adj))
+    assert ours.adjusted_r2 == pytest.approx(theirs.rsquared_adj)
     assert (ours.f, ours.f_p) == pytest.approx((theirs.fvalue, theirs.f_pvalue), rel=1e-3, abs=0)
 
 
@@ -50,10 +50,17 @@ def test_cooks_distance_and_deleted_residuals():
     inputs, outcome = data(3)
     outcome[4] += 9
     theirs = OLSInfluence(ols(inputs, outcome, range(7)))
-    ours = least_squares.influence(inputs, outcome)
+    ours = regression.influence(inputs, outcome)
     assert ours.cook == pytest.approx(theirs.cooks_distance[0])
     assert ours.deleted == pytest.approx(theirs.resid_studentized_external)
     assert ours.without == pytest.approx(outcome - theirs.resid_press)
+
+
+def test_a_row_that_alone_decides_a_coefficient_or_fits_exactly_is_no_outlier():
+    inputs, outcome = data(3)
+    alone = regression.influence(np.column_stack([inputs, np.arange(80) == 4]), outcome)
+    assert (alone.cook[4], alone.deleted[4], alone.without[4]) == (0, 0, outcome[4])
+    assert not regression.influence(inputs, 3 + inputs[:, 1]).deleted.any()
 
 
 def slowly(inputs, outcome, terms, *, add, drop):
@@ -137,7 +144,7 @@ def test_a_blank_becomes_its_regression_on_the_other_inputs():
     ours = fit_imputer(holed)
     expected = theirs.predict(with_one(inputs[blank][:, [0, 1, 3]]))
     assert ours.fill(holed)[blank, 2] == pytest.approx(expected, abs=0.03 * inputs[:, 2].std())
-    assert ours.doubt(holed, np.eye(4)[2]) == pytest.approx(theirs.scale * blank, rel=0.06)
+    assert ours.variance(holed, np.eye(4)[2]) == pytest.approx(theirs.scale * blank, rel=0.06)
 
 
 @given(st.integers(0, 10_000), st.integers(1, 30), st.integers(1, 12), st.floats(0, 1))

@@ -7,7 +7,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from engine.benchmarking.assess import describe
+from engine.benchmarking.expectation import expectations
+from engine.benchmarking.model import model_of
 from engine.benchmarking.study.fitting import BOOSTED, PLAIN, STEPWISE
+from engine.benchmarking.study.training import own_peers
+from engine.benchmarking.survey.regression import ESTIMATE
+from engine.inputs.problems import InputError
 from engine.results.blocks import Table
 from tests.made_up_buildings import made_up_buildings, true_eui
 
@@ -176,3 +182,29 @@ def test_singapore_as_it_is(shared, run, tmp_path):
     assert float(own["r2_log"]) < 0.5  # another year's EUI would give 0.8
     assert 76 < float(own["inside_pct"]) < 84
     assert "eui_2019_kwh_m2" in said
+
+
+def test_in_a_climate_far_from_the_records_the_bundled_model_answers(studied, served, run, saved):
+    hot = studied(made_up_buildings(40).assign(hdd_base65f=100, cdd_base65f=4_000))
+    one = made_up_buildings(1)
+    cold = one.assign(hdd_base65f=9_000, cdd_base65f=300)
+    found = served(hot, pd.concat([one.assign(hdd_base65f=500, cdd_base65f=3_000), cold]))
+    bundled = run("benchmark", saved(cold))[1][0]
+    assert found[EXPECTED][1] == pytest.approx(float(bundled[EXPECTED]))
+    assert found[PREDICTED][0] == pytest.approx(true_eui(one)[0], rel=0.25)
+    assert ["bundled model is asked" in said for said in found["problems"]] == [False, True]
+
+
+def test_a_jobs_buildings_become_its_peers():
+    euis = np.exp(np.random.default_rng(0).normal(np.log(700), 0.1, 30))
+    office = {"building_type": "office", "floor_area_m2": 5_000.0}
+    rows = [
+        office | {"building_id": f"B{n}", "floor_area_m2": 900.0 + n, "electricity_kwh": 900 * eui}
+        for n, eui in enumerate(euis.tolist())
+    ]
+    model = model_of(own_peers([*rows, office]))
+    found = expectations([describe(rows[0], model)], model)
+    assert found.site[0, ESTIMATE] == pytest.approx(700, rel=0.1)
+    assert found.peers[0].startswith("30 buildings of “Your buildings”")
+    with pytest.raises(InputError, match="19 buildings with a year's energy"):
+        own_peers([*rows[:19], office])

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.faults.study import STUDY
-from engine.faults.study.sample import sample_of
 from engine.faults.study.splits import Split, folds_of, split_pick
+from engine.faults.study.training_set import labelled_hours
 from engine.inputs.problems import InputError
 from engine.learning.study import Choices
 from tests.made_up_faults import made_up_days, made_up_table
@@ -16,7 +16,7 @@ CHANNELS = ["outdoor_c", "supply_c", "fan_kw"]
 
 @pytest.fixture
 def sample(read):
-    return lambda table, picks=None, **how: sample_of(read(table, **how), Choices(picks or {}))
+    return lambda table, picks=None, **how: labelled_hours(read(table, **how), Choices(picks or {}))
 
 
 def test_other_spellings_of_a_table_give_the_same_hours(sample):

@@ -5,17 +5,16 @@ import pandas as pd
 import pytest
 
 from engine.faults.study import STUDY, bundled
-from engine.faults.study.classifiers import Lesson, fit, settings_of
-from engine.faults.study.contest import Arena, hold_contest
-from engine.faults.study.kinds import KINDS, SAVEABLE
-from engine.faults.study.sample import sample_of
+from engine.faults.study.classifiers import CLASSIFIERS, SAVEABLE, TrainingSet, fit, settings_of
 from engine.faults.study.splits import Split
+from engine.faults.study.training_set import labelled_hours
+from engine.faults.study.validation import Folds, cross_validate
 from engine.learning.study import Choices
 from engine.learning.study_result import conduct
 from engine.progress import Cancelled, silent
 from tests.made_up_faults import made_up_days, made_up_table
 
-SAVED = [kind for kind in KINDS if kind.name in SAVEABLE]
+SAVED = [kind for kind in CLASSIFIERS if kind.name in SAVEABLE]
 
 
 def accuracies(result):
@@ -63,26 +62,27 @@ def test_a_model_that_never_saw_a_healthy_day_earns_no_trust(read):
 
 
 def test_a_folds_labels_reach_neither_its_tuning_nor_its_model(read):
-    sample = sample_of(read(made_up_table(16, effect=0.1)), Choices())
-    arena = Arena.of(sample, Split.of(sample, "day"), 1_000)
-    first, codes = arena.folds == 0, sample.codes
-    swapped = replace(arena.lesson, codes=np.where(first, (codes + 1) % 3, codes))
+    sample = labelled_hours(read(made_up_table(16, effect=0.1)), Choices())
+    folds = Folds.of(sample, Split.of(sample, "day"), 1_000)
+    first, codes = folds.of_row == 0, sample.codes
+    swapped = replace(folds.hours, codes=np.where(first, (codes + 1) % 3, codes))
     plain, other = (
-        hold_contest(one, SAVED, silent, wide=False).saved
-        for one in (arena, replace(arena, lesson=swapped))
+        cross_validate(one, SAVED, silent, wide=False).saved
+        for one in (folds, replace(folds, hours=swapped))
     )
     assert plain.chosen[0].inner[0] == other.chosen[0].inner[0]
     assert list(plain.named[first]) == list(other.named[first])
     assert list(plain.named[~first]) != list(other.named[~first])
 
 
-@pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.name)
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@pytest.mark.parametrize("kind", CLASSIFIERS, ids=lambda kind: kind.name)
 def test_each_classifier_learns_classes_with_gaps_in_their_numbers(kind):
     rng, codes = np.random.default_rng(0), np.resize([0, 2, 5], 240)
     table = rng.normal(0, 0.2, (240, 3)) + np.eye(6)[codes][:, [0, 2, 5]]
     table[::17, 1] = np.nan
-    lesson = Lesson(table, codes, np.arange(240) // 20)
-    model = fit(kind.name, settings_of(kind.quick)[0], lesson.rows(np.arange(180)), lambda: None)
+    hours = TrainingSet(table, codes, np.arange(240) // 20)
+    model = fit(kind.name, settings_of(kind.quick)[0], hours.rows(np.arange(180)), lambda: None)
     assert np.mean(model.predict(table[180:]) == codes[180:]) > 0.9
 
 
@@ -92,7 +92,7 @@ def test_the_bundled_model_is_tried_where_it_knows_the_channels_and_the_faults(r
     fan = 0.4 * on * rng.normal(1, 0.01, len(table)) * np.where(table["fault"] == "none", 1, 1.2)
     total = 5 + 6 * on + fan + rng.normal(0, 0.2, len(table))
     columns = pd.DataFrame({"total_kwh": total, "exhaust_fan_kwh": fan})
-    sample = sample_of(read(table[["time", "fault", "outdoor_c"]].join(columns)), Choices())
+    sample = labelled_hours(read(table[["time", "fault", "outdoor_c"]].join(columns)), Choices())
     assert bundled.why_not(sample) == ""
     assert list(bundled.named_by_bundled(sample, sample, lambda: None)) == list(sample.codes)
 

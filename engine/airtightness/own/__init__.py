@@ -1,1 +1,0 @@
-"""Estimating with a model made from a user's own records. `study` makes one."""
