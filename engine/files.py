@@ -36,7 +36,7 @@ def check_bytes(name: str, packed: int, unpacked: int) -> None:
     if unpacked > most_bytes(packed):
         raise InputError(
             f"{name} expands to over {_BYTES_PER_BYTE} times its size, as no real file does. "
-            "If it is a table, copy its cells to a new file."
+            "Ask for it again, or save it afresh from the program that made it."
         )
 
 
@@ -118,11 +118,19 @@ def pack(members: Mapping[str, bytes], level: int = 6) -> bytes:
     return buffer.getvalue()
 
 
+class _Archive(zipfile.ZipFile):
+    def read(self, name: str | zipfile.ZipInfo, pwd: bytes | None = None) -> bytes:
+        """No more than the member's declared size is inflated, whatever it really holds."""
+        info = name if isinstance(name, zipfile.ZipInfo) else self.getinfo(name)
+        with self.open(info, pwd=pwd) as member:
+            return member.read(info.file_size)
+
+
 @contextmanager
 def unpack(content: bytes, name: str, kind: str) -> Iterator[zipfile.ZipFile]:
     """Open a zip archive. Whatever proves malformed inside the block is refused as not a `kind`."""
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        with _Archive(io.BytesIO(content)) as archive:
             unpacked = sum(member.file_size for member in archive.infolist())
             if unpacked > MAX_UNPACKED_BYTES:
                 raise too_large(name, MAX_UNPACKED_BYTES)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt, Signal
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabWidget, QWidget
 
 from engine import audit
@@ -147,6 +147,10 @@ class Workbench(QSplitter):
         self._size_the_list()
         self.turned.emit()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        height = min(self._stack.maximumHeight(), _LIST_HEIGHT)
+        self.setSizes([self.height() - height, height])
+
     def _fold(self) -> None:
         self._unfolded = self.tab.list.view.isHidden()
         self._size_the_list()
@@ -157,5 +161,6 @@ class Workbench(QSplitter):
         folded_now = self._stack.maximumHeight() < _LIST_HEIGHT
         sites.show_rows(unfolded)
         self._stack.setMaximumHeight(16 * _LIST_HEIGHT if unfolded else sites.folded_height)
-        if unfolded and folded_now:
-            self.setSizes([max(self.height() - _LIST_HEIGHT, 3 * _LIST_HEIGHT), _LIST_HEIGHT])
+        if unfolded == folded_now:
+            height = _LIST_HEIGHT if unfolded else sites.folded_height
+            self.setSizes([max(self.height() - height, 3 * _LIST_HEIGHT), height])

@@ -48,6 +48,7 @@ def test_the_list_unfolds_for_a_second_site_and_can_be_folded_away(auditor):
     auditor.type(house_id="A")
     sites = auditor.tab.list
     assert not sites.view.isVisible()
+    assert auditor.window.bench.height() - auditor.window.pages.height() < 60
     sites.add.trigger()
     assert sites.view.isVisible()
     sites.fold.trigger()
