@@ -422,7 +422,7 @@ def read_timing(table: Table, answers: Answers) -> Timing | None:
     standard = not named and _STANDARD.search(f"{spoken(main)} {spoken(clock)}")
     kept, zone = Clock.STANDARD if standard else Clock.LOCAL, named
     if not np.isnan(offsets[known]).all():
-        wall, kept, zone = _with_offsets(wall, offsets, named, in_days=in_days)
+        wall, kept, zone = _with_offsets(wall, offsets, named, in_days=bool(in_days))
         known = ~np.isnan(wall)
     if lengths is not None:
         known &= lengths > 0

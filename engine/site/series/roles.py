@@ -45,6 +45,7 @@ _DIRECTIONS: dict[Direction, re.Pattern[str]] = {
     "generated": re.compile(r"\b(generat(ion|ed)|produc(tion|ed)|solar|pv)\b"),
 }
 """As utilities speak: what they receive, the building has exported."""
+_INWARD = re.compile(r"\b(delivered|import(ed)?|inflow|fwd|forward)\b")
 _OF_THE_BUILDING = re.compile(
     rf"(({_ANY_METER}|{_WHOLE}|k?wh?|energy|power|net|real|active|average|avg|value|interval|used"
     r"|delivered|import(ed)?|inflow|fwd|forward|hourly"
@@ -143,7 +144,8 @@ def _restates(channel: Channel, other: Channel) -> bool:
         kinds = {meter_unit(_written(one)).kind for one in (channel, other)}
         if direction_of(channel) != direction_of(other) or kinds == {Kind.ENERGY, Kind.POWER}:
             return True
-        return is_same_use(channel, other)
+        if any(_INWARD.search(spoken(one)) for one in (channel, other)):
+            return is_same_use(channel, other)
     alike = (channel.written_in, channel.step) == (other.written_in, other.step)
     same_flow = direction_of(channel) == direction_of(other)
     return not (beside and alike and same_flow) and is_same_use(channel, other)
