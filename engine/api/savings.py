@@ -16,6 +16,7 @@ from engine.inputs.problems import Cell, InputError, Problem, Row, with_cells
 from engine.inputs.units import Unit
 from engine.inputs.words import listed
 from engine.job import Job, Site
+from engine.readers.answers import TableAnswers
 from engine.site import fields as site
 from engine.site import prices
 from engine.site.bills import bills_in, unit_named
@@ -88,7 +89,9 @@ def _meters(paths: Sequence[Path], options: BaselineOptions, say: Say) -> list[R
     read = readings_in(shared) if others else None
     own_weather = False
     for path in billed:
-        found, notes, own = asked_meters(path, targets, options.temperature, options.date_order)
+        found, notes, own = asked_meters(
+            path, targets, options.temperature, TableAnswers(order=options.date_order)
+        )
         meters, own_weather = meters + found, own_weather or own
         say(*notes)
     if read and (options.temperature in read or not own_weather):

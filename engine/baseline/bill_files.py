@@ -5,18 +5,19 @@ from dataclasses import replace
 from pathlib import Path
 
 from engine.baseline import fields
-from engine.inputs.dates import Order
 from engine.inputs.fields import as_text
-from engine.inputs.problems import Cell, InputError, Row, with_cells
+from engine.inputs.problems import InputError, Row, with_cells
 from engine.inputs.words import key, listed
 from engine.readers import green_button
+from engine.readers.answers import NO_ANSWERS, TableAnswers
+from engine.readers.bill_words import words_of
 from engine.readers.bills import BillsRead, bill_layouts, bills_unasked, read_bills
 from engine.readers.layout import Layout, Match
 from engine.readers.opening import read_grids
 from engine.site import fields as site
-from engine.site.bills import BILL, FUEL_COLUMNS, Bill, bills_cell, unit_named
-from engine.site.fuels import FUEL_OF_UNIT, FUELS
-from engine.site.series.units import bare_name, unit_in
+from engine.site.bills import BILL, FUEL_COLUMNS, Bill, bills_cell, fuel_of
+from engine.site.fuels import FUELS
+from engine.site.series.units import bare_name
 
 _USES = (BILL["amount"], *(use for use, _ in FUEL_COLUMNS.values()))
 
@@ -29,7 +30,7 @@ def meters_of(read: BillsRead, name: str = "", only: str = "") -> list[Row]:
     for owner, bills in read.bills.items():
         building = owner[0] or owner[1]
         for bill in bills:
-            fuel, meter = _fuel(bill), as_text(bill.meter)
+            fuel, meter = fuel_of(bill), as_text(bill.meter)
             if not isinstance(fuel, str):  # each of the building's meters then names the fault
                 unknown.setdefault(building, []).append(bill)
             elif not only or fuel == wanted_fuel or key(only) in map(key, (*owner, meter)):
@@ -51,23 +52,20 @@ def meters_of(read: BillsRead, name: str = "", only: str = "") -> list[Row]:
     return meters
 
 
-def _fuel(bill: Bill) -> Cell:
-    return bill.fuel or FUEL_OF_UNIT.get(as_text(bill.unit))
-
-
 def asked_meters(
-    path: Path, targets: Sequence[str], temperature: str, order: Order | None
+    path: Path, targets: Sequence[str], temperature: str, answers: TableAnswers = NO_ANSWERS
 ) -> tuple[list[Row], list[str], bool]:
     """The meters that a command names, by their column or as `meters_of` takes them. Also notes,
     and whether the temperature is one of the file's own columns."""
     if green_button.is_green_button(path):
-        read = read_bills(path)
+        read = read_bills(path, answers)
         return [m for t in targets for m in _required(read, t, t, path)], read.notes, False
-    layouts = [_with_temperature(one, temperature) for one in bill_layouts(read_grids(path), order)]
+    grids = read_grids(path, answers)
+    layouts = [_with_temperature(one, temperature) for one in bill_layouts(grids, answers)]
     meters: list[Row] = []
     notes: list[str] = []
     for target in targets:
-        own = [_only(one, at, notes) for one in layouts if (at := _column(one, target)) is not None]
+        own = [_only(one, at) for one in layouts if (at := _column(one, target)) is not None]
         read = bills_unasked(own or layouts, path)
         meters += _required(read, target, "" if own else target, path)
         notes += read.notes if len(targets) == 1 else ()
@@ -84,7 +82,7 @@ def _required(read: BillsRead, target: str, only: str, path: Path) -> list[Row]:
 
 
 def _column(layout: Layout, name: str) -> int | None:
-    for spell in (key, lambda text: key(bare_name(text))):
+    for spell in (key, lambda text: key(bare_name(text))) if name else ():
         for at, match in enumerate(layout.matches):
             if spell(match.header) == spell(name):
                 return at
@@ -96,16 +94,16 @@ def _with_temperature(layout: Layout, name: str) -> Layout:
     return layout if at is None or layout.matches[at].field is field else layout.matched(at, field)
 
 
-def _only(layout: Layout, at: int, notes: list[str]) -> Layout:
-    """With one column of use. One that the header does not explain is taken as the amount."""
+def _only(layout: Layout, at: int) -> Layout:
+    """With one column of use. One that the header does not explain is taken as the amount.
+    No unit is asked for, since a saving in percent needs none."""
     matches = [
         Match(match.header) if match.field in _USES and column != at else match
         for column, match in enumerate(layout.matches)
     ]
     if (header := matches[at].header) and matches[at].field not in _USES:
-        unit = unit_named(unit_in(header))
-        if not unit and BILL["unit"] not in layout.fields:
-            unit = unit_named("kWh")
-            notes.append(f"“{header}” names no unit. It was read as kWh.")
-        matches[at] = Match(header, BILL["amount"], unit)
-    return replace(layout, matches=tuple(matches), wanted=True)
+        said = words_of(header)
+        field = FUEL_COLUMNS[said.fuel][0] if said.fuel in FUELS else BILL["amount"]
+        matches[at] = Match(header, field, said.unit)
+    lacking = tuple(one for one in layout.lacking if one is BILL["fuel"])
+    return replace(layout, matches=tuple(matches), wanted=True, lacking=lacking)

@@ -9,6 +9,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from engine.inputs.dates import date_of
 from engine.inputs.fields import as_text
 from engine.inputs.frames import Flags, Floats, Ints
 from engine.inputs.problems import InputError
@@ -19,7 +20,7 @@ from engine.site.bills import Bill
 from engine.site.change_point import padded
 from engine.site.days import day_numbers
 from engine.site.fuels import FUELS, kwh_per_unit
-from engine.site.ledger import Meter, Period, date_of, ledger, rows_in_words
+from engine.site.ledger import Meter, Period, ledger, rows_in_words
 from engine.site.series.channel import DAY, HOUR, Channel, spell_step, ticks
 from engine.site.series.quality import Stretches, quality_of
 from engine.site.series.readings import Readings

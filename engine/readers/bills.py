@@ -1,106 +1,140 @@
 """Bills from a file: a row for each bill, a column for each fuel, or Green Button XML."""
 
 import datetime as dt
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
+from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
-from engine.inputs.dates import ORDERS, Order, date_readings
+from engine.inputs.dates import ORDERS, Date, Order, date_readings
 from engine.inputs.fields import as_text
 from engine.inputs.problems import Cell, Columns, InputError, Problem
-from engine.inputs.words import counted, key
+from engine.inputs.words import counted, words
 from engine.readers import green_button
-from engine.readers.green_button import bills_of_feed
-from engine.readers.grid import Grid, put
-from engine.readers.headers import meanings
-from engine.readers.importing import Imported, import_layouts, import_unasked
+from engine.readers.answers import NO_ANSWERS, TableAnswers
+from engine.readers.bill_columns import with_columns_judged
+from engine.readers.bill_words import fuel_of_label, words_of
+from engine.readers.grid import Grid
+from engine.readers.importing import import_layouts, import_unasked, require_answers
 from engine.readers.layout import Layout, Match, find_layout, has_cells
-from engine.site.bills import BILL, FUEL_COLUMNS, Bill, amount_and_unit, unit_named
-from engine.site.fuels import is_not_energy
+from engine.site.bills import (
+    BILL,
+    ESTIMATED,
+    FUEL_COLUMNS,
+    REGISTER,
+    Bill,
+    unit_named,
+    with_plain_amount,
+)
+from engine.site.fuels import FUEL_OF_UNIT, WATER, fuels_named, two_faced
 
-# Matching a sheet's columns as bills: what the headers alone would get wrong.
+_FUEL_OF_COLUMN = {"amount": "", **{use.name: code for code, (use, _) in FUEL_COLUMNS.items()}}
 
 _USUAL_DAYS = range(25, 96)
-_DATES = (BILL["start"], BILL["end"], BILL["delivered"])
-_USES = tuple(use for use, _ in FUEL_COLUMNS.values())
 
 
-def bill_layouts(grids: Sequence[Grid], order: Order | None = None) -> list[Layout]:
+# A sheet as a table of bills: its columns, what the labels around it state, and what must be asked.
+
+
+def bill_layouts(grids: Sequence[Grid], answers: TableAnswers = NO_ANSWERS) -> list[Layout]:
     """One for each sheet with cells. Those with dates and amounts are wanted."""
     layouts = []
     for grid in filter(has_cells, grids):
-        layout = find_layout(grid, BILL)
-        layout = replace(layout, matches=tuple(map(_with_unit, layout.matches)))
-        layout = _with_whole_months(_with_one_cost(_with_amount_as_money(layout)))
-        if order and layout.dates.unclear_year:
-            layout = replace(layout, chosen_year_first=False)
-        if layout.unclear_date:
-            layout = replace(layout, chosen_order=order or _monthly_order(layout))
-        wanted = not BILL.lacks([one.name for one in layout.fields])
-        layouts.append(replace(layout, wanted=wanted and layout.first_row < len(grid.rows)))
+        layout = find_layout(grid, BILL, answers=answers, rules=with_columns_judged)
+        headers = {match.header for match in layout.matches}
+        above = [
+            [text for text in map(as_text, row) if text and text not in headers]
+            for row in layout.grid.rows[: layout.first_row - 1]
+        ]
+        labels = [text for row in above for text in row]
+        layout = _with_fuel(_with_unit(_with_meter(layout, above), labels), labels)
+        if layout.unclear_date and not layout.chosen_order:
+            layout = replace(layout, chosen_order=_monthly_order(layout))
+        has_rows = layout.first_row < len(layout.grid.rows)
+        layouts.append(replace(layout, wanted=has_rows and not BILL.lacks(layout.names)))
     return layouts
 
 
-def _with_unit(match: Match) -> Match:
-    """A column headed only `kWh` or `therms` names its fuel and its unit at once."""
-    is_bare = match.field in _USES and not match.unit
-    return replace(match, unit=unit_named(match.header)) if is_bare else match
+def _texts(layout: Layout, *names: str) -> list[str]:
+    """The first entries of the first of these fields that the sheet has."""
+    for one in map(BILL.__getitem__, names):
+        for at, match in enumerate(layout.matches):
+            if match.field is one:
+                return [as_text(cell) for cell in layout.sample(at)]
+        if one in layout.for_all:
+            return [layout.for_all[one]]
+    return []
 
 
-def _column(layout: Layout, *keys: str) -> int | None:
-    return next((at for at, m in enumerate(layout.matches) if key(m.header) in keys), None)
-
-
-def _with_amount_as_money(layout: Layout) -> Layout:
-    """Beside `Usage`, or `kWh` with no column of units, `Amount` is what was paid."""
-    amount, column = BILL["amount"], _column(layout, "amount")
-    if column is None or layout.matches[column].field is not amount:
+def _with_meter(layout: Layout, above: list[list[str]]) -> Layout:
+    """From `Meter no: 1234`, or else from `Account Number,5678`."""
+    stated = {}
+    for row in above:
+        label, _, number = ":".join(row[:2]).partition(":")
+        for name in ("meter", "account"):
+            if words_of(label).has_only(name) and re.search(r"\d", number):
+                stated[name] = number.strip(": ")
+    if not stated or {"meter", "account"} & set(layout.names):
         return layout
-    unused = ((at, m.header) for at, m in enumerate(layout.matches) if not m.field)
-    rivals = [(at, m) for at, header in unused for m in meanings(BILL, header) if m.field is amount]
-    by_fuel = BILL["unit"] not in layout.fields and any(one in _USES for one in layout.fields)
-    if BILL["cost"] in layout.fields or not (rivals or by_fuel):
+    return replace(layout, for_all={**layout.for_all, BILL["meter"]: stated[max(stated)]})
+
+
+def _with_unit(layout: Layout, labels: list[str]) -> Layout:
+    stated = {said.unit for said in map(words_of, labels) if said.unit and not said.has("rate")}
+    matches = list(layout.matches)
+    uses = [at for at, m in enumerate(matches) if m.field and m.field.name in _FUEL_OF_COLUMN]
+    for at in uses if "unit" not in layout.names else ():
+        match, cells = matches[at], map(BILL["amount"].parse, layout.sample(at))
+        if match.unit or match.question or not layout.sample(at):
+            continue
+        if any(with_plain_amount(Bill(amount=cell)).unit for cell in cells):
+            continue
+        if uses[1:]:
+            matches[at] = replace(match, question="which unit is it in?")
+        elif len(stated) == 1:
+            unit = stated.pop()
+            matches[at] = replace(match, unit=unit, note=f"is in {unit.symbol}, as stated above it")
+        else:
+            layout = layout.asking(BILL["unit"])
+    return replace(layout, matches=tuple(matches))
+
+
+def _with_fuel(layout: Layout, labels: list[str]) -> Layout:
+    amount = next((match for match in layout.matches if match.field is BILL["amount"]), None)
+    if not amount or "fuel" in layout.names:
         return layout
-    layout = layout.matched(column, BILL["cost"])
-    return layout.matched(rivals[0][0], amount, rivals[0][1].unit) if rivals else layout
-
-
-def _with_one_cost(layout: Layout) -> Layout:
-    """Portfolio Manager has a second `Cost ($)`, for solar meters alone."""
-    if BILL["used_on_site"] not in layout.fields:
-        return layout
-    kept = (
-        Match(m.header) if m.question and m.field is BILL["cost"] else m for m in layout.matches
-    )
-    return replace(layout, matches=tuple(kept))
-
-
-def _with_whole_months(layout: Layout) -> Layout:
-    """A year in a column of its own, perhaps written only once, joins the months under it."""
-    years, months = _column(layout, "year", "annee"), _column(layout, "month", "mois")
-    if years is None or months is None:
-        return layout
-    grid, rows, year = layout.grid, list(layout.grid.rows), ""
-    for row in range(layout.first_row, len(rows)):
-        year, month = as_text(grid.cell(row, years)) or year, as_text(grid.cell(row, months))
-        if len(year) == 4 and month and date_readings(f"1 {month} {year}"):
-            put(rows, row, months, f"{month} {year}")
-    return replace(layout, grid=replace(grid, rows=rows))
+    units = [amount.unit] if amount.unit else map(unit_named, _texts(layout, "unit"))
+    symbols = {unit.symbol for unit in units if unit}
+    if len(symbols) < 2:
+        symbol, name = min(symbols, default=""), re.sub(r"(\.\w+)+$", "", layout.grid.name)
+        # A file's name may well be `no_gas`. It overrules kWh only if it starts with the fuel.
+        doubted = symbol == "kWh" and words(name)[:1] not in (("gas",), ("natural",))
+        for texts in (labels, [] if doubted and layout.grid.separator else [name]):
+            named = {fuel_of_label(text, symbol, loosely=False) for text in texts} - {""}
+            if len(named) == 1:
+                return replace(layout, for_all={**layout.for_all, BILL["fuel"]: named.pop()})
+    meters = _texts(layout, "meter", "account")
+    told = symbols <= FUEL_OF_UNIT.keys() or (meters and all(map(fuels_named, meters)))
+    return layout if told else layout.asking(BILL["fuel"])
 
 
 def _monthly_order(layout: Layout) -> Order | None:
     """01/02, 01/03, 01/04 are months one way round and days the other. Bills are not daily."""
-    column = next(i for i, m in enumerate(layout.matches) if m.field in _DATES)
+    column = next(at for at, match in enumerate(layout.matches) if isinstance(match.field, Date))
     readings = [date_readings(row[column]) for row in layout.grid.rows if column < len(row)]
     fitting = []
     for order in ORDERS:
         dates = sorted({ways[order] for ways in readings if order in ways})
-        steps = [(later - dates[at]).days for at, later in enumerate(dates[1:])]
+        steps = [(later - earlier).days for earlier, later in pairwise(dates)]
         if len(steps) > 2 and round(median(steps)) in _USUAL_DAYS:
             fitting.append(order)
     return fitting[0] if len(fitting) == 1 else None
 
+
+# The bills of a file.
 
 Owner = tuple[str, str]
 """A building's ID and name, either of which may be empty."""
@@ -110,33 +144,65 @@ Owner = tuple[str, str]
 class BillsRead:
     bills: dict[Owner, list[Bill]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    """Those of the notes that the preview of an import could not have shown."""
 
     @property
     def count(self) -> int:
         return sum(map(len, self.bills.values()))
 
 
-def read_bills(path: Path, order: Order | None = None) -> BillsRead:
-    """With nobody to ask: whatever is ambiguous is refused by name."""
+def read_bills(path: Path, answers: TableAnswers = NO_ANSWERS) -> BillsRead:
+    """With nobody to ask: whatever the answers leave open is refused by name."""
     from engine.readers.opening import read_grids  # the window starts without the file readers
 
     if green_button.is_green_button(path):
-        feed = green_button.read_green_button(path)
-        if not (bills := bills_of_feed(feed)):
-            raise InputError(" ".join([f"{path.name} holds no energy use.", *feed.notes]))
-        return BillsRead({("", ""): bills}, feed.notes)
-    return bills_unasked(bill_layouts(read_grids(path), order), path)
+        return _of_feed(path, answers)
+    return bills_unasked(bill_layouts(read_grids(path, answers), answers), path)
+
+
+def _of_feed(path: Path, answers: TableAnswers) -> BillsRead:
+    feed = green_button.read_green_button(path)
+    bills = green_button.bills_of_feed(feed)
+    for name in ("unit", "fuel"):
+        if name in answers.for_all:
+            answers.used.add(("--for-all", name))
+            cell = BILL[name].parse(answers.for_all[name])
+            bills = [bill._replace(**{name: getattr(bill, name) or cell}) for bill in bills]
+    if not bills:
+        raise InputError(" ".join([f"{path.name} holds no whole day of energy use.", *feed.notes]))
+    if not all(bill.unit for bill in bills):
+        feed.notes.append(f"{path.name} does not name its unit. Give --for-all unit=UNIT.")
+    return BillsRead({("", ""): bills}, feed.notes, feed.notes)
 
 
 def bills_unasked(layouts: Sequence[Layout], path: Path) -> BillsRead:
-    wanted = [layout for layout in layouts if layout.wanted]
-    unfit = [replace(layout, wanted=len(layout.fields) > 1) for layout in layouts]
-    return _gathered(import_unasked(wanted or unfit, BILL, path))
+    require_answers(layouts)
+    read = bills_from(layouts)
+    if not read.count and not read.notes:
+        unfit = [replace(one, wanted=len(one.fields) > 1, lacking=()) for one in layouts]
+        import_unasked(unfit, BILL, path)  # it says what the file lacks
+    units = {bill.unit for bills in read.bills.values() for bill in bills}
+    unclear = sorted(
+        {unit.text for unit in units if type(unit) is Problem and two_faced(unit.text)}
+    )
+    read.notes += [f'Say what “{text}” is with --means "{text}=UNIT".' for text in unclear]
+    return read
 
 
 def bills_from(layouts: Sequence[Layout]) -> BillsRead:
     """From sheets whose questions the user has answered."""
-    return _gathered(import_layouts([layout for layout in layouts if layout.wanted], BILL))
+    read, not_energy = BillsRead(), 0
+    for layout in (layout for layout in layouts if layout.wanted):
+        for owner, bill in _bills_of(layout, read.notes):
+            if bill.fuel == WATER:
+                not_energy += 1
+            else:
+                read.bills.setdefault(owner, []).append(bill)
+    if not_energy:
+        read.warnings.append(f"Left out as water or waste: {counted(not_energy, 'bill')}.")
+    read.notes += read.warnings
+    return read
 
 
 def _either(columns: Columns, count: int, *names: str) -> list[Cell]:
@@ -172,46 +238,69 @@ def _carried_down(owners: list[Owner]) -> list[Owner]:
     return carried
 
 
-def _gathered(imported: Imported) -> BillsRead:
+def _bills_of(layout: Layout, notes: list[str]) -> Iterator[tuple[Owner, Bill]]:
+    """A bill for each row and column of use."""
+    imported = import_layouts([layout], BILL)
     columns, count = imported.columns, imported.count
     columns.setdefault("row", list(map(float, imported.rows)))
-
-    def column(*names: str) -> list[Cell]:
-        return _either(columns, count, *names)
-
+    notes += imported.notes if count else ()
+    column = partial(_either, columns, count)
     ids, names = (map(as_text, column(name)) for name in ("building_id", "building_name"))
-    owners, dates = _carried_down(list(zip(ids, names, strict=True))), _dates(columns, count)
-    rest = column("meter", "account"), *map(column, ("temperature_c", "demand_kw", "note", "row"))
-    uses = {code: use.name for code, (use, _) in FUEL_COLUMNS.items() if use.name in columns}
-    sets: list[tuple[list[Cell], list[Cell], list[Cell]]] = []
-    if "amount" in columns:
-        sets.append((column("fuel"), column("amount", "used_on_site"), column("cost")))
-    else:
-        for code, name in uses.items():
-            alone = len(uses) == 1
-            fuels: list[Cell] = [(alone and fuel) or code for fuel in column("fuel")]
-            sets.append((fuels, columns[name], column(f"{code}_cost", *["cost"] * alone)))
-    read, skipped = BillsRead(notes=imported.notes), 0
-    for fuels, amounts, costs in sets:
-        cells = [fuels, *dates, amounts, column("unit", "used_on_site_unit"), costs, *rest]
-        for owner, bill in zip(owners, map(Bill._make, zip(*cells, strict=True)), strict=True):
-            if type(bill.fuel) is Problem and is_not_energy(bill.fuel.text):
-                skipped += 1
-            elif bill.amount is not None or "amount" in columns:
-                read.bills.setdefault(owner, []).append(with_its_unit(bill))
-    if skipped:
-        read.notes.append(f"Left out as water or waste: {counted(skipped, 'bill')}.")
-    return read
+    owners = _carried_down(list(zip(ids, names, strict=True)))
+    shared = {name: column(name) for name in Bill._fields}
+    shared["start"], shared["end"] = _dates(columns, count)
+    shared |= {"unit": column("unit", "used_on_site_unit"), "meter": column("meter", "account")}
+    matches = {match.field.name: match for match in layout.matches if match.field}
+    uses = {name: code for name, code in _FUEL_OF_COLUMN.items() if name in columns}
+    by_row = "fuel" in matches
+    if not by_row and len(set(shared["unit"])) > 1:  # one answer cannot be for kWh and therms too
+        shared["fuel"] = [
+            FUEL_OF_UNIT.get(as_text(u), f)
+            for u, f in zip(shared["unit"], shared["fuel"], strict=True)
+        ]
+    for name, code in uses.items():
+        match = matches.get(name, Match(""))
+        cells = shared | {"amount": column(name, "" if code else "used_on_site")}
+        cells["cost"] = column(f"{code}_cost", "" if code and len(uses) > 1 else "cost")
+        if code and not by_row:
+            cells["fuel"] = [code] * count
+        if code not in ("", "electricity"):
+            cells["demand_kw"] = cells["demand_cost"] = [None] * count
+        if match.unit and "unit" not in matches:
+            cells["unit"] = [None] * count
+        symbol = match.unit.symbol if match.unit else ""
+        bills = [with_plain_amount(Bill(*row), symbol) for row in zip(*cells.values(), strict=True)]
+        if "previous_reading" in columns or words_of(match.header).names_readings:
+            bills = list(map(_of_dial, bills, column("previous_reading"), column("multiplier")))
+        for owner, bill, account in zip(owners, bills, column("account"), strict=True):
+            if bill.amount is None and (code or len(uses) > 1 or not by_row):
+                continue
+            if type(bill.fuel) is not str or not (by_row or code):
+                bill = bill._replace(fuel=_fuel(bill.fuel, bill.unit, bill.meter, account, code))
+            yield owner, bill
 
 
-def with_its_unit(bill: Bill) -> Bill:
-    if type(bill.amount) is not str:
+@lru_cache(maxsize=1024)
+def _fuel(stated: Cell, unit: Cell, meter: Cell, account: Cell, of_column: str) -> Cell:
+    """A meter's name comes before what is said of the whole sheet, and that before the unit."""
+    if type(stated) is Problem:
+        return WATER if fuels_named(stated.text) == (WATER,) else stated
+    named = (fuel_of_label(as_text(name), as_text(unit), loosely=True) for name in (meter, account))
+    return of_column or next(filter(None, named), stated) or FUEL_OF_UNIT.get(as_text(unit))
+
+
+def _of_dial(bill: Bill, previous: Cell, multiplier: Cell) -> Bill:
+    """The use between two readings on one row, or else the reading itself, marked as one."""
+    size = multiplier if isinstance(multiplier, float) else 1
+    earlier = with_plain_amount(Bill(amount=previous)).amount
+    if not isinstance(bill.amount, float):
         return bill
-    amount, unit = amount_and_unit(bill.amount)
-    if isinstance(bill.unit, str) and bill.unit != unit:
-        clash = f"the unit is {bill.unit} here and {unit} at the amount or its header."
-        return bill._replace(amount=amount, unit=Problem(bill.unit, clash))
-    return bill._replace(amount=amount, unit=unit)
+    if isinstance(earlier, float):
+        return bill._replace(amount=(bill.amount - earlier) * size)
+    if earlier is not None:
+        return bill._replace(amount=earlier)
+    note = "leave out" if bill.reading == ESTIMATED else bill.note
+    return bill._replace(amount=bill.amount * size, reading=REGISTER, note=note)
 
 
 def pasted_bills(text: str) -> list[Bill] | None:

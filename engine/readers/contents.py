@@ -10,17 +10,18 @@ from engine.inputs.problems import InputError
 from engine.inputs.schema import Schema
 from engine.inputs.words import key
 from engine.readers import green_button
+from engine.readers.answers import TableAnswers
 from engine.readers.bills import bill_layouts
 from engine.readers.delimited import decode, read_delimited
 from engine.readers.grid import Grid
 from engine.readers.layout import Layout, find_layout, has_cells
-from engine.readers.opening import is_workbook, read_content, read_grids
+from engine.readers.opening import is_workbook, read_grids, read_members
 from engine.site.bills import BILL
 
 _HEAD_BYTES, _ROWS_JUDGED = 60_000, 200
 _SHORTEST_DAYS = 7
 _MONTH = BILL["month"]
-_SIGNS = ("start", "days", "month", "delivered", "fuel")
+_SIGNS = ("start", "days", "delivered", "fuel", "cost", "demand_kw", "reading")
 
 
 def holds_sites(path: Path, schema: Schema) -> bool:
@@ -38,14 +39,14 @@ def holds_bills(path: Path) -> bool:
     try:
         if green_button.is_green_button(path):
             return not green_button.read_green_button(path).meters
-        return any(map(_is_bills, bill_layouts(_heads(path), "day first")))
+        return any(map(_is_bills, bill_layouts(_heads(path), TableAnswers(order="day first"))))
     except InputError:
         return False  # the reader of series says what is wrong with it
 
 
 def _heads(path: Path) -> list[Grid]:
-    content = read_content(path)
-    if is_workbook(content) or len(content) <= _HEAD_BYTES:
+    (_, content), *others = read_members(path)
+    if others or is_workbook(content) or len(content) <= _HEAD_BYTES:
         return read_grids(path)
     head = decode(content[:_HEAD_BYTES], path.name).rpartition("\n")[0]
     return [read_delimited(head.encode(), path.name)]
@@ -53,7 +54,10 @@ def _heads(path: Path) -> list[Grid]:
 
 def _is_bills(layout: Layout) -> bool:
     named = {match.field.name: match.header for match in layout.matches if match.field}
-    if not named.keys() & set(_SIGNS) and key(named.get("end", "date")) == "date":
+    if (
+        not named.keys() & set(_SIGNS)
+        and key(named.get("end", named.get("month", "date"))) == "date"
+    ):
         return False
     if not layout.wanted and not {"end"} < named.keys() & {"start", "end", "days"}:
         return False

@@ -1,30 +1,43 @@
 """Green Button XML: its meters' readings, and the bills that they make."""
 
+import io
 import re
-from dataclasses import dataclass, field
-from itertools import groupby
+from dataclasses import dataclass, field, replace
+from itertools import groupby, pairwise
 from pathlib import Path
+from statistics import median
+from typing import NamedTuple
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from engine.inputs.dates import date_of
 from engine.inputs.problems import InputError
 from engine.site.bills import Bill
-from engine.site.fuels import FUEL_OF_UNIT
+from engine.site.fuels import ENERGY, FUEL_OF_UNIT, WATER, kwh_per_unit
+from engine.site.prices import is_possible
 
-# Green Button XML (NAESB ESPI): interval readings and bill summaries.
+# Reading a feed. The codes are those of NAESB's Energy Services Provider Interface (ESPI).
 
 MAX_BYTES = 60_000_000
 _MOST_TAGS, _MOST_METERS = 4_000_000, 200
-_COST_PARTS = 100_000
+_DOLLARS = 1e-5
 """Money is in hundred-thousandths, whatever multiplies the energy."""
 _UNITS = {
-    "72": ("kWh", 1e-3), "169": ("therms", 1), "119": ("ft³", 1), "42": ("m³", 1),
-    "132": ("kBtu", 1e-3), "31": ("MJ", 1e-6),
+    "72": ("kWh", 1e-3), "169": ("therms", 1), "119": ("ft³", 1), "120": ("ft³", 1),
+    "42": ("m³", 1), "166": ("m³", 1), "167": ("m³", 1), "132": ("kBtu", 1e-3),
+    "31": ("MJ", 1e-6), "128": ("US gal", 1), "134": ("L", 1), "": ("", 1),
 }  # fmt: skip
-_COMMODITIES = {"1": "electricity", "2": "electricity", "7": "gas", "8": "propane", "9": "water"}
-_SERVICES = {"0": "electricity", "1": "gas", "2": "water"}
-_REVERSE_FLOW, _RUNNING_TOTAL = "19", "3"
+_COMMODITIES = {
+    "1": "electricity", "2": "electricity", "7": "gas", "8": "propane", "9": WATER, "10": "steam",
+    "11": WATER, "12": "hot_water", "13": "chilled_water", "14": WATER,
+}  # fmt: skip
+_SERVICES = {"0": "electricity", "1": "gas", "2": WATER, "4": "district_heat", "6": WATER}
+_REVERSE_FLOW, _BOTH_FLOWS = "19", ("4", "20")
+_RUNNING_TOTALS = ("1", "2", "3", "9")
+"""Some utilities label use 1 or 9, so the values must bear it out."""
+_SURELY_A_RUNNING_TOTAL = "3"
+_DAY_S = 86_400
+_Row = tuple[int, int, float, float | None]
 
 
 @dataclass
@@ -33,21 +46,33 @@ class Intervals:
 
     name: str
     fuel: str
-    """A code of `fuels.FUELS`; `export` is electricity sent to the grid."""
+    """A code of `fuels.FUELS`; `export` is electricity sent to the grid. Empty if not stated."""
     unit: str
-    """A symbol for `fuels.kwh_per_unit`."""
+    """A symbol for `fuels.kwh_per_unit`. Empty if not stated."""
     starts: list[int] = field(default_factory=list)
     """Seconds since 1970, UTC."""
     durations_s: list[int] = field(default_factory=list)
     amounts: list[float] = field(default_factory=list)
     costs: list[float | None] = field(default_factory=list)
+    point: str = ""
+    """The link of its usage point, which is one service of one fuel."""
+
+    @property
+    def rows(self) -> list[_Row]:
+        """In order, and each only once."""
+        rows = zip(self.starts, self.durations_s, self.amounts, self.costs, strict=True)
+        return sorted(set(rows), key=lambda row: row[:2])
+
+    def holding(self, rows: list[_Row]) -> "Intervals":
+        starts, durations_s, amounts, costs = map(list, zip(*rows, strict=True))
+        return replace(self, starts=starts, durations_s=durations_s, amounts=amounts, costs=costs)
 
 
 @dataclass
 class GreenButton:
     meters: list[Intervals] = field(default_factory=list)
     summaries: list[Intervals] = field(default_factory=list)
-    """The bills, as intervals."""
+    """The bills, as intervals, and readings that repeat a meter's in longer steps."""
     utc_offset_s: int | None = None
     """Of standard time."""
     summer_shift_s: int = 0
@@ -55,41 +80,58 @@ class GreenButton:
 
 
 def is_green_button(path: Path) -> bool:
+    """Of a zip archive, whether XML is all the data that it holds."""
+    if path.suffix.lower() == ".zip":
+        from engine.readers.opening import read_members  # the window starts without the readers
+
+        try:
+            return all(
+                one.content.lstrip(b"\xef\xbb\xbf \r\n")[:1] == b"<" for one in read_members(path)
+            )
+        except InputError:
+            return False
     return ".xml" in (suffix.lower() for suffix in path.suffixes[-2:])
 
 
-class _Builder(ElementTree.TreeBuilder):
-    def doctype(self, name: str, public: str, system: str) -> None:
-        raise ElementTree.ParseError("it declares a DOCTYPE, whose entities could expand hugely")
-
-
 def read_green_button(path: Path) -> GreenButton:
-    from engine.readers.opening import read_content  # the window starts without the file readers
+    from engine.readers.opening import read_members  # the window starts without the file readers
 
-    content = read_content(path, MAX_BYTES)
-    if content.count(b"<") > _MOST_TAGS:
+    contents = [member.content for member in read_members(path, MAX_BYTES)]
+    if sum(content.count(b"<") for content in contents) > _MOST_TAGS:
         raise InputError(f"{path.name} has over {_MOST_TAGS:,} tags. Download a shorter period.")
+    feed, streams = GreenButton(), []
     try:
-        parser = ElementTree.XMLParser(target=_Builder())
-        for start in range(0, len(content), 4096):  # in pieces, so that a DOCTYPE stops it at once
-            parser.feed(content[start : start + 4096])
-        feed = _Feed(parser.close()).read()
+        for content in contents:
+            streams += _Document(_parsed(content), feed).streams()
+        _sort_out(streams, feed)
     except (ElementTree.ParseError, ValueError, OverflowError, LookupError) as error:
         raise InputError(
             f"{path.name} is not Green Button XML that can be read: {error}."
         ) from error
+    feed.notes = list(dict.fromkeys(feed.notes))
     if not feed.meters and not feed.summaries:
         raise InputError(" ".join([f"{path.name} holds no Green Button energy use.", *feed.notes]))
     return feed
 
 
+def _parsed(content: bytes) -> Element:
+    """A DOCTYPE can stand only before the root, so defusedxml reads that far, and the standard
+    parser, which is several times as fast, reads the whole."""
+    from defusedxml import DTDForbidden
+    from defusedxml.ElementTree import iterparse
+
+    try:
+        next(iterparse(io.BytesIO(content), ("start",), forbid_dtd=True))
+    except DTDForbidden:
+        raise ValueError("it declares a DOCTYPE, whose entities could expand hugely") from None
+    root = ElementTree.fromstring(content)
+    for element in root.iter():
+        element.tag = element.tag.rpartition("}")[2]
+    return root
+
+
 def _text(element: Element | None, path: str) -> str:
     return "" if element is None else element.findtext(path, "").strip()
-
-
-def _check_count(meters: int) -> None:
-    if meters >= _MOST_METERS:
-        raise ValueError(f"it has over {_MOST_METERS} meters")
 
 
 def _seconds(text: str) -> int:
@@ -99,102 +141,136 @@ def _seconds(text: str) -> int:
     return seconds
 
 
-class _Feed:
+class _Stream(NamedTuple):
+    """The figures of one MeterReading, or a usage point's bills, as the file labels them."""
+
+    intervals: Intervals
+    is_bills: bool = False
+    accumulation: str = ""
+    flow: str = ""
+
+
+class _Document:
     """The entries of a feed, tied together by their links."""
 
-    def __init__(self, root: Element) -> None:
-        for element in root.iter():
-            element.tag = element.tag.rpartition("}")[2]
-        self._entries = root.findall("entry") or [root]
-        self._root = root
-        self._types: dict[str, Element] = {}
-        self._feed = GreenButton()
-        self._by_link = {self._link(entry): entry for entry in self._entries}
-
-    @staticmethod
-    def _link(entry: Element) -> str:
-        link = entry.find("link[@rel='self']")
-        return "" if link is None else link.get("href", "")
-
-    def read(self) -> GreenButton:
-        feed = self._feed
-        if offset := _text(self._root, ".//LocalTimeParameters/tzOffset"):
+    def __init__(self, root: Element, feed: GreenButton) -> None:
+        self._feed, self._entries = feed, root.findall("entry") or [root]
+        self._by_link = {link: one for one in self._entries for link in _links(one, "self")}
+        self._types = list(root.iter("ReadingType"))
+        self._streams: dict[tuple[str, str, str], _Stream] = {}
+        self._owners: dict[str, dict[str, Element]] = {"UsagePoint": {}, "MeterReading": {}}
+        for kind, owners in self._owners.items():
+            for entry in self._entries:
+                if entry.find(f"*/{kind}") is not None:
+                    owners |= dict.fromkeys(_links(entry, "self") + _links(entry, "related"), entry)
+        if offset := _text(root, ".//LocalTimeParameters/tzOffset"):
             feed.utc_offset_s = int(offset)
-            feed.summer_shift_s = int(_text(self._root, ".//LocalTimeParameters/dstOffset") or 0)
+            feed.summer_shift_s = int(_text(root, ".//LocalTimeParameters/dstOffset") or 0)
+
+    def streams(self) -> list[_Stream]:
         for entry in self._entries:
             if readings := list(entry.iter("IntervalReading")):
                 self._add_readings(entry, readings)
             for name in ("UsageSummary", "ElectricPowerUsageSummary"):
                 for summary in entry.iter(name):
                     self._add_summary(entry, summary)
-        feed.notes = list(dict.fromkeys(feed.notes))
-        return feed
+        return [stream for stream in self._streams.values() if stream.intervals.starts]
 
-    def _above(self, entry: Element, kind: str) -> str:
-        """The link of the entry of that kind which this one belongs to."""
-        found = re.match(rf".*/{kind}/[^/]+", self._link(entry))
-        return found[0] if found else ""
+    def _owner(self, entry: Element | None, kind: str) -> tuple[str, Element | None]:
+        """The entry of that kind which this one belongs to, and its link: by the path of its own
+        link, by a link to or from it, or as the only one."""
+        owners = self._owners[kind]
+        links = [link for rel in ("self", "up", "related") for link in _links(entry, rel)]
+        for link in links:
+            if above := re.match(rf".*/{kind}/[^/]+", link):
+                return above[0], self._by_link.get(above[0])
+        found = [owners[link] for link in links if link in owners and "Type" not in link]
+        if found := found or (list(owners.values()) if len(set(owners.values())) == 1 else []):
+            return next(iter(_links(found[0], "self")), ""), found[0]
+        return "", None
 
-    def _reading_type(self, meter_link: str) -> Element:
-        owner = self._by_link.get(meter_link)
-        links = owner.findall("link") if owner is not None else []
-        related = (self._by_link.get(link.get("href", "")) for link in links)
+    def _reading_type(self, meter: Element | None) -> Element | None:
+        related = (self._by_link.get(link) for link in _links(meter, "related"))
         types = [t for one in related if one is not None for t in one.iter("ReadingType")]
-        types = types or list(self._root.iter("ReadingType"))
-        if len(types) != 1:
+        if (types := types or self._types)[1:]:
             raise ValueError("it does not say which unit its readings are in")
-        return types[0]
+        return types[0] if types else None
 
-    def _meter(
-        self, among: list[Intervals], entry: Element, about: Element, measure: Element, link: str
+    def _stream(
+        self, link: str, owned: Element, about: Element | None, measure: Element | None
     ) -> tuple[Intervals, float] | None:
-        """Where these figures go and what multiplies them. None if they are not energy use."""
-        point = self._by_link.get(self._above(entry, "UsagePoint"))
+        """Where these figures go and what multiplies them. None if they are not energy use.
+        `link` is their MeterReading's, and is empty for bills."""
+        point_link, point = self._owner(owned, "UsagePoint")
         unit, size = _UNITS.get(code := _text(measure, "uom"), ("", 0))
         fuel = (
             _COMMODITIES.get(_text(about, "commodity"))
             or _SERVICES.get(_text(point, ".//ServiceCategory/kind"))
-            or FUEL_OF_UNIT.get(unit)
+            or FUEL_OF_UNIT.get(unit, "")
         )
-        if not unit or not fuel or fuel == "water":
+        if not size or fuel == WATER or (unit and not (fuel and kwh_per_unit(fuel, unit))):
             self._feed.notes.append(f"Left out: readings that are not energy (unit code {code}).")
             return None
-        if _text(about, "accumulationBehaviour") == _RUNNING_TOTAL:
-            self._feed.notes.append("Left out: readings that are running totals.")
-            return None
-        fuel = "export" if _text(about, "flowDirection") == _REVERSE_FLOW else fuel
-        name = "-".join(re.findall(r"/(?:UsagePoint|MeterReading)/([^/]+)", link))
-        meter = next((m for m in among if (m.name, m.fuel, m.unit) == (name, fuel, unit)), None)
-        if meter is None:
-            _check_count(len(among))
-            among.append(meter := Intervals(name, fuel, unit))
-        return meter, size * 10.0 ** int(_text(measure, "powerOfTenMultiplier") or 0)
+        flow, is_bills = _text(about, "flowDirection"), about is not measure
+        fuel = "export" if flow == _REVERSE_FLOW else fuel
+        name = "-".join(dict.fromkeys(one.rpartition("/")[2] for one in (point_link, link) if one))
+        new = Intervals(name, fuel, unit, point=point_link)
+        stream = self._streams.setdefault(
+            (link or point_link, "bills" if is_bills else fuel, unit),
+            _Stream(new, is_bills, _text(about, "accumulationBehaviour"), flow),
+        )
+        return stream.intervals, size * 10.0 ** int(_text(measure, "powerOfTenMultiplier") or 0)
 
     def _add_readings(self, entry: Element, readings: list[Element]) -> None:
-        if (link := self._above(entry, "MeterReading")) not in self._types:
-            _check_count(len(self._types))
-            self._types[link] = self._reading_type(link)
-        kind = self._types[link]
-        if found := self._meter(self._feed.meters, entry, kind, kind, link):
+        link, meter = self._owner(entry, "MeterReading")
+        kind = self._reading_type(meter)
+        if found := self._stream(link, entry if meter is None else meter, kind, kind):
             for reading in readings:
-                period, cost = reading.find("timePeriod"), _text(reading, "cost")
-                _append(*found, period, _text(reading, "value"), cost)
+                cost = _text(reading, "cost")
+                dollars = _finite(cost) * _DOLLARS if cost else None
+                _append(*found, reading.find("timePeriod"), _text(reading, "value"), dollars)
 
     def _add_summary(self, entry: Element, summary: Element) -> None:
-        use, link = summary.find("overallConsumptionLastPeriod"), self._above(entry, "UsagePoint")
-        if use is not None and (
-            found := self._meter(self._feed.summaries, entry, summary, use, link)
-        ):
-            period, cost = summary.find("billingPeriod"), _text(summary, "billLastPeriod")
-            _append(*found, period, _text(use, "value"), cost)
+        use = summary.find("overallConsumptionLastPeriod")
+        if use is not None and (found := self._stream("", entry, summary, use)):
+            meter, size = found
+            value = _text(use, "value")
+            kwh = (
+                _finite(value or "0") * size * (kwh_per_unit(meter.fuel or "gas", meter.unit) or 0)
+            )
+            _append(*found, summary.find("billingPeriod"), value, _paid(summary, meter.fuel, kwh))
 
 
-def _append(meter: Intervals, size: float, period: Element | None, value: str, cost: str) -> None:
+def _links(entry: Element | None, relation: str) -> list[str]:
+    links = () if entry is None else entry.findall("link")
+    return [link.get("href", "") for link in links if link.get("rel") == relation]
+
+
+def _paid(summary: Element, fuel: str, kwh: float) -> float | None:
+    """Some utilities scale a bill as its own lines say, and not as the standard does. They are
+    believed where the standard's price is one that the fuel cannot have."""
+    if not (text := _text(summary, "billLastPeriod")):
+        return None
+    standard = _finite(text) * _DOLLARS
+    lines = summary.findall("costAdditionalDetailLastPeriod/measurement")
+    powers = [_text(line, "powerOfTenMultiplier") for line in lines if _text(line, "uom") == "80"]
+    stated = _finite(text) * 10.0 ** int(powers[0] or 0) if powers else standard
+    too_low = kwh > 0 and not is_possible(fuel, standard / kwh) and standard / kwh < _ANY_PRICE
+    return stated if too_low and stated > standard else standard
+
+
+_ANY_PRICE = 0.05
+"""Dollars a kWh. An impossible price below it is too low, and one above it too high."""
+
+
+def _append(
+    meter: Intervals, size: float, period: Element | None, value: str, cost: float | None
+) -> None:
     if value and period is not None:
         meter.starts.append(_seconds(_text(period, "start")))
-        meter.durations_s.append(_seconds(_text(period, "duration")))
+        meter.durations_s.append(_seconds(_text(period, "duration") or "0"))
         meter.amounts.append(round(_finite(value) * size, 9))
-        meter.costs.append(_finite(cost) / _COST_PARTS if cost else None)
+        meter.costs.append(cost)
 
 
 def _finite(text: str) -> float:
@@ -203,30 +279,148 @@ def _finite(text: str) -> float:
     return number
 
 
-# Bills from a Green Button feed.
+# The same energy is counted once, however often a feed gives it.
 
-_DAY_S = 86_400
+
+def _sort_out(streams: list[_Stream], feed: GreenButton) -> None:
+    services: dict[tuple[str, str, bool], list[_Stream]] = {}
+    for stream in streams:
+        meter = stream.intervals
+        services.setdefault((meter.point, meter.fuel, stream.is_bills), []).append(stream)
+    for (_, _, is_bills), of_service in services.items():
+        kept, coarser = _distinct(_of_use(of_service, feed.notes))
+        (feed.summaries if is_bills else feed.meters).extend(kept)
+        feed.summaries += coarser
+    if len(feed.meters) > _MOST_METERS:
+        raise ValueError(f"it has over {_MOST_METERS} meters")
+
+
+def _of_use(streams: list[_Stream], notes: list[str]) -> list[Intervals]:
+    """What was delivered. A register or a net figure serves only where there is nothing else."""
+    use: list[Intervals] = []
+    net: list[Intervals] = []
+    registers: list[Intervals] = []
+    for stream in streams:
+        meter = _with_durations(stream.intervals)
+        if stream.accumulation in _RUNNING_TOTALS and _only_rises(meter):
+            registers.append(meter)
+        elif stream.accumulation == _SURELY_A_RUNNING_TOTAL:
+            notes.append("Left out: readings that are running totals.")
+        else:
+            (net if stream.flow in _BOTH_FLOWS else use).append(meter)
+    if registers:
+        given = use or net
+        notes.append(
+            f"{'Left out' if given else 'Read as differences'}: readings that are running totals."
+        )
+    if use and net:
+        notes.append("Left out: net readings, beside those of what was delivered.")
+    return use or net or list(map(_differences, registers))
+
+
+def _with_durations(meter: Intervals) -> Intervals:
+    steps = (
+        [b - a for a, b in pairwise(sorted(set(meter.starts)))] if 0 in meter.durations_s else []
+    )
+    usual = round(median(steps)) if steps else 0
+    return replace(meter, durations_s=[own or usual for own in meter.durations_s])
+
+
+def _only_rises(meter: Intervals) -> bool:
+    amounts = [row[2] for row in meter.rows]
+    return len(amounts) > 2 and amounts == sorted(amounts) and len(set(amounts)) > 2
+
+
+def _differences(register: Intervals) -> Intervals:
+    """Each reading is that of its interval's end."""
+    ends = [(start + duration, amount) for start, duration, amount, _ in register.rows]
+    return register.holding(
+        [(a[0], b[0] - a[0], round(b[1] - a[1], 9), None) for a, b in pairwise(ends) if b[0] > a[0]]
+    )
+
+
+def _step(meter: Intervals) -> int:
+    """Its usual interval, with all that are longer than a week alike."""
+    return min(round(median(meter.durations_s)), 7 * _DAY_S)
+
+
+def _distinct(meters: list[Intervals]) -> tuple[list[Intervals], list[Intervals]]:
+    """One service's meters, and its readings of the same times in longer steps. Readings that
+    follow on are one meter. In equal steps and units, other figures for the same times are another
+    register, such as that of another time of use."""
+    kept: list[Intervals] = []
+    coarser: list[Intervals] = []
+    for meter in sorted(
+        meters, key=lambda one: (_step(one), not ENERGY.find(one.unit), min(one.starts))
+    ):
+        start, end = _reach(meter)
+        beside = [
+            k
+            for k in kept
+            if min(end, _reach(k)[1]) - max(start, _reach(k)[0]) > min(_step(meter), 2 * _DAY_S) / 2
+        ]
+        if any(_step(one) < _step(meter) for one in beside):
+            coarser.append(meter)
+        elif not any(one.unit != meter.unit for one in beside):
+            like = (
+                k for k in kept if k.unit == meter.unit and (k not in beside or _repeats(k, meter))
+            )
+            if same := next(like, None):
+                kept[kept.index(same)] = same.holding(
+                    sorted({*same.rows, *meter.rows}, key=lambda row: row[:2])
+                )
+            else:
+                kept.append(meter)
+    return kept, _distinct(coarser)[0] if coarser else []
+
+
+def _reach(meter: Intervals) -> tuple[int, int]:
+    return min(meter.starts), max(map(sum, zip(meter.starts, meter.durations_s, strict=True)))
+
+
+def _repeats(one: Intervals, other: Intervals) -> bool:
+    known = dict(zip(one.starts, one.amounts, strict=True))
+    pairs = zip(other.starts, other.amounts, strict=True)
+    return all(known.get(start, amount) == amount for start, amount in pairs)
+
+
+# Bills from a feed.
+
 _WHOLE_DAY_S = 22 * 3600
-_Row = tuple[int, int, float, float | None]
 
 
 def bills_of_feed(feed: GreenButton) -> list[Bill]:
-    """For each fuel, the summaries or the readings by month: whichever cover more time."""
-    bills = []
-    for fuel in dict.fromkeys(one.fuel for one in feed.meters + feed.summaries):
-        kinds = ([m for m in kind if m.fuel == fuel] for kind in (feed.summaries, feed.meters))
-        best = max(kinds, key=lambda kind: sum(sum(meter.durations_s) for meter in kind))
-        for meter in best:
-            bills += _as_bills(meter, feed.utc_offset_s, named=len(best) > 1)
-    return bills
+    """For each service, the bills or the readings by month: whichever cover more time."""
+    every = feed.summaries + feed.meters
+    unlinked = {meter.fuel for meter in every if not meter.point}
+    services: dict[tuple[str, str], list[list[Intervals]]] = {}
+    for meter in every:
+        service = meter.fuel, "" if meter.fuel in unlinked else meter.point
+        kinds = services.setdefault(service, [[]])
+        is_read = any(meter is one for one in feed.meters)
+        beside = [k for k in kinds[1:] if not is_read and k[0].point != meter.point]
+        if is_read or beside:
+            (kinds[0] if is_read else beside[0]).append(meter)
+        else:
+            kinds.append([meter])
+    best = [
+        m for kinds in services.values() for m in max(kinds[1:] + kinds[:1], key=_seconds_covered)
+    ]
+    fuels = [meter.fuel for meter in best]
+    return [
+        bill
+        for meter in best
+        for bill in _as_bills(meter, feed.utc_offset_s, named=fuels.count(meter.fuel) > 1)
+    ]
+
+
+def _seconds_covered(meters: list[Intervals]) -> int:
+    return max((sum(meter.durations_s) for meter in meters), default=0)
 
 
 def _as_bills(meter: Intervals, offset_s: int | None, *, named: bool) -> list[Bill]:
     """Long intervals as they are; short ones by month, broken wherever a day is incomplete."""
-    rows = sorted(
-        set(zip(meter.starts, meter.durations_s, meter.amounts, meter.costs, strict=True)),
-        key=lambda row: row[:2],
-    )
+    rows = meter.rows
     if not rows:
         return []
     shift = (43_200 - rows[0][0]) % _DAY_S - 43_200 if offset_s is None else offset_s
@@ -245,11 +439,11 @@ def _as_bills(meter: Intervals, offset_s: int | None, *, named: bool) -> list[Bi
             months.append((first, day + 1, before + of_day))
     return [
         Bill(
-            meter.fuel,
+            meter.fuel or None,
             date_of(start).isoformat(),
             date_of(end - 1).isoformat(),
             round(sum(row[2] for row in held), 6),
-            meter.unit,
+            meter.unit or None,
             None if any(r[3] is None for r in held) else round(sum(r[3] or 0 for r in held), 2),
             meter.name if named else None,
         )

@@ -1,13 +1,15 @@
 """A utility bill as it was entered: its columns, and the cell that holds a site's bills."""
 
 import json
+import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
+from datetime import date
 from typing import Any, ClassVar, NamedTuple
 
 from engine.inputs import numbers, units
-from engine.inputs.dates import Date, date_readings
+from engine.inputs.dates import Date, date_readings, day_of
 from engine.inputs.fields import Choice, Field, Name, Option, Unusable, as_text
 from engine.inputs.numeric_fields import Amount, Number
 from engine.inputs.problems import Cell, Place, Problem, Value
@@ -16,8 +18,6 @@ from engine.inputs.units import Quantity, Unit, UnitSystem
 from engine.inputs.words import counted
 from engine.site import fuels
 from engine.site.fuels import FUELS, Fuel
-
-# The columns of a table of bills.
 
 _MOST = 1e12
 MONEY = Quantity((Unit("$", 1, "USD|CAD|dollars|US$|C$"),))
@@ -32,6 +32,55 @@ BUILDING_NAMES = (
 )
 
 
+ESTIMATED, REGISTER = "estimated", "register"
+_FLAG = f" ({ESTIMATED})"
+_flagged = re.compile(
+    r"(?i)(.*?[\d\s])[\s(\[]*(?:(e|est\.?|estim[aé]\w*)|a|act\.?|actual)[)\]]?"
+).fullmatch
+_is_estimate = re.compile(r"(?i)\best(\b|im[aeé])").search
+_is_actual = re.compile(r"(?i)\b(actual|r[eé]el|customer|smart|regular|verified)").search
+_MJ_M3_IN = (1, 3.6, 1000, 37.2589, 0.0372589)
+"""What makes MJ/m³ of MJ/m³, kWh/m³, GJ/m³, therms a ccf and Btu/ft³."""
+_PIPED_GAS_MJ_M3 = (28, 50)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _FuelChoice(Choice):
+    def _convert(self, raw: object, text: str, unit: Unit | None, decimal: str | None) -> Value:
+        named = fuels.fuels_named(text)
+        if len(named) == 1 and named[0] in FUELS:
+            return named[0]
+        if named:
+            raise Unusable(f"“{text}” does not name one fuel.")
+        return super()._convert(raw, text, unit, decimal)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _Reading(Choice):
+    def _convert(self, raw: object, text: str, unit: Unit | None, decimal: str | None) -> Value:
+        if _is_estimate(text) or _is_actual(text):
+            return ESTIMATED if _is_estimate(text) else "actual"
+        return super()._convert(raw, text, unit, decimal)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _HeatContent(Field):
+    """Kept in MJ/m³. The units in use lie so far apart that the figure itself tells which."""
+
+    keeps_any_words: ClassVar[bool] = False
+
+    def _convert(self, raw: object, text: str, unit: Unit | None, decimal: str | None) -> Value:
+        digits, _ = numbers.split_unit(text) or ("", "")
+        figures = numbers.readings(digits).values() if digits else ()
+        for mj_m3 in (figure * size for size in _MJ_M3_IN for figure in figures):
+            if _PIPED_GAS_MJ_M3[0] <= mj_m3 <= _PIPED_GAS_MJ_M3[1]:
+                return round(mj_m3, 4)
+        raise Unusable(f"“{text}” is no heat content of gas. Write it like 38.4 MJ/m³.")
+
+    def accepts(self, system: UnitSystem) -> str:
+        return "MJ/m³, kWh/m³, GJ/m³, Btu/ft³ or therms a ccf"
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class _UnitChoice(Choice):
     def _convert(self, raw: object, text: str, unit: Unit | None, decimal: str | None) -> Value:
@@ -42,16 +91,19 @@ class _UnitChoice(Choice):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class _Billed(Amount):
-    """A number as billed. With a unit in its cell or header it is text: `1200.0 kWh`."""
+    """A number as billed. With a unit or a flag of its own it is text: `1200.0 kWh (estimated)`.
+    The unit of its header is for the reader to apply."""
 
     def parse(self, raw: object, unit: Unit | None = None, decimal: str | None = None) -> Cell:
-        if type(raw) is str and raw[-1:].isalnum() and not raw[-1].isdecimal():
-            digits, written = numbers.split_unit(raw) or ("", "")
-            raw, unit = (digits, found) if (found := unit_named(written)) else (raw, unit)
-        elif type(raw) is str and raw.lower().endswith("m3"):
-            raw, unit = raw[:-2], unit_named("m3")
-        cell = super().parse(raw, None, decimal)
-        return f"{cell!r} {unit.symbol}" if unit and isinstance(cell, float) else cell
+        if type(raw) is not str or (raw[-1:].isdecimal() and not raw.endswith(("m3", "M3", "ft3"))):
+            return super().parse(raw, None, decimal)
+        if flagged := _flagged(raw.strip()):
+            cell = self.parse(flagged[1].strip(), unit, decimal)
+            return f"{cell}{_FLAG}" if flagged[2] and isinstance(cell, float | str) else cell
+        digits, written = numbers.split_unit(raw) or ("", "")
+        own = unit_named(written)
+        cell = super().parse(digits if own else raw, None, decimal)
+        return f"{cell!r} {own.symbol}" if own and own is not unit and type(cell) is float else cell
 
     def unit(self, system: UnitSystem) -> Unit | None:
         return None
@@ -69,7 +121,7 @@ class _Month(Field):
     def _convert(self, raw: object, text: str, unit: Unit | None, decimal: str | None) -> Value:
         completed = f"{text}-1" if re.match(r"\d{4}\D", text) else f"1 {text}"
         dates = set(date_readings(raw).values())
-        dates = {date for date in dates if date.day == 1} or dates
+        dates = {one for one in dates if one.day == 1} or dates
         if not dates and (first := date_readings(completed).get("day first")):
             dates = {first}
         if len(dates) != 1:
@@ -83,7 +135,7 @@ def unit_named(text: str) -> Unit | None:
 
 def use_spellings(fuel: Fuel) -> str:
     """The headers of a column that holds one fuel's use."""
-    names = [fuel.code, fuel.label, *filter(None, fuel.spellings.split("|"))]
+    names = fuel.names
     forms = ["{}", "{} use", "{} usage", "{} consumption", "annual {}", "annual {} use", "total {}"]
     forms += ("consommation {}", "consommation de {}", "consommation d'{}")
     spelled = [form.format(name) for name in names for form in forms]
@@ -92,8 +144,8 @@ def use_spellings(fuel: Fuel) -> str:
 
 
 def cost_spellings(fuel: Fuel) -> str:
-    names = [fuel.code, fuel.label, *filter(None, fuel.spellings.split("|"))]
-    return "|".join(f"{name} {word}" for name in names for word in ("cost", "costs", "charges"))
+    words = ("cost", "costs", "charges")
+    return "|".join(f"{name} {word}" for name in fuel.names for word in words)
 
 
 def _columns_of(fuel: Fuel) -> tuple[Field, Field]:
@@ -120,7 +172,7 @@ BILL = Schema("bill", (
     Field("building_id", "Building ID", "As in the table of buildings.", BUILDING_IDS),
     Field("building_name", "Building name", "Stands in for the ID.", BUILDING_NAMES,
           in_template=False),
-    Choice("fuel", "Fuel", "If blank, kWh are electricity, and therms, ccf and m³ are gas.",
+    _FuelChoice("fuel", "Fuel", "If blank, kWh are electricity, and therms, ccf and m³ are gas.",
            "fuel type|energy type|meter type|utility|utility type|commodity|energy source|service"
            "|type|énergie|source d'énergie|type d'énergie|combustible", options=fuels.OPTIONS),
     Date("start", "Start", "The first day, or the previous read date.",
@@ -153,7 +205,18 @@ BILL = Schema("bill", (
            usual=(-5, 30)),
     Amount("demand_kw", "Demand", "The billed peak.", "peak demand|billed demand|peak",
            low=0, high=1e7, quantity=Quantity((Unit("kW"),)), decimals=1),
-    Name("note", "Note", "“Correction” replaces a bill with the same dates; “leave out” drops one.",
+    _Reading("reading", "Reading", "An estimated bill is joined to the next. Of meter readings, "
+             "the use is the difference.", "read type|reading type|estimated|estimation",
+             in_template=False, options=(
+                 Option("actual", "Actual", "a|r|n|no|false|non|0"),
+                 Option(ESTIMATED, "Estimated", "e|y|yes|true|oui|x|1"),
+                 Option(REGISTER, "Meter reading"))),
+    _HeatContent("heat_content", "Heat content", "Of gas billed by volume, if the bill states it.",
+                 "heating value|calorific value|therm factor|btu factor", in_template=False),
+    Amount("demand_cost", "Demand charges", "The part of the cost that is for demand.",
+           "demand cost|demand charge", in_template=False, low=0, high=_MOST, quantity=MONEY),
+    Name("note", "Note", "“Correction”, “leave out”, “keep”, “first bill” and “final bill” are "
+         "acted on.",
          "notes|comment|comments|remark|remarks|status|kind|bill type|entry type"),
     Date("delivered", "Delivery date", "Stands in for the end.", "delivered on|delivery",
          in_template=False),
@@ -162,6 +225,10 @@ BILL = Schema("bill", (
     Number("days", "Days", "Stands in for the start.", "billing days|days billed|number of days"
            "|jours|nombre de jours",
            in_template=False, low=1, high=400, decimals=0),
+    Number("multiplier", "Multiplier", "What turns the meter's dial into use.",
+           "meter multiplier|meter constant|multiplicateur", in_template=False, low=1e-4, high=1e6),
+    _Billed("previous_reading", "Previous reading", "The amount is then the current reading.",
+            in_template=False, low=0, high=_MOST, quantity=fuels.UNITS, unit_beside=True),
     Number("row", "Row in the source", "Where an imported bill came from.", in_template=False,
            low=1, high=1e7, decimals=0),
     _Billed("used_on_site", "Used on site", "Portfolio Manager's figure for a solar meter.",
@@ -173,17 +240,6 @@ BILL = Schema("bill", (
     *(column for columns in FUEL_COLUMNS.values() for column in columns),
 ), stand_ins={"end": ("delivered", "month", "start"), "amount": _FUEL_USES},
    unique_names=False)  # fmt: skip
-
-
-def amount_and_unit(cell: Cell) -> tuple[Cell, str]:
-    """Take apart what an amount's field gave."""
-    if isinstance(cell, str):
-        number, _, unit = as_text(cell).partition(" ")
-        return float(number), unit
-    return cell, ""
-
-
-# One bill as it was entered, and the cell that holds all the bills of a record.
 
 
 class Bill(NamedTuple):
@@ -200,6 +256,36 @@ class Bill(NamedTuple):
     demand_kw: Cell = None
     note: Cell = None
     row: Cell = None
+    reading: Cell = None
+    heat_content: Cell = None
+    demand_cost: Cell = None
+
+
+def fuel_of(bill: Bill) -> Cell:
+    return bill.fuel or fuels.FUEL_OF_UNIT.get(as_text(bill.unit))
+
+
+def kwh_in_unit(bill: Bill, fuel: str, country: str = "") -> float | None:
+    """By the bill's own heat content, if it states one. None if the unit is not of that fuel."""
+    if type(bill.heat_content) is float and fuel == "gas" and bill.unit in fuels.GAS_VOLUMES_M3:
+        return fuels.GAS_VOLUMES_M3[bill.unit] * bill.heat_content * fuels.KWH_PER_GJ / 1000
+    return fuels.kwh_per_unit(fuel, bill.unit, country) if type(bill.unit) is str else None
+
+
+def with_plain_amount(bill: Bill, unit_of_header: str = "") -> Bill:
+    """The unit and the flag that came with an amount go to their own cells."""
+    amount, symbol, reading = bill.amount, unit_of_header, bill.reading
+    if type(amount) is str:
+        reading = ESTIMATED if amount.endswith(_FLAG) else reading
+        number, _, written = amount.removesuffix(_FLAG).partition(" ")
+        amount, symbol = float(number), written or symbol
+    elif not symbol:
+        return bill
+    unit: Cell = symbol or bill.unit
+    if isinstance(bill.unit, str) and bill.unit != unit:
+        clash = f"the unit is {bill.unit} here and {unit} at the amount or its header."
+        unit = Problem(bill.unit, clash)
+    return bill._replace(amount=amount, unit=unit, reading=reading)
 
 
 def _problem(stored: dict[str, Any]) -> Problem | Place:
@@ -236,24 +322,99 @@ class BillList(Field):
         return "A table of bills"
 
 
+# Adding the bills of another file to those that a site has.
+
+_SAME_DAYS, _SAME_SHARE = 2, 0.01
+"""Two downloads of one bill differ by this much in its dates and, through units, in its energy."""
+_FEWEST_OF_A_METER = 3
+"""Fewer bills than this are taken for corrections, and not for a meter's history."""
+_MeterKey = tuple[str, str]
+
+
+def _meter_of(bill: Bill) -> _MeterKey:
+    return as_text(fuel_of(bill)), as_text(bill.meter)
+
+
 def _identity(bill: Bill) -> tuple[str, ...]:
-    return tuple(as_text(cell) for cell in (bill.fuel, bill.meter, bill.start, bill.end))
+    return *_meter_of(bill), as_text(bill.start), as_text(bill.end)
+
+
+def _by_meter(bills: Sequence[Bill]) -> dict[_MeterKey, list[Bill]]:
+    meters: dict[_MeterKey, list[Bill]] = {}
+    for bill in bills:
+        meters.setdefault(_meter_of(bill), []).append(bill)
+    return meters
+
+
+def _kwh(bill: Bill) -> float | None:
+    size = kwh_in_unit(bill, fuel) if isinstance(fuel := fuel_of(bill), str) else None
+    return bill.amount * size if size and isinstance(bill.amount, float) else None
+
+
+def _by_last_day(bills: Sequence[Bill]) -> dict[int, float]:
+    used = ((bill.end, _kwh(bill)) for bill in bills)
+    return {day_of(date.fromisoformat(end)): kwh for end, kwh in used if kwh and type(end) is str}
+
+
+def _are_copies(old: Sequence[Bill], new: Sequence[Bill]) -> bool:
+    """Whether they share some bills, and nearly all of those give the same energy."""
+    known = _by_last_day(old)
+    agreeing = [
+        math.isclose(known[near], kwh, rel_tol=_SAME_SHARE)
+        for day, kwh in _by_last_day(new).items()
+        for near in range(day - _SAME_DAYS, day + _SAME_DAYS + 1)
+        if near in known
+    ]
+    return sum(agreeing) >= max(2, 0.8 * len(agreeing))
+
+
+def under_known_names(old: Sequence[Bill], new: Sequence[Bill]) -> list[Bill]:
+    """The new bills, with a meter that the old ones hold under another name given that name."""
+    known, arriving, names = _by_meter(old), _by_meter(new), {}
+    for (fuel, name), bills in arriving.items():
+        others = [key for key in known if key[0] == fuel and key not in arriving]
+        copied = [key for key in others if _are_copies(known[key], bills)]
+        corrects = not name and len(bills) < _FEWEST_OF_A_METER and len(others) == 1
+        if (fuel, name) not in known and (copied or corrects):
+            same = (copied or others)[0]
+            names[fuel, name] = known.pop(same)[0].meter
+    return [bill._replace(meter=names.get(_meter_of(bill), bill.meter)) for bill in new]
 
 
 def superseded(old: Sequence[Bill], new: Sequence[Bill]) -> list[Bill]:
     """The old bills for which new ones give other figures: the same fuel, meter and dates."""
-    again = {_identity(bill) for bill in new}
-    same = {(_identity(bill), bill.amount, bill.unit, bill.cost) for bill in new}
+    again: dict[tuple[str, ...], list[Bill]] = {}
+    for bill in new:
+        again.setdefault(_identity(bill), []).append(bill)
     return [
         bill
         for bill in old
-        if _identity(bill) in again
-        and (_identity(bill), bill.amount, bill.unit, bill.cost) not in same
+        if (rivals := again.get(_identity(bill))) and not any(_agree(bill, one) for one in rivals)
     ]
+
+
+def _same_use(one: Bill, other: Bill) -> bool:
+    if one.unit == other.unit:
+        return one.amount == other.amount
+    return math.isclose(_kwh(one) or 0, _kwh(other) or math.inf, rel_tol=_SAME_SHARE)
+
+
+def _agree(one: Bill, other: Bill) -> bool:
+    return _same_use(one, other) and (one.cost == other.cost or None in (one.cost, other.cost))
+
+
+def may_be_another_meter(old: Sequence[Bill], new: Sequence[Bill]) -> bool:
+    """Whether unnamed bills contradict more of those already there than corrections would."""
+    again = {_identity(bill): bill for bill in new if not bill.meter}
+    differing = [not _same_use(one, again[at]) for one in old if (at := _identity(one)) in again]
+    return sum(differing) >= max(_FEWEST_OF_A_METER, 0.8 * len(differing))
 
 
 def merged(old: Sequence[Bill], new: Sequence[Bill], *, replace: bool = True) -> list[Bill]:
     """Both lists, with a bill that both hold only once. `replace` drops the superseded ones."""
-    again = {_identity(bill) for bill in new}
-    rivals = () if replace else superseded(old, new)
-    return [*(bill for bill in old if _identity(bill) not in again or bill in rivals), *new]
+    new = under_known_names(old, new)
+    again, rivals = {_identity(bill) for bill in new}, set(superseded(old, new))
+    costs = {_identity(bill): bill.cost for bill in old if bill not in rivals}
+    kept = (b for b in old if _identity(b) not in again or (b in rivals and not replace))
+    priced = (b._replace(cost=costs.get(_identity(b))) if b.cost is None else b for b in new)
+    return [*kept, *priced]

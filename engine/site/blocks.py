@@ -1,12 +1,13 @@
 """What is known of a site before any analysis: its place, its meters and its prices."""
 
+from engine.inputs.dates import period_in_words
 from engine.inputs.fields import as_text
 from engine.inputs.problems import Row
 from engine.results.blocks import Column, Table, facts, from_rows
 from engine.site import fields
 from engine.site.bills import bills_in
 from engine.site.fuels import FUELS
-from engine.site.ledger import ledger, span_in_words
+from engine.site.ledger import ledger
 from engine.site.places import place_of
 from engine.site.prices import PRICED, Origin, prices_of
 from engine.site.series.fields import READINGS, TIMEZONE
@@ -30,7 +31,7 @@ def site_facts(values: Row) -> Table:
 def meters_table(values: Row) -> Table:
     book = ledger(bills_in(values.get(fields.BILLS.name)), place_of(values).country)
     rows = [
-        (meter.label, span_in_words(min(p.start for p in its), max(p.end for p in its)), len(its))
+        (meter.label, period_in_words(min(p.start for p in its), max(p.end for p in its)), len(its))
         for meter in book.meters
         if (its := [*meter.periods, *meter.deliveries])
     ]

@@ -6,19 +6,22 @@ Canada. Where no country is known, metric units take Canada's figure and the oth
 
 import re
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 from engine.inputs.fields import Option
-from engine.inputs.units import US_GALLON_L, Quantity, Unit
+from engine.inputs.units import FOOT_M, US_GALLON_L, Quantity, Unit
+from engine.inputs.words import key, words
 
 KWH_PER_KBTU = 1 / 3.412141633
+KWH_PER_GJ = 1000 / 3.6
 _POUND_KG = 0.45359237
+_UK_GALLON_L = 4.54609
 _ENERGY = (
     Unit("kWh", 1, "kilowatt hours|kWh (thousand Watt-hours)|ekWh|kWh/yr|kWh/year|kWh per year"),
     Unit("kBtu", KWH_PER_KBTU, "kBtu (thousand Btu)|thousand Btu|kBtu/yr|kBtu/year"),
     Unit("MWh", 1000, "MWh (million Watt-hours)|megawatt hours"),
     Unit("Wh", 0.001),
-    Unit("GJ", 1000 / 3.6, "gigajoule|gigajoules|GJ/yr"),
+    Unit("GJ", KWH_PER_GJ, "gigajoule|gigajoules|GJ/yr"),
     Unit("MJ", 1 / 3.6, "megajoule|megajoules"),
     Unit("therms", 100 * KWH_PER_KBTU, "therm|thm|therms/yr"),
     Unit("Dth", 1000 * KWH_PER_KBTU, "dekatherm|dekatherms|decatherm|decatherms"),
@@ -26,7 +29,7 @@ _ENERGY = (
          "|MBtu/MMBtu/Dth (million Btu/dekatherm)"),
     Unit("Btu", KWH_PER_KBTU / 1000),
 )  # fmt: skip
-ENERGY = Quantity(_ENERGY)
+ENERGY = Quantity(_ENERGY, canadian="GJ")
 _MEASURES = {
     "m³": "cubic meters|cubic metres|cu m|cm (cubic meters)|cm (cubic metres)|mètres cubes",
     "ft³": "cf|cubic feet|cu ft|cf (cubic feet)",
@@ -51,7 +54,14 @@ UNITS = Quantity((*_ENERGY, *(Unit(symbol, 1, names) for symbol, names in _MEASU
 _TWO_FACED = {"mcf": "kcf or MMcf", "mbtu": "kBtu or MMBtu", "mlb": "klb or MMlb"}
 
 _US_UNITS = {"electricity": "kWh", "solar": "kWh", "export": "kWh", "gas": "therms"}
+_CANADIAN_UNITS = {"electricity": "kWh", "solar": "kWh", "export": "kWh", "gas": "m³", "oil": "L",
+                   "propane": "L"}  # fmt: skip
+GAS_VOLUMES_M3 = {"m³": 1.0} | {
+    unit: cubic_feet * FOOT_M**3
+    for unit, cubic_feet in (("ft³", 1), ("ccf", 100), ("kcf", 1e3), ("MMcf", 1e6))
+}
 Contents = dict[str, tuple[float, float]]
+"""The kBtu in each unit, in the US and in Canada."""
 
 
 def _times(content: tuple[float, float], factor: float) -> tuple[float, float]:
@@ -61,7 +71,7 @@ def _times(content: tuple[float, float], factor: float) -> tuple[float, float]:
 def _liquid(us: float, canada: float) -> Contents:
     """From kBtu in a US gallon."""
     litre = _times((us, canada), 1 / US_GALLON_L)
-    return {"US gal": (us, canada), "L": litre, "UK gal": _times(litre, 4.54609)}
+    return {"US gal": (us, canada), "L": litre, "UK gal": _times(litre, _UK_GALLON_L)}
 
 
 def _by_weight(kbtu_per_lb: float) -> Contents:
@@ -87,6 +97,13 @@ class Fuel:
     spellings: str
     contents: Contents | None = None
     delivered: bool = False
+    """Into a tank or a store, so that a bill gives a day and not a period."""
+
+    @property
+    def names(self) -> list[str]:
+        return list(
+            dict.fromkeys([self.code, self.label, *filter(None, self.spellings.split("|"))])
+        )
 
     @cached_property
     def quantity(self) -> Quantity:
@@ -99,21 +116,23 @@ class Fuel:
 
     @cached_property
     def yearly_quantity(self) -> Quantity:
-        """The same, shown in the unit that US auditors use for a year of it."""
+        """The same, shown in the units that US and Canadian auditors use for a year of it."""
         first, *others = self.quantity.units
         in_the_us = self.quantity.find(_US_UNITS.get(self.code, "kBtu")) or first
-        return Quantity((first, in_the_us, *(unit for unit in others if unit is not in_the_us)))
+        units = (first, in_the_us, *(unit for unit in others if unit is not in_the_us))
+        return Quantity(units, canadian=_CANADIAN_UNITS.get(self.family, "GJ"))
 
 
 FUELS = {fuel.code: fuel for fuel in (
     Fuel("electricity", "Electricity", "electricity",
-         "electric|elec|power|hydro|grid electricity|electric grid|electricity grid|électricité"
-         "|electricity grid purchase|electricity grid purchased|purchased electricity"),
+         "electric|elec|electrical|power|hydro|grid electricity|electric grid|electricity grid"
+         "|électricité|electricity grid purchase|electricity grid purchased"
+         "|purchased electricity"),
     Fuel("gas", "Natural gas", "gas", "nat gas|ng|gaz|gaz naturel", _GAS),
     Fuel("fuel_oil", "Fuel oil", "oil",
          "oil|heating oil|light oil|fuel oil #2|fuel oil 2|#2 oil|#2 fuel oil|mazout", _LIGHT_OIL,
          True),
-    Fuel("propane", "Propane", "propane", "lpg|liquid propane", _liquid(92, 90.809), True),
+    Fuel("propane", "Propane", "propane", "lpg|liquid propane|lp gas", _liquid(92, 90.809), True),
     Fuel("district_heat", "District heat", "district_heat", "district heating|purchased heat",
          _STEAM),
     Fuel("chilled_water", "District cooling", "district_cooling",
@@ -151,10 +170,36 @@ FUEL_OF_UNIT = {
     "ton-hours": "chilled_water",
 } | dict.fromkeys(("therms", "Dth", *_GAS), "gas")
 """What a bill that names no fuel must be."""
-is_not_energy = re.compile(
-    r"(?i)^(water|eau)$|potable|reclaimed|well water|^other.*(indoor|outdoor)|sewer|waste|trash"
-    r"|^(disposed|recycled|composted|donated)"
+WATER = "water"
+"""Stands for whatever is billed and is not energy."""
+_is_not_energy = re.compile(
+    r"\b(water|eau|potable|reclaimed|irrigation|sewer(age)?|waste(water)?|stormwater|trash|refuse"
+    r"|disposed|recycl(ed|ing)|composted|donated|other (indoor|outdoor|mixed))\b"
 ).search
+_uses_energy_on_water = re.compile(r"\b(hot|heat(er|ers|ing)?|pumps?|boiler|chill(ed|er))\b").search
+_BY_KEY = {key(name): fuel.code for fuel in FUELS.values() for name in fuel.names}
+_LONGEST_NAME = 4
+"""Words. Longer names are known only whole."""
+
+
+@lru_cache(maxsize=4096)
+def fuels_named(text: str) -> tuple[str, ...]:
+    """The fuels that a phrase names, and `WATER`: `Natural gas billing`, `Electric - Unknown`."""
+    if whole := _BY_KEY.get(key(text)):
+        return (whole,)
+    rest, found = list(words(text)), []
+    for length in range(_LONGEST_NAME, 0, -1):
+        for at in range(len(rest) - length + 1):
+            if code := _BY_KEY.get("".join(rest[at : at + length])):
+                found.append(code)
+                rest[at : at + length] = ["?"] * length
+    left = " ".join(rest)
+    if _is_not_energy(left) and not _uses_energy_on_water(left):
+        found.append(WATER)
+    # The narrower name wins: `propane gas`, `electric export`.
+    wider = {"propane": "gas", "fuel_oil": "gas", "solar": "electricity", "export": "electricity"}
+    passed = {wider.get(code) for code in found} | {"solar" if "export" in found else None}
+    return tuple(code for code in dict.fromkeys(found) if code not in passed)
 
 
 @cache

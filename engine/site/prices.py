@@ -11,10 +11,13 @@ from engine.inputs.numeric_fields import Number
 from engine.inputs.problems import Cell, Row, Value
 from engine.inputs.units import Quantity, Unit, UnitSystem
 from engine.inputs.words import listed
+from engine.results.wording import money
+from engine.site.bill_history import billed_unit
 from engine.site.bills import bills_in, unit_named
-from engine.site.fuels import FUELS, kwh_per_unit
-from engine.site.ledger import ledger
+from engine.site.fuels import FUELS, GAS_VOLUMES_M3, kwh_per_unit
+from engine.site.ledger import Ledger, ledger
 from engine.site.places import place_of
+from engine.site.tariff import tariff_of
 
 GROUP = "Prices"
 PRICED = ("electricity", "gas", "fuel_oil", "propane", "district_heat", "chilled_water", "wood")
@@ -38,10 +41,11 @@ _USUAL_UNITS = {
     "district_cooling": ("ton-hours", "GJ"), "wood": ("cords", "tonnes"),
 }  # fmt: skip
 _WRITTEN = re.compile(
-    r"(?i)(?:(?:US|CA?)?\$|USD|CAD)?\s*(?P<digits>[\d.,]+)\s*(?:\$|dollars?)?"
+    r"(?i)(?:(?:US|CA?)?\$|USD|CAD|[€£])?\s*(?P<digits>[\d.,]+)\s*(?:[$€£]|dollars?)?"
     r"(?P<cents>¢|(?:cents?|c)(?![a-z]))?\s*(?:/|per\b|par\b|an?\b)?\s*(?P<unit>.*)"
 )
-_YEAR_DAYS = 365
+_THOUSANDS = {"mcf": "kcf", "mlb": "klb", "mlbs": "klb"}
+"""In a price the M is a thousand, since nothing that a building buys is priced by the million."""
 
 Origin = Literal["typed", "bills", "yearly cost"]
 
@@ -53,13 +57,31 @@ class Price(NamedTuple):
     unit: str
     per_kwh: float
     origin: Origin = "typed"
+    marginal: bool = False
+    """Whether the bills' fixed charges have been taken out of it."""
+    demand_price: float | None = None
+    """For each kW of a month's peak, where the bills' demand charges have been taken out too."""
 
     def __str__(self) -> str:
-        return f"${_dollars(self.amount)} per {one_of(self.unit)}"
+        return f"{_dollars(self.amount)} per {one_of(self.unit)}"
+
+    @property
+    def holds_demand_charges(self) -> bool:
+        return self.origin != "typed" and self.demand_price is None
+
+    @property
+    def source(self) -> str:
+        if self.origin != "bills":
+            return "As entered" if self.origin == "typed" else "The year's cost over its use"
+        if self.demand_price is None and not self.marginal:
+            return "The average of the latest year's bills, fixed charges included"
+        charges = ["fixed"] if self.marginal else []
+        charges += [] if self.demand_price is None else ["demand"]
+        return f"The latest year's bills, without their {listed(charges)} charges"
 
 
 def _dollars(amount: float) -> str:
-    return f"{amount:,.4f}".removesuffix("0").removesuffix("0") if amount < 10 else f"{amount:,.2f}"
+    return money(amount, 4).removesuffix("0").removesuffix("0") if amount < 10 else money(amount, 2)
 
 
 def one_of(unit: str) -> str:
@@ -85,7 +107,7 @@ def checked_price(amount: float, unit: str, fuel: str, country: str = "") -> Pri
         if is_possible(code, amount / size):
             return Price(amount, unit, amount / size)
     raise Unusable(
-        f"{name} cannot cost ${_dollars(amount)} per {one_of(unit)}. Is that in cents, or for "
+        f"{name} cannot cost {_dollars(amount)} per {one_of(unit)}. Is that in cents, or for "
         f"another unit? Write it like {_examples(fuel)}."
     )
 
@@ -103,7 +125,7 @@ def written_price(text: str, decimal: str | None = None) -> tuple[float, str]:
     """The dollars and the unit, if any, of `$0.14/kWh`, `14¢` or `0,40 $ par m³`."""
     found = _WRITTEN.fullmatch(text.strip())
     amounts = numbers.readings(found["digits"]) if found else {}
-    unit = unit_named(found["unit"]) if found else None
+    unit = unit_named(_THOUSANDS.get(found["unit"].lower(), found["unit"])) if found else None
     if not found or not amounts or (found["unit"] and not unit):
         raise Unusable(f"“{text}” is not a price. Write it like {_examples('')}.")
     amount = amounts.get(decimal or ".", min(amounts.values()))
@@ -132,12 +154,13 @@ class PriceField(Field):
 
 def _price_field(code: str) -> PriceField:
     fuel = FUELS[code]
-    names = dict.fromkeys([code, fuel.label, *filter(None, fuel.spellings.split("|"))])
     return PriceField(
         f"{code}_price",
         f"{fuel.label} price",
-        "Without fixed charges. If blank, the average of the latest year's bills.",
-        "|".join(f"{name} {word}" for name in names for word in ("price", "rate", "unit cost")),
+        "Without fixed charges. If blank, it is worked out from the latest year's bills.",
+        "|".join(
+            f"{name} {word}" for name in fuel.names for word in ("price", "rate", "unit cost")
+        ),
         GROUP,
         hint="From the bills",
         in_template=False,
@@ -147,19 +170,24 @@ def _price_field(code: str) -> PriceField:
 
 FIELDS = {code: _price_field(code) for code in PRICED}
 DEMAND_PRICE = Number(
-    "demand_price", "Demand price", "For each kW of a month's peak.", "demand charge|demand rate",
+    "demand_price", "Demand price", "For each kW of a month's peak. If blank, the bills'.",
+    "demand charge|demand rate",
     GROUP, in_template=False, quantity=Quantity((Unit("$/kW"),)), low=0, high=200,
 )  # fmt: skip
 
 
 def typed_price(cell: Cell, fuel: str, country: str = "") -> Price | None:
     """Of a `PriceField`'s cell. Raises `Unusable` if it does not suit this fuel."""
-    return checked_price(*written_price(cell), fuel, country) if isinstance(cell, str) else None
+    if not isinstance(cell, str):
+        return None
+    price = checked_price(*written_price(cell), fuel)
+    size = kwh_per_unit(fuel, price.unit, country) if fuel else None
+    return price._replace(per_kwh=price.amount / size) if size else price
 
 
 def prices_of(values: Row) -> dict[str, Price]:
-    """The one rule: a typed price, or else the bills', or else a year's cost over its use.
-    A fuel whose typed price is wrong has none, since the auditor did not want the bills'."""
+    """The one rule: a typed price, or else the bills' at the margin, or else a year's cost over its
+    use. A fuel whose typed price is wrong has none, since the auditor did not want the bills'."""
     country = place_of(values).country
     bills = values.get("bills")
     prices = _yearly(values) | (_billed(bills, country) if isinstance(bills, str) else {})
@@ -167,15 +195,46 @@ def prices_of(values: Row) -> dict[str, Price]:
     return {fuel: price for fuel, price in every.items() if price}
 
 
+def demand_price_of(values: Row) -> float | None:
+    """For each kW of a month's peak: the typed price, or else the bills'."""
+    if DEMAND_PRICE.name in values:
+        return typed if isinstance(typed := values[DEMAND_PRICE.name], float) else None
+    bills = values.get("bills")
+    billed = _billed(bills, place_of(values).country) if isinstance(bills, str) else {}
+    return billed["electricity"].demand_price if "electricity" in billed else None
+
+
 def typed_prices(values: Row, country: str) -> dict[str, Price | None]:
     """For each fuel of a family whose price is typed. None where that entry is wrong."""
     return {
-        fuel.code: typed_price(values[field.name], code, country)
+        fuel.code: _for_fuel(
+            typed_price(values[field.name], code, country), fuel.code, values, country
+        )
         for code, field in FIELDS.items()
         if field.name in values
         for fuel in FUELS.values()
         if fuel.family == FUELS[code].family
     }
+
+
+def _for_fuel(price: Price | None, fuel: str, values: Row, country: str) -> Price | None:
+    """A price by volume takes the heat content that turned that volume into the site's energy, so
+    that the volume times the price is what it costs."""
+    if not price or not (size := kwh_per_unit(fuel, price.unit, country)):
+        return price
+    if (
+        fuel == "gas"
+        and price.unit in GAS_VOLUMES_M3
+        and isinstance(bills := values.get("bills"), str)
+    ):
+        book = _ledger(bills, country)
+        unit, its_size = billed_unit(book, fuel)
+        size = (
+            its_size * GAS_VOLUMES_M3[price.unit] / GAS_VOLUMES_M3[unit]
+            if unit in GAS_VOLUMES_M3
+            else size
+        )
+    return price._replace(per_kwh=price.amount / size)
 
 
 def _yearly(values: Row) -> dict[str, Price]:
@@ -189,18 +248,19 @@ def _yearly(values: Row) -> dict[str, Price]:
 
 
 @lru_cache(maxsize=64)
+def _ledger(bills: str, country: str) -> Ledger:
+    return ledger(bills_in(bills), country)
+
+
+@lru_cache(maxsize=64)
 def _billed(bills: str, country: str) -> dict[str, Price]:
-    """Over each fuel's latest twelve months of bills that give a cost, in the unit most billed."""
-    meters, prices = ledger(bills_in(bills), country).meters, {}
-    for fuel in dict.fromkeys(meter.fuel for meter in meters):
-        every = (p for m in meters if m.fuel == fuel for p in (*m.periods, *m.deliveries))
-        priced = [period for period in every if period.cost and period.kwh > 0]
-        latest = max((period.end for period in priced), default=0)
-        if year := [period for period in priced if period.end > latest - _YEAR_DAYS]:
-            per_kwh = sum(period.cost or 0 for period in year) / sum(period.kwh for period in year)
-            units = [str(period.bill.unit) for period in year]
-            unit = max(units, key=units.count)
-            if is_possible(fuel, per_kwh):
-                size = kwh_per_unit(fuel, unit, country) or 1
-                prices[fuel] = Price(per_kwh * size, unit, per_kwh, "bills")
+    """In the unit most billed."""
+    book, prices = _ledger(bills, country), {}
+    for fuel in dict.fromkeys(meter.fuel for meter in book.meters):
+        tariff = tariff_of([meter for meter in book.meters if meter.fuel == fuel])
+        if tariff and is_possible(fuel, per_kwh := tariff.per_kwh):
+            unit, size = billed_unit(book, fuel)
+            prices[fuel] = Price(
+                per_kwh * size, unit, per_kwh, "bills", tariff.marginal, tariff.per_kw
+            )
     return prices

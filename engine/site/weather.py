@@ -20,10 +20,8 @@ from engine.inputs.fields import as_text
 from engine.inputs.frames import Floats
 from engine.inputs.problems import InputError, Row
 from engine.inputs.words import key, listed
-from engine.site.bills import Bill
 from engine.site.change_point import padded, row_means
 from engine.site.fields import OUTDOOR, TYPICAL_CLIMATE, TYPICAL_STATION
-from engine.site.ledger import ledger
 from engine.site.places import Place, place_of
 from engine.site.series.fields import READINGS
 from engine.site.stations import stations
@@ -359,21 +357,3 @@ def daily_temperatures_c(values: Row, start: int, end: int) -> Floats:
         if source:
             found = np.where(np.isnan(found), source.between(start, end), found)
     return found
-
-
-def daily_temperatures(values: Row) -> dict[int, float]:
-    """The user's file by `date.toordinal`."""
-    own = own_weather(values)
-    known = np.flatnonzero(np.isfinite(own.means_c))
-    return {date_of(own.first + at).toordinal(): float(own.means_c[at]) for at in known}
-
-
-def with_temperatures(bills: Sequence[Bill], days: dict[int, float]) -> list[Bill]:
-    """A bill keeps what it has where the weather lacks over a tenth of its days."""
-    means = {}
-    for meter in ledger(bills).meters:
-        for period in meter.periods:
-            known = [days[day] for day in range(period.start, period.end) if day in days]
-            if len(known) >= 0.9 * period.days:
-                means[period.bill] = round(sum(known) / len(known), 2)
-    return [bill._replace(temperature_c=means.get(bill, bill.temperature_c)) for bill in bills]

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QMessageBox
 
 from engine import audit
@@ -29,7 +30,9 @@ from gui.tabs.typical_year import TypicalYear
 from gui.widgets.import_dialog import ImportDialog
 from gui.widgets.parts import action, ask_for_files, ask_to_open, open_dialog
 
-_Answer = QMessageBox.StandardButton
+_RIVALS: dict[str, billing.Rivals] = {
+    "&Replace them": "replace", "They are &another meter's": "another meter", "&Keep both": "keep",
+}  # fmt: skip
 
 
 class BuildingFiles(QObject):
@@ -93,13 +96,14 @@ class BuildingFiles(QObject):
         model = self._tab.space.document.job.models.get(SUBJECT)
 
         def read(_: Progress) -> Sheets | BillsRead:
-            return read_bills(path) if is_green_button(path) else sheets_of(path, None, model)
+            return read_bills(path) if is_green_button(path) else sheets_of(path, model=model)
 
         def preview(found: Sheets | BillsRead) -> None:
             if isinstance(found, BillsRead):
                 self._take_bills(lambda: found, path)
             elif bills or (found.has_bills and not found.has_buildings):
-                self._ask(BILL, found.bills, path, lambda kept: self._take_bills(
+                layouts = list(map(_asking_the_fuel_too, found.bills))
+                self._ask(BILL, layouts, path, lambda kept: self._take_bills(
                     lambda: sources.bills_of(replace(found, bills=kept)), path
                 ))  # fmt: skip
             else:
@@ -141,37 +145,48 @@ class BuildingFiles(QObject):
         else:
             finish(sheets.bills)
 
-    def _take_bills(self, read: Callable[[], BillsRead], path: Path, *, keep: bool = False) -> None:
+    def _take_bills(
+        self, read: Callable[[], BillsRead], path: Path, rivals: billing.Rivals | None = None
+    ) -> None:
         """Where they give other figures for bills already there, the auditor chooses."""
         before, current = self._rows(), self._document.current["building"]
-
-        opened = self._document.opened
+        opened, notes = self._document.opened, list[str]()
 
         def take(billed: billing.Billed) -> None:
             if before != self._rows():  # another file arrived first
                 if opened == self._document.opened:
-                    self._take_bills(read, path, keep=keep)
-                return
-            if billed.superseded and not keep:
-                question = (
-                    f"{path.name} gives other figures for {counted(billed.superseded, 'bill')} "
-                    "already entered. Replace them? With No, both are kept for you to choose."
-                )
-                buttons = _Answer.Yes | _Answer.No | _Answer.Cancel
-                answer = QMessageBox.question(self._tab, "Corrected bills", question, buttons)
-                if answer == _Answer.No:
-                    self._take_bills(read, path, keep=True)
-                if answer != _Answer.Yes:
-                    return
-            self._apply(billed.buildings, "import of bills", billed.first)
-            added = len(billed.buildings) - len(before)
-            new = f", and added {counted(added, 'building')} for them" if added else ""
-            self._say(f"Imported {counted(billed.count, 'bill')} from {path.name}{new}.")
+                    self._take_bills(read, path, rivals)
+            elif not rivals and (differing := billed.superseded + billed.contested):
+                self._ask_about_rivals(differing, path, partial(self._take_bills, read, path))
+            else:
+                self._apply(billed.buildings, "import of bills", billed.first)
+                added = len(billed.buildings) - len(before)
+                new = f", and added {counted(added, 'building')} for them" if added else ""
+                said = f"Imported {counted(billed.count, 'bill')} from {path.name}{new}."
+                self._say(" ".join([said, *notes]))
 
         def work(_: Progress) -> billing.Billed:
-            return billing.with_bills(before, read(), chosen=current, replace=not keep, add=True)
+            bills = read()
+            notes.extend(bills.warnings)
+            return billing.with_bills(before, bills, chosen=current, rivals=rivals, add=True)
 
         self._worker.submit(self, f"import {path}", work, take, title=path.name)
+
+    def _ask_about_rivals(
+        self, count: int, path: Path, then: Callable[[billing.Rivals], None]
+    ) -> None:
+        box = QMessageBox(self._tab)
+        box.setWindowTitle("Bills for the same dates")
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setText(
+            f"{path.name} gives other figures for {counted(count, 'bill')} already entered."
+        )
+        box.setInformativeText("If you keep both, there is no yearly energy until you choose.")
+        for text, rivals in _RIVALS.items():
+            button = box.addButton(text, QMessageBox.ButtonRole.AcceptRole)
+            button.clicked.connect(lambda _=False, rivals=rivals: then(rivals))
+        box.addButton(QMessageBox.StandardButton.Cancel)
+        open_dialog(box)
 
     def _rows(self) -> list[Row]:
         return [site.values for site in self._list.sites]
@@ -184,6 +199,12 @@ class BuildingFiles(QObject):
             for site, values in zip(old, rows, strict=False)
         ]
         self._list.replace([*sites, *map(Site, rows[len(old) :])], text, row)
+
+
+def _asking_the_fuel_too(layout: Layout) -> Layout:
+    """A unit like GJ will not tell the fuel, so the dialog asks for both at once."""
+    names_no_fuel = BILL["unit"] in layout.lacking and BILL["amount"] in layout.fields
+    return layout.asking(BILL["fuel"]) if names_no_fuel else layout
 
 
 def _is_typical(path: Path) -> bool:

@@ -20,16 +20,16 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.inputs.dates import Date, date_readings, day_order
+from engine.inputs.dates import Date, date_readings, day_order, period_in_words
 from engine.inputs.fields import Choice, Field
 from engine.inputs.numbers import decimal_mark
 from engine.inputs.problems import Cell, InputError, Problem, Row
 from engine.inputs.units import UnitSystem
 from engine.inputs.words import counted
-from engine.readers.bills import pasted_bills, with_its_unit
+from engine.readers.bills import pasted_bills
 from engine.site.billing_year import year_of
-from engine.site.bills import BILL, Bill, bills_cell, bills_in
-from engine.site.ledger import ledger, span_in_words
+from engine.site.bills import BILL, Bill, bills_cell, bills_in, with_plain_amount
+from engine.site.ledger import ledger
 from gui import theme
 from gui.widgets.labels import Text, tooltip
 from gui.widgets.parts import CellEditor, fit_to_screen, open_dialog
@@ -39,8 +39,9 @@ from gui.widgets.site_table import NO_INDEX, Index
 
 _Role = Qt.ItemDataRole
 _FIELDS = [BILL[name] for name in Bill._fields if name != "row"]
-_NUMBERS = ("amount", "cost", "temperature_c", "demand_kw")
-_WIDTHS = (125, 95, 95, 95, 75, 85, 90, 175, 100, 90)
+_NUMBERS = ("amount", "cost", "temperature_c", "demand_kw", "heat_content", "demand_cost")
+_WIDTHS = (110, 90, 90, 85, 65, 80, 75, 175, 100, 85, 85, 95, 130)
+_NOTES = ["correction", "leave out", "keep", "first bill", "final bill"]
 Texts = dict[tuple[int, int], str]
 
 
@@ -78,7 +79,9 @@ class BillsModel(QAbstractTableModel):
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> object:
         field = _FIELDS[index.column()]
-        cell = self.bills[index.row()][index.column()] if index.row() < len(self.bills) else None
+        cell = (
+            getattr(self.bills[index.row()], field.name) if index.row() < len(self.bills) else None
+        )
         if role in (_Role.DisplayRole, _Role.EditRole):
             return field.show(cell, self._system)
         if role == _Role.TextAlignmentRole and field.name in _NUMBERS:
@@ -110,7 +113,10 @@ class BillsModel(QAbstractTableModel):
                 cell = field.parse(raw, field.unit(self._system), decimal)
                 bill = bills[row]._replace(**{field.name: cell})
                 written = field.name == "amount" and isinstance(cell, str)
-                bills[row] = with_its_unit(bill._replace(unit=None)) if written else bill
+                if written:
+                    plain = with_plain_amount(bill._replace(unit=None))
+                    bill = plain._replace(unit=plain.unit or bill.unit)
+                bills[row] = bill
         self.set_bills(bills)
 
     def set_bills(self, bills: list[Bill]) -> None:
@@ -129,14 +135,14 @@ class BillsModel(QAbstractTableModel):
 
 def _next_after(bill: Bill) -> Bill:
     """A new bill is of the same meter unless it says otherwise."""
-    return Bill(fuel=bill.fuel, unit=bill.unit, meter=bill.meter)
+    return Bill(fuel=bill.fuel, unit=bill.unit, meter=bill.meter, heat_content=bill.heat_content)
 
 
 class _Completing(QStyledItemDelegate):
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         line, field = QLineEdit(parent), _FIELDS[index.column()]
         words = list(field.labels.values()) if isinstance(field, Choice) else []
-        completer = QCompleter(["correction", "leave out"] if field.name == "note" else words, line)
+        completer = QCompleter(_NOTES if field.name == "note" else words, line)
         completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         line.setCompleter(completer)
         line.setPlaceholderText(field.hint)
@@ -224,7 +230,7 @@ class BillsDialog(QDialog):
         self.grid.sheet.changed.connect(self._check)
         self.grid.refused.connect(self.warnings.say)
         self._check()
-        fit_to_screen(self, 1120, 600)
+        fit_to_screen(self, 1340, 600)
 
     @property
     def bills(self) -> list[Bill]:
@@ -234,11 +240,10 @@ class BillsDialog(QDialog):
 
     def _check(self) -> None:
         year = year_of(ledger(self.bills))
-        whole = f" They give the year {span_in_words(year.start, year.end)}." if year.kwh else ""
+        whole = f" They give the year {period_in_words(year.start, year.end)}." if year.kwh else ""
         self.found.say(f"{counted(len(self.bills), 'bill')}.{whole}")
-        more = [f"And {len(year.remarks) - _MOST_REMARKS} more."] * (
-            len(year.remarks) > _MOST_REMARKS
-        )
+        unshown = year.remarks[_MOST_REMARKS:]
+        more = [f"And {len(unshown)} more."] if unshown else []
         self.warnings.say("\n".join(year.remarks[:_MOST_REMARKS] + more))
 
 

@@ -1,66 +1,19 @@
 """One building's year of energy, from its bills, its totals by fuel or a reported figure."""
 
-import json
-from dataclasses import asdict, dataclass, field
-from typing import Any
+from dataclasses import dataclass, field
+from functools import partial
 
-import numpy as np
-
-from engine.inputs.problems import Cell, InputError, Problem, Row
+from engine.benchmarking.energy.weather import likely_use, weather_results
+from engine.inputs.dates import date_of, period_in_words
+from engine.inputs.problems import Problem, Row
 from engine.inputs.words import listed
-from engine.site import change_point
-from engine.site.billing_year import year_of
-from engine.site.bills import Bill, bills_in
+from engine.site.billing_year import Year, year_of
+from engine.site.bills import bills_in
 from engine.site.emissions import US_SOURCE, factors_of
-from engine.site.fields import OUTDOOR
 from engine.site.fuels import FUELS
-from engine.site.ledger import Meter, ledger, span_in_words
+from engine.site.ledger import ledger
 from engine.site.places import Place
 from engine.site.prices import typed_prices
-
-# A meter's year split into base load, heating and cooling by a change-point model.
-
-FEWEST_BILLS = 9
-_FEWEST_DAYS, _NARROWEST_K = 270, 8
-_LATEST_DAYS = 2 * 366
-
-
-def weather_splits(meters: list[Meter]) -> Cell:
-    """For the meters whose bills give their outdoor temperature. Read it with `splits_in`."""
-    splits = [split for meter in meters if (split := _split(meter))]
-    return json.dumps(splits) if splits else None
-
-
-def splits_in(cell: str) -> list[dict[str, Any]]:
-    return list(json.loads(cell)) if cell else []
-
-
-def _split(meter: Meter) -> dict[str, Any] | None:
-    periods = [period for period in meter.periods if period.temperature_c is not None]
-    periods = [period for period in periods if period.start >= periods[-1].end - _LATEST_DAYS]
-    if len(periods) < FEWEST_BILLS:
-        return None
-    outdoor, kwh, days = np.array([(p.temperature_c, p.kwh, p.days) for p in periods], float).T
-    if (
-        days.sum() < _FEWEST_DAYS
-        or np.ptp(outdoor) < _NARROWEST_K
-        or kwh.min() < 0
-        or not kwh.any()
-    ):
-        return None
-    model = change_point.fit(outdoor, kwh / days, days)
-    parts = {name: float(use @ days) for name, use in asdict(model.split(outdoor)).items()}
-    error = np.sqrt(np.average((model.predict(outdoor) - kwh / days) ** 2, weights=days))
-    freedom = len(periods) / (len(periods) - model.parameters)
-    return {
-        "meter": meter.label,
-        "model": asdict(model),
-        "shares": {name: use / sum(parts.values()) for name, use in parts.items()},
-        "cvrmse": float(error * np.sqrt(freedom) * days.sum() / kwh.sum()),
-        "outdoor_c": outdoor.round(1).tolist(),
-        "kwh_a_day": (kwh / days).round(2).tolist(),
-    }
-
 
 _AGREES = 0.01
 _ROUNDING_KWH_M2 = 1.4
@@ -68,15 +21,19 @@ _ROUNDING_KWH_M2 = 1.4
 _DISAGREES, _MIX_HOLDS = 0.05, 0.15
 _TOTALS = {f"{code}_kwh": code for code in FUELS}
 _COSTS = {f"{code}_cost": code for code in FUELS}
+_HEATED_BY = {
+    "gas": ("gas", "propane", "oil"),  # a survey's “fossil fuel” is kept as gas
+    "district": ("district_heat",), "oil": ("oil",), "propane": ("propane",),
+}  # fmt: skip
+"""The families of fuels that can stand behind each heating fuel."""
 
 
 @dataclass
 class Fuels:
     kwh: dict[str, float] = field(default_factory=dict)
     cost: dict[str, float] = field(default_factory=dict)
-    basis: str = "Yearly totals"
-    estimated: bool = False
-    weather_splits: Cell = None
+    year: Year | None = None
+    """Of the bills, if they gave any of it."""
 
 
 def _number(values: Row, name: str) -> float | None:
@@ -88,18 +45,6 @@ def _named(codes: list[str]) -> str:
     return listed([FUELS[code].label.lower() for code in codes])
 
 
-def _with_weather(bills: list[Bill], values: Row, remarks: list[str]) -> list[Bill]:
-    if not bills or OUTDOOR.name not in values:
-        return bills
-    from engine.site.weather import daily_temperatures, with_temperatures  # it loads pandas
-
-    try:
-        return with_temperatures(bills, daily_temperatures(values))
-    except InputError as refusal:
-        remarks.append(str(refusal))
-        return bills
-
-
 def _fuels(values: Row, place: Place, remarks: list[str]) -> Fuels:
     """Empty if any fuel's year is in doubt: a total that lacks one would flatter the building."""
     totals = {_TOTALS[name]: cell for name, cell in values.items() if name in _TOTALS}
@@ -108,17 +53,15 @@ def _fuels(values: Row, place: Place, remarks: list[str]) -> Fuels:
         {_COSTS[n]: c for n, c in values.items() if n in _COSTS and isinstance(c, float)},
     )
     billed: list[str] = []
-    if bills := _with_weather(bills_in(values.get("bills")), values, remarks):
+    if bills := bills_in(values.get("bills")):
         book, asked = ledger(bills, place.country), values.get("year")
-        year = year_of(book, asked if isinstance(asked, int) else None)
+        year = year_of(book, asked if isinstance(asked, int) else None, partial(likely_use, values))
         remarks += year.remarks
         if year.kwh:
             billed = list(year.kwh)
             if both := [code for code in billed if fuels.kwh.get(code)]:
                 remarks.append(f"The bills take the place of the yearly {_named(both)}.")
-            basis = f"Bills, {span_in_words(year.start, year.end)}"
-            fuels = Fuels(fuels.kwh | year.kwh, fuels.cost | year.cost, basis, year.estimated)
-            fuels.weather_splits = weather_splits(book.meters)
+            fuels = Fuels(fuels.kwh | year.kwh, fuels.cost | year.cost, year)
         elif book.unknown_fuels or any(meter.fuel not in fuels.kwh for meter in book.meters):
             return Fuels()
         elif book.meters:
@@ -126,9 +69,13 @@ def _fuels(values: Row, place: Place, remarks: list[str]) -> Fuels:
     if bad := [code for code, c in totals.items() if type(c) is Problem and code not in billed]:
         remarks.append(f"No total by fuel until the {_named(bad)} is corrected or cleared.")
         return Fuels()
-    alert = "yes" in (values.get("short_year"), values.get("overlapping_bills"))
-    if alert and not billed and fuels.kwh and not _reported(values, "site", 1):
-        remarks.append("No yearly energy: Portfolio Manager found gaps or overlaps in its bills.")
+    alerts = {
+        "short_year": "under 12 months of bills, or a gap",
+        "overlapping_bills": "overlapping bills",
+    }
+    found = [words for name, words in alerts.items() if values.get(name) == "yes"]
+    if found and not billed and fuels.kwh and not _reported(values, "site", 1):
+        remarks.append(f"No yearly energy: Portfolio Manager found {listed(found)}.")
         return Fuels()
     exported = fuels.kwh.pop("export", 0)
     if "solar" in fuels.kwh:
@@ -154,18 +101,20 @@ def assess_energy(values: Row, place: Place, remarks: list[str]) -> Row:
     """The year's results. `peer_source_eui_kwh_m2` is weighed as the US peers are."""
     area, fuels = _number(values, "floor_area_m2"), _fuels(values, place, remarks)
     total = sum(fuels.kwh.values())
-    for code, price in typed_prices(values, place.country).items():
-        if price and code in fuels.kwh:
-            fuels.cost.setdefault(code, fuels.kwh[code] * price.per_kwh)
+    typed = typed_prices(values, place.country)
+    costs = {
+        code: kwh * price.per_kwh for code, kwh in fuels.kwh.items() if (price := typed.get(code))
+    }
+    fuels.cost = costs | fuels.cost
     if fuels.kwh and total <= 0:
         remarks.append(
             "No EUI: exports outweigh the use. Add the on-site solar that was generated."
         )
     site = total / area if area and total > 0 else None
-    from_bills = fuels.basis.startswith("Bills")
-    reported = None if from_bills else _reported(values, "site", area)
-    result: Row = {"energy_basis": fuels.basis, "energy_estimated": int(fuels.estimated)}
-    result["weather_splits"] = fuels.weather_splits
+    reported = None if fuels.year else _reported(values, "site", area)
+    result: Row = {"energy_basis": "Yearly totals", "energy_estimated": 0}
+    if fuels.year:
+        result |= _of_bills(values, fuels.year, total, site)
     if reported and not (site and _agree(site, reported)):
         result["energy_basis"] = "As reported"
         if site and abs(site / reported - 1) > _DISAGREES:
@@ -183,12 +132,42 @@ def assess_energy(values: Row, place: Place, remarks: list[str]) -> Row:
     if total > 0:
         by_fuel, own_source = _by_fuel(values, place, fuels, site / total if site else None)
         result |= by_fuel
-    source = None if from_bills or own_source else _reported(values, "source", area)
+        result |= _lost_fuel(values, fuels, remarks)
+    source = None if fuels.year or own_source else _reported(values, "source", area)
     if source:
         result |= {"source_eui_kwh_m2": source, "source_reported": 1}
         if total <= 0 and place.country in ("US", ""):
             result["peer_source_eui_kwh_m2"] = source
     return result | _cost(values, fuels, area)
+
+
+def _of_bills(values: Row, year: Year, total_kwh: float, eui: float | None) -> Row:
+    result = weather_results(values, year, total_kwh)
+    for end, name in (("", "site_eui_kwh_m2"), ("_low", "low"), ("_high", "high")):
+        if isinstance(ratio := result.pop(f"normalised_ratio{end}", None), float) and eui:
+            result[f"normalised_{name}"] = eui * ratio
+    return result | {
+        "energy_basis": f"Bills, {period_in_words(year.start, year.end)}",
+        "energy_estimated": int(year.estimated),
+        "year_start": date_of(year.start).isoformat(),
+        "year_end": date_of(year.end - 1).isoformat(),
+    }
+
+
+def _lost_fuel(values: Row, fuels: Fuels, remarks: list[str]) -> Row:
+    """`energy_doubt`, if the walk-through found a fuel that the energy lacks."""
+    given = {FUELS[code].family for code in fuels.kwh}
+    needed = _HEATED_BY.get(str(values.get("main_heating_fuel")), ())
+    if values.get("uses_gas") == "yes" and "gas" not in given and values.get("gas_kwh") != 0:
+        needed = ("gas",)
+    if not needed or not given.isdisjoint(needed):
+        return {}
+    lost = next(fuel for fuel in FUELS.values() if fuel.family == needed[0]).label.lower()
+    remarks.append(
+        f"The building uses {lost}, and none is given, so its energy is short and it is not "
+        "ranked. Add that fuel's bills or its yearly use."
+    )
+    return {"energy_doubt": "lost_fuel"}
 
 
 def _by_fuel(values: Row, place: Place, fuels: Fuels, per_m2: float | None) -> tuple[Row, bool]:

@@ -2,13 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from engine.inputs.fields import as_text
 from engine.inputs.problems import Row
 from engine.readers.bills import BillsRead, Owner
-from engine.site.bills import Bill, bills_cell, bills_in, merged, superseded
+from engine.site.bills import (
+    Bill,
+    bills_cell,
+    bills_in,
+    may_be_another_meter,
+    merged,
+    superseded,
+    under_known_names,
+)
 
 _NAMES = ("building_id", "building_name")
+Rivals = Literal["replace", "keep", "another meter"]
+"""What to do with new bills that give other figures for dates already billed."""
 
 
 @dataclass(frozen=True)
@@ -17,7 +28,9 @@ class Billed:
     """One that got no bill is the very row that was given."""
     count: int
     superseded: int
-    """Bills already there for which the new ones give other figures."""
+    """Bills already there that the new ones replaced."""
+    contested: int
+    """Bills already there that stay beside new ones with other figures."""
     first: int
     """The first building that got any."""
     strangers: list[Owner]
@@ -53,11 +66,12 @@ def with_bills(
     read: BillsRead,
     *,
     chosen: int | None = None,
-    replace: bool = True,
+    rivals: Rivals | None = None,
     add: bool = False,
 ) -> Billed:
     """One building's bills go to the `chosen` or only building if either side is unnamed.
-    With `add`, bills of an unknown building make a new one; otherwise it is a stranger."""
+    With `add`, bills of an unknown building make a new one; otherwise it is a stranger.
+    Without `rivals`, a later bill corrects an earlier one, unless it may be another meter's."""
     rows, directory = list(buildings), _Directory(buildings)
     default = 0 if len(rows) == 1 else chosen if rows else None
     found: dict[int, list[Bill]] = {}
@@ -72,11 +86,21 @@ def with_bills(
             rows.append({name: text for name, text in zip(_NAMES, owner, strict=True) if text})
         for row in own:
             found.setdefault(row, []).extend(bills)
-        strangers += [owner] * (not own)
-    rivals = 0
+        if not own:
+            strangers.append(owner)
+    replaced = contested = 0
     for row, bills in found.items():
-        old = bills_in(rows[row].get("bills"))
-        rivals += len(superseded(old, bills)) if old else 0
-        cell = bills_cell(merged(old, bills, replace=replace) if old else bills)
-        rows[row] = rows[row] | {"bills": cell}
-    return Billed(rows, sum(map(len, found.values())), rivals, min(found, default=0), strangers)
+        if old := bills_in(rows[row].get("bills")):
+            if rivals == "another meter":
+                name = f"no. {len({(bill.fuel, bill.meter) for bill in old}) + 1}"
+                bills = [bill._replace(meter=bill.meter or name) for bill in bills]
+            bills = under_known_names(old, bills)
+            replace = rivals == "replace" or not (rivals or may_be_another_meter(old, bills))
+            differing = len(superseded(old, bills))
+            replaced, contested = (
+                (replaced + differing, contested) if replace else (replaced, contested + differing)
+            )
+            bills = merged(old, bills, replace=replace)
+        rows[row] = rows[row] | {"bills": bills_cell(bills)}
+    count = sum(map(len, found.values()))
+    return Billed(rows, count, replaced, contested, min(found, default=0), strangers)

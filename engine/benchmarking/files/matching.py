@@ -57,7 +57,7 @@ def sheets_of(
     if {"Inputs", "Results"} <= {grid.name for grid in grids}:  # a workbook of our own
         grids = [grid for grid in grids if grid.name in ("Inputs", "Bills")]
     schema = _schema_for(model)
-    bills = bill_layouts(grids, order or answers.order)
+    bills = bill_layouts(grids, replace(answers, order=order) if order else answers)
     layouts = [
         find_layout(grid, schema, answers=answers, rules=with_energy_judged) for grid in grids
     ]

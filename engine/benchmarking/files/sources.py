@@ -99,11 +99,11 @@ def add_bills(portfolio: Portfolio, read: BillsRead) -> None:
 
 def _bills_in_file(path: Path, answers: TableAnswers) -> BillsRead:
     if is_green_button(path):
-        return read_bills(path)
+        return read_bills(path, answers)
     from engine.readers.opening import read_grids
 
     grids = read_grids(path, answers)
-    return _without_submeters(bills_unasked(bill_layouts(grids, answers.order), path), grids)
+    return _without_submeters(bills_unasked(bill_layouts(grids, answers), path), grids)
 
 
 def read_portfolio(
@@ -117,7 +117,7 @@ def read_portfolio(
     answers = replace(answers, order=order) if order else answers
     if is_green_button(path):
         portfolio = Portfolio([{"building_id": path.stem}])
-        add_bills(portfolio, read_bills(path))
+        add_bills(portfolio, read_bills(path, answers))
     else:
         sheets = sheets_of(path, model=model, answers=answers)
         require_answers([*sheets.buildings, *sheets.bills])

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.benchmarking.energy.year import splits_in
+from engine.benchmarking.energy.weather import splits_in
 from engine.benchmarking.report.portfolio import overview_blocks
 from engine.benchmarking.uses import USES
 from engine.benchmarking.wording import Units

@@ -6,6 +6,7 @@ from engine.airtightness.blower_door.readings import READING
 from engine.airtightness.fields import HOUSE
 from engine.benchmarking.fields import BUILDING
 from engine.inputs.problems import InputError
+from engine.readers.answers import TableAnswers
 from engine.readers.bills import bill_layouts, bills_from, read_bills
 from engine.readers.grid import Grid, Merge
 from engine.readers.importing import import_file, import_layouts
@@ -115,5 +116,5 @@ def test_a_year_that_could_stand_at_either_end_is_asked_about(saved):
 def test_bills_of_several_years_on_the_first_of_the_month_end_with_their_year(saved, months):
     days = [(year, month) for year in range(19, 24) for month in months]
     path = saved("End,kWh", *(f"01/{month:02}/{year},5" for year, month in days))
-    ends = [bill.end for bill in only(read_bills(path, "day first"))]
+    ends = [bill.end for bill in only(read_bills(path, TableAnswers(order="day first")))]
     assert ends == [f"20{year}-{month:02}-01" for year, month in days]

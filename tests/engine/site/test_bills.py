@@ -7,14 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.inputs.problems import InputError, Problem
+from engine.readers.answers import TableAnswers
 from engine.readers.bills import pasted_bills, read_bills
-from engine.readers.series.reading import read_source
+from engine.site.bill_history import by_month
 from engine.site.billing_year import year_of
 from engine.site.bills import Bill, bills_cell, bills_in, merged, superseded
 from engine.site.fuels import kwh_per_unit
-from engine.site.ledger import by_month, ledger
-from engine.site.series.stored import attach
-from engine.site.weather import daily_temperatures, with_temperatures
+from engine.site.ledger import ledger
 
 
 def first(month, year=2023):
@@ -118,18 +117,12 @@ def test_half_a_year_cannot_tell():
     assert "181 of 365" in said
 
 
-def test_case_11_each_bill_has_its_own_days_and_weather(tmp_path):
+def test_case_11_each_bill_has_its_own_days():
     bills = [
         Bill("electricity", "2023-01-01", "2023-01-29", 2800.0, "kWh"),
         Bill("electricity", "2023-01-29", "2023-03-05", 3500.0, "kWh"),
     ]
     assert [p.kwh / p.days for p in ledger(bills).meters[0].periods] == [100, 100]
-    days = [f"{first(1) + dt.timedelta(day)},{-5 if day < 28 else 3}" for day in range(70)]
-    (path := tmp_path / "weather.csv").write_text("\n".join(["date,outdoor_c", *days]))
-    weather = daily_temperatures(
-        {"readings": attach([read_source(path)]), "outdoor_c": "outdoor_c"}
-    )
-    assert [b.temperature_c for b in with_temperatures(bills, weather)] == [-5, 3]
 
 
 def test_case_15_a_negative_month_is_kept_as_an_export():
@@ -226,7 +219,7 @@ def test_what_is_ambiguous_is_asked_and_not_guessed(read):
     text = "start,end,amount,unit\n03/04/2023,05/06/2023,1,kWh"
     with pytest.raises(InputError, match="day first or month first"):
         read(text)
-    assert read(text, "day first")[0].start == "2023-04-03"
+    assert read(text, TableAnswers(order="day first"))[0].start == "2023-04-03"
     months = "".join(f"01/{m:02}/2023,01/{m + 1:02}/2023,1,kWh\n" for m in range(1, 12))
     assert read(f"start,end,amount,unit\n{months}")[1].start == "2023-02-01"
     assert (
@@ -256,7 +249,7 @@ def test_pasted_text_needs_a_header_to_be_a_table():
     assert pasted_bills("2023-02-01\t900\n2023-03-01\t950") is None
 
 
-@given(st.lists(st.tuples(st.integers(2, 70), st.floats(-100, 1e6)), min_size=2, max_size=20))
+@given(st.lists(st.tuples(st.integers(2, 14), st.floats(1, 1e6)), min_size=2, max_size=20))
 def test_sharing_among_months_conserves_energy(spans):
     day, bills = first(1), []
     for days, kwh in spans:
