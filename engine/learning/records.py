@@ -16,7 +16,7 @@ from engine.inputs.words import counted
 from engine.readers.answers import NO_ANSWERS, TableAnswers
 from engine.readers.grid import Grid
 from engine.readers.importing import import_layouts, require_answers
-from engine.readers.layout import YES_OR_NO_NOTE, Layout, Match, find_layouts
+from engine.readers.layout import Layout, Match, find_layouts
 
 OTHER = "Other columns"
 """The group of the fields that are made for columns which the subject does not know."""
@@ -91,7 +91,8 @@ def _with_others(layout: Layout, schema: Schema, others: dict[str, Field]) -> La
             taken.add(name)
             if name not in others:
                 others[name] = _field_for(name, layout, column)
-            note = "" if match.note == YES_OR_NO_NOTE else match.note
+            # Why a column of words did not fit a known field is no news once it is the user's own.
+            note = match.note if isinstance(others[name], Number) else ""
             matches[column] = Match(match.header, others[name], note=note)
     return replace(layout, matches=tuple(matches))
 

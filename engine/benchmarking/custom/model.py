@@ -63,7 +63,7 @@ class BaseRegression:
             return np.full(count, self.otherwise), np.zeros(count)
         rows, uses, shares = map(np.array, zip(*parts, strict=True))
         terms = {
-            name: values[rows] * (np.nan if name in self.hidden else 1)
+            name: np.full(len(rows), np.nan) if name in self.hidden else values[rows]
             for name, values in survey_terms(self.role, buildings).items()
         }
         centre, variance = Regression(self.table).centre("site", uses.tolist(), terms)

@@ -2,6 +2,8 @@
 
 import json
 import zipfile
+from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -208,3 +210,10 @@ def test_a_jobs_buildings_become_its_peers():
     assert found.peers[0].startswith("30 buildings of “Your buildings”")
     with pytest.raises(InputError, match="19 buildings with a year's energy"):
         own_peers([*rows[:19], office])
+
+
+def test_a_model_of_format_2_gives_the_figures_that_it_gave(served):
+    saved = Path(__file__).parents[3] / "formats" / "building-model-2.wwmodel"
+    found = served(SimpleNamespace(model=saved.read_bytes()), made_up_buildings(70)[:1])
+    figures = found[[EXPECTED, "expected_low", "expected_high", PREDICTED]].iloc[0].tolist()
+    assert figures == pytest.approx([58.3587, 31.5569, 108.6938, 69.5935], abs=1e-3)

@@ -94,6 +94,7 @@ def test_a_damaged_model_is_refused(diagnose, sound):
         assert "is damaged" in diagnose(new_days(LEAKING), model=content)
 
 
+@pytest.mark.usefixtures("few_rivals")
 def test_a_model_that_learned_nothing_calls_nothing_likely_or_clear(run, diagnose, tmp_path):
     """Not even on the days that it was trained on, which it knows by heart."""
     table, model = made_up_table(16, effect=0), tmp_path / "weak.wwmodel"

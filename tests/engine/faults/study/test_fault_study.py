@@ -36,6 +36,7 @@ def test_plain_faults_are_learned_and_the_report_has_every_part(sound):
     assert sound.render(".xlsx").startswith(b"PK")
 
 
+@pytest.mark.usefixtures("few_rivals")
 def test_days_that_can_only_be_memorised_earn_no_trust(read):
     """Each day has its own offsets, so a random split of rows would score nearly 100 %."""
     result = conduct(STUDY, read(made_up_table(24, effect=0)), Choices())
@@ -44,6 +45,7 @@ def test_days_that_can_only_be_memorised_earn_no_trust(read):
     assert "commonest class" in result.comparison.verdict()
 
 
+@pytest.mark.usefixtures("few_rivals")
 def test_a_fault_known_only_by_its_season_earns_no_trust(read):
     table = made_up_days(["none"] * 8 + ["valve_leak"] * 8, effect=0)
     table["outdoor_c"] += 20 * (table["fault"] != "none")
@@ -52,6 +54,7 @@ def test_a_fault_known_only_by_its_season_earns_no_trust(read):
     assert "may know the season" in comparison.verdict()
 
 
+@pytest.mark.usefixtures("few_rivals")
 def test_a_model_that_never_saw_a_healthy_day_earns_no_trust(read):
     comparison = conduct(
         STUDY, read(made_up_days(["valve_leak", "Belt slip"] * 4)), Choices()
