@@ -155,6 +155,8 @@ class Comparison:
             return "Recommended"
         if one is self.best_own:
             return "Your best"
+        if one.passed_over:
+            return "Passed over"
         return _USE[one.kind] if one.scores else "Not tried"
 
     def table(self) -> Table:
