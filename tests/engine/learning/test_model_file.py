@@ -48,15 +48,18 @@ def test_foreign_and_damaged_models_are_refused(tmp_path, content, words):
         model_of(read_attachment(tmp_path / "m"))
 
 
-def test_a_model_that_expands_hugely_is_refused_before_it_is_unpacked(tmp_path):
+@pytest.mark.parametrize("declared", [None, 2], ids=["openly", "under a false size"])
+def test_a_model_that_expands_hugely_is_refused_before_it_is_unpacked(tmp_path, declared):
     with zipfile.ZipFile(tmp_path / "m.wwmodel", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("card.json", json.dumps(CARD))
         with archive.open("tables.json", "w") as member:
             for _ in range(101):
                 member.write(b" " * 1_000_000)
+        if declared:
+            archive.getinfo("tables.json").file_size = declared
     tracemalloc.start()
     try:
-        with pytest.raises(InputError, match="expands to over"):
+        with pytest.raises(InputError, match="damaged" if declared else "expands to over"):
             load_model(tmp_path / "m.wwmodel", "airtightness")
         assert tracemalloc.get_traced_memory()[1] < 10_000_000
     finally:
