@@ -290,6 +290,8 @@ class Choice(Field):
         """The codes of what the text may mean: one if it is clear, none if it is unknown."""
         if re.match(r"[-−]\d", text):
             return []
+        if re.fullmatch(r"\d(?:\.\d+)?[eE][-+]?\d\d?", text):
+            text = f"{float(text):g}"
         if code := self._codes.get(self._key(text)):
             return [code]
         if not re.search(r"[^\W\d_]{2}", text):

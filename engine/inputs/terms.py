@@ -95,6 +95,7 @@ _ANY_PHRASE = re.compile("|".join(pattern.pattern for pattern, _ in _PHRASES))
 _JOINERS = frozenset(words("of the and in is for by s x de du d l la"))
 _BREAKS = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Za-z])(?=[A-Z][a-z]{2})")
 _HALF = re.compile(r"(\d)(?:[.,]50?(?!\d)|[ -]?(?:1/2|½))")
+_is_plain = re.compile(r"[A-Z]?[a-z _]*").fullmatch
 _RUN = re.compile(r"\d+(?:point5)?|\D+")
 _SHORTEST_RUN_TOGETHER, _LONGEST_RUN_TOGETHER = 4, 60
 _SHORTEST_MISSPELLING = 7
@@ -104,6 +105,8 @@ _SHORTEST_MISSPELLING = 7
 @lru_cache(maxsize=8192)
 def pieces(text: str) -> tuple[str, ...]:
     """Its words and numbers in order, as they are spelled: `SiteEUI_ft2` has four."""
+    if _is_plain(text):  # most spellings, and far quicker
+        return tuple(text.replace("_", " ").lower().split())
     spaced = _BREAKS.sub(" ", _HALF.sub(r"\1point5", text)).replace("$", " cost ")
     runs = (run for word in words(spaced) for run in _RUN.findall(word))
     return tuple(run.replace("point5", ".5").lstrip("0") or "0" for run in runs)
@@ -115,6 +118,7 @@ def _singular(word: str) -> str:
     return word
 
 
+@lru_cache(maxsize=8192)
 def _term(word: str) -> str:
     word = _singular(word)
     return _SYNONYMS.get(word, word)
@@ -142,6 +146,10 @@ class Lexicon:
 
     def __init__(self, known: Iterable[str]) -> None:
         self._words = {_singular(word) for word in known} | {*_SYNONYMS, *_SYNONYMS.values()}
+        self._by_initial: dict[str, list[str]] = {}
+        for word in self._words:
+            self._by_initial.setdefault(word[:1], []).append(word)
+        self._parts = lru_cache(maxsize=4096)(self._parts_of)
 
     def __contains__(self, word: str) -> bool:
         return _singular(word) in self._words or word in _JOINERS
@@ -152,17 +160,18 @@ class Lexicon:
             return word
         from rapidfuzz.distance import OSA  # the window starts without it
 
-        alike = (one for one in self._words if one[0] == word[0])
-        return _only(word, (one for one in alike if OSA.distance(_singular(word), one) == 1))
+        typed, alike = _singular(word), self._by_initial.get(word[0], ())
+        return _only(word, (one for one in alike if OSA.distance(typed, one) == 1))
 
     def read(self, text: str) -> tuple[str, ...]:
         """The pieces of a header, with `YEARBUILT` taken apart and `Insulat` completed."""
         return tuple(part for word in pieces(text) for part in self._parts(word))
 
-    def _parts(self, word: str) -> list[str]:
+    def _parts_of(self, word: str) -> list[str]:
         if word in self or not _SHORTEST_RUN_TOGETHER <= len(word) <= _LONGEST_RUN_TOGETHER:
             return [word]
-        if (whole := _only(word, (one for one in self._words if one.startswith(word)))) != word:
+        longer = (one for one in self._by_initial.get(word[0], ()) if one.startswith(word))
+        if (whole := _only(word, longer)) != word:
             return [whole]
         return self._taken_apart(word) or [self.mended(word)]
 

@@ -15,6 +15,8 @@ _SYMBOLS = str.maketrans({"#": " no ", "+": " plus ", "%": " pct ", "&": " and "
 def words(text: str) -> tuple[str, ...]:
     """Lower-case words without accents or punctuation: `Année (m³)` gives `annee`, `m3`."""
     spaced = _CAMEL_CASE.sub(" ", text).translate(_SYMBOLS).replace("½", " 1/2")
+    if spaced.isascii():  # most names, and far quicker
+        return tuple(re.findall(r"[a-z0-9]+", spaced.lower()))
     letters = unicodedata.normalize("NFKD", spaced.casefold())
     return tuple(
         re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
@@ -26,7 +28,7 @@ def key(text: str) -> str:
     if _PLAIN.fullmatch(text):  # most names, and far quicker
         return text.lower().replace(" ", "").replace("-", "").replace("_", "")
     # 1.5 and 15 are different answers, so a mark between digits survives.
-    return "".join(words(re.sub(r"(?<=\d)[.,](?=\d)", "point", text)))
+    return "".join(words(re.sub(r"(?<=\d)[.,．，](?=\d)", "point", text)))
 
 
 def listed(items: Iterable[str], last: str = "and") -> str:

@@ -12,6 +12,8 @@ from charset_normalizer import from_bytes
 from engine.inputs.problems import InputError
 from engine.readers.grid import MAX_CELLS, Grid, check_size
 
+_STRAY_NULS = 0.01
+"""Of the characters. A database may leave one in a cell; a file with more is not text."""
 _SEPARATORS = ",;\t|"
 _GUARDED_FORMULA = re.compile(r"'+[=+\-@]")
 _QUOTED_TEXT = re.compile(r'="([^"]*)"')
@@ -23,7 +25,7 @@ def decode(content: bytes, name: str) -> str:
     # Windows-1252 comes last, since nearly any bytes fit it.
     decoded = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
     text = str(decoded or "")
-    if decoded is None or "\0" in text:
+    if decoded is None or text.count("\0") > _STRAY_NULS * len(text):
         raise InputError(f"{name} is not a workbook, or CSV text in UTF-8, UTF-16 or Windows-1252.")
     if _MARKUP.match(text):
         raise InputError(

@@ -259,6 +259,7 @@ def _neutral_for(field: Field) -> Terms:
     return (_NEUTRAL | _NEUTRAL_FOR[kind]) - ({"unit"} if is_money else set())
 
 
+@lru_cache(maxsize=4096)
 def unit_among(field: Field, parts: tuple[str, ...]) -> tuple[Unit | None, tuple[str, ...]]:
     """The longest run of pieces that is a unit of the field, and the pieces around it."""
     for length in range(min(len(parts), _LONGEST_UNIT_PIECES), 0, -1) if units_of(field) else ():
@@ -293,6 +294,7 @@ def likely_meanings(schema: Schema, header: str) -> tuple[Meaning, ...]:
 
 _ROWS_SEARCHED = 100
 _ROWS_COMPARED = 10
+_FIELDS_OF_A_SURE_HEADER = 4
 _LONGEST_UNIT = 12
 _is_like_a_unit = re.compile(r"[(\[].*|\S{1,2}|\S*[/°%²³]\S*|[kM]?(?:Wh?|Btu|Pa)|cfm|ppm").fullmatch
 
@@ -322,6 +324,8 @@ def find_header(grid: Grid, schema: Schema, last_row: int | None = None) -> tupl
         fields = {m.field for each in found for m in each}
         return len(fields), sum(any(m.unit for m in each) for each in found) if fields else 0
 
+    if any(worth(cells)[0] >= _FIELDS_OF_A_SURE_HEADER for cells in wordy):
+        options = [option for option in options if _can_be_a_header(option[1])]  # for speed
     row, headers = max(options, key=lambda option: worth(option[1]))
     if last_row is not None:
         return start + row, headers
@@ -347,8 +351,8 @@ def _goes_on(headers: list[str], rows: list[list[str]], schema: Schema) -> bool:
     for at, (header, text) in enumerate(zip(headers, lower, strict=True)):
         if not header or means_not_known(text) or text.startswith(("#", "=")):
             continue
-        fields = [meaning.field for meaning in meanings(schema, header)]
-        if meanings(schema, f"{header} {text}"):
+        fields = [meaning.field for meaning in likely_meanings(schema, header)]
+        if meanings(schema, f"{header} {text}") or any(unit_of(f, text) for f in fields if text):
             signs += 1
         elif any(isinstance(f, Choice | Number) and f.suits(text) for f in fields):
             return False
@@ -366,7 +370,10 @@ def _joined(upper: list[str], lower: list[str], schema: Schema) -> list[str]:
     headers, heading = [], ""
     for above, below in zip(upper, lower, strict=True):
         heading = above or heading
-        if not below or below in ("-", "–") or below == above or f"({below})" in above:
+        meanings_above = likely_meanings(schema, above) if _is_like_a_unit(below) else ()
+        units = ((m.unit, unit_of(m.field, below)) for m in meanings_above)
+        repeats = below == above or f"({below})" in above or any(a and a is b for a, b in units)
+        if not below or below in ("-", "–") or repeats:
             headers.append(above or below)
             continue
         aside = f"{above} ({below.strip('()[]')})" if above else below

@@ -220,14 +220,14 @@ def import_unasked(layouts: Sequence[Layout], schema: Schema, path: Path) -> Imp
     require_answers(layouts)
     imported = import_layouts(layouts, schema)
     if not imported.count:
-        raise InputError(_nothing_found(path, layouts, schema))
+        raise InputError(nothing_found(path, layouts, schema))
     if missing := schema.lacks(imported.columns):
         raise InputError(" ".join([f"{path.name} has {missing}.", HOW_TO_SUPPLY, *imported.notes]))
     imported.notes += imported.word_notes() if schema.lists_sites else []
     return imported
 
 
-def _nothing_found(path: Path, layouts: Sequence[Layout], schema: Schema) -> str:
+def nothing_found(path: Path, layouts: Sequence[Layout], schema: Schema) -> str:
     if any(len(layout.fields) > 1 for layout in layouts):
         return f"{path.name} has a header but no {schema.noun}s under it."
     needed = listed([field.name for field in schema if field.needed])
@@ -334,6 +334,8 @@ def _decimal(texts: set[str], separator: str) -> str | None:
 
 
 def _placed(cells: list[Cell], sheet: str, rows: list[int], letter: str) -> list[Cell]:
+    if Problem not in set(map(type, cells)):  # nearly always, and quicker
+        return cells
     return [
         replace(cell, place=Place(sheet, row + 1, letter)) if type(cell) is Problem else cell
         for cell, row in zip(cells, rows, strict=True)

@@ -32,6 +32,7 @@ _A_PART_OF_IT = each_term(
 )
 _OF_A_TOTAL = each_term("annual total use year building site")
 _IN_BRACKETS = re.compile(r"[(\[]([^)\]]*)[)\]]")
+_FEW_WORDS = 4
 _ROWS_COMPARED = 50
 _AGREEING = 0.8, 1.25
 """Energy over area, against the EUI. Wide enough for a minor fuel to be missing."""
@@ -81,7 +82,7 @@ class _Table:
         """`Annual kWh` is electricity and `Therms` is gas."""
         for column, match in self._unread():
             parts = vocabulary(BUILDING).lexicon.read(match.header)
-            for field in (_ELECTRICITY, BUILDING["gas_kwh"]):
+            for field in (_ELECTRICITY, BUILDING["gas_kwh"]) if len(parts) <= _FEW_WORDS else ():
                 unit, rest = unit_among(field, parts)
                 tells = unit and fuels.FUEL_OF_UNIT.get(unit.symbol) == _TOTALS[field].code
                 is_alone = terms(" ".join(rest)) <= _OF_A_TOTAL and self._column(field) is None
@@ -201,7 +202,7 @@ class _Table:
         if self._has_a_total():
             return
         for column, match in self._unread():
-            if (asked := self._lost_fuel(match)) and figures_in(self._layout.sample(column)):
+            if figures_in(self._layout.sample(column)) and (asked := self._lost_fuel(match)):
                 self.matches[column] = asked
 
     def _lost_fuel(self, match: Match) -> Match | None:

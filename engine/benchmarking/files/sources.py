@@ -19,7 +19,7 @@ from engine.readers.answers import NO_ANSWERS, TableAnswers
 from engine.readers.bills import BillsRead, bill_layouts, bills_from, bills_unasked, read_bills
 from engine.readers.green_button import is_green_button
 from engine.readers.grid import Grid
-from engine.readers.importing import HOW_TO_SUPPLY, import_layouts, require_answers
+from engine.readers.importing import HOW_TO_SUPPLY, import_layouts, nothing_found, require_answers
 
 _REPEATED = replace(BUILDING, unique_names=False)
 
@@ -123,9 +123,7 @@ def read_portfolio(
         require_answers([*sheets.buildings, *sheets.bills])
         portfolio = portfolio_of(sheets)
         if not portfolio.buildings:
-            raise InputError(
-                f"{path.name} has no buildings under a header such as building_type, floor_area_m2."
-            )
+            raise InputError(nothing_found(path, sheets.buildings, BUILDING))
         given = {name for sheet in sheets.buildings if sheet.wanted for name in sheet.names}
         if (missing := BUILDING.lacks(given)) and not sheets.has_bills:
             raise InputError(

@@ -210,3 +210,15 @@ def test_what_is_no_lost_fuel_raises_no_question(building):
 def test_bare_electricity_is_asked_about_beside_kbtu(building):
     with pytest.raises(InputError, match=r"Electricity.*kWh or kBtu"):
         building("Area (m2),Electricity,Gas (kBtu)", "900,7,10")
+
+
+def test_a_row_of_units_under_headers_in_other_words():
+    text = "Prop type,Gross sq ft,Annual elec (kWh),Nat gas used\n,ft2,kWh,GJ\nOffice,900,7,36"
+    (row,) = to_rows(imported(text, BUILDING).columns)
+    expected = 900 * FT2, 7, 10_000
+    assert (row["floor_area_m2"], row["electricity_kwh"], row["gas_kwh"]) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("written", ["1.5E+00", "\uff11\uff0e\uff15"])
+def test_storeys_as_programs_write_numbers(written):
+    assert HOUSE["storeys"].parse(written) == "one_and_half"
