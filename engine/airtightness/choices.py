@@ -76,7 +76,6 @@ DWELLING_TYPES = _on(
         "semi_detached": "attached",
         "row_end": "attached",
         "row_middle": "attached",
-        "apartment": "apartment|condo|flat",
     },
 )
 STOREYS = _on(
@@ -99,7 +98,8 @@ STOREYS = _on(
         "two": "2 storey",
         "two_and_half": "2.5|2.5 storey|2 storey half|storey half two",
         "three": "3 storey",
-        "split_level": "split|sidesplit|backsplit|3 level split|tri-level",
+        "split_level": "split|sidesplit|backsplit|3 level split|tri-level|3 level backsplit"
+        "|3 level sidesplit",
         "split_entry": "bi-level|bilevel|split entry|split foyer|raised bungalow|raised ranch"
         "|high ranch|hi ranch",
     },

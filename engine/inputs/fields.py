@@ -207,7 +207,8 @@ _HARMLESS = each_term(
 _CLAUSE_ENDS = re.compile(r"(?i)[,;()+]|\b(?:with|w/|but|avec)")
 _is_about_something_else = re.compile(
     r"(?i)\b(?:no|not|none|without|w/o|sans|pas|aucune?|former(?:ly)?|was|removed|replaced"
-    r"|proposed|planned|wants?|needs?|back[ -]?up|auxiliary|supplementa\w+|secondary|dhw)\b"
+    r"|proposed|planned|wants?|needs?|back[ -]?up|auxiliary|supplementa\w+|secondary|dhw"
+    r"|garage)\b"
 ).search
 _MOST_CHOICES_NAMED = 13
 _NEAR_ENOUGH = 82
@@ -284,7 +285,8 @@ class Choice(Field):
         clauses = (one for one in _CLAUSE_ENDS.split(text) if not _is_about_something_else(one))
         said = self._terms(" ".join(clauses))
         found = (_fullest([one for one in phrases if one[0] <= said]) for phrases in self._cues)
-        return next(filter(None, found), [])
+        codes = next(filter(None, found), [])
+        return [] if "or" in said and len(codes) == 1 else codes
 
     def readings(self, text: str) -> list[str]:
         """The codes of what the text may mean: one if it is clear, none if it is unknown."""

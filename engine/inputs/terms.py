@@ -38,7 +38,7 @@ _SYNONYMS = {
         "window": "win wdw wndw fenetre",
         "ventilation": "vent",
         "bedroom": "bed bdrm br",
-        "heat": "heating htg chauffage",
+        "heat": "heating htg hvac chauffage",
         "furnace": "furn fournaise",
         "baseboard": "bb bbs ebb plinthe",
         "electricity": "electric electrical elec elect hydro electricite electrique",
@@ -47,6 +47,7 @@ _SYNONYMS = {
         "district": "distr dist",
         "use": "usage used consumption consumed quantity qty amount consommation",
         "cost": "spend expenditure expense dollar cout",
+        "week": "wk",
         "hour": "hr hrs heure",
         "annual": "yearly annuel annuelle",
         "average": "avg ave mean",
@@ -83,11 +84,14 @@ _PHRASES = [
         (r"number", "id"),
         (r"post code", "postal"),
         (r"(per|a) year", "annual"),
-        (r"(per|a) week", "weekly"),
+        (r"(per|a) week|(?<=hour )week", "weekly"),
+        (r"(?<=pre )retrofit|(?<=post )retrofit|air ?(leakage|tightness)|infiltration", "value"),
+        (r"blower door (?=date|year)", "test "),
         (r"(one|single) (?=storey)", "1 "),
         (r"two (?=storey)", "2 "),
         (r"three (?=storey)", "3 "),
         (r"([\d.]+) storey", r"\1storey"),
+        (r"^([\d.]+) basement$", r"\1storey"),
         (r"non (\w+)", r"non\1"),
     )
 ]
@@ -96,6 +100,7 @@ _JOINERS = frozenset(words("of the and in is for by s x de du d l la"))
 _BREAKS = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Za-z])(?=[A-Z][a-z]{2})")
 _HALF = re.compile(r"(\d)(?:[.,]50?(?!\d)|[ -]?(?:1/2|½))")
 _is_plain = re.compile(r"[A-Z]?[a-z _]*").fullmatch
+_GROSS_SQUARE_FEET = re.compile(r"(?i)\bgsf\b")
 _RUN = re.compile(r"\d+(?:point5)?|\D+")
 _SHORTEST_RUN_TOGETHER, _LONGEST_RUN_TOGETHER = 4, 60
 _SHORTEST_MISSPELLING = 7
@@ -105,6 +110,7 @@ _SHORTEST_MISSPELLING = 7
 @lru_cache(maxsize=8192)
 def pieces(text: str) -> tuple[str, ...]:
     """Its words and numbers in order, as they are spelled: `SiteEUI_ft2` has four."""
+    text = _GROSS_SQUARE_FEET.sub("gross sq ft", text)
     if _is_plain(text):  # most spellings, and far quicker
         return tuple(text.replace("_", " ").lower().split())
     spaced = _BREAKS.sub(" ", _HALF.sub(r"\1point5", text)).replace("$", " cost ")

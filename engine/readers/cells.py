@@ -11,7 +11,7 @@ from engine.inputs.problems import Cell, Problem
 from engine.inputs.schema import Schema
 from engine.inputs.words import key
 from engine.readers.answers import TableAnswers
-from engine.readers.columns import Match
+from engine.readers.columns import Match, on_the_same_topic
 from engine.readers.headers import unit_of
 
 _YES_OR_NO = Choice("", "", options=YES_OR_NO)
@@ -42,19 +42,13 @@ def _words_counted(field: Choice, header: str, cells: Iterable[object]) -> Count
     return counts
 
 
-def _on_the_same_topic(field: Field, schema: Schema) -> list[Choice]:
-    topic = field.topic if isinstance(field, Choice) else ""
-    choices = (one for one in schema if isinstance(one, Choice) and one is not field)
-    return [one for one in choices if one.topic == topic] if topic else []
-
-
 class CellReader:
     def __init__(
         self, match: Match, field: Field, schema: Schema, answers: TableAnswers, decimal: str | None
     ) -> None:
         self._match, self._field, self._answers, self._decimal = match, field, answers, decimal
         self._parse = partial(field.parse, unit=match.unit, decimal=decimal)
-        self._others = _on_the_same_topic(field, schema)
+        self._others = on_the_same_topic(field, schema)
         self._answered = {key(name): name for name in answers.words}
         self.unknown: Counter[UnknownWord] = Counter()
         self.explained: Counter[UnknownWord] = Counter()
@@ -123,7 +117,7 @@ class CellReader:
 
 def also_said(field: Field, raw: list[object], schema: Schema) -> Iterator[tuple[str, list[Cell]]]:
     """What a column's phrases say of other fields: `Bungalow` is a type, and one storey."""
-    others = _on_the_same_topic(field, schema)
+    others = on_the_same_topic(field, schema)
     if not others or not isinstance(field, Choice):
         return
     # The field's own codes and labels say no more, so that an export imports again unchanged.

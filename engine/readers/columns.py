@@ -39,6 +39,7 @@ _ROUNDING, _HEAT_CONTENT = 0.005, 0.06
 """How far apart one quantity may be in two units: any two, and a fuel's volume and its energy."""
 _is_yes_or_no = re.compile(r"(?i)y|n|yes|no|true|false").fullmatch
 _has_letters = re.compile(r"[^\W\d_]").search
+_has_digits = re.compile(r"\d").search
 _UNIT_WORDS = each_term("unit uom unite")
 _TITLE_CLAUSE_ENDS = re.compile(r"[,;]|\. (?=[A-Z][a-z]{2})|\band\b|\bet\b| [-–] ")
 _stated_unit = re.compile(r"(?i)(.*)(?:\b(?:in|en|units?(?::| are))\s|\()([^()]+)\)?\.?").fullmatch
@@ -76,6 +77,12 @@ class Match:
 def sample_of(grid: Grid, first_row: int, column: int) -> Sample:
     cells = (row[column] for row in islice(grid.rows, first_row, None) if column < len(row))
     return list(islice(filter(as_text, cells), _ROWS_SAMPLED))
+
+
+def on_the_same_topic(field: Field, schema: Schema) -> list[Choice]:
+    topic = field.topic if isinstance(field, Choice) else ""
+    choices = (one for one in schema if isinstance(one, Choice) and one is not field)
+    return [one for one in choices if one.topic == topic] if topic else []
 
 
 def match_columns(grid: Grid, first_row: int, headers: list[str], schema: Schema) -> list[Match]:
@@ -134,12 +141,17 @@ class _Judge:
     def _bears_out(self, column: int, meaning: Meaning) -> bool:
         field = meaning.field
         if meaning.rank < BY_WORDS or meaning.remark:
-            # A `Price` of 749,000 is the house's, and no slip in the price of its fuel.
+            # A `Price` of 749,000 is the house's, and no slip in the price of its fuel; a `Roof` of
+            # metal is no insulation.
             is_optional = isinstance(field, Number) and not isinstance(field, Amount)
-            doubted = self._schema.lists_sites and is_optional and is_vague(self._headers[column])
+            has_figures = any(_has_digits(as_text(raw)) for raw in self._tried[column])
+            is_unlikely = is_vague(self._headers[column]) or not (
+                has_figures or meaning.rank == OWN_NAME
+            )
+            doubted = self._schema.lists_sites and is_optional and is_unlikely
             return not (doubted and self._tried[column]) or self._fit(column, meaning) > 0
         if meaning.rank == BY_WORDS:
-            return self._fit(column, meaning) >= _HALF
+            return self._fit(column, meaning) >= _HALF or self._speaks_of_the_topic(column, field)
         if field is self._schema.identity:
             cells = self._tried[column]
             return column < _FIRST_COLUMNS and 0 < len(set(cells)) == len(cells)
@@ -151,6 +163,15 @@ class _Judge:
         return (field.needed or is_a_figure or is_told_by_values) and (
             self._fit(column, meaning) >= _MOST
         )
+
+    def _speaks_of_the_topic(self, column: int, field: Field) -> bool:
+        """`Heat` over `Gas` and `Oil` names fuels alone, and is about the heating all the same."""
+        others, texts = (
+            on_the_same_topic(field, self._schema),
+            list(map(as_text, self._tried[column])),
+        )
+        spoken = sum(any(other.cued(text) for other in others) for text in texts)
+        return not field.needed and spoken > 0 and spoken >= _MOST * len(texts)
 
     def _take(self, column: int, meaning: Meaning) -> None:
         header, field = self._headers[column], meaning.field
@@ -297,7 +318,7 @@ class _Judge:
             if (
                 is_wanted or (field.needed and field.name in self._schema.enough)
             ) and match.rival is None:
-                question = f"is it the {field.label.lower()}?"
+                question = f"is it the {field.label[0].lower()}{field.label[1:]}?"
                 question += f" If so, {match.question}" if match.question else ""
                 self._matches[column] = replace(match, question=question)
             else:

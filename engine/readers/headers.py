@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 
 from engine.inputs import numbers
 from engine.inputs.fields import Choice, Code, Field, Name, as_text, means_not_known
-from engine.inputs.numeric_fields import FRACTION, Amount, Number, Share
+from engine.inputs.numeric_fields import FRACTION, Amount, Number, Share, Year
 from engine.inputs.schema import Schema
 from engine.inputs.terms import Lexicon, Terms, each_term, pieces, terms_of
 from engine.inputs.units import AREA, MONEY, VOLUME, Quantity, Unit, UnitSystem
@@ -143,7 +143,8 @@ def _is_only_a_gloss(field: Field, text: str) -> bool:
 _NEUTRAL = each_term(
     "building site total primary main gross reported self selected actual current existing pre "
     "approx approximate overall client operation value code description record epa calculated "
-    "portfolio manager pm data all living finished space geometry hvac aggregated or 1"
+    "portfolio manager pm data all living finished space geometry aggregated "
+    "conditioned or 1"
 )
 """They leave what a column holds as it is."""
 _NEUTRAL_FOR: dict[type[Field], Terms] = {
@@ -151,11 +152,12 @@ _NEUTRAL_FOR: dict[type[Field], Terms] = {
     Choice: each_term("unit type use count largest source has"),
     Name: each_term("address"),
     Code: each_term("address"),
-    Number: each_term("unit count average"),
-    Amount: each_term("annual use year energy purchased billed metered"),
+    Year: each_term("date"),
+    Number: each_term("unit count average size"),
+    Amount: each_term("size annual use year energy purchased billed metered"),
 }
 _CHANGES_THE_MEANING = each_term(
-    "post target new old previous prior last predicted modelled modeled hot2000 expected "
+    "post target baseline new old previous prior last predicted modelled modeled hot2000 expected "
     "normalized weather adjusted median national pct share score rating rank intensity emission "
     "ghg carbon co water heater dhw garage lot land parking deck porch pool onestorey tax parent "
     "custom owner mailing billing contact tenant vacant backup supplementary remodel renovated "
@@ -370,7 +372,7 @@ def _joined(upper: list[str], lower: list[str], schema: Schema) -> list[str]:
     headers, heading = [], ""
     for above, below in zip(upper, lower, strict=True):
         heading = above or heading
-        meanings_above = likely_meanings(schema, above) if _is_like_a_unit(below) else ()
+        meanings_above = likely_meanings(schema, above) if 0 < len(below) <= _LONGEST_UNIT else ()
         units = ((m.unit, unit_of(m.field, below)) for m in meanings_above)
         repeats = below == above or f"({below})" in above or any(a and a is b for a, b in units)
         if not below or below in ("-", "–") or repeats:

@@ -242,14 +242,18 @@ def import_layouts(layouts: Sequence[Layout], schema: Schema) -> Imported:
         if schema.named_by_sheet and len(wanted) > 1:
             sheet.columns.setdefault(schema.identity.name, [layout.grid.name] * sheet.count)
         imported.extend(sheet)
-    if skipped := [
-        layout.grid.name for layout in layouts if not (layout.wanted or layout.read_otherwise)
-    ]:
-        imported.notes.append(f"Sheets not read: {listed(skipped)}.")
+    imported.notes += sheets_not_read(layouts)
     names = Counter(imported.columns.get(schema.identity.name, ()) if schema.unique_names else ())
     if twice := [as_text(name) for name, count in names.items() if name and count > 1]:
         imported.notes.append(f"On more than one row, all kept: {some_of(twice, 5)}.")
     return imported
+
+
+def sheets_not_read(layouts: Sequence[Layout]) -> list[str]:
+    """A note, if there are any. The later tables of such a sheet go without saying."""
+    names = [one.grid.name for one in layouts if not (one.wanted or one.read_otherwise)]
+    sheets = [name for name in names if name.rpartition(" from row ")[0] not in names]
+    return [f"Sheets not read: {listed(sheets)}."] if sheets else []
 
 
 def _import_layout(layout: Layout, schema: Schema) -> Imported:
@@ -307,7 +311,14 @@ def _for_blanks(
 def _summed(first: Cell, second: Cell) -> Cell:
     if isinstance(first, float) and isinstance(second, float):
         return first + second
-    return second if first is None or second == "yes" or type(second) is Problem else first
+    if first is None or type(second) is Problem:
+        return second
+    if second is None or type(first) is Problem:
+        return first
+    if {first, second} <= {"yes", "no"}:
+        return "yes" if "yes" in (first, second) else "no"
+    both = f"{as_text(first)} + {as_text(second)}"
+    return Problem(both, f"“{both}” cannot be added up. Write the sum.")
 
 
 def _unused(layout: Layout, raw: list[list[object]]) -> list[tuple[int, str]]:

@@ -86,7 +86,8 @@ class _Table:
                 unit, rest = unit_among(field, parts)
                 tells = unit and fuels.FUEL_OF_UNIT.get(unit.symbol) == _TOTALS[field].code
                 is_alone = terms(" ".join(rest)) <= _OF_A_TOTAL and self._column(field) is None
-                if tells and is_alone and unit and unit.symbol not in ("m³", "ft³"):
+                # Equivalent kWh are of every fuel, and a bare volume may be water.
+                if tells and is_alone and not re.search(r"(?i)ekwh|m[3³]|ft|cu", match.header):
                     self.matches[column] = Match(match.header, field, unit, rank=BY_WORDS)
 
     def count_solar_once(self) -> None:

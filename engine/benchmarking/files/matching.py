@@ -15,6 +15,7 @@ from engine.inputs.schema import Schema
 from engine.readers.answers import NO_ANSWERS, TableAnswers
 from engine.readers.bills import bill_layouts
 from engine.readers.grid import Grid
+from engine.readers.headers import BY_WORDS
 from engine.readers.layout import Layout, Match, find_layout, has_cells
 
 
@@ -61,7 +62,11 @@ def sheets_of(
     layouts = [
         find_layout(grid, schema, answers=answers, rules=with_energy_judged) for grid in grids
     ]
-    for at, (as_bills, layout) in enumerate(zip(bills, layouts, strict=True)):
+    for at, as_bills in enumerate(bills):
+        if as_bills.wanted:  # `Library` under `Site` names a bill's building, not its type
+            sure = (Match(m.header) if m.rank > BY_WORDS else m for m in layouts[at].matches)
+            layouts[at] = replace(layouts[at], matches=tuple(sure))
+        layout = layouts[at]
         if as_bills.wanted and _needed(layout) and not _repeats_buildings(layout):
             bills[at] = replace(as_bills, wanted=False)
         elif as_bills.wanted:

@@ -57,6 +57,9 @@ def building(text_file):
         ("Heat", "Gas furnace", {"heating_system": "furnace", "heating_fuel": "natural_gas"}),
         ("Fuel", "Elec BB", {"heating_system": "baseboard", "heating_fuel": "electricity"}),
         ("Heating", "Oil boiler, wood backup", {"heating_system": "boiler", "heating_fuel": "oil"}),
+        ("Primary heat source", "Natural gas", {"heating_fuel": "natural_gas"}),
+        ("Pre-retrofit ACH50", "7", {"ach50": 7}),
+        ("Storeys", "2 + bsmt", {"storeys": "two"}),
         ("Heating", "LP gas", {"heating_fuel": "propane"}),
         ("Style", "Bungalow", {"dwelling_type": "single_detached", "storeys": "one"}),
         ("Type", "Semi-detatched bungalow", {"dwelling_type": "semi_detached", "storeys": "one"}),
@@ -81,6 +84,7 @@ def test_a_surveyor_s_own_words(header, cell, expected):
         ("Garage type", "Detached"), ("Phone number", "555"), ("Mailing address", "2 Oak"),
         ("Estimated ACH50", "4"), ("Height (m)", "6"), ("Area", "North End"),
         ("Elevation m", "250"), ("Gas (m3)", "2500"), ("Street number", "12"),
+        ("Roof", "Metal"), ("Price", "749000"),
     ],
 )  # fmt: skip
 def test_a_column_about_something_else_is_not_read(header, cell):
@@ -107,6 +111,8 @@ def test_nor_is_one_of_a_building(header, cell):
         ("heating_fuel", "Oil/wood", ["oil", "wood"]),
         ("heating_fuel", "Coal furnace", []),
         ("ventilation", "HRV not working", []),
+        ("foundation_type", "Basement or crawl", []),
+        ("dwelling_type", "Basement apartment", []),
         ("storeys", "4 storey, 2 units", []),
     ],
 )
