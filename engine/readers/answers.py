@@ -34,9 +34,9 @@ class TableAnswers:
             "--sheet": self.sheets,
         }
         causes = {
-            "--column": "no column has that header or letter, or the field or unit is unknown",
+            "--column": "no column has that header, or the field or unit is unknown",
             "--means": "no cell holds that, or its column has no such choice",
-            "--for-all": "there is no such field",
+            "--for-all": "there is no such field, or it cannot hold that",
             "--sheet": "there is no such sheet",
         }
         return [

@@ -282,7 +282,7 @@ def field_named(schema: Schema, text: str) -> Field | None:
 def _answered(layout: Layout, schema: Schema, answers: TableAnswers) -> Layout:
     for name, answer in answers.columns.items():
         columns = [at for at, m in enumerate(layout.matches) if key(m.header) == key(name)]
-        lettered = [at for at in range(len(layout.matches)) if column_letter(at) == name]
+        lettered = [at for at in _open_columns(layout) if column_letter(at) == name]
         for column in columns[:1] or lettered:
             if answer == "+" and can_be_added(layout.matches[column]):
                 layout = layout.added(column)
@@ -293,10 +293,11 @@ def _answered(layout: Layout, schema: Schema, answers: TableAnswers) -> Layout:
     for_all = {}
     for name, text in answers.for_all.items():
         if its_field := field_named(schema, name):
-            if isinstance(cell := its_field.parse(text), Problem):
+            if not isinstance(cell := its_field.parse(text), Problem):
+                for_all[its_field] = text
+                answers.used.add(("--for-all", name))
+            elif its_field.name == name:  # under another name, it may be another table's field
                 raise InputError(f"--for-all {name}: {cell.message}")
-            for_all[its_field] = text
-            answers.used.add(("--for-all", name))
     said = answers.year_first or answers.order
     return replace(
         layout,
@@ -305,6 +306,14 @@ def _answered(layout: Layout, schema: Schema, answers: TableAnswers) -> Layout:
         chosen_order=answers.order,
         chosen_year_first=answers.year_first if said else None,
     )
+
+
+def _open_columns(layout: Layout) -> list[int]:
+    """Those that a letter may name. It must not take a good column from a command's other files."""
+    contested = {match.rival for match in layout.matches if match.question}
+    return [
+        at for at, m in enumerate(layout.matches) if m.question or not m.field or at in contested
+    ]
 
 
 def _read_as(answer: str, match: Match, schema: Schema) -> tuple[Field | None, Unit | None] | None:

@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 )
 
 from engine.inputs.dates import ORDERS
-from engine.inputs.fields import Field
+from engine.inputs.fields import Choice, Field
 from engine.inputs.problems import Problem, column_index
 from engine.inputs.records import Record
 from engine.inputs.schema import Schema, to_rows
@@ -330,7 +330,8 @@ class ImportDialog(QDialog):
         if layout.wanted:
             yield from about_columns(layout, self._match, self._add)
             lacking = [one for one in layout.lacking if one not in layout.fields]
-            for field in dict.fromkeys([*lacking, *layout.for_all, *self._missing()]):
+            filled = [one for one in layout.for_all if isinstance(one, Choice)]
+            for field in dict.fromkeys([*lacking, *filled, *self._missing()]):
                 yield about_a_field(layout, field, self._match, self._fill)
         imported = self._reading.imported
         for word, rows in (imported.unknown + imported.explained).most_common(_MOST_WORDS_ASKED):

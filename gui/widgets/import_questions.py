@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWi
 
 from engine.inputs.fields import Choice, Field
 from engine.inputs.problems import column_letter
-from engine.inputs.units import Unit
+from engine.inputs.units import Unit, UnitSystem
 from engine.inputs.words import counted
 from engine.readers.cells import UnknownWord
 from engine.readers.headers import units_of
@@ -70,7 +70,8 @@ def about_a_field(
     ]
     question = "Choose one for every row, or its column." if labels else "Does one hold it?"
     text = f"There is no column for the {field.label.lower()}. {question}"
-    return Prompt(f"field {field.name}", text, answers, layout.for_all.get(field, ""))
+    chosen = field.show(field.parse(layout.for_all.get(field)), UnitSystem.SI)
+    return Prompt(f"field {field.name}", text, answers, chosen)
 
 
 def about_a_word(

@@ -8,7 +8,6 @@ from engine.benchmarking.custom.columns import widened
 from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.files.energy_columns import with_energy_judged
 from engine.benchmarking.files.portfolio_manager import is_read_aside
-from engine.inputs.dates import Order
 from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError
 from engine.inputs.schema import Schema
@@ -47,9 +46,7 @@ def _schema_for(model: Model) -> Schema:
     return widened(BUILDING, model_of(model).own_columns)
 
 
-def sheets_of(
-    path: Path, order: Order | None = None, model: Model = None, answers: TableAnswers = NO_ANSWERS
-) -> Sheets:
+def sheets_of(path: Path, model: Model = None, answers: TableAnswers = NO_ANSWERS) -> Sheets:
     from engine.readers.opening import read_grids  # the window starts without the file readers
 
     grids = list(filter(has_cells, read_grids(path, answers)))
@@ -58,7 +55,7 @@ def sheets_of(
     if {"Inputs", "Results"} <= {grid.name for grid in grids}:  # a workbook of our own
         grids = [grid for grid in grids if grid.name in ("Inputs", "Bills")]
     schema = _schema_for(model)
-    bills = bill_layouts(grids, replace(answers, order=order) if order else answers)
+    bills = bill_layouts(grids, answers)
     layouts = [
         find_layout(grid, schema, answers=answers, rules=with_energy_judged) for grid in grids
     ]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from engine.benchmarking.fields import BUILDING
@@ -131,22 +132,35 @@ def from_other_sheets(buildings: list[Row], grids: Sequence[Grid]) -> list[str]:
     return [note] if defaults else []
 
 
-def from_report_columns(buildings: list[Row], layout: Layout, rows: list[int]) -> list[str]:
-    """Add a report's list of uses, and its `Office - Weekly Operating Hours` and the like.
-    `rows` are the buildings' own, from 1. Returns the headers that were read."""
-    read = []
+def _use_columns(layout: Layout) -> Iterator[tuple[int, str, str]]:
+    """Each `Office - Weekly Operating Hours` and the like, with its use and its detail. The list
+    of all uses has neither."""
     for column, match in enumerate(layout.matches):
         use, _, detail = match.header.rpartition(" - ")
-        listing = match.header.lower().startswith("list of all property use types (gfa)")
-        kind = BUILDING["building_type"].parse(use)
-        if match.field or not (listing or (isinstance(kind, str) and meanings(BUILDING, detail))):
+        if match.field or match.given:
             continue
-        read.append(match.header)
+        if match.header.lower().startswith("list of all property use types (gfa)"):
+            yield column, "", ""
+        elif use and meanings(BUILDING, detail):
+            kind = BUILDING["building_type"].parse(use)
+            if isinstance(kind, str):
+                yield column, kind, detail
+
+
+def without_use_columns(layout: Layout) -> Layout:
+    """They are read by `add_use_columns`, and so are not unused."""
+    read = {column for column, *_ in _use_columns(layout)}
+    matches = (replace(m, spent=True) if at in read else m for at, m in enumerate(layout.matches))
+    return replace(layout, matches=tuple(matches))
+
+
+def add_use_columns(buildings: list[Row], layout: Layout, rows: list[int]) -> None:
+    """`rows` are the buildings' own, from 1."""
+    for column, kind, detail in _use_columns(layout):
         for building, row in zip(buildings, rows, strict=True):
             text = as_text(layout.grid.cell(row - 1, column))
-            if listing:
+            if not kind:
                 areas = [(name, float(area)) for name, area in _USE_WITH_AREA.findall(text)]
                 building |= _with_uses(building, areas)
             elif building.get("building_type") == kind:
                 building |= _detail(detail, text) | building
-    return read

@@ -14,12 +14,18 @@ from engine.inputs.dates import Order
 from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError, Row
 from engine.inputs.schema import to_rows
-from engine.inputs.words import counted, key, listed, some_of
+from engine.inputs.words import counted, key, some_of
 from engine.readers.answers import NO_ANSWERS, TableAnswers
 from engine.readers.bills import BillsRead, bill_layouts, bills_from, bills_unasked, read_bills
 from engine.readers.green_button import is_green_button
 from engine.readers.grid import Grid
-from engine.readers.importing import HOW_TO_SUPPLY, import_layouts, nothing_found, require_answers
+from engine.readers.importing import (
+    HOW_TO_SUPPLY,
+    import_layouts,
+    nothing_found,
+    require_answers,
+    sheets_not_read,
+)
 
 _REPEATED = replace(BUILDING, unique_names=False)
 
@@ -38,10 +44,12 @@ def portfolio_of(sheets: Sheets) -> Portfolio:
     portfolio = Portfolio()
     for layout, as_bills in zip(sheets.buildings, sheets.bills, strict=True):
         if layout.wanted:
-            imported = import_layouts([layout], _REPEATED if as_bills.wanted else BUILDING)
+            imported = import_layouts(
+                [portfolio_manager.without_use_columns(layout)],
+                _REPEATED if as_bills.wanted else BUILDING,
+            )
             rows = list(map(folded, to_rows(imported.columns)))
-            for header in portfolio_manager.from_report_columns(rows, layout, imported.rows):
-                imported.notes = [note.replace(f"{header}, ", "") for note in imported.notes]
+            portfolio_manager.add_use_columns(rows, layout, imported.rows)
             if as_bills.wanted:
                 rows = list({billing.owner_of(row): row for row in reversed(rows)}.values())[::-1]
             portfolio.buildings += rows
@@ -50,8 +58,7 @@ def portfolio_of(sheets: Sheets) -> Portfolio:
     portfolio.warnings += _with_whole_zip_codes(portfolio.buildings)
     if sheets.has_bills:
         add_bills(portfolio, bills_of(sheets))
-    unread = [one.grid.name for one in sheets.buildings if not (one.wanted or one.read_otherwise)]
-    portfolio.notes += [f"Sheets not read: {listed(unread)}."] if unread else []
+    portfolio.notes += sheets_not_read(sheets.buildings)
     return portfolio
 
 

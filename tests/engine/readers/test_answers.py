@@ -77,3 +77,8 @@ def test_every_table_of_a_zip_is_read(read, tmp_path):
     assert [one.name for one in read_members(tmp_path / "a.zip")] == ["p2.csv", "p10.csv"]
     with pytest.raises(InputError, match="holds 2 files"):
         read_content(tmp_path / "a.zip")
+
+
+def test_a_letter_leaves_a_well_read_column_alone(read):
+    with pytest.raises(InputError, match=r"^--column “C”"):
+        read(f"{HEAD},volume_m3\nA,1950,2,slab,400", column="C=")
