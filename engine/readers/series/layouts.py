@@ -24,6 +24,7 @@ from engine.readers.series.times import Slots, Timing, find_slots, slot_times, s
 from engine.site.series.channel import DAY, Floats, Ticks, Track
 from engine.site.series.clocks import usual_step
 from engine.site.series.joining import impossible_use, is_named_register, is_register
+from engine.site.series.roles import TARIFF_PERIOD
 from engine.site.series.units import (
     NO_USE,
     Kind,
@@ -95,6 +96,10 @@ def read_tracks(table: Table, timing: Timing, title: str = "") -> list[Track]:
     ]
     types = [text for c in others if titles.names_a_kind(c.header) and (text := _constant(c))]
     everywhere = titles.unit_stated(types) or titles.unit_above(table.above)
+    # Under `Electricity use (kWh)`, columns that are named for buildings or meters all hold it.
+    unnamed = not any(q.unit or q.may_be_in(everywhere) for q in quantities)
+    of_use = is_metered(everywhere) and titles.tells_of_use(table.above, everywhere)
+    all_alike = len(quantities) == 1 or (unnamed and of_use)
     units = {q: _units_of(q, quantities, unit_columns) for q in quantities}
     groups = groups_of(named_by, len(table.rows))
     check_size(table.name, 1, len(groups) * len(quantities) // 10)
@@ -106,7 +111,7 @@ def read_tracks(table: Table, timing: Timing, title: str = "") -> list[Track]:
             alone = len(quantities) == 1
             name = _name(label, quantity, alone=alone, labelled=bool(labels or title))
             takes_it = quantity.may_be_in(everywhere) or (
-                alone and quantity.could_be_in(everywhere)
+                all_alike and quantity.could_be_in(everywhere)
             )
             for stated, rows in _by_unit(units[quantity], labelled_rows, quantity).items():
                 unit = stated or quantity.unit or unit_in(name) or (everywhere if takes_it else "")
@@ -117,7 +122,25 @@ def read_tracks(table: Table, timing: Timing, title: str = "") -> list[Track]:
                 part = its_timing if rows is labelled_rows else timing.part(rows)
                 if not np.isnan(values).all():
                     tracks.append(replace(_track(part, name, unit, quantity, values), fuel=fuel))
-    return _distinct(tracks)
+    return _distinct([*_total_of_periods(tracks), *tracks])
+
+
+def _total_of_periods(tracks: list[Track]) -> list[Track]:
+    """One meter's use, where the file only gives it split by the periods of a tariff."""
+    meters = [track for track in tracks if meter_unit(track.unit).kind is Kind.ENERGY]
+    parts = [track for track in meters if TARIFF_PERIOD.search(" ".join(words(track.name)))]
+    rests = {TARIFF_PERIOD.sub("", " ".join(words(track.name))) for track in parts}
+    if len(parts) < 2 or len(parts) < len(meters) or len(rests) > 1:
+        return []
+    first = parts[0]
+    if any(t.unit != first.unit or not np.array_equal(t.stamps, first.stamps) for t in parts):
+        return []
+    values = np.array([track.values for track in parts])
+    blank = np.isnan(values)
+    # Some files leave the other periods blank. In those that write zeros, a blank is missing.
+    missing = blank.all(axis=0) if blank.any(axis=0).mean() > 0.5 else blank.any(axis=0)
+    total = np.where(missing, np.nan, np.nansum(values, axis=0))
+    return [replace(first, name=f"Total ({first.unit})", values=total)]
 
 
 def _holds_units(column: Column) -> bool:

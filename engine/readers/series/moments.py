@@ -32,6 +32,7 @@ _CLOCK = re.compile(
     r"(?P<zone>(?:utc|gmt|z)?\s?[-+]\d\d(?::?\d\d)?$|[a-z]{1,2}[sd]t\b|utc|gmt|cet|z\b)?"
 )
 _UNTIL = re.compile(r"(?i)(?<=[\dm])\s+(?:to|à|[-–])\s+(?=\d).*|(?<=^\d\d:\d\d)[-–]\d\d:\d\d$")
+_IN_WORDS = re.compile(r"(?i)\b(?:12(?::00)?\s*)?(?:(noon|midi)|midnight|minuit)\b")
 _PLAIN_ISO = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d(:\d\d)?")
 _MONTH = re.compile(r"\d{4}[-/]\d\d?|\d\d?/\d{4}|[^\W\d]{3,9}\.?[- ]\d{4}")
 _NAMED_OFFSETS = {"z": 0, "utc": 0, "gmt": 0, "bst": HOUR}
@@ -64,6 +65,7 @@ def offset_in(text: str) -> float:
 @lru_cache(maxsize=16_384)
 def read_moment(text: str) -> Moment:
     """Anything that is not wholly a date, a time or both gives neither."""
+    text = _IN_WORDS.sub(lambda found: "12:00" if found[1] else "00:00", text)
     text = _UNTIL.sub("", text.strip().strip("[]'"))
     text = re.sub(r"(?<=\s)(\d{1,2})\.(\d\d)(?:\.00)?$", r"\1:\2", text)
     text = re.sub(r"^(\d{8})[T ]?(\d\d)(\d\d)(\d\d)?(?=Z?$)", r"\1 \2:\3", text)

@@ -222,7 +222,7 @@ class TimeColumns:
     def _slots(self, column: Column, days: Floats) -> Floats:
         """A number for the time of day: an hour, 1530, a share of the day, or an interval's."""
         self.used.add(column.index)
-        values = read_numbers(column, self.table.decimal).values
+        values = read_numbers(_numbered_in_words(column) or column, self.table.decimal).values
         if np.isnan(values).all():
             return values
         least, most = float(np.nanmin(values)), float(np.nanmax(values))
@@ -268,7 +268,9 @@ class TimeColumns:
         if len(pd.unique(days)) == len(days):
             return None
         slots = (c for c in self.table.columns if _SLOT.fullmatch(c.key) and c not in self.kinds)
-        return next((c for c in slots if any(map(is_number, c.sample()))), None)
+        return next(
+            (c for c in slots if any(map(is_number, c.sample())) or _numbered_in_words(c)), None
+        )
 
     def lengths(self, main: Column, clock: Column | None, starts: Floats) -> Floats | None:
         end, end_clock = self.pick("moments", "dates", end=True), self.pick("clocks", end=True)
@@ -320,6 +322,17 @@ class TimeColumns:
             re.sub(r"(?i) standard\b", "", above),
         )
         return next(filter(None, map(titles.clock_named, texts)), "")
+
+
+def _numbered_in_words(column: Column) -> Column | None:
+    """`HE07` and `Hour 7` as 7."""
+    named = (
+        _NUMBERED.fullmatch(cell) if isinstance(cell, str) else None for cell in column.sample()
+    )
+    if not any(found and found[1] and _OF_AN_INTERVAL.fullmatch(found[1]) for found in named):
+        return None
+    digits = pd.Series(column.cells).astype(str).str.extract(r"(\d+)")[0]
+    return replace(column, cells=pd.to_numeric(digits).to_numpy(float))
 
 
 def _with_closing_midnights(days: Floats, clock: Floats) -> Floats:

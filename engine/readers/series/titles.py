@@ -86,6 +86,13 @@ def unit_above(rows: Rows) -> str:
     )
 
 
+def tells_of_use(rows: Rows, unit: str) -> bool:
+    """Whether one title says both that the table is of use, and in that unit."""
+    return any(
+        _USE_OF.search(text[:200]) and unit_in(text[:200]) == unit for text in cells_of(rows)
+    )
+
+
 def fuel_stated(rows: Rows, types: Iterable[str], unit: str) -> str:
     """By `Type: Electric`, or a title like `Natural gas usage`. A customer's name tells nothing."""
     kinds = [text for label, text in labelled(rows) if names_a_kind(label)]

@@ -109,6 +109,8 @@ def use_between(times: Ticks, counts: Floats) -> tuple[Ticks, Floats, Ticks]:
 
 _STATES = 10
 """A switch, a mode or a set point has at most so many levels."""
+_SETBACK_LEVELS = 3
+"""A scheduled set point: occupied, standby and unoccupied."""
 _LONGEST_HOLD = 12 * HOUR
 """A sensor that has not moved for longer has more likely stopped logging."""
 _READINGS_JUDGED = 2_000
@@ -126,6 +128,8 @@ def is_logged_on_change(stamps: Ticks, values: Floats) -> bool:
     levels = np.unique(values)
     if np.isin(levels, (0, 1)).all():
         return bool((changing and usual > HOUR) or steady < 0.5)
+    if changing and len(levels) <= _SETBACK_LEVELS < len(values) / 2 and 2 * HOUR < usual < DAY:
+        return True
     if len(values) < _FEW or usual >= DAY:
         return False
     return bool(changing and steady < (0.6 if len(levels) <= _STATES else 0.35))

@@ -45,6 +45,9 @@ _DIRECTIONS: dict[Direction, re.Pattern[str]] = {
     "generated": re.compile(r"\b(generat(ion|ed)|produc(tion|ed)|solar|pv)\b"),
 }
 """As utilities speak: what they receive, the building has exported."""
+TARIFF_PERIOD = re.compile(
+    r"\b(((super )?off|on|mid|part(ial)?) ?peak|peak|shoulder|ultra low|overnight)\b"
+)
 _INWARD = re.compile(r"\b(delivered|import(ed)?|inflow|fwd|forward)\b")
 _OF_THE_BUILDING = re.compile(
     rf"(({_ANY_METER}|{_WHOLE}|k?wh?|energy|power|net|real|active|average|avg|value|interval|used"
@@ -116,7 +119,8 @@ def distinct_meters(readings: Readings) -> list[Channel]:
     def indirectness(channel: Channel) -> tuple[object, ...]:
         as_power = meter_unit(_written(channel)).kind is Kind.POWER
         net, counted = direction_of(channel) == "net", channel.written_in.endswith(REGISTER)
-        return not channel.is_energy, net, as_power, counted, channel.step, channel.name
+        part = bool(TARIFF_PERIOD.search(spoken(channel)))
+        return not channel.is_energy, part, net, as_power, counted, channel.step, channel.name
 
     kept: list[Channel] = []
     for channel in sorted(used, key=indirectness):
@@ -135,6 +139,8 @@ def _restates(channel: Channel, other: Channel) -> bool:
         return (
             beside and _metered(other) == "gas" and _without_units(channel) == _without_units(other)
         )
+    if beside and TARIFF_PERIOD.search(spoken(channel)):
+        return bool(_OF_THE_BUILDING.fullmatch(spoken(other)))
     electric = fuels <= {"electricity"}
     if (
         beside

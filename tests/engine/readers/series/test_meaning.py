@@ -215,6 +215,24 @@ def test_the_times_of_other_things_are_passed_over(read):
     assert read(text)["kWh"].times.hour.tolist() == list(range(8))
 
 
+@pytest.mark.parametrize(
+    "hour", [lambda h: f"HE{h + 1:02}", lambda h: {0: "Midnight", 12: "Noon"}.get(h, f"{h}:00")]
+)
+def test_hours_may_be_written_in_words(read, hour):
+    text = "Date,Hour,kWh" + "".join(f"\n2024-07-15,{hour(h)},{h % 3}" for h in range(24))
+    assert read(text)["kWh"].times.hour.tolist() == list(range(24))
+
+
+def test_a_title_of_use_serves_every_meter_and_tariff_periods_add_up(read):
+    text = "Hourly electricity use in kWh\n" + table("Time,North,South,Temp", USE, USE, USE)
+    assert [channel.unit for channel in read(text)] == ["kWh", "kWh", ""]
+    split = read(table("Time,On-peak (kWh),Off-peak (kWh)", [3, "", "", ""], ["", 2, 5, ""]))
+    assert main_meters(split) == names(distinct_meters(split)) == ["Total (kWh)"]
+    assert split["Total (kWh)"].values.tolist() == [3, 2, 5]
+    zeros = read(table("Time,On-peak (kWh),Off-peak (kWh)", [3, "", 0], [0, 0, 5]))
+    assert zeros["Total (kWh)"].values.tolist() == [3, 5]
+
+
 def test_nem12_is_read_on_market_time_without_its_null_intervals(read):
     day = ",".join(["0.5"] * 48)
     text = (
