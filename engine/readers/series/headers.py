@@ -253,7 +253,8 @@ def find_labels(
         most_meters = 2 * np.unique(stamps, return_counts=True)[1].max()
         few = (c for c in whole_numbers if codes[c].max() < most_meters)
         unique = [c for c in few if repeats([*chosen, c]) <= len(stamps) / 100]
-        chosen += sorted(unique, key=lambda column: codes[column].max())[:1]
+        if number := min(unique, key=lambda column: codes[column].max(), default=None):
+            chosen = [number] if repeats([number]) <= len(stamps) / 100 else [*chosen, number]
     named = [c for c in varied if re.match(_NAMES + "|mpan|mprn", c.key) and rank(c) < 2]
     named += [
         c for c in varied if nameless and (np.diff(codes[c]) != 0).sum() > 8 + 0.6 * len(stamps)

@@ -154,8 +154,8 @@ def _holds_units(column: Column) -> bool:
 
 
 def _constant(column: Column) -> str:
-    texts = {as_text(cell) for cell in column.sample()}
-    return texts.pop() if len(texts) == 1 else ""
+    texts = {key(text): text for text in map(as_text, column.sample())}
+    return texts.popitem()[1] if len(texts) == 1 else ""
 
 
 def _quantities(

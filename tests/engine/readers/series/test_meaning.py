@@ -185,6 +185,8 @@ def test_the_column_that_makes_the_times_unique_is_the_meter(read, header):
     lines = [f"2024-07-15 0{h}:00,{meter},{meter % 10 + h}" for h in range(6) for meter in (71, 72)]
     readings = read("\n".join([f"Time,{header},kWh", *lines]))
     assert totals(readings) == {"71": (21, "kWh"), "72": (27, "kWh")}
+    typed = [f"{line},{'ELECTRIC' if n < 3 else 'Electric'}" for n, line in enumerate(lines)]
+    assert read("\n".join([f"Time,{header},kWh,Type", *typed])).names == ["71", "72"]
 
 
 def test_blocks_with_one_title_are_meters_where_they_repeat_the_times(read):
