@@ -17,7 +17,7 @@ _LONGEST_PAYBACK_YEARS = 100
 _ORIGINS = {"typed": "You", "suggested": "An analysis", "finding": "A finding"}
 _NEEDS: dict[Lack, str] = {
     "price": "Enter the price of {fuel} to see the money saved.",
-    "demand_price": "Demand is valued once the prices of both electricity and demand are typed.",
+    "demand_price": "Demand is not valued until its price is known apart from the price of energy.",
     "bad_entry": "No saving is given until the entry that is flagged is corrected.",
     "exceeds_use": "No saving is given, since it is more {fuel} than the site uses for this.",
     "load": "No total is given: several measures save {fuel} on the same use, and their overlap "

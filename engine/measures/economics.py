@@ -11,7 +11,7 @@ from engine.site.emissions import factors_of
 from engine.site.fields import DISCOUNT_RATE
 from engine.site.fuels import FUELS
 from engine.site.places import place_of
-from engine.site.prices import DEMAND_PRICE, Price, prices_of
+from engine.site.prices import Price, demand_price_of, prices_of
 
 DEFAULT_DISCOUNT_RATE_PCT = 5.0
 """Above inflation. An assumption, which every page that uses it states."""
@@ -58,7 +58,7 @@ class Terms:
             prices_of(values),
             {code: grams[family] for code, family in families.items() if family in grams},
             loads,
-            entered.number(DEMAND_PRICE.name),
+            demand_price_of(values),
             entered.number(DISCOUNT_RATE.name) if typed_rate else DEFAULT_DISCOUNT_RATE_PCT,
         )
 
@@ -169,7 +169,7 @@ def _demand_money(demand_kw: float | None, terms: Terms) -> float | None:
     if not demand_kw:
         return 0.0
     electricity = terms.prices.get("electricity")
-    if terms.demand_price is None or (electricity and electricity.origin != "typed"):
+    if terms.demand_price is None or (electricity and electricity.holds_demand_charges):
         return None
     return _MONTHS * demand_kw * terms.demand_price
 
