@@ -1,8 +1,6 @@
 """wattwalk-cli: the window's work without a screen."""
 
 import argparse
-import gc
-import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -11,18 +9,16 @@ import engine
 from engine.cli import airtightness, arx, baseline, benchmarking, faults, jobs, tidy, train
 from engine.cli.common import say
 from engine.inputs.problems import InputError
+from engine.learning import startup
 
 REFUSED = 2
 
 
 def run() -> None:
     """The program's entry point. It owns the process, so it may tune it as `main` may not."""
-    if sys.argv[1:2] != ["train"]:  # scikit-learn's estimators do leave cycles
-        gc.disable()  # a survey is many small objects in no cycles; searching them is wasted time
-    status = 0
+    startup.tune()
     with suppress(BrokenPipeError):  # the reader, such as `head`, has seen enough
-        status = main()
-    os._exit(status)  # everything is flushed; freeing each object first would only take time
+        sys.exit(main())
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -1,6 +1,7 @@
 """Which channel plays each role in a diagnosis, and those channels by day and hour."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -14,21 +15,21 @@ from engine.faults.channels import (
     LIGHTS,
     METERS,
     OUTDOOR,
+    SUB_METERS,
     TOTAL,
     ZONE,
 )
 from engine.faults.days import Days, by_day
-from engine.faults.fields import CHANNEL_FIELDS
+from engine.faults.fields import CHANNEL_FIELDS, METER_FUEL, POINTS, TRENDS
+from engine.faults.trends.equipment import MOST_DAYS, grouped, in_celsius, mapped, scales_that_fit
+from engine.faults.trends.roles import Point, corrections_cell
+from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError, Row
-from engine.inputs.units import TEMPERATURE, UnitSystem
 from engine.inputs.words import key, listed, words
 from engine.site.series.channel import DAY, Channel
 from engine.site.series.quality import quality_of
 from engine.site.series.readings import Readings
 from engine.site.series.roles import fuel_of, main_meters, may_be_outdoor_air, outdoor_airs, spoken
-from engine.site.series.units import CELSIUS
-
-# Which channel of new readings plays each role in a diagnosis.
 
 _SPELLINGS = {
     field.name: {" ".join(words(one)) for one in (field.label, *field.spellings.split("|"))}
@@ -57,6 +58,8 @@ def guess_channels(readings: Readings) -> Row:
             found[role] = names[0]
     spare = [channel for channel in readings if channel.name not in found.values()]
     meters = [c for c in spare if c.is_energy] or [c for c in spare if not c.unit]
+    points = mapped(readings, {})
+    meters = [c for c in meters if not grouped(points) or (not points[c.name].role and c.unit)]
     if TOTAL not in found and len(meters) == 1:
         found[TOTAL] = spare.pop(spare.index(meters[0])).name
     for role in _SPELLINGS.keys() - found.keys():
@@ -94,19 +97,13 @@ def _only_role(channel: Channel) -> str:
     return roles[0] if channel.unit and len(roles) == 1 and not holds(_NOT_A_READING) else ""
 
 
-# From a record's readings to the diagnosis's channels.
-
-MOST_DAYS = 3_700
 _HOUR = pd.Timedelta("1h")
-_STUCK_DAYS = 5
-_WARMEST_ROOM_C = 45
+_STUCK_DAYS = 5  # no meter or weather stands still for longer than a long weekend
 
 
 def assigned(values: Row) -> dict[str, str]:
     """The file's name for each channel in use."""
     names = {f.name: name for f in CHANNEL_FIELDS if isinstance(name := values.get(f.name), str)}
-    if lacking := [f"{LABELS[c].lower()} ({c})" for c in (TOTAL, OUTDOOR) if c not in names]:
-        raise InputError(f"No channel is chosen for the {listed(lacking)}.")
     for name in names.values():
         if len(roles := [LABELS[role].lower() for role in names if names[role] == name]) > 1:
             raise InputError(f"“{name}” is chosen as the {listed(roles)}. It can be only one.")
@@ -114,12 +111,13 @@ def assigned(values: Row) -> dict[str, str]:
 
 
 def days_of(readings: Readings, names: dict[str, str]) -> Days:
-    readings = readings.with_outdoor(names[OUTDOOR])
+    if OUTDOOR in names:
+        readings = readings.with_outdoor(names[OUTDOOR])
     chosen = Readings(tuple(_cleaned(role, readings[name]) for role, name in names.items()))
     hourly = chosen.frame(list(names), _HOUR, summed=METERS)
     if len(hourly) > 24 * MOST_DAYS:
         raise InputError("The readings span more than ten years. Exclude the oldest.")
-    if hourly[[TOTAL, OUTDOOR]].dropna().empty:
+    if OUTDOOR in names and hourly[[TOTAL, OUTDOOR]].dropna().empty:
         raise InputError("The main meter and the outdoor temperature have no hour in common.")
     lights = None
     if LIGHTS in names and chosen[LIGHTS].step < _HOUR:
@@ -138,10 +136,7 @@ def _cleaned(role: str, channel: Channel) -> Channel:
             f"A diagnosis needs hourly readings or finer, and “{channel.name}” has not."
         )
     if role == ZONE and not channel.unit:
-        unit = TEMPERATURE.shown_in(UnitSystem.US)
-        values = channel.values
-        values = (values - unit.zero) * unit.in_si if values.median() > _WARMEST_ROOM_C else values
-        channel = replace(channel, unit=CELSIUS, values=values)
+        channel = in_celsius(channel, *scales_that_fit(channel, ZONE))
     if role in (TOTAL, OUTDOOR, ZONE):
         quality, bad = quality_of(channel), np.zeros(len(channel.values), bool)
         flat = zip(*quality.flat_runs, strict=True) if role != ZONE else ()
@@ -152,7 +147,47 @@ def _cleaned(role: str, channel: Channel) -> Channel:
     return replace(channel, name=role)
 
 
+def unit_questions(readings: Readings, names: Mapping[str, str]) -> dict[str, str]:
+    """By role, for each meter and room temperature whose unit nothing tells."""
+    questions = {}
+    for role, name in names.items():
+        channel = readings[name]
+        if not channel.unit and role in METERS:
+            questions[role] = channel.unit_wanted
+        elif not channel.unit and role == ZONE and len(scales_that_fit(channel, ZONE)) != 1:
+            questions[role] = (
+                f"Is “{name}” in °C or °F? Choose its unit on the Building tab, or give "
+                f'--unit "{name}=C".'
+            )
+    return questions
+
+
+def main_fuel(values: Row, readings: Readings, names: Mapping[str, str]) -> str:
+    """What the auditor or the meter says. Failing that, it is electricity if it is logged in watts
+    or has electric sub-meters. Any fuel can be metered in kWh, so it may stay unknown."""
+    main = readings[names[TOTAL]]
+    electric = key(main.name) == key(TOTAL) or main.written_in in ("W", "kW", "MW")
+    if electric or names.keys() & set(SUB_METERS) - {HEATING, COOLING}:
+        return as_text(values.get(METER_FUEL.name)) or fuel_of(main) or "electricity"
+    return as_text(values.get(METER_FUEL.name)) or fuel_of(main)
+
+
 def can_be_diagnosed(readings: Readings, roles: Row) -> bool:
     """Whether the main meter among `roles` can be electricity, and is read at least hourly."""
     main = readings[name] if isinstance(name := roles.get(TOTAL), str) else None
     return main is not None and main.step <= _HOUR and fuel_of(main) in ("", "electricity")
+
+
+def first_cells(readings: Readings, remembered: Mapping[str, Point] | None = None) -> Row:
+    """What new readings settle by themselves: the outdoor temperature, the role of each channel
+    where the main meter can be diagnosed, and whether there are trends to examine. `remembered`
+    are corrections of points that the auditor made at other buildings."""
+    cells = guess_channels(readings)
+    if not can_be_diagnosed(readings, cells):
+        cells = {role: name for role, name in cells.items() if role == OUTDOOR}
+    known = {name: point for name, point in (remembered or {}).items() if name in readings.names}
+    if grouped(mapped(readings, known)):
+        cells[TRENDS.name] = "yes"
+        if known:
+            cells[POINTS.name] = corrections_cell(known)
+    return cells

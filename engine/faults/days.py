@@ -40,7 +40,7 @@ class Days:
 
     @property
     def usable(self) -> Flags:
-        return self.known(TOTAL) & self.known(OUTDOOR)
+        return self.known(TOTAL) & self.known(OUTDOOR if OUTDOOR in self else TOTAL)
 
     @cached_property
     def mean_outdoor_c(self) -> Floats:

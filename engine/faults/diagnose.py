@@ -7,7 +7,7 @@ from engine.faults.channels import FAN, LIGHTS, SUB_METERS, TOTAL
 from engine.faults.days import Days
 from engine.faults.equipment import findings
 from engine.faults.equipment.features import Case, Evidence
-from engine.faults.equipment.findings import OWN_METERS, equipment_finding, reconciled
+from engine.faults.equipment.findings import AFFECTED_METERS, equipment_finding, reconciled
 from engine.faults.finding import Diagnosis, Finding
 from engine.faults.healthy.reference import Reference, fit_reference
 from engine.faults.levels import CONDENSER, EXHAUST, FAULTS, UNDERCHARGE
@@ -24,14 +24,14 @@ _MOST_SUB_METERED = 1.25
 def diagnose(days: Days, healthy: Flags, checked: Flags, model: FaultModel) -> Diagnosis:
     """Both periods must hold usable days, the healthy one at least three."""
     reference = fit_reference(days, healthy, checked)
-    evidence, doubt = Evidence(reference), _doubt(reference)
+    evidence, caveat = Evidence(reference), _caveat(reference)
     cases: dict[str, Case] = {}
     if short := findings.too_short(evidence):
         faults = [Finding(fault, "not_checked", short) for fault in FAULTS]
     else:
         cases = {fault: evidence.case(fault) for fault in FAULTS}
         faults = reconciled(
-            [equipment_finding(evidence, f, case, model, doubt) for f, case in cases.items()]
+            [equipment_finding(evidence, f, case, model, caveat) for f, case in cases.items()]
         )
     likely = [finding for finding in faults if finding.status == "likely"]
     departures = _without(reference, likely, cases)
@@ -45,7 +45,7 @@ def diagnose(days: Days, healthy: Flags, checked: Flags, model: FaultModel) -> D
         excess.span_of(days, healthy & days.usable),
         first_day=int(days.numbers[0]),
         daily=excess.meter_traces(reference, TOTAL, reference.checked)[1],
-        remarks=[*filter(None, [doubt]), *_remarks(reference, days)],
+        remarks=[*filter(None, [caveat]), *_remarks(reference, days)],
     )
 
 
@@ -57,12 +57,12 @@ def _without(
     taken = {channel: np.zeros(len(reference.healthy), bool) for channel in SUB_METERS}
 
     for finding in likely:
-        meters = OWN_METERS[finding.check]
+        meters = AFFECTED_METERS[finding.check]
         if meters[0] in reference.days:
             for meter in meters:
-                taken[meter] |= cases[finding.check].stretch
+                taken[meter] |= cases[finding.check].window
         else:
-            departures[TOTAL] = departures[TOTAL] * ~cases[finding.check].stretch[:, None]
+            departures[TOTAL] = departures[TOTAL] * ~cases[finding.check].window[:, None]
     for meter, days in taken.items():
         if meter in reference.days and days.any():
             own = np.nan_to_num(reference.departure(meter)) * days[:, None]
@@ -82,7 +82,7 @@ def _suspects(evidence: Evidence, cases: dict[str, Case], model: FaultModel) -> 
     }
 
 
-def _doubt(reference: Reference) -> str:
+def _caveat(reference: Reference) -> str:
     """How the building is unlike the simulated ones, if it is."""
     days, healthy = reference.days, reference.healthy
     meters = [np.nanmean(days[meter][healthy]) for meter in SUB_METERS if meter in days]

@@ -14,18 +14,26 @@ from engine.inputs.frames import Flags, Floats
 from engine.results.wording import significant
 
 Z_90 = 1.645
+"""Standard deviations to each end of a 90 % range."""
+
+# The error terms were sized on the simulated training buildings, so that nine ranges in ten hold
+# the true excess.
+_DRIFT_PER_WEEKLY_SCATTER = 1.2  # later weeks stray more than the weeks that were fitted
+_METER_ERROR = 0.03  # of the excess itself: a current transformer's accuracy
+_LEAST_WEATHER_ERROR = 0.02  # of the expected energy, even in like weather
+_ERROR_PER_K = 0.004  # and more, as the days' mean moves from the healthy mean
+_PER_K_COLDER, _PER_K_WARMER = 0.025, 0.012  # and more again, past the healthy range
+_SUB_METER_WEATHER_ERROR = 1.3  # times the main meter's, which steady loads dilute
 _FOLLOW_WEATHER = (TOTAL, COOLING, HEATING, FAN)
-_LEAST_WEATHER_ERROR = 0.02
-_ERROR_PER_K = 0.004  # of the expected energy, as the days' mean moves from the healthy mean
-_PER_K_COLDER, _PER_K_WARMER = 0.025, 0.012  # and more, past the healthy range
-_MEDIUM_SHARE, _HIGH_SHARE = 0.05, 0.15
+_MEDIUM_SHARE, _HIGH_SHARE = 0.05, 0.15  # of the main meter; a judgement, as no standard grades it
 
 
 def uncertainty(signal: Signal, healthy: Flags, days: Flags) -> float:
-    """How far a signal strays over these days when nothing is wrong. Drift does not average out."""
+    """How far a signal strays over these days when nothing is wrong: the standard error of a
+    difference of two means, and the drift, which does not average out."""
     count, known = max(signal.counts(days).sum(), 1), max(signal.counts(healthy).sum(), 1)
     daily, weekly = np.nan_to_num([signal.scatter(healthy, 1), signal.scatter(healthy)])
-    return float(np.hypot(daily * np.sqrt(1 / count + 1 / known), 1.2 * weekly))
+    return math.hypot(daily * math.sqrt(1 / count + 1 / known), _DRIFT_PER_WEEKLY_SCATTER * weekly)
 
 
 def weather_error(reference: Reference, days: Flags) -> float:
@@ -37,11 +45,17 @@ def weather_error(reference: Reference, days: Flags) -> float:
 
 
 def excess_of(signal: Signal, healthy: Flags, days: Flags, error: float = 0.0) -> Excess:
-    """From a signal whose amounts are kWh. `error` adds to its own uncertainty."""
-    kwh = float(signal.amount[days].sum())
-    spread = np.hypot(uncertainty(signal, healthy, days), error) * signal.weight[days].sum()
-    reach = float(Z_90 * np.hypot(spread, 0.03 * kwh))
-    return Excess(kwh, kwh - reach, kwh + reach, int(days.sum()))
+    """From a signal whose amounts are kWh. `error` adds to its own uncertainty.
+
+    A day without readings is taken to be like the others, give or take all that it adds.
+    """
+    count = int(days.sum())
+    scale = count / max(int((days & signal.known).sum()), 1)
+    measured = float(signal.amount[days].sum())
+    kwh = scale * measured
+    spread = math.hypot(uncertainty(signal, healthy, days), error) * signal.weight[days].sum()
+    reach = math.hypot(Z_90 * math.hypot(scale * spread, _METER_ERROR * kwh), kwh - measured)
+    return Excess(kwh, kwh - reach, kwh + reach, count)
 
 
 def excess_on(reference: Reference, channels: Iterable[str], days: Flags) -> Excess:
@@ -52,13 +66,20 @@ def excess_on(reference: Reference, channels: Iterable[str], days: Flags) -> Exc
         np.sum([reference.expected[meter] for meter in meters], axis=0),
     )
     error = weather_error(reference, days) if meters[0] in _FOLLOW_WEATHER else 0.0
-    return excess_of(signal, reference.healthy, days, error * (1 if TOTAL in meters else 1.3))
+    if TOTAL not in meters:
+        error *= _SUB_METER_WEATHER_ERROR
+    return excess_of(signal, reference.healthy, days, error)
 
 
 def graded(excess: Excess, days: Days, chosen: Flags) -> str:
     """Severity by the share of the main meter, for the checks that the paper does not grade."""
     share = excess.kwh / days[TOTAL][chosen].sum()
     return "high" if share >= _HIGH_SHARE else "medium" if share >= _MEDIUM_SHARE else "low"
+
+
+def has_ended(window: Flags, judged: Flags) -> bool:
+    """Whether a day that could have shown the fault follows its last."""
+    return bool(judged[np.flatnonzero(window)[-1] + 1 :].any())
 
 
 def span_of(days: Days, chosen: Flags) -> tuple[int, int]:

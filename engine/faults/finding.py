@@ -1,11 +1,11 @@
 """The outcome of a diagnosis. It is stored whole in the record, and prints without a new fit."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
 from typing import Any, Literal
 
-from engine.faults.checks import OUTSIDE_HOURS
+from engine.faults.checks import OUTSIDE_HOURS, check_named
 from engine.inputs.attachments import Attachment
 from engine.inputs.records import Record
 
@@ -13,6 +13,8 @@ Status = Literal["likely", "possible", "clear", "not_checked"]
 STATUSES: tuple[Status, ...] = ("likely", "possible", "clear", "not_checked")
 Values = list[float | None]
 _RESULT = "diagnosis"
+_FORTNIGHT, _MOST_OF_A_YEAR = 14, 330
+_LEAST_OF_A_YEAR = 0.5  # a plant that is shut down for a season wastes nothing in it
 
 
 @dataclass(frozen=True)
@@ -35,11 +37,25 @@ class Trace:
 
 
 @dataclass(frozen=True)
+class Plot:
+    """A few trended points over the day that shows a finding best, in SI units."""
+
+    day: int
+    hours: Values
+    curves: dict[str, Values]
+    """By role."""
+    marked: list[list[float]]
+    """From and until which hour of the day the symptom held."""
+    unscaled: bool = False
+    """Its pressures or flows are as their file has them, in no known unit."""
+
+
+@dataclass(frozen=True)
 class Finding:
     check: str
     status: Status
     note: str
-    """What was seen, or why it could not be checked."""
+    """What was seen, or why it could not be checked. Empty where `size` tells what was seen."""
     severity: str | None = None
     probability: float | None = None
     severity_probability: float | None = None
@@ -52,6 +68,20 @@ class Finding:
     """By day, from the diagnosis's first."""
     next_step: str = ""
     """Replaces the check's usual one."""
+    ended: bool = False
+    """Later days could have shown it, and did not."""
+    equipment: str = ""
+    """The unit whose trends show it. Empty for a check of the meters, as are the rest."""
+    hours: float | None = None
+    size: float | None = None
+    """The symptom's median, in kelvin, as a share or as a count, as its check says."""
+    plot: Plot | None = None
+    fuels: dict[str, float] = field(default_factory=dict)
+    """Each fuel's share of the excess. The fuel is empty where it is not known."""
+    unmeasured: bool = False
+    """It wastes energy, but the points that would say how much are not trended."""
+    times_a_year: float | None = None
+    """A year's excess over that of its days."""
 
     @property
     def found(self) -> bool:
@@ -73,18 +103,68 @@ class Diagnosis:
     remarks: list[str] = field(default_factory=list)
     own_model: str = ""
     """What a user's own model holds for, when one made the findings."""
+    fuel: str = "electricity"
+    """The main meter's. Empty if nothing tells it."""
+    prices: dict[str, float] = field(default_factory=dict)
+    """Of a kWh of each fuel."""
+    units: list[str] = field(default_factory=list)
+    """The equipment whose trends were examined."""
+    trended: tuple[int, int] | None = None
 
     @property
     def found(self) -> list[Finding]:
-        """The likely before the possible, and the dearest first."""
+        """Faults before opportunities, and the likely before the possible. Then come a unit's
+        findings in the order of their causes, and the meters' with the dearest first."""
         return sorted(
             (finding for finding in self.findings if finding.found),
             key=lambda f: (
+                check_named(f.check).kind != "fault",
                 f.status != "likely",
+                not f.equipment,
                 f.check == OUTSIDE_HOURS,
-                -(f.excess.kwh if f.excess else 0),
+                f.ended,
+                -f.excess.kwh if f.excess and not f.equipment else 0,
             ),
         )
+
+    @property
+    def ranked(self) -> list[Finding]:
+        """Every check: what was found, what was not, and what could not be checked."""
+        rest = (finding for finding in self.findings if not finding.found)
+        return self.found + sorted(rest, key=lambda finding: finding.status != "clear")
+
+    def continues(self, finding: Finding) -> bool:
+        """It has not ended, and a check of the meters still showed it in their last week. One of
+        trends may wait longer for the running that shows it."""
+        if not finding.span or finding.ended:
+            return False
+        return bool(finding.equipment) or finding.span[1] > self.checked[1] - 7
+
+    def fuels_of(self, finding: Finding) -> dict[str, float]:
+        """Each fuel's share of its excess."""
+        return finding.fuels if finding.equipment else {self.fuel: 1.0}
+
+    def price_of(self, finding: Finding) -> float | None:
+        """Of a kWh of its excess. None unless all its fuels are known and priced."""
+        shares = self.fuels_of(finding)
+        if not shares or not shares.keys() <= self.prices.keys():
+            return None
+        return sum(share * self.prices[fuel] for fuel, share in shares.items())
+
+    def yearly(self, finding: Finding) -> Excess | None:
+        """Only a finding that continues has a yearly worth, and only where its days can speak for
+        the other seasons. Use outside opening hours has none, since not all of it is waste."""
+        excess = finding.excess
+        if not excess or excess.kwh <= 0 or not self.continues(finding):
+            return None
+        if finding.equipment:
+            times, low = finding.times_a_year, _LEAST_OF_A_YEAR * excess.low
+        else:
+            enough = _MOST_OF_A_YEAR if check_named(finding.check).follows_weather else _FORTNIGHT
+            times, low = 365 / excess.days if excess.days >= enough else None, max(excess.low, 0)
+        if not times or finding.check == OUTSIDE_HOURS:
+            return None
+        return Excess(times * excess.kwh, times * low, times * excess.high, 365)
 
     def cells(self) -> dict[str, Attachment]:
         content = json.dumps(asdict(self), separators=(",", ":"), allow_nan=False)
@@ -93,15 +173,25 @@ class Diagnosis:
 
 def diagnosis_of(record: Record) -> Diagnosis | None:
     attachment = record.attachment(_RESULT)
-    return _read(attachment) if attachment else None
+    if not attachment:
+        return None
+    diagnosis, price = _read(attachment), record.number("price_per_kwh")
+    return replace(diagnosis, prices={"electricity": price}) if price else diagnosis  # format 2
+
+
+_KINDS = {"findings": Diagnosis, "check": Finding, "kwh": Excess, "measured": Trace, "curves": Plot}
+"""Each stored class, by a field that only it has."""
 
 
 @lru_cache(maxsize=64)
 def _read(attachment: Attachment) -> Diagnosis:
     def revive(saved: dict[str, Any]) -> object:
-        kinds = {"findings": Diagnosis, "check": Finding, "kwh": Excess, "measured": Trace}
-        spans = {n: tuple(saved[n]) for n in ("span", "checked", "healthy") if saved.get(n)}
-        return next((kind(**saved | spans) for mark, kind in kinds.items() if mark in saved), saved)
+        spans = {
+            n: tuple(saved[n]) for n in ("span", "checked", "healthy", "trended") if saved.get(n)
+        }
+        return next(
+            (kind(**saved | spans) for mark, kind in _KINDS.items() if mark in saved), saved
+        )
 
     diagnosis: Diagnosis = json.loads(attachment.content, object_hook=revive)
     return diagnosis

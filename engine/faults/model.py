@@ -27,7 +27,7 @@ def matrix(rows: Sequence[Features], names: Sequence[str]) -> Floats:
 @dataclass(frozen=True)
 class FaultModel:
     file: ModelFile
-    own: CustomFaultModel | None = None
+    custom: CustomFaultModel | None = None
     """A model from the user's records, which answers in place of everything below."""
 
     def _margins(self, booster: str, rows: Sequence[Features]) -> Floats:

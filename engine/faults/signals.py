@@ -1,4 +1,4 @@
-"""A daily measure of change, its healthy scatter, and the stretch in which it stands out."""
+"""A daily measure of change, its healthy scatter, and the window in which it stands out."""
 
 from dataclasses import dataclass
 
@@ -6,8 +6,10 @@ import numpy as np
 
 from engine.inputs.frames import Flags, Floats
 
-_COARSE_PLACES = 60
-_EDGE_PENALTY = 8.0
+_COARSE_PLACES = 60  # a long record is searched at so many places first, and then day by day
+_EDGE_PENALTY = 8.0  # in variances: a start inside the period must stand out by nearly 3 sigma
+_END_PENALTY = 1.5  # and an end by more, since faults seldom mend themselves
+_LEAST_GAIN = 0.02  # of the whole period's score, so that noiseless readings get no false edge
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,6 +18,8 @@ class Signal:
 
     amount: Floats
     weight: Floats
+    known: Flags
+    """The days that were measured. A closed day may be known and still have no weight."""
 
     @classmethod
     def of(cls, amount: Floats, weight: Floats) -> "Signal":
@@ -25,14 +29,14 @@ class Signal:
         if weight.ndim == 2:
             weight = weight.sum(axis=1)
         known = np.isfinite(amount) & np.isfinite(weight)
-        return cls(np.where(known, amount, 0.0), np.where(known, weight, 0.0))
+        return cls(np.where(known, amount, 0.0), np.where(known, weight, 0.0), known)
 
     def over(self, days: Flags) -> float:
         weight = self.weight[days].sum()
         return float(self.amount[days].sum() / weight) if weight > 1e-9 else np.nan
 
     def shifted(self, zero: float) -> "Signal":
-        return Signal(self.amount - zero * self.weight, self.weight)
+        return Signal(self.amount - zero * self.weight, self.weight, self.known)
 
     def counts(self, days: Flags) -> Flags:
         return days & (self.weight > 1e-9)
@@ -49,9 +53,10 @@ class Signal:
         errors = amounts - weights * amounts.sum() / weights.sum()
         return float(errors.std(ddof=1) / weights.mean())
 
-    def stretch(self, healthy: Flags, checked: Flags, sign: int, shortest: int) -> Flags:
+    def fault_window(self, healthy: Flags, checked: Flags, sign: int, shortest: int) -> Flags:
         """The checked days in which it stands furthest above zero (below, or either, by `sign`).
 
+        This is a least-squares search for two change points, with a penalty for each.
         A later start or an earlier end must fit clearly better than the whole period does.
         """
         days = np.flatnonzero(self.counts(checked))
@@ -60,14 +65,16 @@ class Signal:
         amounts, weights = (np.r_[0, one[days].cumsum()] for one in (self.amount, self.weight))
         daily, weekly = self.scatter(healthy, 1), self.scatter(healthy)
         variance = np.nan_to_num(max(daily**2, 3 * weekly**2)) * weights[-1] / len(days)
-        penalty = max(_EDGE_PENALTY * variance, 0.02 * amounts[-1] ** 2 / weights[-1]) + 1e-12
+        penalty = (
+            max(_EDGE_PENALTY * variance, _LEAST_GAIN * amounts[-1] ** 2 / weights[-1]) + 1e-12
+        )
 
         def best(starts: Floats, ends: Floats) -> tuple[int, int]:
             start, end = starts.astype(int)[:, None], ends.astype(int)
             amount = amounts[end] - amounts[start]
             size = np.maximum(sign * amount, 0) if sign else amount
             score = size**2 / np.maximum(weights[end] - weights[start], 1e-12)
-            score -= penalty * ((start > 0) + 1.5 * (end < len(days)))
+            score -= penalty * ((start > 0) + _END_PENALTY * (end < len(days)))
             score[end - start < shortest] = -np.inf
             row, column = np.unravel_index(score.argmax(), score.shape)
             return int(start[row, 0]), int(end[column])
@@ -78,9 +85,9 @@ class Signal:
             every = np.arange(len(days) + 1.0)
             start, end = best(every, np.array([end], float))
             start, end = best(np.array([start], float), every)
-        stretch = checked.copy()
+        window = checked.copy()
         if start:
-            stretch[: days[start]] = False
+            window[: days[start]] = False
         if end < len(days):
-            stretch[days[end - 1] + 1 :] = False
-        return stretch
+            window[days[end - 1] + 1 :] = False
+        return window

@@ -2,14 +2,16 @@
 
 from engine.faults.checks import OUTSIDE_HOURS, check_named
 from engine.faults.finding import Diagnosis, Excess, Finding
+from engine.faults.trends.roles import ROLES
 from engine.inputs.dates import day_in_words, period_in_words
-from engine.inputs.records import Record
-from engine.results.wording import rough_money, rounded
+from engine.inputs.units import TEMPERATURE, UnitSystem
+from engine.inputs.words import listed
+from engine.results.wording import number, rough_money, rounded
 
 STATUS_WORDS = {
     "likely": "Likely",
     "possible": "Possible",
-    "clear": "Clear",
+    "clear": "Not found",
     "not_checked": "Not checked",
 }
 
@@ -18,12 +20,28 @@ def title(finding: Finding) -> str:
     return check_named(finding.check).title
 
 
+def titled(finding: Finding) -> str:
+    """With its equipment, as it stands inside a sentence."""
+    words = title(finding).lower()
+    return f"{words} ({finding.equipment})" if finding.equipment else words
+
+
+def evidence(finding: Finding, system: UnitSystem) -> str:
+    """What was seen, or why it could not be checked."""
+    if finding.size is None:
+        return finding.note
+    unit, roles = TEMPERATURE.shown_in(system), finding.plot.curves if finding.plot else ()
+    return check_named(finding.check).seen.format(
+        kelvin=f"{number(finding.size / unit.in_si, 1)} {unit.symbol}",
+        degrees=f"{number(unit.from_si(finding.size))} {unit.symbol}",
+        percent=f"{100 * finding.size:.0f} %",
+        count=f"{finding.size:.0f}",
+        points=listed([ROLES[role].label.lower() for role in roles] or ["point"]),
+    )
+
+
 def next_step(finding: Finding) -> str:
     return (finding.next_step or check_named(finding.check).next_step) if finding.found else ""
-
-
-def price_of(record: Record) -> float | None:
-    return record.number("price_per_kwh")
 
 
 def rough_kwh(value: float) -> str:
@@ -52,21 +70,13 @@ def period(span: tuple[int, int]) -> str:
 
 def when(finding: Finding, diagnosis: Diagnosis) -> str:
     """A change that is there on the first checked day may be older."""
-    if finding.span and diagnosis.own_model:
-        return period(finding.span)
-    if not finding.span or not diagnosis.healthy or finding.check == OUTSIDE_HOURS:
-        return period(finding.span or diagnosis.checked)
-    first, end = finding.span
-    start = day_in_words(first)
-    if end < diagnosis.checked[1] - 6:
-        return period(finding.span)
-    return f"Since {start}" + " or before" * (first <= diagnosis.checked[0])
-
-
-def yearly(finding: Finding) -> tuple[float, float, float] | None:
-    """kWh a year with its range. None where a few weeks say too little about the other seasons."""
-    excess = finding.excess
-    if not excess or excess.days < (330 if check_named(finding.check).follows_weather else 14):
-        return None
-    scale = 365 / excess.days
-    return excess.kwh * scale, excess.low * scale, excess.high * scale
+    compared = diagnosis.healthy and not diagnosis.own_model and not finding.equipment
+    if not finding.span or not compared or finding.check == OUTSIDE_HOURS:
+        dates = period(finding.span or diagnosis.checked)
+        return f"{dates}; it has ended" if finding.ended else dates
+    if not diagnosis.continues(finding):
+        return period(finding.span) + ("; it has ended" if finding.ended else "")
+    start = day_in_words(finding.span[0])
+    return (
+        f"Since {start}" if finding.span[0] > diagnosis.checked[0] else f"Since {start} or before"
+    )

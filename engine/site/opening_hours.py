@@ -11,6 +11,8 @@ from engine.inputs.units import Unit, UnitSystem
 Opening = tuple[int, float, float]
 """A weekday (Monday is 0), and the hours of opening and closing. Closing may be past 24."""
 
+ALLOWED_BEFORE_H, ALLOWED_AFTER_H = 2, 1
+"""Equipment may run this long to warm the building, and for people to leave."""
 EXAMPLE = "Mon-Fri 08:00-18:00; Sat 09:00-13:00"
 _DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _GROUPS = {"daily": "mon-sun", "every day": "mon-sun", "weekdays": "mon-fri", "weekends": "sat-sun"}

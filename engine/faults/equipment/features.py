@@ -14,8 +14,6 @@ from engine.faults.levels import CONDENSER, EXHAUST, FILTER, LIGHTING, THERMOSTA
 from engine.faults.signals import Signal
 from engine.inputs.frames import Flags, Floats
 
-# The paper's split of a series into trend, seasonal pattern and residual.
-
 
 class Components(NamedTuple):
     trend: Floats
@@ -24,7 +22,7 @@ class Components(NamedTuple):
 
 
 def decompose(values: Floats, period: int = 24) -> Components:
-    """Classical additive decomposition of regular readings. The three parts add up to `values`.
+    """The paper's classical additive decomposition. The three parts add up to `values`.
 
     The trend is a centred mean over one period, and the seasonal part is the mean departure from
     it at each step of the period. Gaps are passed over, and stay gaps in the residual.
@@ -44,7 +42,7 @@ def decompose(values: Floats, period: int = 24) -> Components:
     return Components(trend, seasonal, values - trend - seasonal)
 
 
-# What the models read: for each fault, the signs over the stretch in which its own stands out.
+# What the models read: for each fault, the signs over the window in which its own stands out.
 
 SHORTEST_DAYS = 7
 FAN_PER_COOLING, FAN_PER_HEATING = f"fan per {COOLING}", f"fan per {HEATING}"
@@ -64,7 +62,7 @@ class Case:
     """One fault's side of a record."""
 
     lead: str
-    stretch: Flags
+    window: Flags
     features: dict[str, float]
 
 
@@ -105,48 +103,48 @@ class Evidence:
             (TOTAL, 1),
         )
         shortest = max(SHORTEST_DAYS, min(int(reference.checked.sum()) // 4, 21))
-        stretch = signals[lead].stretch(reference.healthy, reference.checked, sign, shortest)
-        features = self._healthy | self._over(stretch)
-        features["lead"] = signals[lead].over(stretch)
+        window = signals[lead].fault_window(reference.healthy, reference.checked, sign, shortest)
+        features = self._healthy | self._over(window)
+        features["lead"] = signals[lead].over(window)
         features["lead size"] = abs(features["lead"])
         features["lead z"] = features["lead size"] / (features[f"{lead} scatter"] + 0.005)
         features["lead is"] = next((i for i, one in enumerate(LEADS[fault]) if one[0] == lead), -1)
-        features["lead days"] = min(int(signals[lead].counts(stretch).sum()), 28)
-        features["lead step"] = self._step(signals[lead], stretch)
-        return Case(lead, stretch, features)
+        features["lead days"] = min(int(signals[lead].counts(window).sum()), 28)
+        features["lead step"] = self._step(signals[lead], window)
+        return Case(lead, window, features)
 
-    def _step(self, signal: Signal, stretch: Flags) -> float:
-        """The change from the last ten days before the stretch to its first ten: drift is slow."""
-        inside = np.flatnonzero(signal.counts(stretch))[:10]
+    def _step(self, signal: Signal, window: Flags) -> float:
+        """The change from the last ten days before the window to its first ten: drift is slow."""
+        inside = np.flatnonzero(signal.counts(window))[:10]
         known = signal.counts(self.reference.healthy | self.reference.checked)
         before = np.flatnonzero(known[: inside[0] if len(inside) else 0])[-10:]
         if not len(before) or inside[0] - before[-1] > 14:
             return np.nan
-        places = np.arange(len(stretch))
+        places = np.arange(len(window))
         return signal.over(np.isin(places, inside)) - signal.over(np.isin(places, before))
 
-    def _over(self, stretch: Flags) -> dict[str, float]:
+    def _over(self, window: Flags) -> dict[str, float]:
         reference, days = self.reference, self.reference.days
-        values = {name: signal.over(stretch) for name, signal in self.signs.signals.items()}
-        values |= self._season(stretch)
+        values = {name: signal.over(window) for name, signal in self.signs.signals.items()}
+        values |= self._season(window)
         values["warmer"] = values["outdoor"] - self._healthy["healthy outdoor"]
-        values["beyond"] = float(reference.beyond_k[stretch].mean())
+        values["beyond"] = float(reference.beyond_k[window].mean())
         for channel in {TOTAL, COOLING} & set(days.hourly):
-            chosen = stretch & days.known(channel)
+            chosen = window & days.known(channel)
             if chosen.any() and (usual := reference.expected[channel][chosen].mean()) > 0:
                 parts = decompose(reference.departure(channel)[chosen].ravel() / usual)
                 values |= {f"{channel} {n}": float(v.std()) for n, v in parts._asdict().items()}
         if ZONE in days:
-            values |= self._room_quantiles(stretch)
+            values |= self._room_quantiles(window)
         return values
 
-    def _room_quantiles(self, stretch: Flags) -> dict[str, float]:
+    def _room_quantiles(self, window: Flags) -> dict[str, float]:
         """A unit that cannot keep up warms the room at times; an offset moves all its hours."""
         room, values = self.reference.days[ZONE], {}
         for name, hours in (("busy", self.reference.busy), (COOLING, self.signs.running[COOLING])):
             then, now = (
                 np.sort(room[hours & days[:, None] & np.isfinite(room)])
-                for days in (self.reference.healthy, stretch)
+                for days in (self.reference.healthy, window)
             )
             if min(len(then), len(now)) >= 20:
                 old, new = (one[len(one) * np.array([1, 5, 9]) // 10] for one in (then, now))

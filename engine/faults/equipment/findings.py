@@ -26,8 +26,11 @@ from engine.inputs.words import listed
 # Whether a record can show a fault at all. What it cannot show is never called clear.
 
 FEWEST_HEALTHY_DAYS = 14
-_LEAST_COOLING_HOURS, _LEAST_COOLING_SHARE = 0.04, 0.03
-_FEWEST_DAYS, _NEAR_K, _STEADY_FAN = 5, 2.5, 0.15
+_LEAST_COOLING_HOURS, _LEAST_COOLING_SHARE = 0.04, 0.03  # an hour a day; a meter's accuracy
+_FEWEST_DAYS = 5  # a working week
+_NEAR_K = 2.5  # how far past the healthy weather the reference still holds
+_STEADY_FAN = 0.15  # the coefficient of variation of a fan that ignores the load
+_DELAY_ERROR = 0.02  # hours for each departure: about a minute
 _MEDIUM = {  # about what a medium case does to each fault's first sign
     THERMOSTAT: 2.0,
     UNDERCHARGE: 0.08,
@@ -96,10 +99,12 @@ def wrong_season(fault: str, case: Case) -> str:
     ratio = case.lead.startswith("fan per") and features["lead days"] >= _FEWEST_DAYS
     if fault == FILTER and not ratio and features["fan unsteady"] > _STEADY_FAN:
         unlike = abs(features["beyond"]) > _NEAR_K or case.lead.startswith("fan per")
-        return "The fan follows the weather, which is unlike the healthy period's." * unlike
+        if unlike:
+            return "The fan follows the weather, which is unlike the healthy period's."
     if fault == CONDENSER and not ratio and features["beyond"] > _NEAR_K:
         mild = features[f"healthy {COOLING} hours"] < 0.6 * features[f"{COOLING} hours"]
-        return "The healthy period had much less cooling to compare with." * mild
+        if mild:
+            return "The healthy period had much less cooling to compare with."
     return ""
 
 
@@ -121,7 +126,7 @@ def faint(fault: str, case: Case) -> str:
 
 LIKELY, LIKELY_WHEN_UNSURE, CLEAR = 0.5, 0.85, 0.08
 POSSIBLE = dict.fromkeys(SCALES, 0.25) | {UNDERCHARGE: 0.15}  # twice its share of the training
-OWN_METERS = {
+AFFECTED_METERS = {
     THERMOSTAT: (COOLING, HEATING, FAN),
     UNDERCHARGE: (COOLING, FAN),
     FILTER: (FAN,),
@@ -130,45 +135,46 @@ OWN_METERS = {
     LIGHTING: (LIGHTS,),
 }
 _CLEAR = {
-    THERMOSTAT: "The room is held where it was.",
+    THERMOSTAT: "The room is kept at the same temperature as before.",
     UNDERCHARGE: "The compressor draws no less while it runs.",
     FILTER: "The supply fan shows no sign of more resistance.",
-    CONDENSER: "Cooling shows no sign of it.",
-    EXHAUST: "The exhaust fan draws what it did.",
+    CONDENSER: "The cooling shows no sign of a dirty outdoor coil.",
+    EXHAUST: "The exhaust fan draws the same power as before.",
     LIGHTING: "The lights show no sign of a longer delay.",
 }
 
 
 def equipment_finding(
-    evidence: Evidence, fault: str, case: Case, model: FaultModel, doubt: str
+    evidence: Evidence, fault: str, case: Case, model: FaultModel, caveat: str
 ) -> Finding:
-    """`doubt` says how the building is unlike the simulated ones. Nothing is then likely."""
+    """`caveat` says how the building is unlike the simulated ones. Nothing is then likely."""
     if why := hidden(evidence, fault, case):
         return Finding(fault, "not_checked", why)
     chance = float(model.probability(fault, [case.features])[0])
-    doubt = doubt or wrong_season(fault, case)
+    caveat = caveat or wrong_season(fault, case)
     if chance < POSSIBLE[fault]:
-        why = faint(fault, case) or doubt
+        why = faint(fault, case) or caveat
         if not why and model.unlike_training(fault, case.features):
             why = "The readings are unlike any that the model was trained on."
         if why or chance >= CLEAR:
             return Finding(fault, "not_checked", why or "A mild case cannot be ruled out.")
         return Finding(fault, "clear", _CLEAR[fault] + _limit(fault, case), probability=chance)
-    if not doubt and model.unlike_training(fault, case.features):
-        doubt = "The change is unlike the simulated cases of this fault, so it may be another."
+    if not caveat and model.unlike_training(fault, case.features):
+        caveat = "The change is unlike the simulated cases of this fault, so it may be another."
     grades = model.severity(fault, [case.features])[0]
     typical_day, daily = _traces(evidence, fault, case)
     return Finding(
         fault,
-        "likely" if chance >= _likely_from(fault, case) and not doubt else "possible",
-        f"{_seen(fault, case)} {doubt}".strip(),
+        "likely" if chance >= _likely_from(fault, case) and not caveat else "possible",
+        f"{_seen(fault, case)} {caveat}".strip(),
         SEVERITIES[grades.argmax()],
         chance,
         float(grades.max()),
-        excess.span_of(evidence.reference.days, case.stretch),
+        excess.span_of(evidence.reference.days, case.window),
         _excess(evidence, fault, case),
         typical_day,
         daily,
+        ended=excess.has_ended(case.window, evidence.reference.checked),
     )
 
 
@@ -181,7 +187,9 @@ def _likely_from(fault: str, case: Case) -> float:
 def _limit(fault: str, case: Case) -> str:
     """The mildest fan wear is as small as a logger's drift."""
     smallest = 200 * case.features[f"{case.lead} scatter"]
-    return f" A rise under {smallest:.0f} % might not show." * (fault == EXHAUST and smallest > 2)
+    if fault == EXHAUST and smallest > 2:
+        return f" A rise under {smallest:.0f} % could go unseen."
+    return ""
 
 
 def _excess(evidence: Evidence, fault: str, case: Case) -> Excess:
@@ -189,21 +197,21 @@ def _excess(evidence: Evidence, fault: str, case: Case) -> Excess:
     reference = evidence.reference
     if fault == LIGHTING:
         signal = evidence.signs.signals[case.lead]
-        return excess.excess_of(signal, reference.healthy, case.stretch, 0.02)
-    meters = OWN_METERS[fault]
+        return excess.excess_of(signal, reference.healthy, case.window, _DELAY_ERROR)
+    meters = AFFECTED_METERS[fault]
     if fault == THERMOSTAT and COOLING not in reference.days:
         meters = ()
-    return excess.excess_on(reference, meters, case.stretch)
+    return excess.excess_on(reference, meters, case.window)
 
 
 def _traces(evidence: Evidence, fault: str, case: Case) -> tuple[Trace, Trace]:
     reference = evidence.reference
     if fault != THERMOSTAT:
-        channel = FAN if fault == UNDERCHARGE else OWN_METERS[fault][0]
-        working = case.stretch & (reference.types.of_day == 0)
-        return excess.meter_traces(reference, channel, working if working.any() else case.stretch)
+        channel = FAN if fault == UNDERCHARGE else AFFECTED_METERS[fault][0]
+        working = case.window & (reference.types.of_day == 0)
+        return excess.meter_traces(reference, channel, working if working.any() else case.window)
     usual = reference.profiles(ZONE)[reference.types.of_day]
-    return excess.traces(ZONE, reference.days[ZONE], usual, case.stretch)
+    return excess.traces(ZONE, reference.days[ZONE], usual, case.window)
 
 
 def _seen(fault: str, case: Case) -> str:
@@ -242,8 +250,8 @@ def reconciled(findings: list[Finding]) -> list[Finding]:
     taken: set[str] = set()
     priced = {}
     for finding in sorted(findings, key=lambda f: -(f.probability or 0)):
-        meters = set(OWN_METERS[finding.check])
-        if finding.found and OWN_METERS[finding.check][0] in taken:
+        meters = set(AFFECTED_METERS[finding.check])
+        if finding.found and AFFECTED_METERS[finding.check][0] in taken:
             note = f"{finding.note} Its energy is counted under the other fault on this meter."
             finding = replace(finding, excess=None, note=note)
         elif masked and finding.check == UNDERCHARGE and not finding.found:

@@ -44,10 +44,8 @@ def fan_signs(
         )
         follows = traits[f"fan follows {channel}"] = overall if np.isnan(at_full) else at_full
         if not follows > CYCLING:
-            hours, follows = (
-                hours & spare,
-                in_spare,
-            )  # it may still cycle while the building is shut
+            # It may still cycle while the building is shut.
+            hours, follows = hours & spare, in_spare
         if follows > CYCLING:
             signals[f"fan per {channel}"] = _ratio(fan, power, warmth, hours, hours & healthy)
     return signals, traits

@@ -7,15 +7,17 @@ from itertools import product
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import nnls
 
 from engine.faults.channels import COOLING, EXHAUST_FAN, FAN, HEATING, LIGHTS, OUTDOOR, PLUGS, TOTAL
 from engine.faults.days import Days
 from engine.inputs.frames import Flags, Floats, Ints
+from engine.learning.ridge import solve_normal_equations
 
 # Which weekdays run alike, which hours are busy, and which days were holidays.
 
 _FEWEST_OF_A_WEEKDAY = 2
+CLOSED_DAY_RISE = 0.55
+"""A day whose load rises by less than this share of a working day's is a closed one."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +67,7 @@ def _differing(values: Floats, weekdays: Ints, chosen: Flags) -> Flags:
         return np.zeros((7, 7), bool)
     typical = np.array([np.median(shapes[weekdays == day], axis=0) for day in range(7)])
     if counts.min() < _FEWEST_OF_A_WEEKDAY:  # only a closed day stands out from one week
-        quiet = typical.std(axis=1) < 0.35 * np.median(typical.std(axis=1))
+        quiet = typical.std(axis=1) < CLOSED_DAY_RISE * np.median(typical.std(axis=1))
         return np.asarray(quiet[:, None] != quiet)
     scatter = np.median(((shapes - typical[weekdays]) ** 2).mean(axis=1))
     chance = scatter * (1 / (counts[:, None] - 1) + 1 / (counts - 1))
@@ -92,7 +94,8 @@ def holidays(days: Days, types: DayTypes, healthy: Flags) -> Flags:
 # Hourly regressions with a level for each day type and hour, made to extrapolate in weather.
 
 _BALANCE_POINTS_C = np.arange(2.0, 27.0, 3.0)
-_LEAST_SHARE_BEYOND = 0.1
+_LEAST_SHARE_BEYOND = 0.1  # of the hours, for a slope past a balance point to be trusted
+_SECOND_HINGE = 0.97  # a second slope must explain 3 % more to be worth having
 
 
 def cell_means(values: Floats, cells: Ints, count: int) -> Floats:
@@ -104,9 +107,7 @@ def cell_means(values: Floats, cells: Ints, count: int) -> Floats:
 def rising(x: Floats, y: Floats, ridge: float = 1e-3) -> Floats:
     """Least-squares slopes that are not negative."""
     gram = x.T @ x
-    gram += np.diag(ridge * np.diag(gram) + 1e-9)
-    root = np.linalg.cholesky(gram)
-    return np.asarray(nnls(root.T, np.linalg.solve(root, x.T @ y))[0])
+    return solve_normal_equations(gram, x.T @ y, ridge * np.diag(gram) + 1e-9, nonnegative=True)
 
 
 def with_drivers(y: Floats, drivers: Floats, cells: Ints, fitted: Flags) -> Floats:
@@ -133,35 +134,32 @@ def with_balance_points(
     seen = ((hinges[fitted] > 0).mean(axis=0) >= _LEAST_SHARE_BEYOND) & (np.diag(gram) > 1e-6)
     count = len(_BALANCE_POINTS_C)
     cold, warm = np.flatnonzero(seen[:count]), np.flatnonzero(seen[count:]) + count
-    choices = [[one] for one in (*cold, *warm)]
-    choices += [[c, w] for c, w in product(cold, warm) if c <= w - count]
-    best, slopes = 0.0, np.zeros(2 * count)
-    for choice in choices:
-        found = _solve(gram, pull, choice)
-        gain = float(found @ pull[choice]) * (1.0 if len(choice) == 1 else 0.97)
-        if gain > best and found.min() > 0:
-            best, slopes = gain, np.zeros(2 * count)
-            slopes[choice] = found
+    slopes = _best_hinges(gram, pull, cold, warm)
     sides = float(slopes[:count].sum()), float(slopes[count:].sum())
     return means[cells, 0] + x @ slopes, sides
 
 
-def _solve(gram: Floats, pull: Floats, choice: list[int]) -> Floats:
-    a, b = choice[0], choice[-1]
-    if a == b:
-        return np.array([pull[a] / gram[a, a]])
-    determinant = max(gram[a, a] * gram[b, b] - gram[a, b] ** 2, 1e-9)
-    first = gram[b, b] * pull[a] - gram[a, b] * pull[b]
-    return np.array(
-        [first / determinant, (gram[a, a] * pull[b] - gram[a, b] * pull[a]) / determinant]
-    )
+def _best_hinges(gram: Floats, pull: Floats, cold: Ints, warm: Ints) -> Floats:
+    """The slopes of the one hinge, or the cold and the warm one, that explain the most."""
+    count = len(_BALANCE_POINTS_C)
+    singles = np.concatenate([cold, warm])[:, None]
+    pairs = np.array([(c, w) for c, w in product(cold, warm) if c <= w - count], int).reshape(-1, 2)
+    best, slopes = 0.0, np.zeros(2 * count)
+    for choices, handicap in ((singles, 1.0), (pairs, _SECOND_HINGE)):
+        grams, pulls = gram[choices[:, :, None], choices[:, None]], pull[choices]
+        found = (np.linalg.pinv(grams, hermitian=True) @ pulls[:, :, None])[:, :, 0]
+        gains = np.where(found.min(axis=1) > 0, handicap * (found * pulls).sum(axis=1), 0)
+        if gains.max(initial=0) > best:
+            best, slopes = gains.max(), np.zeros(2 * count)
+            slopes[choices[gains.argmax()]] = found[gains.argmax()]
+    return slopes
 
 
 def censored(y: Floats, drivers: Floats, cells: Ints, fitted: Flags) -> Floats:
     """A load that is each cell's level plus the drivers, or zero when that would be negative.
 
-    This is how a thermostat behaves: an hour that needed no cooling in spring needs some in
-    summer. An idle hour only says that the load was at most zero.
+    This is a censored regression, and how a thermostat behaves: an hour that needed no cooling in
+    spring needs some in summer. An idle hour only says that the load was at most zero.
     """
     count, x, seen, place = cells.max() + 1, drivers[fitted], y[fitted], cells[fitted]
     idle = seen <= 0.02 * np.quantile(seen, 0.99)
@@ -276,7 +274,8 @@ class _Fits:
         """Cooling or heating above its stand-by power."""
         rows, values = self._rows(channel), self.days[channel].ravel()
         standby = np.quantile(values[rows], 0.02)
-        standby *= standby < 0.05 * np.quantile(values[rows], 0.99)
+        if standby >= 0.05 * np.quantile(values[rows], 0.99):  # it never stops
+            standby = 0.0
         strain, sign = (self.strain, 1) if channel == COOLING else (1.0, -1)
         load = censored(
             (values - standby) / strain, sign * self.outdoor_c, self.cells.ravel(), rows

@@ -1,144 +1,51 @@
-"""A diagnosis on a page."""
+"""One building's diagnosis, for the screen, the workbook and the technical report."""
 
-import math
+from collections import defaultdict
+from collections.abc import Iterable
 
 from engine.faults import wording
-from engine.faults.channels import LABELS, ZONE
-from engine.faults.checks import OUTSIDE_HOURS
+from engine.faults.channels import LABELS
+from engine.faults.checks import OUTSIDE_HOURS, check_named
 from engine.faults.fields import BUILDING
-from engine.faults.finding import Diagnosis, Finding, Trace, Values, diagnosis_of
+from engine.faults.finding import Diagnosis, Finding, diagnosis_of
 from engine.faults.levels import SCALES, SEVERITIES
+from engine.faults.report import charts
 from engine.faults.report.method import EQUIPMENT
 from engine.inputs.records import Record
-from engine.inputs.units import TEMPERATURE, UnitSystem
-from engine.inputs.words import counted, listed
-from engine.results.blocks import (
-    Axis,
-    Bars,
-    Block,
-    Chart,
-    Column,
-    Figure,
-    Headline,
-    Layer,
-    Line,
-    Message,
-    Points,
-    Role,
-    Series,
-    Spans,
-    Table,
-    facts,
-    series,
+from engine.inputs.units import UnitSystem
+from engine.inputs.words import counted, listed, some_of
+from engine.results.blocks import Block, Figure, Headline, Message, Table, facts, from_rows
+from engine.results.wording import rough_money, rounded
+from engine.site.fuels import FUELS
+
+_UNMEASURED = (
+    "Not known. A coil's waste takes the airflow, trended or entered, and the temperature on each "
+    "side of it. A fan's takes its power."
 )
-from engine.results.wording import rough_money
-
-# The timeline of a diagnosis, and each finding's evidence.
-
-_HOURS = Axis("Hour of the day", 0, 24, ticks=tuple((h, f"{h:02}:00") for h in range(0, 25, 6)))
-
-
-def timeline(diagnosis: Diagnosis) -> Chart | None:
-    found = [f for f in diagnosis.found if f.span and f.check != OUTSIDE_HOURS]
-    if not found or not (diagnosis.healthy or diagnosis.own_model):
-        return None
-    rows = {finding.check: len(found) - 1 - place for place, finding in enumerate(found)}
-    layers: list[Layer] = [*_healthy(diagnosis)]
-    roles: dict[str, Role] = {"likely": "warning", "possible": "b"}
-    for status, role in roles.items():
-        if bars := [(rows[f.check], *f.span) for f in found if f.status == status and f.span]:
-            places, starts, ends = map(series, zip(*bars, strict=True))
-            label, width = wording.STATUS_WORDS[status], min(0.6, 0.18 * len(found))
-            layers.append(Bars(places, ends, role, label, starts, width, horizontal=True))
-    names = tuple((float(rows[finding.check]), wording.title(finding)) for finding in found)
-    y = Axis("", -0.6, len(found) - 0.4, ticks=names)
-    return Chart("Timeline of findings", _dates(diagnosis), y, tuple(layers))
-
-
-def by_day(
-    trace: Trace, diagnosis: Diagnosis, system: UnitSystem, finding: Finding | None = None
-) -> Chart:
-    scale = 1 if trace.channel == ZONE else 24
-    measured, expected, y = _lines(trace, system, scale, "kWh a day")
-    x = series(diagnosis.first_day + 0.5 + day for day in range(len(measured)))
-    layers: list[Layer] = [*_healthy(diagnosis)]
-    if finding and finding.span:
-        layers.append(Spans(series(finding.span[:1]), series(finding.span[1:]), "warning"))
-    if any(value is not None for value in trace.expected):
-        layers.append(Line(x, expected, "estimated", "If healthy", dashed=True, thin=True))
-    layers.append(Line(x, measured, "measured", "Measured", thin=True))
-    if lone := _lone(measured):
-        days, values = (series(one[day] for day in lone) for one in (x, measured))
-        layers.append(Points(days, values, "measured"))
-    return Chart(f"{_name(trace)}, day by day", _dates(diagnosis), y, tuple(layers))
-
-
-def typical_day(trace: Trace, system: UnitSystem, against: str) -> Chart:
-    measured, expected, y = _lines(trace, system, 1, "kW")
-    x = series(hour + 0.5 for hour in range(24))
-    lines = (
-        Line(x, expected, "estimated", against, dashed=True),
-        Line(x, measured, "measured", "Measured"),
-    )
-    return Chart(f"{_name(trace)} on a typical day", _HOURS, y, lines)
-
-
-def _name(trace: Trace) -> str:
-    return LABELS.get(trace.channel, trace.channel)
-
-
-def _lone(values: Series) -> list[int]:
-    """The days between two gaps, which a line would not show."""
-    known = [False, *(not math.isnan(value) for value in values), False]
-    return [day for day in range(len(values)) if known[day : day + 3] == [False, True, False]]
-
-
-def _lines(trace: Trace, system: UnitSystem, scale: int, unit: str) -> tuple[Series, Series, Axis]:
-    degrees = TEMPERATURE.shown_in(system) if trace.channel == ZONE else None
-
-    def shown(values: Values) -> Series:
-        plain = (math.nan if value is None else scale * value for value in values)
-        return series(map(degrees.from_si, plain) if degrees else plain)
-
-    measured, expected = shown(trace.measured), shown(trace.expected)
-    known = [value for value in measured + expected if not math.isnan(value)] or [0.0]
-    if degrees:
-        return measured, expected, Axis(degrees.symbol, min(known) - 1, max(known) + 1)
-    return measured, expected, Axis(unit, 0, 1.08 * max(known) or 1)
-
-
-def _healthy(diagnosis: Diagnosis) -> list[Spans]:
-    span = diagnosis.healthy
-    return [Spans(series(span[:1]), series(span[1:]), "context", "Healthy period")] if span else []
-
-
-def _dates(diagnosis: Diagnosis) -> Axis:
-    ends = [*diagnosis.checked, *(diagnosis.healthy or ())]
-    return Axis("", min(ends), max(ends), dates=True)
-
-
-# One building's diagnosis, for the screen, the workbook and the PDF.
 
 
 def diagnosis_blocks(record: Record, system: UnitSystem) -> list[Block]:
     problems: list[Block] = [Message(text, "warning") for text in BUILDING.problems(record)]
-    diagnosis, price = diagnosis_of(record), wording.price_of(record)
+    diagnosis = diagnosis_of(record)
     if diagnosis is None:
         return problems
     overview = (
-        by_day(diagnosis.daily, diagnosis, system) if diagnosis.daily else None,
-        timeline(diagnosis),
+        charts.by_day(diagnosis.daily, diagnosis, system) if diagnosis.daily else None,
+        charts.timeline(diagnosis),
     )
-    blocks = [_headline(diagnosis, price), *problems, *filter(None, overview), _checks(diagnosis)]
+    blocks = [_headline(diagnosis, system), *problems, *filter(None, overview)]
+    for kind, title in (("fault", "Faults"), ("opportunity", "Opportunities")):
+        if found := [one for one in diagnosis.found if check_named(one.check).kind == kind]:
+            blocks.append(_found(title, found, system))
     priced = [
         f for f in diagnosis.findings if f.check == OUTSIDE_HOURS and f.excess and not f.found
     ]
     for finding in (*diagnosis.found, *priced):
-        blocks += _finding(finding, diagnosis, price, system)
-    return [*blocks, _basis(diagnosis)]
+        blocks += [_finding(finding, diagnosis), *charts.evidence(finding, diagnosis, system)]
+    return [*blocks, *_not_found(diagnosis), *not_checked(diagnosis), _basis(diagnosis)]
 
 
-def _headline(diagnosis: Diagnosis, price: float | None) -> Headline:
+def _headline(diagnosis: Diagnosis, system: UnitSystem) -> Headline:
     found = diagnosis.found
     checked = sum(finding.status != "not_checked" for finding in diagnosis.findings)
     reach = f"{checked} of {counted(len(diagnosis.findings), 'check')} could be made."
@@ -146,8 +53,8 @@ def _headline(diagnosis: Diagnosis, price: float | None) -> Headline:
         verdict = "None" if checked else "Unknown"
         figure = Figure("Faults found", verdict, "", "estimated", wording.period(diagnosis.checked))
         return Headline((figure,), reach)
-    first = found[0]
-    grade = f"{first.severity} severity" if first.severity else ""
+    first, price = found[0], diagnosis.price_of(found[0])
+    grade = f"{first.severity} severity" if first.severity and not first.equipment else ""
     label = ", ".join(filter(None, [wording.title(first), grade]))
     status = wording.STATUS_WORDS[first.status]
     figures = [Figure(label, status, "", "estimated", wording.when(first, diagnosis))]
@@ -155,51 +62,63 @@ def _headline(diagnosis: Diagnosis, price: float | None) -> Headline:
         days, energy = counted(excess.days, "day"), wording.rough_kwh(excess.kwh)
         label, spread = f"Excess in {days}", f"Range {wording.energy_range(excess)}"
         if whole := first.check == OUTSIDE_HOURS:
-            label, spread = (
-                f"Used in {days}",
-                f"{wording.rough_kwh(excess.low)} above the base load",
-            )
+            label = f"Used in {days}"
+            spread = f"{wording.rough_kwh(excess.low)} above the base load"
         figures.append(Figure(label, energy, "kWh", "measured" if whole else "estimated", spread))
         if price:
             spread = "" if whole else wording.cost_range(excess, price)
             figures.append(Figure("Cost", rough_money(excess.kwh * price), "", "estimated", spread))
-    others = [f"{wording.title(f).lower()} ({f.status})" for f in found[1:]]
-    also = f" Also: {listed(others)}." if others else ""
-    return Headline(tuple(figures), f"{first.note}{also} {reach}")
+    where = f"{first.equipment}: " if first.equipment else ""
+    others = f" {counted(len(found) - 1, 'more finding')} below." if found[1:] else ""
+    return Headline(tuple(figures), f"{where}{wording.evidence(first, system)}{others} {reach}")
 
 
-def _checks(diagnosis: Diagnosis) -> Table:
-    rest = [finding for finding in diagnosis.findings if not finding.found]
-    findings = diagnosis.found + sorted(rest, key=lambda finding: finding.status != "clear")
-    columns = (
-        Column("Check", [wording.title(finding) for finding in findings]),
-        Column("Result", [wording.STATUS_WORDS[finding.status] for finding in findings]),
-        Column("Why", [finding.note for finding in findings]),
-    )
-    return Table("Checks", columns)
+def _found(title: str, findings: Iterable[Finding], system: UnitSystem) -> Table:
+    rows = [
+        (_with_equipment(one), wording.STATUS_WORDS[one.status], wording.evidence(one, system))
+        for one in findings
+    ]
+    return from_rows(title, ("Finding", "Result", "What was seen"), rows)
 
 
-def _finding(
-    finding: Finding, diagnosis: Diagnosis, price: float | None, system: UnitSystem
-) -> list[Block]:
+def _with_equipment(finding: Finding) -> str:
+    return ": ".join(filter(None, [finding.equipment, wording.title(finding)]))
+
+
+def _not_found(diagnosis: Diagnosis) -> list[Table]:
+    rows = [(_with_equipment(f), f.note) for f in diagnosis.findings if f.status == "clear"]
+    return [from_rows("Looked for and not found", ("Check", "Why"), rows)] if rows else []
+
+
+def not_checked(diagnosis: Diagnosis) -> list[Table]:
+    """Checks that lack the same thing share a row."""
+    lacking: dict[str, list[Finding]] = defaultdict(list)
+    for finding in diagnosis.findings:
+        if finding.status == "not_checked":
+            lacking[finding.note].append(finding)
+    rows = []
+    for why, alike in lacking.items():
+        names = listed(dict.fromkeys(wording.title(one).lower() for one in alike)).capitalize()
+        units = list(dict.fromkeys(one.equipment for one in alike if one.equipment))
+        where = f" ({some_of(units, 4)})" if units and len(diagnosis.units) > 1 else ""
+        rows.append((names + where, why))
+    return [from_rows("What could not be checked", ("Check", "Why not"), rows)] if rows else []
+
+
+def _finding(finding: Finding, diagnosis: Diagnosis) -> Table:
     pairs = [("When", wording.when(finding, diagnosis))]
+    if finding.hours:
+        pairs.append(("Hours", f"{rounded(finding.hours, 3, 1)}, shaded for the worst day below"))
     if finding.probability is not None:
         where = "on the model's held-out days" if diagnosis.own_model else "in simulated buildings"
         pairs.append(("Probability", f"{wording.percent(finding.probability)}, {where}"))
-    if finding.severity:
+    if finding.severity and not finding.equipment:
         pairs.append(("Severity", _severity(finding, diagnosis)))
-    pairs += _worth(finding, price, compared=bool(diagnosis.healthy))
+    pairs += _worth(finding, diagnosis)
     if step := wording.next_step(finding):
         pairs.append(("Next check", step))
-    status = f": {finding.status}" * finding.found
-    blocks: list[Block] = [facts(wording.title(finding) + status, pairs)]
-    if finding.typical_day:
-        compared = diagnosis.healthy and finding.check != OUTSIDE_HOURS
-        against = "If healthy" if compared else "If down to the base load"
-        blocks.append(typical_day(finding.typical_day, system, against))
-    if finding.daily:
-        blocks.append(by_day(finding.daily, diagnosis, system, finding))
-    return blocks
+    title = _with_equipment(finding)
+    return facts(f"{title} ({finding.status})" if finding.found else title, pairs)
 
 
 def _severity(finding: Finding, diagnosis: Diagnosis) -> str:
@@ -213,9 +132,10 @@ def _severity(finding: Finding, diagnosis: Diagnosis) -> str:
     return text
 
 
-def _worth(finding: Finding, price: float | None, *, compared: bool) -> list[tuple[str, str]]:
+def _worth(finding: Finding, diagnosis: Diagnosis) -> list[tuple[str, str]]:
     if not (excess := finding.excess):
-        return []
+        return [("Excess energy", _UNMEASURED)] if finding.unmeasured else []
+    price = diagnosis.price_of(finding)
     kwh, days = f"{wording.rough_kwh(excess.kwh)} kWh", counted(excess.days, "day")
     if finding.check == OUTSIDE_HOURS:
         above = f"{wording.rough_kwh(excess.low)} kWh of it above the quietest hours' load"
@@ -224,19 +144,37 @@ def _worth(finding: Finding, price: float | None, *, compared: bool) -> list[tup
             f"{rough_money(excess.low * price)} is above that load"
         )
     else:
-        basis = "90 % range" if compared else "if half to all of it is not needed,"
+        basis = "90 % range" if diagnosis.healthy else "if half to all of it is not needed,"
+        basis = "roughly" if finding.equipment else basis
         pairs = [("Excess energy", f"{kwh} in {days} ({basis} {wording.energy_range(excess)})")]
         cost = price and f"{rough_money(excess.kwh * price)} ({wording.cost_range(excess, price)})"
-    return [*pairs, ("Cost", cost or "Enter the price of electricity on the Building tab.")]
+    pairs.append(("Cost", cost or _price_wanted(finding, diagnosis)))
+    if year := diagnosis.yearly(finding):
+        money = f", or {rough_money(year.kwh * price)}" if price else ""
+        energy = f"{wording.rough_kwh(year.kwh)} kWh ({wording.energy_range(year)})"
+        pairs.append(("In a year, if it goes on", energy + money))
+    elif finding.equipment and not finding.ended:
+        pairs.append(("In a year", "It follows the weather. Enter the town on the Building tab."))
+    return pairs
+
+
+def _price_wanted(finding: Finding, diagnosis: Diagnosis) -> str:
+    unpriced = [fuel for fuel in diagnosis.fuels_of(finding) if fuel not in diagnosis.prices]
+    if "" in unpriced:
+        what = "heats the coils" if finding.equipment else "the main meter measures"
+        return f"Choose what {what}."
+    names = listed(FUELS[fuel].label.lower() for fuel in unpriced)
+    return f"Enter the price of {names} on the Building tab."
 
 
 def _basis(diagnosis: Diagnosis) -> Table:
     healthy = wording.period(diagnosis.healthy) if diagnosis.healthy else ""
     channels = (f"{LABELS.get(role, role)}: {name}" for role, name in diagnosis.channels.items())
     pairs = [
-        ("Healthy period", healthy + " (suggested, not confirmed)" * diagnosis.suggested),
+        ("Healthy period", f"{healthy} (suggested)" if diagnosis.suggested else healthy),
         ("Checked", wording.period(diagnosis.checked)),
         ("Channels", "; ".join(channels)),
-        ("Holds for", diagnosis.own_model or EQUIPMENT),
+        ("Trends of", some_of(diagnosis.units) if diagnosis.units else ""),
+        ("Holds for", diagnosis.own_model or (EQUIPMENT if healthy else "")),
     ]
     return facts("What this rests on", [pair for pair in pairs if pair[1]])

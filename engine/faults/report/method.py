@@ -36,9 +36,18 @@ _METHOD = (
         "5 %, high from 15 %.",
     ),
     (
+        "Trends",
+        "Each air handler is checked against its own energy balance and signals, with the "
+        "tolerances of ASHRAE Guideline 36. A rule must be broken for a fair share of the hours "
+        "that could show it. Symptoms that one cause explains make one finding. No accuracy is "
+        "claimed for boxes, boilers and opportunities.",
+    ),
+    (
         "Excess",
         "Measured less predicted energy on the fault's own meters, over the days of the finding "
-        "only, with a 90 % range. Cost is that energy at one price, without demand charges.",
+        "only, with a 90 % range. For trends it is the heat that the air carries, with a burner of "
+        "80 % efficiency and a cooling plant of COP 3, and its range is a judgement. Cost is that "
+        "energy at one price for each fuel, without demand charges.",
     ),
     (
         "[1]",

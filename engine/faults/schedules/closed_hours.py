@@ -6,18 +6,22 @@ from functools import cached_property
 import numpy as np
 
 from engine.faults import excess
-from engine.faults.channels import TOTAL
+from engine.faults.channels import OUTDOOR, TOTAL
 from engine.faults.checks import BASE_LOAD, EARLY, LATE, NIGHT, OUTSIDE_HOURS, WEEKEND
 from engine.faults.days import Days
 from engine.faults.finding import STATUSES, Excess, Finding, Status, Trace
 from engine.faults.levels import SEVERITIES
 from engine.inputs.frames import Flags, Floats
-from engine.site.opening_hours import Opening
+from engine.site.opening_hours import ALLOWED_AFTER_H, ALLOWED_BEFORE_H, Opening
 
-_LIMITS = {LATE: (0.4, 0.6), EARLY: (0.4, 0.6), WEEKEND: (0.4, 0.6), NIGHT: (0.75, 0.88)}
+# Each pair is the least that is possible and the least that is likely. They are judgements: the
+# share of the daytime rise that is still on, and for the night the share of the whole daytime load.
+_LIMITS = {LATE: (0.4, 0.6), EARLY: (0.4, 0.6), WEEKEND: (0.4, 0.6), NIGHT: (0.6, 0.88)}
 _OUTSIDE_LIMITS = (0.1, 0.2)  # of all use: what lies outside the hours and above the base load
-_AFTER_H, _BEFORE_H = (1, 4), (2, 4)  # an hour to leave, and two to warm the building, are allowed
-_RISE_LIMITS = (0.15, 0.3)
+_AFTER_H, _BEFORE_H = (ALLOWED_AFTER_H, 4), (ALLOWED_BEFORE_H, 4)  # from and until
+_RISE_LIMITS = (0.15, 0.3)  # of the night's load
+_SEVERE_OUTSIDE = (0.3, 0.5)  # of all use: from where it is medium, and high
+_RECENT_DAYS = 28
 _WHERE = {
     LATE: "One to four hours after closing",
     EARLY: "Two to four hours before opening",
@@ -60,12 +64,32 @@ class ClosedHours:
         return night & (clock < 5) if (night & (clock < 5)).any() else closed
 
     def _last_weeks(self) -> "ClosedHours":
-        return replace(self, chosen=self.chosen & (self.chosen[::-1].cumsum()[::-1] <= 28))
+        return replace(
+            self, chosen=self.chosen & (self.chosen[::-1].cumsum()[::-1] <= _RECENT_DAYS)
+        )
 
     def findings(self) -> list[Finding]:
         """Over the whole record, or over its last four weeks where they are worse."""
         pairs = zip(self._findings(), self._last_weeks()._findings(), strict=True)
-        return [min(pair, key=lambda finding: STATUSES.index(finding.status)) for pair in pairs]
+        return [
+            self._until_it_ended(at, whole)
+            if whole.found and recent.status == "clear"
+            else min(whole, recent, key=lambda finding: STATUSES.index(finding.status))
+            for at, (whole, recent) in enumerate(pairs)
+        ]
+
+    def _until_it_ended(self, at: int, whole: Finding) -> Finding:
+        """Up to the last week that shows it."""
+        numbers = self.days.numbers
+        for end in range(int(numbers[self.chosen][-1]) + 1, int(numbers[0]), -7):
+            before = self.chosen & (numbers < end)
+            week = replace(self, chosen=before & (numbers >= end - 7))
+            if week.chosen.any() and week._findings()[at].found:
+                earlier = replace(self, chosen=before)._findings()[at]
+                if earlier.found:
+                    return replace(earlier, ended=excess.has_ended(before, self.chosen))
+                break
+        return whole
 
     def _findings(self) -> list[Finding]:
         open_kw, night_kw = self._level(self._week == 1), self._level(self._night)
@@ -89,7 +113,8 @@ class ClosedHours:
         if night_kw > 0.85 * open_kw:
             return Finding(check, "not_checked", _FLAT)
         share = (level - night_kw) / (open_kw - night_kw)
-        note = f"{_WHERE[check]}, {100 * np.clip(share, 0, 1):.0f} % of the daytime rise is on."
+        percent = 100 * np.clip(share, 0, 1)
+        note = f"{_WHERE[check]}, {percent:.0f} % of the load that is off at night is running."
         return self._finding(check, _status(share, _LIMITS[check]), note, week, night_kw)
 
     def _no_setback(self, open_kw: float, night_kw: float) -> Finding:
@@ -105,8 +130,10 @@ class ClosedHours:
         if len(nights) < 56:
             return Finding(BASE_LOAD, "not_checked", "It takes eight weeks of readings.")
         first, last = nights[:28], nights[-28:]
+        if OUTDOOR not in self.days:
+            return Finding(BASE_LOAD, "not_checked", "It takes the outdoor temperature.")
         outdoor_c = self.days.mean_outdoor_c
-        if abs(outdoor_c[first].mean() - outdoor_c[last].mean()) > 3:
+        if not abs(outdoor_c[first].mean() - outdoor_c[last].mean()) <= 3:
             return Finding(BASE_LOAD, "not_checked", "The first and last weeks differ in weather.")
         then, now = (np.quantile(self.days[TOTAL][d][dark[d] > 0], 0.25) for d in (first, last))
         note = f"The night's load changed by {100 * (now / then - 1):+.0f} % over the record."
@@ -125,7 +152,7 @@ class ClosedHours:
         if outside_kwh / all_kwh > _LIMITS[NIGHT][1] * closed[self.chosen].mean():
             status = "likely"
         note = (
-            f"{100 * outside_kwh / all_kwh:.0f} % of the electricity is used while closed. "
+            f"{100 * outside_kwh / all_kwh:.0f} % of the energy is used while closed. "
             f"The quietest hours draw {base_kw:,.1f} kW."
         )
         low = float(above * all_kwh)
@@ -135,7 +162,7 @@ class ClosedHours:
             note,
             None
             if status == "clear"
-            else SEVERITIES[int(np.searchsorted([0.3, 0.5], outside_kwh / all_kwh))],
+            else SEVERITIES[int(np.searchsorted(_SEVERE_OUTSIDE, outside_kwh / all_kwh))],
             span=excess.span_of(self.days, self.chosen),
             excess=Excess(outside_kwh, low, outside_kwh, int(self.chosen.sum())),
             typical_day=self._traces(self._week < 1, base_kw)[0],

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.faults import excess
-from engine.faults.channels import FAN, LABELS, LIGHTS, TOTAL
+from engine.faults.channels import COOLING, FAN, HEATING, LABELS, LIGHTS, TOTAL
 from engine.faults.checks import BASE_LOAD, EARLY, LATE, NIGHT, SCHEDULES, WEEKEND
-from engine.faults.finding import STATUSES, Finding, Status
-from engine.faults.healthy.reference import DayTypes, Reference, on_share
+from engine.faults.finding import STATUSES, Excess, Finding, Status
+from engine.faults.healthy.reference import CLOSED_DAY_RISE, DayTypes, Reference, on_share
 from engine.faults.signals import Signal
 from engine.inputs.frames import Flags, Floats, Ints
 
@@ -61,7 +61,7 @@ def shape_of(values: Floats, types: DayTypes, healthy: Flags) -> Shape | None:
     if profiles.max() <= 0:
         return None
     rise = np.sort(profiles, axis=1)[:, -7:-1].mean(axis=1) - profiles.min()
-    closed = (rise < 0.55 * rise.max()) & (rise.max() > _LEAST_SWING * profiles.mean())
+    closed = (rise < CLOSED_DAY_RISE * rise.max()) & (rise.max() > _LEAST_SWING * profiles.mean())
     working = ~closed[types.of_day]
     profile = values[working & healthy & np.isfinite(values[:, 0])].mean(axis=0)
     ordered = np.sort(profile)
@@ -119,6 +119,8 @@ class Measure:
     size: Signal
     """As a share of the rise from night to day; for the base load, of the night's load."""
     kwh: Signal
+    hours: Ints
+    """Those of the day in which the extra load lies."""
     edge: Edge | None = None
 
 
@@ -130,9 +132,8 @@ def measures(reference: Reference, channel: str, departure: Floats) -> Iterator[
     if channel == TOTAL:
         base = reference.expected[channel][:, shape.night].mean(axis=1)
         rise = night - np.maximum(np.abs(day - night) - 0.4 * np.abs(night), 0)  # as much by day
-        yield Measure(
-            BASE_LOAD, channel, shape, Signal.of(rise, base), Signal.of(24 * rise, 24 * base)
-        )
+        size, kwh = Signal.of(rise, base), Signal.of(24 * rise, 24 * base)
+        yield Measure(BASE_LOAD, channel, shape, size, kwh, np.arange(24))
     if shape.in_spells or not (shape.distinct or channel == TOTAL):
         return
     weekdays = shape.working & (reference.days.weekdays < 5)  # weekends often keep their own hours
@@ -144,7 +145,7 @@ def measures(reference: Reference, channel: str, departure: Floats) -> Iterator[
         lift, off = np.maximum(day, 0), shape.working[:, None] * (1 - shape.on)
         size = _on_working_days(shape, night - lift)
         kwh = Signal.of((departure - lift[:, None]) * (off > 0.3), off * shape.swing)
-        yield Measure(NIGHT, channel, shape, size, kwh)
+        yield Measure(NIGHT, channel, shape, size, kwh, np.flatnonzero(shape.on < 0.7))
     if not shape.working.all():
         yield _closed_days(reference, channel, shape, departure - night[:, None])
 
@@ -183,7 +184,8 @@ def _edges(
         size = _on_working_days(shape, rises[:, first])
         kwh = _on_working_days(shape, departure @ by_hour[np.isin(unknown, around)].sum(axis=0))
         closed = shape.distinct and _WINDOWS[first, shape.busy].sum() <= WINDOW_HOURS / 2
-        yield Measure(check, channel, shape, size, kwh, Edge(moved, lifted, falls, bool(closed)))
+        edge, hours = Edge(moved, lifted, falls, bool(closed)), np.setdiff1d(around, shape.busy)
+        yield Measure(check, channel, shape, size, kwh, hours, edge)
 
 
 def _precision(shape: Shape, healthy: Floats) -> Floats:
@@ -207,7 +209,7 @@ def _closed_days(reference: Reference, channel: str, shape: Shape, extra: Floats
     full = gap[:, shape.busy].mean(axis=1) * closed
     hours = len(shape.busy)
     size, kwh = Signal.of(rise * closed, full), Signal.of(hours * rise * closed, hours * full)
-    return Measure(WEEKEND, channel, shape, size, kwh)
+    return Measure(WEEKEND, channel, shape, size, kwh, shape.busy)
 
 
 # Schedule checks against the healthy period: from the measures to findings.
@@ -222,14 +224,16 @@ LIMITS = {
     BASE_LOAD: (0.2, 2.0),
 }
 _POSSIBLE = 0.75
+_MODEL_ERROR = 0.1  # of the energy: the edges of the hours that it lies in are not sharp
+_MAD_TO_SIGMA = 1.48
 _LIFT, _FALL = 0.3, 0.85  # the least size, as shares of the busy hours' rise and of a fall
 _AN_HOUR_AND_MORE = 1.35 / WINDOW_HOURS  # up to an hour is a sensor's delay or a clock change
 _CLEAR = {
-    LATE: "The load falls when it did.",
-    EARLY: "The load rises when it did.",
+    LATE: "The load falls at the same time of day as before.",
+    EARLY: "The load rises at the same time of day as before.",
     NIGHT: "The load still falls at night.",
     WEEKEND: "The load still stays down on closed days.",
-    BASE_LOAD: "The night's load has not risen beyond its scatter.",
+    BASE_LOAD: "The load at night has not clearly risen.",
 }
 
 
@@ -274,11 +278,16 @@ def schedule_findings(
         for m in measures(reference, c, departures[c])
     ]
     readings = [reading for measure in every if (reading := _read(reference, measure))]
-    findings = {check: _finding(reference, check, every, readings) for check in SCHEDULES}
+    findings = {
+        check: _finding(reference, departures, check, every, readings) for check in SCHEDULES
+    }
     explained = np.zeros((len(SCHEDULES), len(reference.healthy)))
     for reading in (one for one in readings if one.size >= _POSSIBLE * one.needed):
         row = explained[SCHEDULES.index(reading.measure.check)]
         np.maximum(row, reading.measure.kwh.amount * reading.days, out=row)
+    for finding, row in zip(findings.values(), explained, strict=True):
+        if finding.excess and 0 < row.sum() < finding.excess.kwh:  # more ran than a sub-meter shows
+            row *= finding.excess.kwh / row.sum()
     if (night := findings[NIGHT]).status == "likely" and night.span:
         for check in (LATE, EARLY, BASE_LOAD):
             first, end = findings[check].span or night.span
@@ -288,7 +297,11 @@ def schedule_findings(
 
 
 def _finding(
-    reference: Reference, check: str, every: list[Measure], read: list[_Reading]
+    reference: Reference,
+    departures: dict[str, Floats],
+    check: str,
+    every: list[Measure],
+    read: list[_Reading],
 ) -> Finding:
     own = [measure for measure in every if measure.check == check]
     readings = [reading for reading in read if reading.measure.check == check]
@@ -300,7 +313,7 @@ def _finding(
     if best.status == "not_checked":
         return Finding(check, "not_checked", "The healthy days are too few or too uneven.")
     measure, days = best.measure, best.days
-    kwh = excess.excess_of(measure.kwh, reference.healthy, days, 0.1 * measure.kwh.over(days))
+    kwh = _caused(reference, departures, best)
     shown = measure.size.counts(days)
     typical_day, daily = excess.meter_traces(reference, measure.channel, shown)
     return Finding(
@@ -312,33 +325,63 @@ def _finding(
         excess=None if best.only_moved else kwh,
         typical_day=typical_day,
         daily=daily,
+        ended=excess.has_ended(days, measure.size.counts(_judged(reference, measure))),
     )
 
 
+def _caused(reference: Reference, departures: dict[str, Floats], reading: _Reading) -> Excess:
+    """A sub-meter shows when the hours changed, but not all that ran in them. A fan brings its
+    unit's heating and cooling, and the main meter counts wherever it clearly rose by more."""
+    measure, days, healthy = reading.measure, reading.days, reference.healthy
+    own = excess.excess_of(measure.kwh, healthy, days, _MODEL_ERROR * measure.kwh.over(days))
+    if measure.channel == TOTAL:
+        return own
+    counted = measure.size.counts(days | healthy)
+
+    def in_those_hours(departure: Floats) -> Excess:
+        kwh = Signal.of(departure[:, measure.hours].sum(axis=1) * counted, counted.astype(float))
+        kwh = kwh.shifted(kwh.over(healthy))
+        return excess.excess_of(kwh, healthy, days, _MODEL_ERROR * kwh.over(days))
+
+    coils = [one for one in (COOLING, HEATING) if measure.channel == FAN and one in reference.days]
+    if coils:
+        unit = in_those_hours(departures[FAN] + np.sum([*map(reference.departure, coils)], axis=0))
+        own = max(own, unit, key=lambda one: one.kwh)
+    whole = in_those_hours(departures[TOTAL])
+    coils_unmetered = measure.channel == FAN and not coils
+    return whole if (whole.kwh if coils_unmetered else whole.low) > own.kwh else own
+
+
 def _why_not(reference: Reference, check: str, own: list[Measure]) -> str:
+    if not own and check == WEEKEND:
+        return "In the healthy period, no day of the week uses much less than the others."
     if not own:
-        lacks = "closed day" if check == WEEKEND else "clear opening and closing"
-        return f"The healthy period has no {lacks} to compare."
+        return "The healthy period has no clear opening and closing to compare."
     if any(m.size.counts(reference.checked & ~reference.comparable).any() for m in own):
         return "The weather is unlike the healthy period's."
     return "There are too few days of this kind."
 
 
+def _judged(reference: Reference, measure: Measure) -> Flags:
+    """Lights and late evenings can be judged in any weather."""
+    if measure.channel == LIGHTS or measure.check == LATE:
+        return reference.checked
+    return reference.checked & reference.comparable
+
+
 def _read(reference: Reference, measure: Measure) -> _Reading | None:
     """Medians, so that one late event in either period decides nothing."""
-    size, check, checked = measure.size, measure.check, reference.checked
-    if measure.channel != LIGHTS and check != LATE:
-        checked = checked & reference.comparable
+    size, check, checked = measure.size, measure.check, _judged(reference, measure)
     healthy, count = size.counts(reference.healthy), int(size.counts(checked).sum())
     if not count or healthy.sum() < 3:
         return None
     daily = size.amount / np.maximum(size.weight, 1e-9)
     usual = np.median(daily[healthy])
-    scatter = 1.48 * float(np.median(np.abs(daily[healthy] - usual)))
+    scatter = _MAD_TO_SIGMA * float(np.median(np.abs(daily[healthy] - usual)))
     least, times = LIMITS[check]
     steady = measure.channel != TOTAL and daily[healthy].std() < 0.06
     shortest = 1 if steady else min(count // 2 + 1, 6 if check == WEEKEND else 25)
-    days = size.shifted(float(usual)).stretch(healthy, checked, 1, shortest)
+    days = size.shifted(float(usual)).fault_window(healthy, checked, 1, shortest)
     few = 1 + 2 / size.counts(days).sum() + 2 / healthy.sum()
     profile = measure.shape.profile
     floor = math.hypot(0.14 * np.ptp(profile), 0.007 * profile.mean()) / measure.shape.swing
@@ -372,4 +415,4 @@ def _seen(reading: _Reading) -> str:
         return f"the load has risen in the {'evening' if late else 'early morning'} alone."
     hours = max(measure.kwh.over(reading.days), WINDOW_HOURS * reading.size)
     when = "after closing" if late else "before opening"
-    return f"the extra load {when} equals about {hours:.1f} busy hours a day."
+    return f"the extra use {when} is like staying open about {hours:.1f} hours longer each day."

@@ -13,7 +13,7 @@ from engine.faults.channels import TOTAL
 from engine.faults.checks import LATE, SCHEDULES, UNEXPLAINED
 from engine.faults.days import Days
 from engine.faults.diagnose import diagnose
-from engine.faults.equipment.findings import OWN_METERS
+from engine.faults.equipment.findings import AFFECTED_METERS
 from engine.faults.finding import Diagnosis
 from engine.faults.levels import FAULTS, SCALES, UNDERCHARGE
 from engine.faults.model import FaultModel
@@ -57,7 +57,7 @@ def outcome(diagnosis: Diagnosis, run: Run, excess_kwh: dict[str, float], onset:
         finding, severity = by_check[fault], SCALES[fault].severity(level)
         row |= {"level": level, "severity": severity, "status": finding.status}
         if named and finding.span and finding.excess:
-            true_kwh = sum(excess_kwh[meter] for meter in OWN_METERS[fault])
+            true_kwh = sum(excess_kwh[meter] for meter in AFFECTED_METERS[fault])
             row["graded"] = float(finding.severity == severity)
             row["covered"] = float(finding.excess.low <= true_kwh <= finding.excess.high)
             row["dated"] = float(abs(finding.span[0] - onset) <= 3)

@@ -1,0 +1,1 @@
+"""Diagnosis from a control system's trends, with no healthy period."""
