@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from engine import audit, reporting
+from engine.faults.finding import diagnosis_of
 from engine.files import pack
 from engine.inputs.attachments import Attachment
 from engine.inputs.problems import InputError, Place, Problem
@@ -96,7 +97,7 @@ def test_a_format_1_job_opens_whole_and_is_reported_as_it_was(run):
 REPORTED = {
     "airtightness": ("ach50_estimate", "10.201"),
     "benchmarking": ("expected_site_eui_kwh_m2", "141.6891"),
-    "faults": ("evidence", "The room is held where it was."),
+    "faults": ("fault", "condenser_fouling"),
     "baseline": ("savings_pct", "18.7"),
 }
 
@@ -118,7 +119,7 @@ def test_a_format_2_job_recalculates_from_the_readings_and_the_model_that_it_car
     again = {name: done.records(name) for name in ANALYSES}
     for before, after in zip(job.records("baseline")[:2], again["baseline"], strict=False):
         assert after.number("avoided_cost") == pytest.approx(before.number("avoided_cost"), 0.1)
-    assert again["faults"][0].number("price_per_kwh") == 0.14
+    assert diagnosis_of(again["faults"][0]).prices["electricity"] == 0.14
     assert again["benchmarking"][0].number("expected_site_eui_kwh_m2") == pytest.approx(
         141.69, 1e-3
     )

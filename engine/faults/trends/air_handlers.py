@@ -14,6 +14,7 @@ import numpy as np
 from engine.faults.trends.equipment import FULL, OPEN, SHUT, STEADY, STEP_S, Unit
 from engine.faults.trends.symptoms import AIR_KJ_PER_L_K, Symptom, Waste
 from engine.inputs.frames import Flags, Floats, Ints
+from engine.site.series.channel import HOUR
 
 FAN_HEAT_K = 1.1
 SENSOR_K, MIXED_SENSOR_K = 1.1, 2.8  # 2 °F, and 5 °F for air that is poorly mixed
@@ -24,6 +25,8 @@ FRACTION_ERROR = 0.3
 FREE_COOLING_BELOW_C = 15.5  # PNNL's high limit of 18.3 °C, less an outdoor sensor's error
 ECONOMIZING = 0.8  # PNNL's least opening
 _LEAST_SPEED = 0.2  # below it the air lies in layers, and no single sensor reads the mixture
+_STARVED = 0.5  # of the duct pressure's set point; the fan's heat in so little air is large
+_FROZEN = 0.005  # a signal under control never stands so still
 _MOVED = 0.3  # a damper's travel that cannot be trim
 _LOW_PRESSURE = 0.9  # of the set point: FC1's 0.1 inch at the usual inch
 _SWINGS_AN_HOUR = (4, 6)  # possible, and likely; FC4 allows seven changes of state
@@ -40,13 +43,17 @@ EXPLAINS = {
     "cooling_valve_stuck": (
         "heating_not_delivered", "heating_valve_stuck", "heating_and_cooling", "not_economizing",
         "economizing_out_of_season", "excess_outdoor_air", "duct_pressure_low", "hunting",
+        "no_outdoor_air",
     ),
     "heating_valve_stuck": (
         "cooling_not_delivered", "heating_and_cooling", "economizing_out_of_season",
         "excess_outdoor_air", "duct_pressure_low", "hunting",
     ),
     "cooling_not_delivered": ("duct_pressure_low",),
-    "damper_stuck": ("no_outdoor_air", "not_economizing", "economizing_out_of_season"),
+    "damper_stuck": (
+        "damper_not_following", "no_outdoor_air", "not_economizing", "economizing_out_of_season",
+        "duct_pressure_low", "excess_outdoor_air",
+    ),
     "damper_not_following": ("excess_outdoor_air", "heating_not_delivered"),
     "no_outdoor_air": ("not_economizing",),
     "economizing_out_of_season": ("excess_outdoor_air",),
@@ -174,6 +181,7 @@ class AirHandler:
         possible = (across > APAR_K) | ((warmed > SENSOR_K) & ~(self.cooling > 2 * OPEN))
         visible = np.isfinite(across) | ~(self.cooling > SHUT) | likely | possible
         eligible = self.mixing & self._shut(self.heating) & np.isfinite(warmed) & visible
+        eligible &= ~(self._pressure_share < _STARVED) | (across > BALANCE_K)
         kw = self.kw_per_k * warmed
         shown = ("supply_c", "mixed_c", "heat_coil_c")
         waste = Waste(cooling=kw * (self.cooling > OPEN), heating=kw)
@@ -197,9 +205,12 @@ class AirHandler:
         is the feedback of a stuck valve. `sign` is 1 for cooling and -1 for heating."""
         unit = self.unit
         short_k, over_k = (self._too_warm_k, self._too_cold_k)[::sign]
-        steady, frozen = unit.steady(signal), unit.daily_range(signal, unit.running) < STEADY
-        opposed = frozen & (other > OPEN) & ~(short_k > SENSOR_K)
-        opposed &= ~(unit.daily_range(other, unit.running) < STEADY) | (over_k > SENSOR_K)
+        # Of two valves that work against each other, the one that still moves is only answering.
+        both = unit.running & unit.settled((signal > OPEN) & (other > OPEN))
+        frozen, answering = (unit.daily_range(one, both) for one in (signal, other))
+        opposed = both & (frozen < _FROZEN) & ~(short_k > SENSOR_K)
+        opposed &= (answering >= _FROZEN) | (over_k > SENSOR_K)
+        steady = unit.steady(signal)
         held_open = (signal > OPEN) & ((steady & (over_k > APAR_K)) | opposed)
         # A valve may be kept shut while the outdoor air can do its work.
         needed = (signal > OPEN) | (sign * (unit["outdoor_c"] - unit["supply_c"]) + short_k > 0)
@@ -252,17 +263,25 @@ class AirHandler:
         the outdoor air is at its minimum."""
         unit, roles = self.unit, ("oa_damper_cmd", "ra_damper_cmd", "ea_damper_cmd")
         outdoor, back, exhaust = (unit[role] for role in roles)
-        travel = [unit.daily_range(unit[role]) for role in roles]
-        still, moved = [one < STEADY for one in travel], [one > _MOVED for one in travel]
-        wide = travel[0] > ECONOMIZING
-        likely = (still[0] & moved[1]) | (still[2] & ((moved[0] & (exhaust > _MOVED)) | wide))
-        possible = (still[0] & moved[2]) | (still[2] & moved[0]) | (still[1] & wide)
-        stops = unit.daily_range(unit.fan_called.astype(float), unit.logged) > 0
-        possible |= still[0] & (outdoor > _MOVED) & stops
-        eligible = (
-            unit.running & np.isfinite(outdoor) & (np.isfinite(np.fmax(back, exhaust)) | stops)
-        )
-        position = np.where(still[0], outdoor, np.where(still[2], exhaust, back))
+        at_rest = unit.settled(unit.logged & ~unit.fan_called)
+        still = [unit.daily_range(unit[role], unit.running) < STEADY for role in roles]
+        away = [np.abs(unit[r] - unit.daily_mean(unit[r], unit.running)[unit.day]) for r in roles]
+
+        def stands(damper: int, during: Flags) -> Flags:
+            stood = still[damper] & (away[damper] < STEADY) & during
+            return np.asarray((unit.hours_by_day(stood) >= 1)[unit.day])
+
+        moved = [one > _MOVED for one in away]
+        wide = unit.daily_range(outdoor) > ECONOMIZING
+        likely = stands(0, moved[1] & (at_rest | (outdoor < FULL)))
+        likely |= stands(2, moved[0]) & ((exhaust > _MOVED) | wide)
+        likely |= (exhaust - outdoor > _MOVED) & unit.steady(exhaust)
+        possible = stands(0, moved[2] & (outdoor < FULL)) | stands(0, at_rest & (outdoor > _MOVED))
+        possible |= stands(2, moved[0]) | (stands(1, moved[0]) & wide)
+        told = np.isfinite(np.fmax(back, exhaust)) | (unit.hours_by_day(at_rest) >= 1)[unit.day]
+        eligible = unit.running & np.isfinite(outdoor) & told
+        of_exhaust = stands(2, moved[0]) | (exhaust - outdoor > _MOVED)
+        position = np.where(of_exhaust, exhaust, np.where(still[0], outdoor, back))
         return Symptom("damper_stuck", eligible, likely, possible, position, roles)
 
     def _damper_not_following(self) -> Symptom:
@@ -316,9 +335,12 @@ class AirHandler:
             unit["supply_fan_kw"] > 0, unit["supply_fan_kw"], np.nan
         )
         stopped = (unit["return_fan_on"] < OPEN) | (speed < SHUT) | (power < SHUT)
-        fixed = unit.daily_range(speed, unit.running) < STEADY / 4
-        fixed &= unit.daily_range(supply, unit.running) > OPEN
-        lagging = speed < supply * _MOVED
+        fixed = unit.running & unit.settled(
+            np.abs(np.diff(speed, prepend=np.nan)) < _FROZEN / 2, HOUR
+        )
+        fixed &= unit.daily_range(speed, fixed) < _FROZEN
+        fixed &= unit.daily_range(supply, fixed) > OPEN
+        lagging = (speed < supply * _MOVED) | (power < OPEN)
         told = np.isfinite(unit.first("return_fan_on", "return_fan_speed_cmd")) | np.isfinite(power)
         shown = ("fan_speed_cmd", "return_fan_speed_cmd", "return_fan_on")
         return Symptom(

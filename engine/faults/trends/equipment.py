@@ -103,6 +103,13 @@ class Unit:
         high, low = (edge.reduceat(values, self._midnights) for edge in (np.fmax, np.fmin))
         return np.asarray((high - low)[self.day])
 
+    def daily_mean(self, values: Floats, when: Flags | bool = True) -> Floats:
+        """For each day."""
+        known = np.isfinite(values) & when
+        sums = np.add.reduceat(np.where(known, values, 0), self._midnights)
+        counts = np.add.reduceat(known, self._midnights, dtype=np.int32)
+        return np.asarray(sums / np.where(counts > 0, counts, np.nan))
+
     def _steps(self, seconds: int) -> int:
         return -(-seconds // self.step_s)
 

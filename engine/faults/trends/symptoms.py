@@ -27,6 +27,7 @@ _FEWEST_HOURS_IF_LIKELY = 2
 _SHARE_OF_THE_DAYS, _DAYS_IN_A_ROW = 0.25, 3  # any real unit breaks some rule on some day
 _FEWEST_DAYS_OF_A_HABIT = 3  # a way of running cannot be told from one day's needs
 _SEVERE_SHARES = (0.25, 0.6)  # of the running hours, from where it is medium and high
+_BIN_K = 2.8  # five degrees Fahrenheit, as in the usual bin method
 _MOST_POINTS_PLOTTED = 144
 
 
@@ -173,7 +174,7 @@ def _with_waste(
     days = unit.hours_by_day(unit.logged & during) > 0
     times: float | None = 365 / int(days.sum())
     if CHECKS[finding.check].follows_weather:
-        year = _in_a_year(by_day[days], _daily_mean(unit, unit["outdoor_c"])[days], plant.year_c)
+        year = _in_a_year(by_day[days], unit.daily_mean(unit["outdoor_c"])[days], plant.year_c)
         times = year / total if year else None
     return replace(
         finding,
@@ -181,16 +182,6 @@ def _with_waste(
         fuels={fuel: kwh / total for fuel, kwh in by_fuel.items() if kwh},
         times_a_year=times,
     )
-
-
-def _daily_mean(unit: Unit, values: Floats) -> Floats:
-    known = np.isfinite(values)
-    sums, counts = (np.bincount(unit.day, one) for one in (np.where(known, values, 0), known))
-    return np.asarray(sums / np.where(counts > 0, counts, np.nan))
-
-
-_BIN_K = 2.8
-"""Five degrees Fahrenheit, as in the usual bin method."""
 
 
 def _in_a_year(kwh: Floats, outdoor_c: Floats, year_c: Floats | None) -> float:

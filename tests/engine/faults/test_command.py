@@ -74,11 +74,12 @@ def test_a_bad_option_is_refused_by_name(run, shop, option):
 
 def test_the_pdf_and_the_workbook_hold_the_finding_and_the_limits(run, shop, tmp_path):
     for ending in ("pdf", "xlsx"):
-        assert run("diagnose", shop, *BASELINE, "-o", tmp_path / f"out.{ending}")[0] == 0
+        output = ("-o", tmp_path / f"out.{ending}", "--kind", "technical")
+        assert run("diagnose", shop, *BASELINE, *output)[0] == 0
     text = " ".join(
         " ".join(p.extract_text() for p in PdfReader(tmp_path / "out.pdf").pages).split()
     )
-    for words in ("Dirty filter: likely", "Timeline", "No real data", "packaged or split"):
+    for words in ("Dirty filter (likely)", "Timeline", "No real data", "packaged or split"):
         assert words in text
     rows = list(openpyxl.load_workbook(tmp_path / "out.xlsx")["Diagnosis"].values)
     assert ("dirty_filter", "likely", "high") in [row[1:4] for row in rows]
