@@ -127,6 +127,12 @@ def _of_trends(values: Row, readings: Readings, hours: list[Opening]) -> Diagnos
         return None
     if hours and not readings.on_local_clock:
         hours, remarks = [], [*remarks, ZONE_WANTED]
+    remarks += [
+        f"“{unit.channels[role].name}” behaves as per cent closed, and is read so."
+        for unit in units
+        for role in unit.reversed
+        if points[unit.channels[role].name].reversed is None
+    ]
     plant = Plant(
         as_text(values.get(COIL_HEAT.name)),
         as_text(values.get(COIL_COOLING.name)) or "electricity",

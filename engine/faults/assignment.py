@@ -21,8 +21,15 @@ from engine.faults.channels import (
 )
 from engine.faults.days import Days, by_day
 from engine.faults.fields import CHANNEL_FIELDS, METER_FUEL, POINTS, TRENDS
-from engine.faults.trends.equipment import MOST_DAYS, grouped, in_celsius, mapped, scales_that_fit
-from engine.faults.trends.roles import Point, corrections_cell
+from engine.faults.trends.equipment import (
+    MOST_DAYS,
+    grouped,
+    in_celsius,
+    mapped,
+    scales_that_fit,
+    units_of,
+)
+from engine.faults.trends.roles import Point, corrections_cell, corrections_in
 from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError, Row
 from engine.inputs.words import key, listed, words
@@ -30,6 +37,7 @@ from engine.site.series.channel import DAY, Channel
 from engine.site.series.quality import quality_of
 from engine.site.series.readings import Readings
 from engine.site.series.roles import fuel_of, main_meters, may_be_outdoor_air, outdoor_airs, spoken
+from engine.site.series.stored import readings_in
 
 _SPELLINGS = {
     field.name: {" ".join(words(one)) for one in (field.label, *field.spellings.split("|"))}
@@ -176,6 +184,15 @@ def can_be_diagnosed(readings: Readings, roles: Row) -> bool:
     """Whether the main meter among `roles` can be electricity, and is read at least hourly."""
     main = readings[name] if isinstance(name := roles.get(TOTAL), str) else None
     return main is not None and main.step <= _HOUR and fuel_of(main) in ("", "electricity")
+
+
+def points_as_read(values: Row) -> dict[str, Point]:
+    """Each channel's equipment and role, and whether its signal was taken as per cent closed."""
+    readings = readings_in(values)
+    points = mapped(readings, corrections_in(values.get(POINTS.name)))
+    units = units_of(readings, points)[0]
+    turned = {unit.channels[role].name for unit in units for role in unit.reversed}
+    return {name: point._replace(reversed=name in turned) for name, point in points.items()}
 
 
 def first_cells(readings: Readings, remembered: Mapping[str, Point] | None = None) -> Row:

@@ -48,6 +48,10 @@ def _has_a_main_meter(values: Row) -> bool:
     return channels.TOTAL in values
 
 
+def _has_trends(values: Row) -> bool:
+    return TRENDS.name in values
+
+
 def _fuels(*codes: str) -> tuple[Option, ...]:
     return tuple(Option(code, FUELS[code].label, FUELS[code].spellings) for code in codes)
 
@@ -151,6 +155,7 @@ AIRFLOWS = _Airflows(
     "AHU-1 = 12000 cfm; AHU-2 = 4000 L/s.",
     group=TRENDS_GROUP,
     hint="Like 12000 cfm",
+    applies=_has_trends,
 )
 COIL_HEAT = Choice(
     "coil_heat",
@@ -159,14 +164,16 @@ COIL_HEAT = Choice(
     group=TRENDS_GROUP,
     hint="Not known",
     options=_fuels("gas", "electricity", "district_heat", "fuel_oil", "propane"),
+    applies=_has_trends,
 )
 COIL_COOLING = Choice(
     "coil_cooling",
     "Coils are cooled by",
     "Wasted cooling is priced as the building's own electric plant, or as bought chilled water.",
     group=TRENDS_GROUP,
-    hint="Its own electric plant",
+    hint="Electricity",
     options=_fuels("chilled_water"),
+    applies=_has_trends,
 )
 POINTS = _Recorded(
     "points", "Corrected points", "Roles that replace those read from the points' names.",

@@ -1,15 +1,21 @@
 """The charts of a building's readings that the auditor chose for the report."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from engine.inputs.problems import Cell
 from engine.inputs.words import listed
+from engine.site.series.units import bare_name
+
+if TYPE_CHECKING:
+    from engine.site.series.traces import Trace
 
 OVER_TIME, CARPET, TYPICAL_WEEK, SCATTER = "Over time", "Carpet", "Typical week", "Scatter"
 PICTURES = (OVER_TIME, CARPET, TYPICAL_WEEK, SCATTER)
-MOST_CHANNELS = 6
+MOST_CHANNELS, MOST_DOTS = 6, 2_000
 
 
 class View(NamedTuple):
@@ -22,10 +28,11 @@ class View(NamedTuple):
 
     @property
     def title(self) -> str:
+        names = [bare_name(name) for name in self.channels]
         if self.picture == SCATTER:
-            return " against ".join(self.channels)
+            return " against ".join(names)
         what = {OVER_TIME: "", CARPET: ", by day and hour", TYPICAL_WEEK: " in a typical week"}
-        return listed(self.channels) + what[self.picture]
+        return listed(names) + what[self.picture]
 
 
 def views_in(cell: Cell) -> list[View]:
@@ -44,3 +51,19 @@ def views_in(cell: Cell) -> list[View]:
 
 def views_cell(views: Sequence[View]) -> str | None:
     return json.dumps(list(dict.fromkeys(views)), ensure_ascii=False) if views else None
+
+
+def labelled(name: str, unit: str) -> str:
+    """A channel's name with the unit that it is shown in, which may not be its file's."""
+    return f"{bare_name(name)} ({unit})" if unit else name
+
+
+def paired(up: Trace, across: Trace, start: float, end: float) -> list[tuple[float, float]]:
+    """Readings of the same moment, as x and y, at even steps through the period."""
+    step = max(up.step, across.step)
+    start, end = max(start, up.start, across.start), min(end, up.end, across.end)
+    count = int((end - start) // step)
+    stride = -(-count // MOST_DOTS) | 1  # odd, so that it does not keep to a few hours of the day
+    moments = (start + step * (at + 0.5) for at in range(0, count, max(stride, 1)))
+    readings = ((across.reading_at(time), up.reading_at(time)) for time in moments)
+    return [(x[1], y[1]) for x, y in readings if x and y]

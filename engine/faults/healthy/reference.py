@@ -273,7 +273,7 @@ class _Fits:
     def thermal(self, channel: str) -> Floats:
         """Cooling or heating above its stand-by power."""
         rows, values = self._rows(channel), self.days[channel].ravel()
-        standby = np.quantile(values[rows], 0.02)
+        standby = float(np.quantile(values[rows], 0.02))
         if standby >= 0.05 * np.quantile(values[rows], 0.99):  # it never stops
             standby = 0.0
         strain, sign = (self.strain, 1) if channel == COOLING else (1.0, -1)

@@ -12,10 +12,9 @@ from engine.faults.channels import LABELS, ZONE
 from engine.faults.checks import OUTSIDE_HOURS
 from engine.faults.fields import CHARTS
 from engine.faults.finding import Diagnosis, Finding, Plot, Trace, Values
-from engine.faults.plotting import paired
 from engine.faults.trends.equipment import INCH_OF_WATER_PA
 from engine.faults.trends.roles import ROLES, is_set_point
-from engine.faults.views import CARPET, OVER_TIME, SCATTER, View, views_in
+from engine.faults.views import CARPET, OVER_TIME, SCATTER, View, labelled, paired, views_in
 from engine.inputs.dates import day_in_words
 from engine.inputs.problems import InputError, Row
 from engine.inputs.units import FLOW, TEMPERATURE, Quantity, Unit, UnitSystem
@@ -211,7 +210,12 @@ def _over_time(view: View, drawn: Sequence[traces.Trace]) -> list[Chart]:
     for unit in dict.fromkeys(trace.unit for trace in drawn):
         alike = [trace for trace in drawn if trace.unit == unit]
         lines = [
-            Line(*_joined(trace, view), colour, trace.name if len(alike) > 1 else "", thin=True)
+            Line(
+                *_joined(trace, view),
+                colour,
+                bare_name(trace.name) if len(alike) > 1 else "",
+                thin=True,
+            )
             for trace, colour in zip(alike, cycle(KINDS))
         ]
         title = view._replace(channels=tuple(trace.name for trace in alike)).title
@@ -258,6 +262,6 @@ def _typical_week(view: View, drawn: Sequence[traces.Trace]) -> list[Chart]:
 def _scatter(view: View, drawn: Sequence[traces.Trace]) -> list[Chart]:
     pairs = paired(drawn[0], drawn[1], view.start, view.end)
     x, y = (series(pair[at] for pair in pairs) for at in (0, 1))
-    up, across = (t.name if t.unit in t.name else f"{bare_name(t.name)} ({t.unit})" for t in drawn)
+    up, across = (labelled(trace.name, trace.unit) for trace in drawn)
     dots = Points(x, y, "measured", marker=".")
     return [Chart(view.title, _around(across, x), _around(up, y), (dots,))]

@@ -14,7 +14,6 @@ import numpy as np
 from engine.faults.trends.equipment import FULL, OPEN, SHUT, STEADY, STEP_S, Unit
 from engine.faults.trends.symptoms import AIR_KJ_PER_L_K, Symptom, Waste
 from engine.inputs.frames import Flags, Floats, Ints
-from engine.site.series.channel import HOUR
 
 FAN_HEAT_K = 1.1
 SENSOR_K, MIXED_SENSOR_K = 1.1, 2.8  # 2 °F, and 5 °F for air that is poorly mixed
@@ -26,7 +25,7 @@ FREE_COOLING_BELOW_C = 15.5  # PNNL's high limit of 18.3 °C, less an outdoor se
 ECONOMIZING = 0.8  # PNNL's least opening
 _LEAST_SPEED = 0.2  # below it the air lies in layers, and no single sensor reads the mixture
 _STARVED = 0.5  # of the duct pressure's set point; the fan's heat in so little air is large
-_FROZEN = 0.005  # a signal under control never stands so still
+_FROZEN = 0.003  # a signal under control does not stand so still for an hour
 _MOVED = 0.3  # a damper's travel that cannot be trim
 _LOW_PRESSURE = 0.9  # of the set point: FC1's 0.1 inch at the usual inch
 _SWINGS_AN_HOUR = (4, 6)  # possible, and likely; FC4 allows seven changes of state
@@ -207,9 +206,9 @@ class AirHandler:
         short_k, over_k = (self._too_warm_k, self._too_cold_k)[::sign]
         # Of two valves that work against each other, the one that still moves is only answering.
         both = unit.running & unit.settled((signal > OPEN) & (other > OPEN))
-        frozen, answering = (unit.daily_range(one, both) for one in (signal, other))
-        opposed = both & (frozen < _FROZEN) & ~(short_k > SENSOR_K)
-        opposed &= (answering >= _FROZEN) | (over_k > SENSOR_K)
+        frozen = both & unit.steady(signal, _FROZEN)
+        answering = unit.daily_range(other, frozen) > _FROZEN
+        opposed = frozen & ~(short_k > SENSOR_K) & (answering | (over_k > SENSOR_K))
         steady = unit.steady(signal)
         held_open = (signal > OPEN) & ((steady & (over_k > APAR_K)) | opposed)
         # A valve may be kept shut while the outdoor air can do its work.
@@ -275,13 +274,11 @@ class AirHandler:
         wide = unit.daily_range(outdoor) > ECONOMIZING
         likely = stands(0, moved[1] & (at_rest | (outdoor < FULL)))
         likely |= stands(2, moved[0]) & ((exhaust > _MOVED) | wide)
-        likely |= (exhaust - outdoor > _MOVED) & unit.steady(exhaust)
         possible = stands(0, moved[2] & (outdoor < FULL)) | stands(0, at_rest & (outdoor > _MOVED))
         possible |= stands(2, moved[0]) | (stands(1, moved[0]) & wide)
         told = np.isfinite(np.fmax(back, exhaust)) | (unit.hours_by_day(at_rest) >= 1)[unit.day]
         eligible = unit.running & np.isfinite(outdoor) & told
-        of_exhaust = stands(2, moved[0]) | (exhaust - outdoor > _MOVED)
-        position = np.where(of_exhaust, exhaust, np.where(still[0], outdoor, back))
+        position = np.where(stands(2, moved[0]), exhaust, np.where(still[0], outdoor, back))
         return Symptom("damper_stuck", eligible, likely, possible, position, roles)
 
     def _damper_not_following(self) -> Symptom:
@@ -312,7 +309,7 @@ class AirHandler:
         for role, least in _LEAST_SWING.items():
             channel = unit.channels.get(role)
             if channel and channel.step.total_seconds() <= STEP_S and unit.step_s <= STEP_S:
-                values = channel.values.to_numpy(float)
+                values = np.asarray(channel.values, float)
                 if ((values > SHUT) & (values < 1 - SHUT)).any():  # stages do not hunt
                     rates[role] = unit.per_hour(_swings(channel.starts, values, least))
                     if channel.step.total_seconds() < STEP_S:
@@ -335,9 +332,7 @@ class AirHandler:
             unit["supply_fan_kw"] > 0, unit["supply_fan_kw"], np.nan
         )
         stopped = (unit["return_fan_on"] < OPEN) | (speed < SHUT) | (power < SHUT)
-        fixed = unit.running & unit.settled(
-            np.abs(np.diff(speed, prepend=np.nan)) < _FROZEN / 2, HOUR
-        )
+        fixed = unit.running & unit.steady(speed, _FROZEN)
         fixed &= unit.daily_range(speed, fixed) < _FROZEN
         fixed &= unit.daily_range(supply, fixed) > OPEN
         lagging = (speed < supply * _MOVED) | (power < OPEN)

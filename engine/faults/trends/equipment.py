@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from engine.faults.trends.naming import Kind, identified, is_standard, kind_of
+from engine.faults.trends.naming import AIR_HANDLER, Kind, identified, is_standard, kind_of
 from engine.faults.trends.roles import ROLES, Point, is_set_point
 from engine.inputs.frames import Flags, Floats, Ints
 from engine.inputs.problems import InputError
@@ -88,7 +88,7 @@ class Unit:
     @cached_property
     def day(self) -> Ints:
         """Of each step, counted from the first."""
-        return self.wall // DAY - self.wall[0] // DAY
+        return np.asarray(self.wall // DAY - self.wall[0] // DAY)
 
     @cached_property
     def _midnights(self) -> Ints:
@@ -129,12 +129,10 @@ class Unit:
             whole[:-back] |= ends[back:]
         return whole
 
-    def steady(self, values: Floats) -> Flags:
+    def steady(self, values: Floats, within: float = STEADY) -> Flags:
         """Where it has not moved for an hour."""
-        still = np.abs(np.diff(values, prepend=np.nan)) < STEADY
-        return self.settled(still, HOUR) & (
-            np.abs(values - np.roll(values, self._steps(HOUR))) < STEADY
-        )
+        still = self.settled(np.abs(np.diff(values, prepend=np.nan)) < within, HOUR)
+        return still & (np.abs(values - np.roll(values, self._steps(HOUR))) < within)
 
     def per_hour(self, events: Ints) -> Floats:
         """How many of these moments lie in the hour around each step."""
@@ -219,7 +217,7 @@ def grouped(points: Mapping[str, Point]) -> dict[str, dict[str, list[str]]]:
     units: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for name, point in points.items():
         if point.role:
-            units[point.equipment][point.role].append(name)
+            units[point.equipment or AIR_HANDLER][point.role].append(name)
     return {
         name: dict(units[name])
         for name in sorted(units, key=natural_order)
@@ -316,7 +314,7 @@ def _unit(
             unscaled |= pair
 
     def prepared(channel: Channel, role: str) -> Channel:
-        values = channel.values.to_numpy(float)
+        values = np.asarray(channel.values, float)
         if ROLES[role].signal == "command":
             values = _as_share(values, in_percent and not is_standard(channel.name))
             values = 1 - values if points[channel.name].reversed else values
@@ -399,7 +397,7 @@ def _as_share(values: Floats, others_in_percent: bool) -> Floats:
 
 def _sampled(channel: Channel, times: Ints, step_s: int, holds: bool) -> Floats:
     """The mean of each step's readings, or else the last reading while it can be trusted."""
-    values, starts = channel.values.to_numpy(float), channel.starts
+    values, starts = np.asarray(channel.values, float), channel.starts
     if len(starts) == len(times) and np.array_equal(starts, times):
         return values
     last = np.searchsorted(starts, times + step_s) - 1

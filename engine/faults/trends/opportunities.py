@@ -94,9 +94,9 @@ def of_a_plant(unit: Unit) -> list[Symptom]:
     if machine == "boiler_on":
         warm = unit.settled(unit["outdoor_c"] > _BOILER_LOCKOUT_C, HOUR) & unit.logged
         warm &= np.isfinite(np.fmax(state, supply))
-        shown = ("outdoor_c", "boiler_on", "pump_on")
+        running = ("outdoor_c", "boiler_on", "pump_on")
         symptoms += [
-            Symptom("no_boiler_lockout", warm, on, on, unit["outdoor_c"], shown),
+            Symptom("no_boiler_lockout", warm, on, on, unit["outdoor_c"], running),
             _no_reset(unit, "no_hot_water_reset", "hot_supply_sp_c", on, _LEAST_RESET_K),
         ]
     return symptoms
@@ -135,7 +135,12 @@ def _after_hours(handler: AirHandler, hours: Sequence[Opening]) -> Symptom:
         whole_days = known & (unit.hours_by_day(known) >= 23)[unit.day]
         always = (unit.hours_by_day(on) >= 23)[unit.day]
         return Symptom(
-            "schedule_fan_after_hours", whole_days, np.zeros_like(on), always, on * 1.0, _FAN
+            "schedule_fan_after_hours",
+            whole_days,
+            np.zeros_like(on),
+            always,
+            on.astype(float),
+            _FAN,
         )
     outdoor_air_kw = handler.kw_per_k * (unit["mixed_c"] - unit["return_c"])
     waste = Waste(
@@ -143,7 +148,7 @@ def _after_hours(handler: AirHandler, hours: Sequence[Opening]) -> Symptom:
         np.where(handler.heating > OPEN, -outdoor_air_kw, 0),
         _fans_kw(unit),
     )
-    return Symptom("schedule_fan_after_hours", known, on, on, on * 1.0, _FAN, waste)
+    return Symptom("schedule_fan_after_hours", known, on, on, on.astype(float), _FAN, waste)
 
 
 _FAN = ("fan_on", "fan_speed_cmd", "occupied")

@@ -11,9 +11,13 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QIcon, QImage, QPainter, QPen, QPixmap
 
+from engine.faults import views
 from engine.inputs.dates import MONTH_NAMES
 from engine.results.palette import LIGHT, Palette
 from gui import theme
+
+if TYPE_CHECKING:
+    from engine.site.series.traces import Trace
 
 # Where a plot's ticks fall, and what they say. Times are seconds on the wall clock.
 
@@ -108,10 +112,7 @@ class Axes:
             painter.drawText(place, align.AlignRight | align.AlignVCenter, text)
 
 
-# Three pictures of a channel: over time, as a carpet, and as a typical week.
-
-if TYPE_CHECKING:
-    from engine.site.series.traces import Trace
+# The pictures: over time, as a carpet, as a typical week, and one channel against another.
 
 Key = list[tuple[str, QBrush]]
 """What the colours in a picture mean."""
@@ -124,6 +125,8 @@ class Scene:
     box: QRectF
     view: Span
     excluded: list[Span]
+    others: tuple[Trace, ...] = ()
+    """To draw beside it, or the one to set it against."""
 
     @property
     def width(self) -> int:
@@ -137,6 +140,8 @@ def tint(colour: str, opacity: float) -> QColor:
 
 
 def over_time(painter: QPainter, scene: Scene) -> Key:
+    if scene.others:
+        return _together(painter, scene)
     colours, key = theme.current(), []
     strokes = scene.trace.strokes(*scene.view, scene.width)
     values = [value for stroke in strokes for value in stroke[1::2]] or [0, 1]
@@ -157,6 +162,59 @@ def over_time(painter: QPainter, scene: Scene) -> Key:
     painter.drawLines([QLineF(x(a), y(b), x(c) + 0.01, y(d)) for a, b, c, d in strokes])
     painter.setClipping(False)
     return key + _hatch_excluded(painter, axes, scene)
+
+
+def _together(painter: QPainter, scene: Scene) -> Key:
+    """Channels in one unit share a strip, and the strips share the time."""
+    colours, traces = theme.current(), (scene.trace, *scene.others)
+    units, box = list(dict.fromkeys(trace.unit for trace in traces)), scene.box
+    line = painter.fontMetrics().lineSpacing() + 6
+    height = (box.height() + line) / len(units)
+    for place, unit in enumerate(units):
+        strip = QRectF(box.left(), box.top() + place * height + line / 2, box.width(), 0)
+        strip.setHeight(height - 1.5 * line)
+        alike = {
+            at: trace.strokes(*scene.view, scene.width)
+            for at, trace in enumerate(traces)
+            if trace.unit == unit
+        }
+        values = [v for strokes in alike.values() for one in strokes for v in one[1::2]] or [0, 1]
+        up, across = value_ticks(min(values), max(values)), time_ticks(scene.view, scene.width)
+        axes = Axes(strip, scene.view, (up[0][0], up[-1][0]))
+        across = across if place == len(units) - 1 else [(time, "") for time, _ in across]
+        axes.draw(painter, across, up[:: 1 + int(len(up) * line / 1.5 / max(strip.height(), 1))])
+        left = strip.left()
+        for at, strokes in alike.items():
+            painter.setPen(QPen(QColor(colours.kinds[at % len(colours.kinds)]), 0))
+            painter.drawText(QPointF(left, strip.top() - 4), _labelled(traces[at]))
+            left += painter.fontMetrics().horizontalAdvance(_labelled(traces[at])) + 16
+            painter.setClipRect(strip.adjusted(0, -1, 1, 1))
+            x, y = axes.x, axes.y
+            painter.drawLines([QLineF(x(a), y(b), x(c) + 0.01, y(d)) for a, b, c, d in strokes])
+            painter.setClipping(False)
+        _hatch_excluded(painter, axes, scene)
+    return []
+
+
+def _labelled(trace: Trace) -> str:
+    return views.labelled(trace.name, trace.unit)
+
+
+def scatter(painter: QPainter, scene: Scene) -> Key:
+    """The readings of the period that was last in view."""
+    colours = theme.current()
+    if not scene.others:
+        return []
+    pairs = views.paired(scene.trace, scene.others[0], *scene.view)
+    xs, ys = ([pair[at] for pair in pairs] or [0, 1] for at in (0, 1))
+    across, up = value_ticks(min(xs), max(xs)), value_ticks(min(ys), max(ys))
+    axes = Axes(scene.box, (across[0][0], across[-1][0]), (up[0][0], up[-1][0]))
+    axes.draw(painter, across, up)
+    dots = QPen(tint(colours.measured, 0.45), 4)
+    dots.setCapStyle(Qt.PenCapStyle.RoundCap)
+    painter.setPen(dots)
+    painter.drawPoints([QPointF(axes.x(x), axes.y(y)) for x, y in pairs])
+    return [(f"Across: {_labelled(scene.others[0])}", dots.brush())]
 
 
 def carpet(painter: QPainter, scene: Scene) -> Key:
@@ -219,7 +277,7 @@ def _hatch_excluded(painter: QPainter, axes: Axes, scene: Scene) -> Key:
     for band in map(axes.band, seen):
         painter.fillRect(band, tint(colours.paper, 0.6))
         painter.fillRect(band, hatch)
-    return [("Excluded", hatch)] * bool(seen)
+    return [("Excluded", hatch)] if seen else []
 
 
 @cache

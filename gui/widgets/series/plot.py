@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
+from engine.faults.views import CARPET, OVER_TIME, SCATTER, TYPICAL_WEEK
 from gui import theme
 from gui.widgets.series import drawing
 from gui.widgets.series.drawing import DAY, HOUR, Axes, Span, spell_time
@@ -16,9 +17,10 @@ if TYPE_CHECKING:
     from engine.site.series.traces import Trace
 
 PICTURES = {
-    "Over time": drawing.over_time,
-    "Carpet": drawing.carpet,
-    "Typical week": drawing.typical_week,
+    OVER_TIME: drawing.over_time,
+    CARPET: drawing.carpet,
+    TYPICAL_WEEK: drawing.typical_week,
+    SCATTER: drawing.scatter,
 }
 HELP = (
     "Drag to select a period. The wheel or + and − zoom, the right button or the arrows pan, "
@@ -36,6 +38,7 @@ class Plot(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.trace: Trace | None = None
+        self.others: tuple[Trace, ...] = ()
         self.picture = next(iter(PICTURES))
         self.view: Span = (0, 1)
         self.selection: Span | None = None
@@ -50,11 +53,13 @@ class Plot(QWidget):
         self.setAccessibleName("Plot")
         self.setAccessibleDescription(HELP)
 
-    def show_trace(self, trace: Trace | None) -> None:
+    def show_trace(self, trace: Trace | None, *others: Trace) -> None:
         """A zoom is kept from one channel to the next, so that they can be compared."""
+        self.others = others
         zoomed, self.trace = self.view != self._whole, trace
         if trace:
-            self._whole = (trace.start, trace.end)
+            every = (trace, *others)
+            self._whole = (min(one.start for one in every), max(one.end for one in every))
             overlaps = self.view[0] < trace.end and trace.start < self.view[1]
             self.look_at(self.view if zoomed and overlaps else self._whole)
         self.update()
@@ -91,7 +96,7 @@ class Plot(QWidget):
         """To whole days, or to hours or quarters of an hour when they can be told apart."""
         length, step = self.view[1] - self.view[0], self.trace.step if self.trace else DAY
         size = 900 if length <= DAY else HOUR if length <= 14 * DAY else DAY
-        size = DAY if step >= DAY or self.picture == "Carpet" else size
+        size = DAY if step >= DAY or self.picture == CARPET else size
         start, end = (round(at / size) * size for at in sorted(span))
         return (start, end) if start < end else (first := min(span) // size * size, first + size)
 
@@ -101,7 +106,7 @@ class Plot(QWidget):
 
     @property
     def _has_time_axis(self) -> bool:
-        return self.trace is not None and PICTURES[self.picture] is not drawing.typical_week
+        return self.trace is not None and self.picture in (OVER_TIME, CARPET)
 
     def _time_at(self, x: float) -> float:
         share = min(max((x - self._box.left()) / self._box.width(), 0), 1)
@@ -158,7 +163,7 @@ class Plot(QWidget):
             painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
             if not self.trace:
                 return
-            scene = drawing.Scene(self.trace, self._box, self.view, self.excluded)
+            scene = drawing.Scene(self.trace, self._box, self.view, self.excluded, self.others)
             self._draw_heading(painter, self.trace, PICTURES[self.picture](painter, scene))
             if self.selection:
                 band = Axes(self._box, self.view, (0, 1)).band(self.selection)
@@ -176,7 +181,7 @@ class Plot(QWidget):
             painter.fillRect(right - 16, 6, 12, 12, brush)
             right -= 28
         reading = self._has_time_axis and self._pointer and trace.reading_at(self._pointer)
-        if reading and self.picture != "Carpet":
+        if reading and self.picture != CARPET:
             time = spell_time(reading[0], hours=trace.step < DAY)
             text = f"{drawing.spell_value(reading[1])} {trace.unit}   {time}"
         else:

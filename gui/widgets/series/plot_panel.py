@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QTabBar, QVBoxLayout, QWidget
 
+from engine.faults.views import MOST_CHANNELS, OVER_TIME, SCATTER, View
 from engine.inputs.dates import Date
 from engine.inputs.fields import Field
 from engine.inputs.problems import Cell, Row
@@ -33,6 +34,8 @@ if TYPE_CHECKING:
     from engine.site.series.readings import Readings
     from engine.site.series.traces import Trace
 
+_KEEP = "Put in the report"
+
 
 class PlotPanel(QWidget):
     edited = Signal(str, object)
@@ -40,8 +43,12 @@ class PlotPanel(QWidget):
     picked = Signal()
     """The field that was being picked is filled, or the user gave up."""
 
-    def __init__(self, worker: Worker, fields: Sequence[Field]) -> None:
-        """`fields` are the dates and periods that a selection can fill."""
+    kept = Signal(object)
+    """With the `View` that the auditor wants in the report."""
+
+    def __init__(self, worker: Worker, fields: Sequence[Field], *, explores: bool = False) -> None:
+        """`fields` are the dates and periods that a selection can fill. One that `explores` also
+        sets channels beside one another, and offers each picture for the report."""
         super().__init__()
         self._worker, self._fields = worker, fields
         self._readings: Readings | None = None
@@ -50,18 +57,24 @@ class PlotPanel(QWidget):
         self.picking: Field | None = None
         self.plot, self.pictures, self.channel = Plot(), QTabBar(), DropDown()
         self.pictures.setDrawBase(False)
-        for name in PICTURES:
+        for name in (name for name in PICTURES if explores or name != SCATTER):
             self.pictures.addTab(name)
+        self._explores = explores
+        self._beside: list[str] = []
+        self.another = DropDown()
+        self.another.setAccessibleName("Another channel")
+        self.another.setMinimumContentsLength(14)
+        self.another.activated.connect(self._take_another)
         self.channel.setAccessibleName("Channel")
         self.channel.setMinimumContentsLength(18)
         self.hint = Text(colour="muted")
-        names = ("Zoom in", "Exclude", "Include", "Use as", "Show all", "Cancel")
+        names = ("Zoom in", "Exclude", "Include", "Use as", "Show all", "Cancel", _KEEP)
         self.buttons = {name: QPushButton(name) for name in names}
         self.uses = QMenu(self)
         self.buttons["Use as"].setMenu(self.uses)
         self.bar = QHBoxLayout()
         self._lay_out()
-        self.pictures.currentChanged.connect(lambda at: self.plot.show_picture([*PICTURES][at]))
+        self.pictures.currentChanged.connect(self._turn)
         self.channel.currentIndexChanged.connect(self._trace)
         self.plot.selected.connect(self._selected)
         self.buttons["Zoom in"].clicked.connect(self._zoom_in)
@@ -69,12 +82,15 @@ class PlotPanel(QWidget):
         self.buttons["Include"].clicked.connect(self._include)
         self.buttons["Show all"].clicked.connect(self.plot.show_all)
         self.buttons["Cancel"].clicked.connect(self.picked)
+        self.buttons[_KEEP].clicked.connect(self._keep)
         self._show_choices()
 
     def _lay_out(self) -> None:
         below, layout = QHBoxLayout(), QVBoxLayout(self)
         self.bar.addWidget(self.pictures)
         self.bar.addWidget(self.channel, 1)
+        self.bar.addWidget(self.another, 1)
+        self.another.hide()
         below.addWidget(self.hint, 1)
         self.hint.setMinimumHeight(2 * self.hint.fontMetrics().lineSpacing() + 2)
         for button in self.buttons.values():
@@ -94,6 +110,7 @@ class PlotPanel(QWidget):
         self.channel.addItems(names)
         self.channel.setCurrentText(shown if shown in names else first)
         self.channel.blockSignals(False)
+        self._beside = [name for name in self._beside if name in names]
         self._trace()
 
     def show_row(self, row: Row, system: UnitSystem) -> None:
@@ -113,20 +130,58 @@ class PlotPanel(QWidget):
             self.plot.setFocus()
         self.plot.select(None)
 
-    def _trace(self) -> None:
-        readings, name, system = self._readings, self.channel.currentText(), self._system
+    @property
+    def _names(self) -> list[str]:
+        """The channels of the picture. A scatter's second is the one that was chosen last."""
+        first = self.channel.currentText()
+        others = [name for name in self._beside if name != first]
+        return [first, *{OVER_TIME: others, SCATTER: others[-1:]}.get(self.plot.picture, [])]
 
-        def trace(_: Progress) -> Trace | None:
+    def _turn(self, at: int) -> None:
+        self.plot.show_picture(self.pictures.tabText(at))
+        if self._explores:
+            self._trace()
+
+    def _take_another(self, at: int) -> None:
+        """Choosing one that is already on the plot takes it off."""
+        if name := self.another.itemData(at):
+            adds = self.plot.picture == SCATTER or name not in self._beside
+            rest = [one for one in self._beside if one != name]
+            self._beside = [*rest, name][1 - MOST_CHANNELS :] if adds else rest
+        self._trace()
+
+    def _offer_others(self) -> None:
+        scatter, shown = self.plot.picture == SCATTER, self._names
+        self.another.setVisible(self._explores and (scatter or self.plot.picture == OVER_TIME))
+        self.another.clear()
+        against = f"Against {shown[1]}" if shown[1:] else "Against…"
+        self.another.addItem(against if scatter else "Add or remove a channel…")
+        for name in self._readings.names if self._readings and self._explores else ():
+            if name != shown[0]:
+                self.another.addItem(f"✓ {name}" if name in shown else name, name)
+        self.buttons[_KEEP].setEnabled(bool(shown[0]) and (len(shown) > 1 or not scatter))
+
+    def _keep(self) -> None:
+        self.kept.emit(View(self.plot.picture, tuple(self._names), *self.plot.view))
+
+    def _trace(self) -> None:
+        readings, names, system = self._readings, self._names, self._system
+        self._offer_others()
+
+        def trace(_: Progress) -> list[Trace]:
             from engine.site.series.traces import Trace
 
-            channel = readings.find(name) if readings else None
-            return Trace(channel, system) if channel and len(channel.values) else None
+            channels = (readings.find(name) for name in names) if readings else ()
+            return [Trace(one, system) for one in channels if one and len(one.values)]
+
+        def show(traces: list[Trace]) -> None:
+            self.plot.show_trace(traces[0] if traces else None, *traces[1:])
 
         if readings:
-            self._worker.submit(self, "trace", trace, self.plot.show_trace)
+            self._worker.submit(self, "trace", trace, show)
         else:
             self._worker.cancel(self, "trace")
-            self.plot.show_trace(None)
+            show([])
 
     def _selected(self) -> None:
         if self.picking and self.plot.selection:
@@ -136,7 +191,9 @@ class PlotPanel(QWidget):
 
     def _show_choices(self) -> None:
         span = self.plot.selection
-        shown = {"Show all"} | ({"Cancel"} if self.picking else set())
+        shown = {"Show all"} | (
+            {"Cancel"} if self.picking else {_KEEP} if self._explores else set()
+        )
         self.uses.clear()
         if span:
             start, end = map(moment, span)
@@ -145,13 +202,15 @@ class PlotPanel(QWidget):
             if any(a < span[1] and span[0] < b for a, b in self.plot.excluded):
                 shown.add("Include")
             for field in self._fields:
-                day = f": {self._cell(field)}" * isinstance(field, Date)
+                day = f": {self._cell(field)}" if isinstance(field, Date) else ""
                 self.uses.addAction(
                     action(self.uses, field.label + day, partial(self._fill, field))
                 )
         elif self.picking:
             how = "Click the day" if isinstance(self.picking, Date) else "Drag over the period"
             self.hint.setText(f"{how} for “{self.picking.label}”. The wheel zooms.")
+        elif self.plot.picture == SCATTER:
+            self.hint.setText("It shows the period that is in view under “Over time”.")
         else:
             self.hint.setText(HELP)
         for name, button in self.buttons.items():
