@@ -1,4 +1,4 @@
-"""Reading series in the engine and on the command line, and the Data page's frames.
+"""Reading series in the engine and on the command line, and the Meters page's frames.
 
 python tests/benchmarks/series_speed.py
 """
@@ -99,7 +99,7 @@ def engine(folder):
 def window(folder):
     from driven_window import Driven
 
-    driven = Driven("faults")
+    driven = Driven("building")
     main, tab = driven.window, driven.tab
     driven.drop(write(folder, "wide", 2 * YEAR))
     show("Add two years at 15 min: longest pause", f"{driven.pause:.0f} ms", "under 100 ms")
