@@ -28,7 +28,6 @@ from engine.readers.headers import (
     vocabulary,
 )
 
-YES_OR_NO_NOTE = "yes or no, not a number"
 _ROWS_SAMPLED, _ROWS_TRIED = 300, 30
 _FIRST_COLUMNS = 2
 """Where an ID of the owner's own naming, like `EWRB_ID`, stands."""
@@ -110,7 +109,7 @@ class _Judge:
             self._take_second_meanings()
             self._ask_about_doubtful_numbers()
             self._take_by_values()
-        self._take_units_from_like_columns()
+        self._compare_like_columns()
         return self._matches
 
     def _fields(self) -> list[Field]:
@@ -215,19 +214,29 @@ class _Judge:
                 stated = (_stated_unit(clause.strip()) for clause in clauses)
                 yield from ((found[1], found[2]) for found in stated if found)
 
-    def _take_units_from_like_columns(self) -> None:
-        """Whoever gives the attic in R gives the walls in R, if their values allow it."""
-        for column, match in enumerate(self._matches):
-            field = match.field
-            if match.question and not match.unit and isinstance(field, Number):
-                like = (
-                    m for m in self._matches if getattr(m.field, "quantity", None) is field.quantity
-                )
-                units = tuple({m.unit for m in like if m.unit})
-                fits = len(units) == 1 and _likely_units(field, _bare(self._samples[column]), units)
-                if fits and match.rival is None and match.rank < AMONG_UNKNOWN_WORDS:
-                    note = f"names no unit; it was read in {units[0].symbol} like the others"
-                    self._matches[column] = replace(match, unit=units[0], question="", note=note)
+    def _compare_like_columns(self) -> None:
+        """Whoever gives the attic in R gives the walls in R. A bare wall of 5 looks like RSI, but
+        beside such an attic it may be an old wall's R-5."""
+        found = list(self._matches)
+        for column, match in enumerate(found):
+            field, is_open = match.field, bool(match.question) and not match.unit
+            is_sure = match.rival is None and match.rank < AMONG_UNKNOWN_WORDS
+            if not isinstance(field, Number) or not is_sure or not (is_open or match.unit_inferred):
+                continue
+            units = tuple({
+                other.unit for at, other in enumerate(found)
+                if at != column and getattr(other.field, "quantity", None) is field.quantity
+                and other.unit and not (other.unit_inferred and not figures_in(self._samples[at]))
+            })  # fmt: skip
+            figures = figures_in(self._samples[column])
+            if len(units) != 1 or units[0] is match.unit or not figures:
+                continue
+            if is_open and _likely_units(field, _bare(self._samples[column]), units):
+                note = f"names no unit; it was read in {units[0].symbol} like the others"
+                self._matches[column] = replace(match, unit=units[0], question="", note=note)
+            elif not is_open and field.low <= units[0].to_si(max(figures)) <= field.high:
+                question = unit_question(units_of(field)[:2])
+                self._matches[column] = Match(match.header, field, question=question)
 
     # Several columns for one field.
 
@@ -353,7 +362,7 @@ def match_of(header: str, meaning: Meaning, sample: Sample) -> Match:
     if not isinstance(field, Number):
         return match
     if sample and all(map(_is_yes_or_no, map(as_text, sample))):
-        return Match(header, note=YES_OR_NO_NOTE)
+        return Match(header, note="yes or no, not a number")
     if isinstance(field, Share) and not meaning.remark:
         return replace(
             match, unit=FRACTION if _are_fractions(sample) else field.unit(UnitSystem.SI)

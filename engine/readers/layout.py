@@ -23,7 +23,6 @@ from engine.inputs.units import Unit
 from engine.inputs.words import key
 from engine.readers.answers import NO_ANSWERS, TableAnswers
 from engine.readers.columns import (
-    YES_OR_NO_NOTE,
     Match,
     Sample,
     match_columns,
@@ -44,7 +43,7 @@ from engine.readers.headers import (
 )
 
 __all__ = [
-    "YES_OR_NO_NOTE", "Layout", "Match", "can_be_added", "find_layout", "find_layouts", "has_cells",
+    "Layout", "Match", "can_be_added", "find_layout", "find_layouts", "has_cells",
 ]  # fmt: skip
 
 # How a sheet writes its dates, as far as its own cells and headers tell.

@@ -65,11 +65,11 @@ class ColumnMatcher(QTableWidget):
         fields, units = self.boxes(column)
         fields.setCurrentIndex(self._fields.index(match.field))
         known = units_of(match.field)
-        beside = isinstance(match.field, Number) and match.field.unit_beside
+        beside = match.unit_column or (isinstance(match.field, Number) and match.field.unit_beside)
         units.setPlaceholderText("By row" if beside else "Choose")
         units.clear()
         units.addItems([unit.symbol for unit in known] or [""])
-        units.setCurrentIndex(known.index(match.unit) if match.unit else -bool(known))
+        units.setCurrentIndex(known.index(match.unit) if match.unit else -1 if known else 0)
         units.setEnabled(len(known) > 1)
 
     def _choose_unit(self, column: int, index: int) -> None:

@@ -301,7 +301,7 @@ class ImportDialog(QDialog):
         self.details.setTabText(0, f"Bad cells ({len(bad):,})")
         if not self._changed:
             self.details.setCurrentWidget(self.problems if bad else self.notes)
-        self.notes.setPlainText("\n".join(imported.notes) or "Every column was recognised.")
+        self.notes.setPlainText("\n".join(imported.notes) or "There is nothing to note.")
         self._show_sheet()
         unanswered = [one.grid.name for one in self.layouts if one.wanted and one.questions]
         missing = [one.label.lower() for one in self._missing()]

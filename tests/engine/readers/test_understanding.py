@@ -146,6 +146,11 @@ def test_a_bare_column_takes_the_unit_of_its_like():
     assert imported("Attic R,Wall\n40,5.5").columns["wall_rsi"] == [pytest.approx(5.5 * R)]
 
 
+def test_a_bare_column_that_differs_from_its_like_is_asked_about():
+    layout = find_layout(read_delimited(b"Attic,Wall\n40,5", "a"), HOUSE)
+    assert [bool(match.question) for match in layout.matches] == [False, True]
+
+
 def test_control_characters_become_spaces():
     assert HOUSE["house_id"].parse("Main\x0bAnnex\x1b\r\nWest\ufffe") == "Main Annex \nWest"
 
