@@ -1,6 +1,6 @@
 """Fitting a baseline to hours, days or bills, and whether its period covers enough."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -8,18 +8,18 @@ import pandas as pd
 from engine.baseline import guideline14
 from engine.baseline.guideline14 import autocorrelation, independent_share
 from engine.baseline.use import Use
-from engine.inputs.dates import day_in_words
 from engine.inputs.frames import Flags, Floats, Ints
 from engine.inputs.problems import InputError
-from engine.inputs.words import counted, listed
+from engine.inputs.words import counted
 from engine.site import change_point
 from engine.site.change_point import ChangePoint
-from engine.site.days import HOLIDAY, describe, place_of
+from engine.site.days import HOLIDAY, describe, holidays_of
 
 # Change-point curves of daily use or of bills: one for all days, or one for each routine.
 
 EVERY_KIND = tuple(range(HOLIDAY + 1))
 _FEWEST_DAYS = 8
+"""For a group of days to have a curve of its own."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,8 @@ class Curve:
     kinds: tuple[int, ...]
     """The kinds of day that it is for."""
     model: ChangePoint
+    t_values: dict[str, float] = field(default_factory=dict)
+    """Of the slopes `heating`, `cooling` and `variable`, with the balance points taken as known."""
 
 
 @dataclass(frozen=True)
@@ -38,9 +40,13 @@ class Rates:
     days: Floats
     kind: Ints
     """Of the day. Bills all have the same."""
+    variable: Floats | None = None
 
     def only(self, kept: Flags) -> "Rates":
-        return Rates(*(values[kept] for values in vars(self).values()))
+        return Rates(
+            self.per_day[kept], self.temperatures_c[kept], self.days[kept], self.kind[kept],
+            None if self.variable is None else self.variable[kept],
+        )  # fmt: skip
 
 
 def parameter_count(curves: list[Curve]) -> int:
@@ -51,32 +57,36 @@ def predict_curves(curves: list[Curve], rates: Rates) -> Floats:
     predicted = np.full(len(rates.kind), np.nan)
     for curve in curves:
         its = np.isin(rates.kind, curve.kinds)
-        predicted[its] = curve.model.predict(rates.temperatures_c[its])
+        theirs = rates.only(its)
+        predicted[its] = curve.model.predict(theirs.temperatures_c, theirs.variable)
     return predicted
 
 
-def split_totals(curves: list[Curve], rates: Rates) -> Floats:
-    """Base load, heating and cooling over all the periods."""
-    parts = np.zeros(3)
+def degree_days(curves: list[Curve], rates: Rates) -> Floats:
+    """A row below the heating point and one above the cooling point of each period's curve."""
+    found = np.zeros((2, len(rates.kind)))
     for curve in curves:
-        its = rates.only(np.isin(rates.kind, curve.kinds))
-        split = curve.model.split(its.temperatures_c)
-        parts += np.array([split.base, split.heating, split.cooling]) @ its.days
-    return parts
+        its, model = np.isin(rates.kind, curve.kinds), curve.model
+        has_term = np.array([[model.heating_slope != 0], [model.cooling_slope != 0]])
+        found[:, its] = np.where(has_term, model.degrees(rates.temperatures_c[its]), 0)
+    return found * rates.days
 
 
-def fit_curves(rates: Rates) -> list[Curve]:
+def fit_curves(rates: Rates, shape: str = "") -> list[Curve]:
     """The days of the week are grouped by their use: a shop may be quiet on Mondays."""
-    whole = _fitted(rates, [EVERY_KIND], 1)
+    whole = _fitted(rates, [EVERY_KIND], 1, shape)
     left = rates.per_day - predict_curves(whole, rates)
     seen = np.unique(rates.kind)
     if len(seen) == 1:
         return whole
     offsets = np.array([left[rates.kind == kind].mean() for kind in seen])
-    worth = independent_share(autocorrelation(left - offsets[np.searchsorted(seen, rates.kind)]))
-    rivals = [_fitted(rates, groups, worth) for groups in _groupings(rates.kind, seen, offsets)]
+    share = independent_share(autocorrelation(left - offsets[np.searchsorted(seen, rates.kind)]))
+    rivals = [
+        _fitted(rates, groups, share, shape) for groups in _groupings(rates.kind, seen, offsets)
+    ]
 
     def criterion(curves: list[Curve]) -> float:
+        """The Bayesian information criterion."""
         variance = np.mean((rates.per_day - predict_curves(curves, rates)) ** 2)
         floor = 1e-12 * np.mean(rates.per_day**2) + np.finfo(float).tiny
         return float(
@@ -100,18 +110,42 @@ def _groupings(kind: Ints, seen: Ints, offsets: Floats) -> list[list[tuple[int, 
     return groupings
 
 
-def _fitted(rates: Rates, groups: list[tuple[int, ...]], worth: float) -> list[Curve]:
-    parts = ((kinds, rates.only(np.isin(rates.kind, kinds))) for kinds in groups)
-    return [
-        Curve(kinds, change_point.fit(its.temperatures_c, its.per_day, its.days, worth))
-        for kinds, its in parts
-    ]
+def _fitted(rates: Rates, groups: list[tuple[int, ...]], share: float, shape: str) -> list[Curve]:
+    curves = []
+    for kinds in groups:
+        its = rates.only(np.isin(rates.kind, kinds))
+        model = change_point.fit(
+            its.temperatures_c, its.per_day, its.days, share, shape, its.variable
+        )
+        curves.append(Curve(kinds, model, t_values(model, its, share)))
+    return curves
+
+
+def t_values(model: ChangePoint, rates: Rates, share: float = 1) -> dict[str, float]:
+    """Each slope over its standard error in weighted least squares, where a period counts for
+    `share` of an independent one. Empty for a perfect fit."""
+    below, above = model.degrees(rates.temperatures_c)
+    terms = {
+        "heating": (model.heating_slope, below),
+        "cooling": (model.cooling_slope, above),
+        "variable": (model.variable_slope, rates.variable),
+    }
+    used = {name: term for name, term in terms.items() if term[0]}
+    left = rates.per_day - model.predict(rates.temperatures_c, rates.variable)
+    variance = rates.days @ left**2 / max(len(left) - model.parameters, 1) / share
+    if not used or np.allclose(left, 0, atol=1e-6 * np.abs(rates.per_day).mean()):
+        return {}
+    design = np.column_stack([np.ones(len(left)), *(np.asarray(x) for _, x in used.values())])
+    errors = np.sqrt(variance * np.linalg.pinv((design.T * rates.days) @ design).diagonal()[1:])
+    return {name: float(used[name][0] / error) for name, error in zip(used, errors, strict=True)}
 
 
 # A baseline fitted to the baseline period, and run over the whole record on its weather.
 
 FEWEST_DAYS, FEWEST_BILLS = 56, 6
 MONTH_DAYS = 365.25 / 12
+WHOLE_DAY = 0.9
+"""A day with less of it read would tilt a curve."""
 
 
 @dataclass(frozen=True)
@@ -120,57 +154,60 @@ class Baseline:
     fit: guideline14.Fit
     curves: list[Curve]
     """The baseline itself or, beside an hourly one, a description of its days."""
-    place: str
+    holidays: str
     days: float
     """With readings."""
     per_day: float
     after_day: int
-    wander: float
+    monthly_cv: float
     """How far its months stray from the curves, as a share of the mean use."""
 
 
-def rates_of(use: Use, amounts: Floats, kept: Flags, place: str) -> tuple[Ints, Rates]:
+def rates_of(use: Use, amounts: Floats, kept: Flags, holidays: str = "") -> tuple[Ints, Rates]:
     """Bills as they are, and otherwise days, each after its number. Part of a day stands for the
     whole, with a smaller weight."""
+    variable = None if use.variable is None else use.variable[kept]
     if use.kind == "bills":
         days, kind = use.days[kept], np.zeros(kept.sum(), np.int64)
-        return use.first_day[kept], Rates(
-            amounts[kept] / days, use.temperatures_c[kept], days, kind
-        )
+        rates = Rates(amounts[kept] / days, use.temperatures_c[kept], days, kind, variable)
+        return use.first_day[kept], rates
     numbers, day = np.unique(use.first_day[kept], return_inverse=True)
     days, total, degrees = (
         np.bincount(day, values[kept]).astype(float)
         for values in (use.days, amounts, use.outdoor_c * use.days)
     )
     return numbers, Rates(
-        total / days, (degrees / days)[:, None], days, describe(numbers, place).kind
+        total / days, (degrees / days)[:, None], days, describe(numbers, holidays).kind, variable
     )
 
 
-def fit(use: Use, baseline: Flags, place: str | None = None) -> Baseline:
-    """`baseline` marks the intervals to fit; the model is given no other reading."""
+def fit(use: Use, baseline: Flags, holidays: str | None = None, shape: str = "") -> Baseline:
+    """`baseline` marks the intervals to fit; the model is given no other reading. `holidays` is as
+    `days.describe` takes it; without it they are looked for."""
     seen = np.where(baseline, use.measured, np.nan)
     _check(use, baseline)
-    if place is None:
-        place = "" if use.kind == "bills" else place_of(pd.Series(seen, use.starts))
-    numbers, rates = rates_of(use, seen, baseline, place)
-    whole = rates.days >= min(0.9, np.median(rates.days))
-    fitted = fit_curves(rates.only(whole))
+    if use.kind == "bills":
+        holidays = ""
+    elif holidays is None:
+        holidays = holidays_of(pd.Series(seen, use.starts))
+    numbers, rates = rates_of(use, seen, baseline, holidays)
+    whole = rates.days >= min(WHOLE_DAY, np.median(rates.days))
+    fitted = fit_curves(rates.only(whole), shape)
     if use.kind == "hourly":
-        predicted, parameters = _hourly(use, seen, place)
+        predicted, parameters = _hourly(use, seen, holidays)
     else:
-        every = rates_of(use, seen, np.ones(len(seen), bool), place)[1]
+        every = rates_of(use, seen, np.ones(len(seen), bool), holidays)[1]
         predicted, parameters = predict_curves(fitted, every) * use.days, parameter_count(fitted)
         predicted = np.maximum(predicted, min(np.nanmin(seen), 0))
     return Baseline(
         predicted,
         guideline14.fit_of(seen[baseline], predicted[baseline], parameters),
         fitted,
-        place,
+        holidays,
         float(use.days[baseline].sum()),
         float(seen[baseline].sum() / use.days[baseline].sum()),
         int(use.after_day[baseline].max()),
-        _wander(numbers[whole], rates.only(whole), fitted),
+        _monthly_cv(numbers[whole], rates.only(whole), fitted),
     )
 
 
@@ -192,16 +229,16 @@ def _check(use: Use, baseline: Flags) -> None:
         )
 
 
-def _hourly(use: Use, seen: Floats, place: str) -> tuple[Floats, int]:
+def _hourly(use: Use, seen: Floats, holidays: str) -> tuple[Floats, int]:
     from engine.baseline import hourly  # bills and days need no XGBoost, which loads slowly
 
     first, last = np.flatnonzero(np.isfinite(seen))[[0, -1]]
     outdoor_c, span = pd.Series(use.outdoor_c, use.starts), slice(first, last + 1)
-    fitted = hourly.fit(pd.Series(seen, use.starts).iloc[span], outdoor_c.iloc[span], place)
+    fitted = hourly.fit(pd.Series(seen, use.starts).iloc[span], outdoor_c.iloc[span], holidays)
     return np.asarray(fitted.predict(outdoor_c)), fitted.parameters
 
 
-def _wander(numbers: Ints, rates: Rates, fitted: list[Curve]) -> float:
+def _monthly_cv(numbers: Ints, rates: Rates, fitted: list[Curve]) -> float:
     left = (rates.per_day - predict_curves(fitted, rates)) * rates.days
     freedom = 1 - parameter_count(fitted) / len(left)
     mean = np.average(np.abs(rates.per_day), weights=rates.days)
@@ -218,15 +255,13 @@ def monthly_rms(numbers: Ints, days: Floats, amounts: Floats) -> float:
 
 # Whether a baseline has seen enough, and the weather that it is asked about.
 
-FULL_YEAR_DAYS = 328
-"""Nine tenths of a year."""
-FEWEST_REPORTING_DAYS = 7
 _MARGIN_K, _MARGIN_SHARE = 2, 0.1
+"""A curve is trusted this far beyond the temperatures that it has seen, or this share of them."""
 _ODD_BILL = 5
-_WARNED, _REFUSED, _MISSING = 0.05, 0.25, 0.1
+"""Times the miss that three bills in four stay within."""
 
 
-def outside(use: Use, baseline: Baseline, reporting: Flags) -> float:
+def share_outside(use: Use, baseline: Baseline, reporting: Flags) -> float:
     """The share of the reporting period that is colder or warmer than the baseline ever was."""
     coldest = min(curve.model.coldest_c for curve in baseline.curves)
     warmest = max(curve.model.warmest_c for curve in baseline.curves)
@@ -239,47 +274,8 @@ def outside(use: Use, baseline: Baseline, reporting: Flags) -> float:
     )
 
 
-def baseline_remarks(use: Use, baseline: Baseline, fitted: Flags) -> list[str]:
-    remarks = []
-    if baseline.days < FULL_YEAR_DAYS:
-        remarks.append(
-            f"The baseline has only {baseline.days:.0f} days of readings, so it misses part of the "
-            "year, and a saving is less sure."
-        )
-    if use.kind == "bills":
-        misses = np.abs(use.measured - baseline.predicted)[fitted] / use.days[fitted]
-        odd = misses > max(_ODD_BILL * np.quantile(misses, 0.75), baseline.per_day / 2)
-        if days := [day_in_words(day) for day in use.first_day[fitted][odd][:3]]:
-            remarks.append(
-                f"Check the baseline's bill{'s' * (len(days) > 1)} from {listed(days)}: far from "
-                "what the weather explains, as a misread or an estimate would be."
-            )
-    return remarks
-
-
-def reporting_remarks(use: Use, baseline: Baseline, reporting: Flags) -> list[str]:
-    """Refuses a period that the baseline cannot speak for."""
-    days = use.days[reporting].sum()
-    if round(days, 1) < FEWEST_REPORTING_DAYS:
-        raise InputError(
-            f"The reporting period has {counted(int(days), 'day')} of readings with weather. "
-            f"A saving needs {FEWEST_REPORTING_DAYS} at the least."
-        )
-    share = outside(use, baseline, reporting)
-    unseen = f"{share:.0%} of the reporting period is colder or warmer than the baseline ever was"
-    unseen = unseen.replace("%", " %")
-    if share > _REFUSED:
-        raise InputError(
-            f"No saving is given: {unseen}. Lengthen the baseline, or report on a period with "
-            "weather like its own."
-        )
-    if baseline.predicted[reporting].sum() <= 0:
-        raise InputError("No saving is given: the baseline expects no use in the reporting period.")
-    remarks = [f"{unseen}, so the model is stretched there."] * (share > _WARNED)
-    span = use.after_day[reporting].max() - use.first_day[reporting].min()
-    if days < (1 - _MISSING) * span:
-        remarks.append(
-            f"Only {days:,.0f} of the reporting period's {span:,} days have readings and weather. "
-            "The saving counts those alone."
-        )
-    return remarks
+def odd_bills(use: Use, baseline: Baseline, fitted: Flags) -> Ints:
+    """The first days of those that are far from what the weather explains."""
+    misses = np.abs(use.measured - baseline.predicted)[fitted] / use.days[fitted]
+    odd = misses > max(_ODD_BILL * np.quantile(misses, 0.75), baseline.per_day / 2)
+    return use.first_day[fitted][odd & (use.kind == "bills")]

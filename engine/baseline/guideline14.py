@@ -6,11 +6,15 @@ import numpy as np
 from scipy.special import stdtrit
 
 from engine.inputs.frames import Floats
-from engine.learning.scoring import r_squared
+from engine.learning.scoring import cv_rmse, nmbe, r_squared
 
 _BY_MONTHS = {"daily": (-0.00024, 0.03535, 1.00286), "bills": (-0.00022, 0.03306, 0.94054)}
 """Sun and Baltazar's (2013) polynomials. Hourly data take a constant."""
-_HOURLY_FACTOR, _MOST_MONTHS = 1.26, 60
+_HOURLY_FACTOR = 1.26
+_MOST_MONTHS = 60
+"""The polynomials turn down soon after."""
+MOST_UNCERTAINTY = 0.5
+"""Of the saving, at 68 % confidence."""
 
 
 @dataclass(frozen=True)
@@ -35,15 +39,14 @@ def independent_share(rho: float) -> float:
 
 
 def fit_of(measured: Floats, predicted: Floats, parameters: int) -> Fit:
-    errors, freedom = measured - predicted, max(len(measured) - parameters, 1)
-    mean = measured.mean()
+    fitted = min(parameters, len(measured) - 1)
     return Fit(
         len(measured),
         parameters,
-        float(np.sqrt(errors @ errors / freedom) / mean),
-        float(errors.sum() / freedom / mean),
+        cv_rmse(measured, predicted, fitted),
+        nmbe(measured, predicted, fitted),
         r_squared(measured, predicted) if np.ptp(measured) else 0,
-        autocorrelation(errors),
+        autocorrelation(measured - predicted),
     )
 
 
@@ -55,3 +58,10 @@ def uncertainty(fit: Fit, kind: str, points: int, months: float, confidence: flo
     factor = np.polyval(_BY_MONTHS.get(kind, [_HOURLY_FACTOR]), min(months, _MOST_MONTHS))
     spread = np.sqrt(fit.points / independent * (1 + 2 / independent) / points)
     return float(t * factor * fit.cvrmse * spread)
+
+
+def most_cvrmse(months: float) -> float:
+    """The guideline's limit for a baseline of energy, by the length of the reporting period."""
+    if round(months) < 12:
+        return 0.20
+    return 0.25 if months <= _MOST_MONTHS else 0.30

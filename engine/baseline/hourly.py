@@ -1,4 +1,9 @@
-"""The hourly baseline: a regression, boosted trees, and the seasons that the regression leaves."""
+"""The hourly baseline: a regression, boosted trees, and the seasons that the regression leaves.
+
+The regression is of the time-of-week-and-temperature kind. Its settings, and those of the trees,
+were chosen on three sites of Building Data Genome 2; packaging/models/baseline_weights.py learns
+the weights of the parts from the same sites.
+"""
 
 import json
 from dataclasses import dataclass
@@ -12,7 +17,8 @@ from scipy import linalg, sparse
 import resources
 from engine.inputs.frames import Floats, Ints
 from engine.learning.boosting import xgboost
-from engine.site.days import HOLIDAY, Days, day_numbers, describe, place_of
+from engine.learning.ridge import solve_normal_equations
+from engine.site.days import HOLIDAY, Days, day_numbers, describe, holidays_of
 
 # What the hourly baseline may know of an hour: its place in the calendar, and the weather.
 
@@ -107,9 +113,9 @@ def likeness(hours: Hours, rows: Ints, others: Hours, columns: Ints) -> NDArray[
 # Part of it returns each year, as school holidays do; part lasts, as a new tenant does; the rest
 # passes. A day's level and its 24-hour shape each have their own weights.
 
-JITTER = 1e-2
-_FEWEST_HOURS = 12
-_DAYS_AT_ONCE = 128
+JITTER = 1e-2  # keeps the covariance invertible
+_FEWEST_HOURS = 12  # for a day to show its level
+_DAYS_AT_ONCE = 128  # bounds the memory of a long prediction
 
 
 @dataclass(frozen=True)
@@ -151,7 +157,9 @@ def fit_seasons(hours: Hours, left: Floats, weights: Floats) -> Seasons:
 
 _SLOTS = 24 * (HOLIDAY + 1)
 _FINE, _COARSE = (0.005, 0.1, 0.3, 0.5, 0.7, 0.9, 0.995), (0.005, 0.3, 0.7, 0.995)
+"""Quantiles of the temperature at which the curves bend."""
 _RIDGE = 50
+"""In hours: a stretch of curve needs about so many to move."""
 _SLOW_DAYS, _SLOW_DISCOUNT = 15, 0.6
 _REACH_K = 5
 
@@ -192,7 +200,7 @@ def fit_regression(hours: Hours, use: Floats) -> Regression:
     table -= _SLOW_DISCOUNT * slow.reshape(grid.shape)[day, hours.hour[known]]
 
     gram = table.T @ table
-    coefficients = np.linalg.solve(gram[:-1, :-1] + _RIDGE * np.eye(len(gram) - 1), gram[:-1, -1])
+    coefficients = solve_normal_equations(gram[:-1, :-1], gram[:-1, -1], _RIDGE)
     return Regression(knots, busy, means[:, -1] - means[:, :-1] @ coefficients, coefficients)
 
 
@@ -249,7 +257,7 @@ def fit_trees(hours: Hours, use: Floats) -> xgboost.Booster:
     return xgboost.train(_SETTINGS, rows, _ROUNDS)
 
 
-def predict(trees: xgboost.Booster, hours: Hours) -> Floats:
+def predict_trees(trees: xgboost.Booster, hours: Hours) -> Floats:
     return np.asarray(trees.inplace_predict(_inputs(hours)), float)
 
 
@@ -260,7 +268,7 @@ def _inputs(hours: Hours) -> np.ndarray:
     return np.column_stack([hours.hour, of_days[hours.day], hours.outdoor_c[:, :3]]).astype("f4")
 
 
-# The hourly baseline. It predicts from the calendar and the weather alone, never from readings.
+# The three together. They predict from the calendar and the weather alone, never from readings.
 
 WEIGHTS = resources.ROOT / "models" / "baseline_weights.json"
 _SMALLEST_SCALE = 0.05
@@ -301,7 +309,7 @@ class HourlyModel:
         usual = self.regression.predict(hours)
         use = (
             usual
-            + weights.trees * (predict(self.trees, hours) - usual)
+            + weights.trees * (predict_trees(self.trees, hours) - usual)
             + weights.seasons * scale(hours, usual) * self.seasons.predict(hours)
         )
         predicted = pd.Series(np.maximum(use * self.size, self.least), outdoor_c.index)
@@ -320,7 +328,7 @@ def fit(
 
     `place` names the public holidays (see `days.describe`); without it they are looked for.
     """
-    place = place_of(use) if place is None else place
+    place = holidays_of(use) if place is None else place
     hours, known = Hours.of(outdoor_c, place), np.asarray(use.where(outdoor_c.notna()), float)
     size = float(np.nanmean(np.abs(known))) or 1
     relative = known / size

@@ -1,12 +1,13 @@
 """What a job stores of a baseline: enough to print the same figures without a new fit."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
 
-from engine.baseline.fitting import Curve
+from engine.baseline import guideline14
+from engine.baseline.fitting import MONTH_DAYS, Curve
 from engine.baseline.guideline14 import Fit
 from engine.baseline.shifts import Shift
 from engine.baseline.stored import packed, unpacked
@@ -27,6 +28,8 @@ INTERVAL = np.dtype([
     ("start", "<i8"), ("days", "<f8"), ("measured", "<f8"), ("predicted", "<f8"),
     ("outdoor_c", "<f4"), ("period", "i1"),
 ])  # fmt: skip
+TERMS = ("heating_degree_days", "cooling_degree_days", "variable", "adjustment")
+"""Further columns of days and bills, from which their prediction can be worked out again."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,17 @@ class Saving:
 
 
 @dataclass(frozen=True)
+class Adjustment:
+    number: int
+    """Its place among the form's, where its reason stands."""
+    per_day: float
+    start: int
+    end: int | None
+    total: float
+    """Within the reporting period."""
+
+
+@dataclass(frozen=True)
 class Reported:
     saving: Saving
     days: float
@@ -64,6 +78,22 @@ class Reported:
     price_from_bills: bool
     typical_name: str = ""
     typical: Saving | None = None
+    adjustments: list[Adjustment] = field(default_factory=list)
+    by_curves: Saving | None = None
+    """Beside an hourly model: against the baseline period's average level rather than its last."""
+
+    @property
+    def most_cvrmse(self) -> float:
+        return guideline14.most_cvrmse(self.days / MONTH_DAYS)
+
+    @property
+    def uncertainty(self) -> float:
+        """Guideline 14's, at 68 %, as a share of the saving. Infinite where nothing was saved."""
+        share = self.saving.percent[0] / 100
+        return self.band_68 / share if share > 0 else np.inf
+
+    def meets_guideline(self, fit: Fit) -> bool:
+        return fit.cvrmse <= self.most_cvrmse and self.uncertainty <= guideline14.MOST_UNCERTAINTY
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,15 +105,22 @@ class Outcome:
     """Bills are shown in the unit that they were billed in."""
     zone: str
     place: str
+    """Whose public holidays it keeps."""
     fit: Fit
     curves: list[Curve]
     split: list[float]
-    """Base load, heating and cooling over the baseline period."""
+    """Base load, heating and cooling, in proportion. Empty if the use cannot be split."""
     shifts: list[Shift]
     reported: Reported | None
     notes: list[str]
     intervals: np.ndarray
-    """Of `INTERVAL`."""
+    """Of `INTERVAL` and, for days and bills, `TERMS`."""
+    split_span: str = ""
+    """The year that was split. Version 0.2.0 split the baseline period."""
+    weather: str = ""
+    fuel: str = ""
+    variable: str = ""
+    omissions: list[str] = field(default_factory=list)
 
     @property
     def shown(self) -> Unit:
@@ -126,11 +163,14 @@ def _opened(stored: Attachment) -> Outcome:
     saved, arrays = unpacked(stored, "a baseline")
     saved["intervals"] = arrays[_INTERVALS]
     saved["fit"] = Fit(**saved["fit"])
-    saved["curves"] = [Curve(tuple(c["kinds"]), ChangePoint(**c["model"])) for c in saved["curves"]]
+    saved["curves"] = [
+        Curve(tuple(c["kinds"]), ChangePoint(**c["model"]), c.get("t_values", {}))
+        for c in saved["curves"]
+    ]
     saved["shifts"] = [Shift(**shift) for shift in saved["shifts"]]
     if reported := saved["reported"]:
-        savings = {
-            name: reported[name] and Saving(**reported[name]) for name in ("saving", "typical")
-        }
-        saved["reported"] = Reported(**reported | savings)
+        names = ("saving", "typical", "by_curves")
+        reported |= {name: Saving(**reported[name]) for name in names if reported.get(name)}
+        reported["adjustments"] = [Adjustment(**one) for one in reported.get("adjustments", ())]
+        saved["reported"] = Reported(**reported)
     return Outcome(**saved)

@@ -1,18 +1,25 @@
 """Sudden, lasting changes of a meter against its baseline."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from engine.baseline.guideline14 import autocorrelation, independent_share
 from engine.inputs.frames import Floats, Ints
 
-SMALLEST = 0.15
-"""Of the predicted use."""
+_LARGE, _SMALLEST = 0.15, 0.07
+"""Of the predicted use. A shift between the two must stand twice as far out of the scatter."""
+_LOWEST_LEVEL = 0.15
+"""Keeps the size of a rise from next to nothing finite."""
 _SHORTEST_DAYS, _FEWEST_POINTS = 35, 3
 _SUDDEN_DAYS, _SUDDEN_SHARE = 14, 0.6
+"""So much of a shift must be done within so many days."""
 _STANDARD_ERRORS = 4
+"""High, since the best of hundreds of days is picked."""
 _MOST_SPLITS = 2
+_BACK_WITHIN = 0.05
+_LONGEST_DIP_DAYS = 122
+"""Four months. A lower level that lasted longer was the building's normal one."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +29,18 @@ class Shift:
     size: float
     """As a share of the level before it."""
     per_day: float
+    level: float = 1
+    """Measured over predicted use after it."""
+    error: float = 0
+    """The standard error of the change in that level."""
+    dip_from: int | None = None
+    """Of a rise that ends a dip: the day on which the dip began. `size` and `per_day` are then
+    against the level before the dip."""
+
+    @property
+    def is_lasting(self) -> bool:
+        """Not merely the return from a dip."""
+        return self.dip_from is None or self.size >= _BACK_WITHIN
 
 
 @dataclass(frozen=True)
@@ -42,27 +61,45 @@ class Totals:
 
 
 def find(totals: Totals, splits: int = _MOST_SPLITS) -> list[Shift]:
+    """In order. A rise that ends a dip is measured from the level before the dip, which at the
+    start of the period is the baseline's."""
+    found, start = _segmented(totals, splits), int(totals.numbers[0])
+    level_before, level = 1.0, totals.part(slice(_place(totals, found[:1]))).level if found else 1
+    shifts = []
+    for shift in found:
+        after_a_dip = level < level_before and shift.day - start <= _LONGEST_DIP_DAYS
+        if after_a_dip and shift.level > max(level, level_before - _BACK_WITHIN):
+            left = (shift.level - level_before) / (shift.level - level)
+            size = shift.level / level_before - 1
+            shifts.append(replace(shift, size=size, per_day=left * shift.per_day, dip_from=start))
+        else:
+            shifts.append(shift)
+        level_before, level, start = level, shift.level, shift.day
+    return shifts
+
+
+def _place(totals: Totals, shifts: list[Shift]) -> int | None:
+    return int(np.searchsorted(totals.numbers, shifts[0].day)) if shifts else None
+
+
+def _segmented(totals: Totals, splits: int) -> list[Shift]:
     """By binary segmentation of measured over predicted use, which a measure that only saves in
     one season leaves level, where their difference would step twice a year."""
     at = _best_split(totals) if splits else None
     if at is None:
         return []
     before, after = totals.part(slice(at)), totals.part(slice(at, None))
-    earlier, later = find(before, splits - 1), find(after, splits - 1)
+    earlier, later = _segmented(before, splits - 1), _segmented(after, splits - 1)
     # Its neighbours are the stretches up to the next shifts, if there are any.
-    before = before.part(
-        slice(np.searchsorted(before.numbers, earlier[-1].day) if earlier else 0, None)
-    )
-    after = after.part(slice(np.searchsorted(after.numbers, later[0].day) if later else None))
-    size = after.level - before.level
-    if not _stands_out(before, after, size):
+    before = before.part(slice(_place(before, earlier[-1:]), None))
+    after = after.part(slice(_place(after, later)))
+    step, error = after.level - before.level, _standard_error(before, after)
+    clear = _STANDARD_ERRORS * error * (1 if abs(step) >= _LARGE else 2)
+    if abs(step) < max(_SMALLEST, clear) or not _is_sudden(before, after):
         return earlier + later
-    per_day = size * after.predicted.sum() / after.days.sum()
-    return [
-        *earlier,
-        Shift(int(after.numbers[0]), size / max(before.level, SMALLEST), float(per_day)),
-        *later,
-    ]
+    per_day = float(step * after.predicted.sum() / after.days.sum())
+    size = step / max(before.level, _LOWEST_LEVEL)
+    return [*earlier, Shift(int(after.numbers[0]), size, per_day, after.level, error), *later]
 
 
 def _best_split(totals: Totals) -> int | None:
@@ -76,7 +113,7 @@ def _best_split(totals: Totals) -> int | None:
     possible = (
         (np.minimum(days, days[-1] - days) >= _SHORTEST_DAYS)
         & (np.minimum(count, count[-1] - count) >= _FEWEST_POINTS)
-        & (np.abs(share - 0.5) < 0.45)
+        & (np.abs(share - 0.5) < 0.45)  # a twentieth of the predicted use on each side
     )
     if not possible.any():
         return None
@@ -84,15 +121,18 @@ def _best_split(totals: Totals) -> int | None:
     return int(count[possible][gain.argmax()])
 
 
-def _stands_out(before: Totals, after: Totals, size: float) -> bool:
-    """Large, beyond the scatter on either side, and mostly done within two weeks or a bill."""
+def _standard_error(before: Totals, after: Totals) -> float:
+    """Of the difference between their levels, from the scatter on either side."""
     sides = before, after
     errors = np.concatenate([side.measured - side.level * side.predicted for side in sides])
     variance = errors @ errors / (len(errors) - 2) / independent_share(autocorrelation(errors))
-    error = np.sqrt(variance * sum(len(side.days) / side.predicted.sum() ** 2 for side in sides))
+    return float(np.sqrt(variance * sum(len(s.days) / s.predicted.sum() ** 2 for s in sides)))
+
+
+def _is_sudden(before: Totals, after: Totals) -> bool:
+    """Mostly done within two weeks or two bills."""
     near = max(round(_SUDDEN_DAYS / after.days.mean()), 2)
-    edges = before.part(slice(-near, None)), after.part(slice(near))
-    if min(edge.predicted.sum() for edge in edges) <= 0:
+    last, first = before.part(slice(-near, None)), after.part(slice(near))
+    if min(last.predicted.sum(), first.predicted.sum()) <= 0:
         return False
-    sudden = (edges[1].level - edges[0].level) * np.sign(size) >= _SUDDEN_SHARE * abs(size)
-    return bool(abs(size) >= max(SMALLEST, _STANDARD_ERRORS * float(error)) and sudden)
+    return (first.level - last.level) / (after.level - before.level) >= _SUDDEN_SHARE

@@ -1,55 +1,63 @@
 """A meter's use beside the weather, by the hour, the day or the bill."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-from engine.inputs.dates import date_of
 from engine.inputs.fields import as_text
 from engine.inputs.frames import Flags, Floats, Ints
-from engine.inputs.problems import InputError
+from engine.inputs.problems import InputError, Row
 from engine.inputs.units import Unit
-from engine.inputs.words import listed
 from engine.site import change_point
-from engine.site.bills import Bill
-from engine.site.change_point import padded
+from engine.site.bills import kwh_in_unit
+from engine.site.change_point import row_means
 from engine.site.days import day_numbers
-from engine.site.fuels import FUELS, kwh_per_unit
-from engine.site.ledger import Meter, Period, ledger, rows_in_words
-from engine.site.series.channel import DAY, HOUR, Channel, spell_step, ticks
+from engine.site.ledger import Meter
+from engine.site.places import place_of
+from engine.site.series.channel import DAY, HOUR, Channel, on_the_clock, ticks
 from engine.site.series.quality import Stretches, quality_of
 from engine.site.series.readings import Readings
 from engine.site.series.units import KWH
+from engine.site.weather import bridged, weather_of_bills
 
 Kind = Literal["hourly", "daily", "bills"]
 _BRIDGED = {"hourly": 24, "daily": 2}
 """The longest gap in the weather that a straight line fills, in intervals."""
-_KNOWN_DAYS_OF_A_BILL = 0.8
+_KNOWN_DAYS_OF_A_MONTH = 0.8
+_SHORTEST_MONTH_DAYS = 14
+"""Of the part of a month in which a period starts or ends."""
 
 
 @dataclass(frozen=True, eq=False)
 class Use:
     kind: Kind
     unit: str
-    """kWh for energy, else the file's own."""
+    """kWh for energy, else the file's own, or empty."""
     starts: pd.DatetimeIndex
     days: Floats
     """The length of each interval."""
     measured: Floats
     temperatures_c: Floats
     """A row for each interval: its mean or, for a bill with daily weather, those of its days."""
-    billed_in: Unit | None = None
+    read_in: Unit | None = None
+    """The unit on the bills or in the file, where that is not kWh."""
     fuel: str = ""
-    """Known for bills."""
+    has_several_units: bool = False
+    """So that an amount without a unit could be in any of them."""
+    variable: Floats | None = None
+    """The second variable: its mean, or its count a day."""
+    weather: str = "the site's weather file"
+    weather_question: str = ""
+    weather_doubt_k: float = 0
 
     @property
     def shown(self) -> Unit:
-        return self.billed_in or Unit(self.unit)
+        return self.read_in or Unit(self.unit)
 
     @cached_property
     def first_day(self) -> Ints:
@@ -62,16 +70,18 @@ class Use:
 
     @cached_property
     def outdoor_c(self) -> Floats:
-        return np.asarray(pd.DataFrame(self.temperatures_c).mean(axis=1))
+        return row_means(self.temperatures_c)
 
     def within(self, start: float, end: float) -> Flags:
         """The intervals that lie wholly between two days' numbers."""
         return (self.first_day >= start) & (self.after_day <= end)
 
 
-def from_readings(readings: Readings, target: str, temperature: str) -> Use:
-    meter, weather = readings[target], readings[temperature]
-    if meter.is_temperature or meter is weather:
+def from_readings(readings: Readings, target: str, temperature: str, *, daily: bool = False) -> Use:
+    """By the hour, the day or the reading, whichever is finest. The weather is left unknown without
+    `temperature`, and for readings over a day apart, which `with_bill_weather` serves."""
+    meter = readings[target]
+    if meter.is_temperature or (temperature and meter is readings[temperature]):
         raise InputError(f"“{meter.name}” is a temperature, not a meter.")
     if meter.unit and not meter.is_amount:
         raise InputError(
@@ -81,201 +91,179 @@ def from_readings(readings: Readings, target: str, temperature: str) -> Use:
     if meter.values.empty:
         raise InputError(f"“{meter.name}” has no readings.")
     if meter.step.total_seconds() > DAY:
-        starts = meter.times
         days: Floats = np.round((meter.ends - meter.starts) / DAY).astype(float)
-        temperatures_c = of_bills(readings, temperature, starts, days)
-        return Use("bills", meter.unit, starts, days, np.asarray(meter.values), temperatures_c)
-    if weather.step.total_seconds() > DAY:
-        raise InputError(
-            f"“{weather.name}” has a reading every {spell_step(weather.step)}. "
-            "Add daily or hourly weather."
-        )
-    kind: Kind = "hourly" if meter.step.total_seconds() <= HOUR else "daily"
+        return Use("bills", meter.unit, meter.times, days, np.asarray(meter.values), _unknown(days))
+    kind: Kind = "hourly" if meter.step.total_seconds() <= HOUR and not daily else "daily"
     step = "1h" if kind == "hourly" else "1D"
-    table = readings.frame([target, temperature], step, summed=[target])
-    outdoor_c = _bridged(table[temperature], _BRIDGED[kind])
-    table = table.assign(**{temperature: outdoor_c})[_span(table.index, meter, step)]
+    table = readings.frame([target, temperature] if temperature else [target], step, [target])
     days = np.full(len(table), 1 / 24 if kind == "hourly" else 1.0)
-    columns = table[target].to_numpy(), table[[temperature]].to_numpy()
-    return Use(kind, meter.unit, pd.DatetimeIndex(table.index), days, *columns)
+    outdoor_c = _unknown(days)
+    if temperature:
+        outdoor_c = bridged(table[temperature].to_numpy(), _BRIDGED[kind])[:, None]
+    times = ticks(table.index)  # a weather file may reach years beyond the meter
+    read = (times > meter.starts[0] - days * DAY / 2) & (times < meter.ends[-1])
+    starts, measured = pd.DatetimeIndex(table.index[read]), table[target].to_numpy()[read]
+    return Use(kind, meter.unit, starts, days[read], measured, outdoor_c[read])
 
 
-def _span(times: pd.Index, meter: Channel, step: str) -> Flags:
-    """A weather file may reach years beyond the meter."""
-    after_start = ticks(times) > meter.starts[0] - pd.Timedelta(step).total_seconds() / 2
-    return np.asarray(after_start & (ticks(times) < meter.ends[-1]))
+def _unknown(days: Floats) -> Floats:
+    return np.full((len(days), 1), np.nan)
 
 
-def _bridged(outdoor_c: "pd.Series[float]", longest: int) -> "pd.Series[float]":
-    gap = outdoor_c.isna().groupby(outdoor_c.notna().cumsum()).transform("sum")
-    filled = outdoor_c.interpolate(limit_direction="both")
-    return outdoor_c.fillna(filled.where(gap <= longest))
-
-
-def daily_weather(readings: Readings, temperature: str) -> "pd.Series[float]":
-    """Daily means by the day's number."""
-    daily = _bridged(readings.frame([temperature], "1D")[temperature], _BRIDGED["daily"])
-    return daily.set_axis(day_numbers(daily.index))
-
-
-def of_bills(
-    readings: Readings, temperature: str, starts: pd.DatetimeIndex, days: Floats
-) -> Floats:
-    """Each bill's own days. A bill with too few of them has no weather."""
-    daily = daily_weather(readings, temperature)
-    spans = zip(day_numbers(starts), days.astype(int), strict=True)
-    rows = padded(
-        [np.asarray(daily.reindex(range(first, first + count))) for first, count in spans]
-    )
-    rows[np.isfinite(rows).sum(axis=1) < _KNOWN_DAYS_OF_A_BILL * days] = np.nan
-    return rows
-
-
-# One fuel's bills as a meter's use.
-
-
-def from_bills(
-    bills: Sequence[Bill], fuel: str, weather: tuple[Readings, str] | None
-) -> tuple[Use, list[str]]:
-    """With what was odd about them. Without `weather`, the bills' own temperatures serve."""
-    book = ledger([b for b in bills if not fuel or b.fuel == fuel or not isinstance(b.fuel, str)])
-    meter = _chosen(book.meters, fuel, book.remarks)
-    periods, overlaps = _apart(meter.periods or _between(meter.deliveries))
-    if not periods:
-        raise InputError(" ".join(["None of the bills can be used.", *book.remarks[:3]]))
-    starts = pd.DatetimeIndex([date_of(period.start) for period in periods])
-    days = np.array([period.days for period in periods], float)
-    if weather:
-        temperatures_c = of_bills(*weather, starts, days)
-    else:
-        temperatures_c = np.array([[period.temperature_c] for period in periods], float)
-        if np.isnan(temperatures_c).all():
-            raise InputError(
-                "The bills need the weather that really occurred. Give each its mean temperature, "
-                "or add a weather file and choose its outdoor temperature."
-            )
-    symbols = {as_text(period.bill.unit) for period in periods}
-    symbol = symbols.pop() if len(symbols) == 1 else KWH
+def from_bills(meter: Meter, values: Row) -> Use:
+    """Shown in the unit of most of its bills, at their usual heat content."""
+    periods = meter.uses
+    symbols = Counter(as_text(period.bill.unit) for period in periods)
+    symbol = symbols.most_common(1)[0][0]
+    country = place_of(values).country
+    sizes = [kwh_in_unit(p.bill, meter.fuel, country) for p in periods if p.bill.unit == symbol]
     use = Use(
-        "bills", KWH, starts, days, np.array([period.kwh for period in periods]), temperatures_c,
-        Unit(symbol, kwh_per_unit(meter.fuel, symbol) or 1),
-        meter.fuel,
+        "bills", KWH, _dates([period.start for period in periods]),
+        np.array([period.days for period in periods], float),
+        np.array([period.kwh for period in periods]), np.empty(0),
+        Unit(symbol, float(np.median([size or 1 for size in sizes] or [1]))), meter.fuel,
+        has_several_units=len(symbols) > 1,
     )  # fmt: skip
-    return use, [*book.remarks, *(dispute.sentence for dispute in meter.disputes), *overlaps]
+    return with_bill_weather(use, values, [period.temperature_c for period in periods])
 
 
-def _chosen(meters: list[Meter], fuel: str, remarks: list[str]) -> Meter:
-    meters = [meter for meter in meters if meter.fuel == fuel or not fuel]
-    if not meters:
-        named = FUELS[fuel].label.lower() if fuel else "a known fuel"
-        raise InputError(" ".join([f"There is no bill for {named}.", *remarks[:3]]))
-    if len(meters) > 1:
-        several_fuels = len({meter.fuel for meter in meters}) > 1
-        cure = "Choose the fuel." if several_fuels else "Give the meter number."
-        raise InputError(f"The bills are for {listed(f'“{m.label}”' for m in meters)}. {cure}")
-    return meters[0]
+def _dates(days: Sequence[int]) -> pd.DatetimeIndex:
+    return pd.DatetimeIndex(np.array(days, "M8[D]"))
 
 
-def _between(deliveries: list[Period]) -> list[Period]:
-    """A delivery that fills the tank replaces what was burned since the last one."""
-    by_day: dict[int, Period] = {}
-    for drop in deliveries:
-        if same := by_day.get(drop.start):
-            cost = None if same.cost is None or drop.cost is None else same.cost + drop.cost
-            drop = drop._replace(kwh=same.kwh + drop.kwh, cost=cost)
-        by_day[drop.start] = drop
-    pairs = pairwise(by_day.values())
-    return [later._replace(start=earlier.start, end=later.start) for earlier, later in pairs]
+def with_bill_weather(use: Use, values: Row, stated_c: Sequence[float | None] = ()) -> Use:
+    spans = list(zip(use.first_day.tolist(), use.after_day.tolist(), strict=True))
+    found = weather_of_bills(values, spans, stated_c)
+    if np.isnan(found.means_c).all():
+        raise InputError(f"A baseline needs the weather that really occurred. {found.question}")
+    return replace(
+        use, temperatures_c=found.temperatures_c, weather=found.origin,
+        weather_question=found.question, weather_doubt_k=found.doubt_k,
+    )  # fmt: skip
 
 
-def _apart(periods: list[Period]) -> tuple[list[Period], list[str]]:
-    """Each bill keeps its own days, so a slip of a few days is harmless; more counts use twice."""
-    kept: list[Period] = []
-    remarks = []
-    for period in periods:
-        if kept and kept[-1].end - period.start > min(period.days, kept[-1].days) / 4:
-            rows = rows_in_words([kept[-1], period])
-            remarks.append(f"The bills in {rows} overlap. The second was left out.")
-        else:
-            kept.append(period)
-    return kept, remarks
+def by_month(use: Use, sound: Flags, cuts: Iterable[float] = ()) -> Use:
+    """Hours or days as calendar months, also parted at the days of `cuts`. A month with a few
+    days missing is scaled up to its length, and one with more is NaN."""
+    first, after = int(use.first_day[0]), int(use.after_day[-1])
+    firsts = np.arange(first, after).astype("M8[D]").astype("M8[M]").astype("M8[D]").astype(int)
+    inner = (int(day) for day in (*firsts, *cuts) if first < day < after)
+    edges = np.array(sorted({first, *inner, after}))
+    month, lengths = np.searchsorted(edges, use.first_day[sound], "right") - 1, np.diff(edges)
+    known, totals, degree_days = (
+        np.bincount(month, values[sound], len(lengths))
+        for values in (use.days, use.measured, use.outdoor_c * use.days)
+    )
+    whole = (known >= _KNOWN_DAYS_OF_A_MONTH * lengths) & (lengths >= _SHORTEST_MONTH_DAYS)
+    known = np.where(whole, known, np.nan)
+    return replace(
+        use, kind="bills", starts=_dates(edges[:-1].tolist()), days=lengths.astype(float),
+        measured=totals * lengths / known, temperatures_c=(degree_days / known)[:, None],
+        variable=None,
+    )  # fmt: skip
+
+
+def with_variable(use: Use, channel: Channel, *, is_count: bool) -> Use:
+    """Of days or bills. An interval that the channel does not cover gets NaN."""
+
+    def moments(days: Ints) -> Ints:
+        return ticks(on_the_clock(_dates(days.tolist()), channel.times.tz))
+
+    starts, ends = moments(use.first_day), moments(use.after_day)
+    if use.kind == "bills":  # which may leave gaps or overlap
+        spans = np.column_stack([starts, ends])
+        found = np.concatenate([channel.between(span, is_count) for span in spans])
+    else:
+        found = channel.between(np.append(starts, ends[-1]), is_count)
+    return replace(use, variable=np.asarray(found / use.days if is_count else found, float))
 
 
 # Readings that a meter gave while it was not measuring: dropouts, flat runs and spikes.
 
 _STUCK_DAYS = 5
+"""Longer than any long weekend."""
 _SEASON_DAYS = 2
 _DEAD = 0.75
+"""The share of zeros among a day's readings at which the meter counts as off all day."""
 _SPIKE = 20
 """Times the reading that one in a hundred exceeds."""
-_IMPOSSIBLE_C = 60
-_FLOOR, _EXPLAINED = 0.1, 0.4
+_FLOOR = 0.1
+"""The lowest tenth of a meter's days is its floor."""
+_EXPLAINED = 0.4
+"""Of the mean use: weather that asks for less than this explains a meter at its floor."""
+_WEEKS_AROUND, _WEEKS_ALIKE = (-2, -1, 1, 2), 2
 
 
 def suspect(use: Use, meter: Channel, before: float) -> Flags:
-    """Among the intervals before a day's number, and judged on those alone."""
+    """Among the intervals before a day's number, and judged on those alone. Zeros that repeat with
+    the week or follow the weather are real."""
     among = use.within(-np.inf, before)
     found = np.zeros(len(among), bool)
-    if use.kind == "bills" or not among.any():
+    if not among.any():
         return found
-    starts = ticks(use.starts)
-    ends = starts + np.round(use.days * DAY)
-    doubts = _doubts(meter.keeping(meter.starts < ends[among][-1]))
-    first, after = (
-        np.searchsorted(ends, doubts.starts, "right"),
-        np.searchsorted(starts, doubts.ends),
-    )
-    days = _zero_days(use, among)
-    runs = [*map(slice, first, after), *_dead_spells(use, days)]
+    if use.kind == "bills":
+        runs = [slice(at, at + 1) for at in np.flatnonzero(among & (use.measured == 0))]
+    else:
+        dead = _dead_spells(use, among)
+        runs = [*_doubted_runs(use, meter, among), *dead]
     for run in runs:
         found[run] = True
     known = np.isfinite(use.measured + use.outdoor_c)
     sound = among & known & ~found
     if sound.sum() <= _FLOOR * (among & known).sum():  # a steady load is flat by nature
         return found & False
-    for run in _seasons_off(
-        use, sound, [r for r in runs if (known * use.days)[r].sum() >= _SEASON_DAYS]
-    ):
+    long_runs = [run for run in runs if (known * use.days)[run].sum() >= _SEASON_DAYS]
+    for run in _seasons_off(use, sound, long_runs):
         found[run] = False
-    by_weekday = days.groupby(days.index % 7).mean()
-    closed = by_weekday.index[(by_weekday > _DEAD) & (by_weekday.min() < _FLOOR)]
-    found &= ~np.isin(use.first_day % 7, closed)  # off every weekend
+    if use.kind != "bills":
+        weekly = _weekly_zeros(use, among)
+        for run in dead:  # whose stray readings part it into short spells
+            weekly[run] = False
+        found &= ~weekly
     size = np.abs(use.measured)
     if usual := np.quantile(size[sound], 0.99):
         found |= size > _SPIKE * usual
     return found & among & np.isfinite(use.measured)
 
 
-def _zero_days(use: Use, among: Flags) -> "pd.Series[float]":
-    """The share of each day's readings that are zero, by the day's number."""
-    read = among & np.isfinite(use.measured)
-    return pd.Series(use.measured[read] == 0, dtype=float).groupby(use.first_day[read]).mean()
+def _doubted_runs(use: Use, meter: Channel, among: Flags) -> list[slice]:
+    """The intervals that touch a dropout, or a value that stood for days."""
+    starts = ticks(use.starts)
+    ends = starts + np.round(use.days * DAY)
+    quality = quality_of(meter.keeping(meter.starts < ends[among][-1]))
+    stuck = quality.flat_runs.ends - quality.flat_runs.starts >= _STUCK_DAYS * DAY
+    pairs = zip(quality.dropouts, quality.flat_runs, strict=True)
+    doubts = Stretches(*(np.append(dropped, flat[stuck]) for dropped, flat in pairs))
+    first, after = (
+        np.searchsorted(ends, doubts.starts, "right"),
+        np.searchsorted(starts, doubts.ends),
+    )
+    return list(map(slice, first, after))
 
 
-def _dead_spells(use: Use, zero_days: "pd.Series[float]") -> list[slice]:
+def _dead_spells(use: Use, among: Flags) -> list[slice]:
     """Days on end of little but zeros, from a meter that otherwise runs around the clock."""
-    dead = zero_days >= _DEAD
-    if dead.all() or zero_days[~dead].median() > 0:
+    read = among & np.isfinite(use.measured)
+    zeros = pd.Series(use.measured[read] == 0, dtype=float).groupby(use.first_day[read]).mean()
+    dead = zeros >= _DEAD
+    if dead.all() or zeros[~dead].median() > 0:
         return []
-    spells = zero_days.index[dead].to_series().groupby((~dead).cumsum()[dead]).agg(["min", "max"])
+    spells = zeros.index[dead].to_series().groupby((~dead).cumsum()[dead]).agg(["min", "max"])
     spells = spells[spells["max"] - spells["min"] + 1 >= _STUCK_DAYS]
     first, after = np.searchsorted(use.first_day, [spells["min"], spells["max"] + 1])
     return list(map(slice, first, after))
 
 
-def _doubts(channel: Channel) -> Stretches:
-    quality = quality_of(channel)
-    stuck = quality.flat_runs.ends - quality.flat_runs.starts >= _STUCK_DAYS * DAY
-    pairs = zip(quality.dropouts, quality.flat_runs, strict=True)
-    return Stretches(*(np.append(dropped, flat[stuck]) for dropped, flat in pairs))
-
-
-def sound_weather(weather: Channel) -> Channel:
-    """Without false zeros, a stuck sensor, and codes for a missing value such as -99."""
-    kept = np.abs(weather.values.to_numpy()) < _IMPOSSIBLE_C
-    for span in zip(*_doubts(weather), strict=True):
-        kept[slice(*np.searchsorted(weather.starts, span))] = False
-    return weather.keeping(kept)
+def _weekly_zeros(use: Use, among: Flags) -> Flags:
+    """Short spells of zeros that return at the same time of the week: a plant that is switched off
+    on Sundays or at night, perhaps only since the measure."""
+    zero = among & (use.measured == 0)
+    spell = np.cumsum(~zero)
+    short = zero & (np.bincount(spell, zero * use.days)[spell] < _STUCK_DAYS)
+    week = round(7 / use.days[0])
+    around = np.pad(short, 2 * week)
+    alike = sum(around[(2 + weeks) * week :][: len(short)].astype(int) for weeks in _WEEKS_AROUND)
+    return np.asarray(short & (alike >= _WEEKS_ALIKE))
 
 
 def _seasons_off(use: Use, sound: Flags, runs: list[slice]) -> list[slice]:
@@ -283,14 +271,13 @@ def _seasons_off(use: Use, sound: Flags, runs: list[slice]) -> list[slice]:
     if not runs:
         return []
     _, day = np.unique(use.first_day[sound], return_inverse=True)
-    outdoor_c, daily = (
-        np.bincount(day, values[sound]) / np.bincount(day)
-        for values in (use.outdoor_c, use.measured)
-    )
+    days = np.bincount(day, use.days[sound])
+    outdoor_c = np.bincount(day, (use.outdoor_c * use.days)[sound]) / days
+    daily = np.bincount(day, use.measured[sound]) / days
     curve = change_point.fit(outdoor_c, daily)
 
     def explained(run: slice) -> bool:
-        level = np.nanmean(use.measured[run])
+        level = np.nanmean(use.measured[run] / use.days[run])
         expected = curve.predict(np.array([np.nanmean(use.outdoor_c[run])]))[0]
         return bool(
             level <= np.quantile(daily, _FLOOR) and expected - level < _EXPLAINED * daily.mean()

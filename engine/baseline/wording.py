@@ -54,20 +54,29 @@ def days_in_words(kinds: Sequence[int], *, holidays: bool) -> str:
     return text[0].upper() + text[1:]
 
 
-def _step(shift: Shift) -> str:
-    way = "rose" if shift.size > 0 else "fell"
-    return f"Around {day_in_words(shift.day)} use {way} by about {abs(100 * shift.size):.0f} %"
+def step_in_words(shift: Shift) -> str:
+    way, size = "rose" if shift.size > 0 else "fell", f"about {abs(100 * shift.size):.0f} %"
+    if shift.dip_from is None:
+        return f"Around {day_in_words(shift.day)} use {way} by {size}"
+    back = f"Around {day_in_words(shift.day)} use came back from a dip"
+    return f"{back}, to {size} above its earlier level" if shift.is_lasting else back
 
 
 def shift_in_baseline(shift: Shift) -> str:
     return (
-        f"{_step(shift)}, inside the baseline. Unless that happens every year, find out why: "
-        "the baseline should describe the building as it was just before the measure."
+        f"{step_in_words(shift)}, inside the baseline. Unless that happens every year, find out "
+        "why: the baseline should describe the building as it was just before the measure."
     )
 
 
 def shift_in_reporting(shift: Shift, unit: Unit) -> str:
+    if not shift.is_lasting:
+        return (
+            f"{step_in_words(shift)}. If the dip was a closure or a breakdown, exclude it. If it "
+            "was the measure, the saving has been lost."
+        )
+    a_day = f" ({amount(abs(shift.per_day), unit)} a day)" if unit.symbol else ""
     return (
-        f"{_step(shift)} ({amount(abs(shift.per_day), unit)} a day) against the baseline. Unless "
-        "the measure caused it, the saving needs a non-routine adjustment."
+        f"{step_in_words(shift)}{a_day}, which the weather does not explain. Unless the measure "
+        "caused it, the saving needs a non-routine adjustment."
     )

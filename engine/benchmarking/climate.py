@@ -2,11 +2,10 @@
 
 from engine.inputs.problems import Row
 from engine.inputs.records import Record
-from engine.site.places import Place, regional_climate
+from engine.site.places import PER_DEGREE_DAY_18C, Place, regional_climate
 
-_PER_DEGREE_DAY_18C = {"hdd": 1.84, "cdd": 1.73}
-"""Degree-days at base 65 °F for each at base 18 °C, over 98 typical-year stations."""
 _OTHER_BASE_BELOW = 0.62
+"""Of the town's. Degree-days at base 18 °C are 0.54 of those at 65 °F."""
 US_AVERAGE = "an average US climate"
 ASKS_FOR_CLIMATE = "or the degree-days."
 """Ends every remark on a climate that stands in."""
@@ -21,7 +20,7 @@ def climate_of(
     origin = f"typical year, {place.name}"
     if usual[0] is None and record.text("climate_zone") in zones:
         usual, origin = list(zones[record.text("climate_zone")]), "mean of the climate zone"
-    given = [_entered(record, kind) for kind in _PER_DEGREE_DAY_18C]
+    given = [_entered(record, kind) for kind in PER_DEGREE_DAY_18C]
     used = [b if a is None else a for a, b in zip(given, usual, strict=True)]
     if place.remark:
         remarks.append(place.remark)
@@ -54,4 +53,4 @@ def _stands_in(city: str, stand_in: str) -> str:
 
 def _entered(record: Record, kind: str) -> float | None:
     in_f, in_c = record.number(f"{kind}_base65f"), record.number(f"{kind}18")
-    return in_c * _PER_DEGREE_DAY_18C[kind] if in_f is None and in_c is not None else in_f
+    return in_c * PER_DEGREE_DAY_18C[kind] if in_f is None and in_c is not None else in_f

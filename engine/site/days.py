@@ -64,8 +64,8 @@ def _holidays(place: str, year: int) -> dict[int, str]:
     return {day_of(date): name.split(" (")[0] for date, name in found}
 
 
-def place_of(use: "pd.Series[float]") -> str:
-    """Whose holidays a meter keeps: those of its time zone, or else those that its use shows."""
+def holidays_of(use: "pd.Series[float]") -> str:
+    """For a meter of no known place: those of its time zone, or else those that its use shows."""
     zone = str(pd.DatetimeIndex(use.index).tz)
     if country := _countries().get(zone):
         return f"{country}-{_SUBDIVISIONS[zone]}" if zone in _SUBDIVISIONS else country

@@ -12,6 +12,15 @@ from engine.site.series.fields import DATA, EXCLUDED, READINGS, TIMEZONE, UNITS,
 from engine.site.typical_year import OwnClimate
 
 BASICS, PLACE, HOURS, CLIENT_GROUP, WEATHER = "Building", "Place", "Hours", "Client", "Weather"
+SHAPES = {
+    "1P": "constant",
+    "2P": "a straight line",
+    "3PH": "heating below a balance point",
+    "3PC": "cooling above a balance point",
+    "4P": "two slopes that meet",
+    "5P": "heating, a flat part, then cooling",
+}
+"""Of a change-point curve of use against the outdoor temperature."""
 _COUNTRIES = {
     "US": "United States", "GB-ENG": "England", "GB-SCT": "Scotland", "AU": "Australia",
     "CA": "Canada", "CN": "China", "FR": "France", "DE": "Germany", "IE": "Ireland",
@@ -47,15 +56,16 @@ BUILDING_NAME = Field(
     is_label=True,
 )  # fmt: skip
 CITY = Name(
-    "city", "City", "It gives the climate, the clock and the grid. Like Austin, or Austin, TX.",
+    "city", "City", "It gives the climate, the weather, the clock, the holidays and the grid. Like "
+    "Sudbury, or Austin, TX.",
     "city/municipality|municipality|town|location|ville|municipalité", BASICS,
 )  # fmt: skip
 PLACE_FIELDS = (
     Name("state", "State or province", "It tells cities of one name apart, and gives the grid.",
          "province|state/province|province/state|prov", PLACE),
-    Name("postal_code", "Postal code", "A Canadian one gives the province.",
+    Name("postal_code", "Postal code", "A Canadian or US one is enough without the city.",
          "zip|zip code|postcode|code postal", PLACE, in_template=False),
-    Name("country", "Country", "The city's if blank, or else the US.", "pays", PLACE),
+    Name("country", "Country", "The city's if blank.", "pays", PLACE),
 )  # fmt: skip
 OPENING_HOURS = OpeningHours(
     "opening_hours", "Opening hours",
@@ -64,7 +74,7 @@ OPENING_HOURS = OpeningHours(
 )  # fmt: skip
 HOLIDAYS = Choice(
     "holidays", "Public holidays",
-    "If blank: those of the time zone or, without one, those that the readings show.",
+    "If blank: those of the town or the time zone, or else those that the readings show.",
     group=HOURS, hint="Automatic",
     options=(
         Option("none", "None"),
@@ -79,13 +89,15 @@ BILLS = BillList(
 )  # fmt: skip
 OUTDOOR = ChannelName(
     "outdoor_c", "Outdoor temperature",
-    "The weather that really occurred, from the site or a station nearby. Bills may carry their "
-    "own mean temperatures instead.",
-    group=WEATHER, hint="None", prefers="temperature",
+    "The weather that really occurred, from the site or a station nearby. Without it, the "
+    "bills' own mean temperatures serve, or else the town's bundled months.",
+    group=WEATHER, hint="The town's", prefers="temperature",
 )  # fmt: skip
 TYPICAL_STATION = Name(
-    "typical_station", "Typical year", "A Canadian station, to give savings in a typical year.",
-    group=WEATHER, hint="None",
+    "typical_station", "Typical year",
+    "A Canadian station's, in place of the town's ten-year mean. It also gives savings in a "
+    "typical year.",
+    group=WEATHER, hint="The town's",
 )  # fmt: skip
 TYPICAL_CLIMATE = OwnClimate(
     "typical_climate", "Typical year's file", "An EPW file's year, used instead of a station.",

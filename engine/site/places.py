@@ -47,6 +47,9 @@ BY_POSTAL_LETTER = {
 }  # fmt: skip
 """Where a postal code that starts with the letter can lie."""
 
+PER_DEGREE_DAY_18C = {"hdd": 1.84, "cdd": 1.73}
+"""Degree-days at base 65 °F for each at base 18 °C, over 98 typical-year stations."""
+
 _OTHER_NAMES = {
     "newyork": "newyorkcity", "nyc": "newyorkcity", "上海": "shanghai", "bronx": "thebronx",
     "washingtondc": "washington", "quebeccity": "quebec", "villedequebec": "quebec",

@@ -96,7 +96,7 @@ class Normals:
 
     def between(self, start: int, end: int) -> Floats:
         dates = np.arange(start, end).astype("M8[D]")
-        return self._year_c[(dates - dates.astype("M8[Y]")).astype(int)]
+        return np.asarray(self._year_c[(dates - dates.astype("M8[Y]")).astype(int)])
 
 
 # The bundled monthly records.
@@ -188,7 +188,7 @@ def bridged(values: Floats, longest: int) -> Floats:
 
 
 @lru_cache(maxsize=4)
-def _own_days(readings: "Readings", name: str) -> Daily:
+def daily_means(readings: "Readings", name: str) -> Daily:
     from engine.site.days import day_numbers
     from engine.site.series.channel import DAY
     from engine.site.series.readings import Readings
@@ -208,11 +208,11 @@ def _own_days(readings: "Readings", name: str) -> Daily:
 
 def own_weather(values: Row) -> Daily:
     name = values.get(OUTDOOR.name)
-    if READINGS.name not in values or not isinstance(name, str):
+    if READINGS.name not in values or not name or not isinstance(name, str):
         return _UNKNOWN
     from engine.site.series.stored import all_readings_in
 
-    return _own_days(all_readings_in(values), name)
+    return daily_means(all_readings_in(values), name)
 
 
 def chosen_normals(values: Row) -> Normals | None:
@@ -258,10 +258,10 @@ def weather_of_bills(
     the user's temperatures, it is first moved to their level."""
     place, own = place_of(values), own_weather(values)
     record = record_of(place.station)
-    filed = _covering(own, spans)
+    filed = covering(own, spans)
     of_file = row_means(filed)
     given_c = np.where(np.isnan(of_file), np.array(stated_c or [None], float), of_file)
-    bundled_c = row_means(_covering(record.days if record else _UNKNOWN, spans))
+    bundled_c = row_means(covering(record.days if record else _UNKNOWN, spans))
     fills, is_given = np.isnan(given_c) & np.isfinite(bundled_c), np.isfinite(given_c)
     offset_k = _offset_k(own, record, given_c - bundled_c, spans) if is_given.any() else 0.0
     means_c = np.where(fills, bundled_c + (offset_k or 0), given_c)
@@ -282,7 +282,8 @@ def weather_of_bills(
     )
 
 
-def _covering(daily: Daily, spans: Sequence[tuple[int, int]]) -> Floats:
+def covering(daily: Daily, spans: Sequence[tuple[int, int]]) -> Floats:
+    """A row of each bill's own days. A bill with too few of them has no weather."""
     if daily is _UNKNOWN:
         return np.full((len(spans), 1), np.nan)
     rows = padded([daily.between(*span) for span in spans])
@@ -339,13 +340,18 @@ def normal_weather(
         doubt_k = _PLACE_TO_PLACE_K[place.country] if occurred.offset_k is None else _YEAR_TO_YEAR_K
     means_c = np.array([normals.between(*span).mean() for span in spans])
     warmer_k = occurred.means_c - means_c
-    if abs(usually_k := np.nanmean(warmer_k)) > _ANOTHER_PLACE_K:
-        raise InputError(
-            f"The typical year of {normals.name} is much {'colder' if usually_k > 0 else 'warmer'} "
-            "than the weather that occurred, so one of them is probably of another place."
-        )
+    check_same_place(normals, float(np.nanmean(warmer_k)))
     shifted_c = occurred.temperatures_c + (offset_k - warmer_k)[:, None]
     return NormalWeather(normals.name, shifted_c, doubt_k)
+
+
+def check_same_place(normals: Normals, warmer_k: float) -> None:
+    """`warmer_k` is how much warmer the weather that occurred was."""
+    if abs(warmer_k) > _ANOTHER_PLACE_K:
+        raise InputError(
+            f"The typical year of {normals.name} is much {'colder' if warmer_k > 0 else 'warmer'} "
+            "than the weather that occurred, so one of them is probably of another place."
+        )
 
 
 def daily_temperatures_c(values: Row, start: int, end: int) -> Floats:

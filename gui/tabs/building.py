@@ -50,8 +50,8 @@ METERS = Topic(
     "Meters",
     (DATA, fields.WEATHER),
     "Add the building's bills and its meter, logger or trend files, or drop them on the window. "
-    "Add the weather for the same dates too, from Environment Canada or NOAA, if they hold no "
-    "outdoor temperature.",
+    "The town gives monthly weather. For hourly or daily models, or for recent dates, add a "
+    "weather file from Environment Canada or NOAA too.",
 )
 PRICES = Topic(
     "Prices",
@@ -61,7 +61,10 @@ PRICES = Topic(
 
 
 def _describe(topic: Topic, record: Record, system: UnitSystem, model: Model) -> Sequence[Block]:
-    tables = {SITE: (site_facts, meters_table, prices_table), METERS: (meters_table,)}
+    tables = {
+        SITE: (partial(site_facts, system=system), meters_table, prices_table),
+        METERS: (meters_table,),
+    }
     made = (table(record.values) for table in tables.get(topic, (prices_table,)))
     return [table for table in made if table.columns[0].values] or [Message(topic.welcome)]
 

@@ -15,16 +15,18 @@ from baseline_meters import meters
 from sklearn.linear_model import QuantileRegressor
 
 from engine.baseline import fitting, guideline14, savings
-from engine.baseline.use import Use, from_readings, of_bills
+from engine.baseline.use import Use, from_readings
 from engine.inputs.frames import Flags, Floats
 from engine.inputs.problems import InputError
+from engine.site.days import day_numbers
 from engine.site.series.readings import Readings
+from engine.site.weather import covering, daily_means
 
 _BASELINES = (
     ("2016-01-01", "2017-01-01"), ("2016-04-01", "2017-01-01"), ("2016-07-01", "2017-01-01"),
     ("2016-07-01", "2017-07-01"), ("2016-01-01", "2016-07-01"), ("2016-03-01", "2016-06-01"),
 )  # fmt: skip
-_USUAL, _USUAL_WORTH = (_BASELINES[0], 12, 0), 8
+_USUAL, _USUAL_WEIGHT = (_BASELINES[0], 12, 0), 8
 """A year straight after a year counts as much as all the others of its length."""
 _KNOWN_HOURS_OF_A_BILL = 0.95
 
@@ -40,7 +42,9 @@ def uses(hours: pd.DataFrame) -> Iterator[Use]:
     billed = (months.mean() * months.size()).where(known)
     starts = pd.DatetimeIndex(billed.index)
     days = starts.days_in_month.to_numpy(float)
-    weather = of_bills(readings, "outdoor_c", starts, days)
+    first = day_numbers(starts)
+    spans = list(zip(first.tolist(), (first + starts.days_in_month).tolist(), strict=True))
+    weather = covering(daily_means(readings, "outdoor_c"), spans)
     yield Use("bills", "kWh", starts, days, billed.to_numpy(), weather)
 
 
@@ -72,7 +76,7 @@ def trials(folder: Path) -> pd.DataFrame:
                     continue
                 for months, wait, period in _periods(use, end):
                     try:
-                        fitting.reporting_remarks(use, baseline, period)
+                        savings.check_reporting(use, baseline, period)
                     except InputError:
                         continue
                     error = np.log(use.measured[period].sum() / baseline.predicted[period].sum())
@@ -86,10 +90,10 @@ def trials(folder: Path) -> pd.DataFrame:
 
 
 def calibrated(rows: pd.DataFrame) -> Floats:
-    """A coefficient for each of `drift.TERMS`, from the rows of one kind of data."""
-    worth = np.where(rows["usual"], _USUAL_WORTH, 1)
+    """A coefficient for each of `savings.TERMS`, from the rows of one kind of data."""
+    weights = np.where(rows["usual"], _USUAL_WEIGHT, 1)
     line = QuantileRegressor(quantile=0.9, alpha=0, fit_intercept=False, solver="highs-ipm")
-    line.fit(rows[list(savings.TERMS)], np.log(rows["error"] + 1e-6), worth)
+    line.fit(rows[list(savings.TERMS)], np.log(rows["error"] + 1e-6), weights)
     found = np.array(line.coef_)
     found[-1] = max(found[-1], 0)  # a short baseline never earns a narrower range
     if rows["months"].min() >= 1:  # no bill is a week long

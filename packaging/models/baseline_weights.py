@@ -19,7 +19,7 @@ from scipy import linalg, optimize
 from engine.baseline import hourly
 from engine.baseline.hourly import PASSING, WAYS, Hours, likeness
 from engine.inputs.frames import Floats
-from engine.site.days import place_of
+from engine.site.days import holidays_of
 
 _STARTS = {"2016-01-01": 1.0, "2016-04-01": 0.2, "2016-07-01": 0.2}
 _LEAN = 0.03  # pulls each log weight towards its start
@@ -40,15 +40,15 @@ class Case:
 
 def case(site: list[pd.DataFrame], start: str, worth: float) -> Case:
     outdoor_c = site[0]["outdoor_c"].loc[start:]
-    hours = Hours.of(outdoor_c, place_of(site[0]["use"]))
+    hours = Hours.of(outdoor_c, holidays_of(site[0]["use"]))
     count = (pd.Timestamp(start) + pd.DateOffset(years=1) - pd.Timestamp(start)).days
-    first = Hours.of(outdoor_c[hours.day < count], place_of(site[0]["use"]))
+    first = Hours.of(outdoor_c[hours.day < count], holidays_of(site[0]["use"]))
     found = []
     for meter in site:
         use = meter["use"].loc[start:].to_numpy()
         use = use / np.nanmean(use[hours.day < count])
         usual = hourly.fit_regression(first, use[hours.day < count]).predict(hours)
-        boosted = hourly.predict(hourly.fit_trees(first, use[hours.day < count]), hours)
+        boosted = hourly.predict_trees(hourly.fit_trees(first, use[hours.day < count]), hours)
         found.append(
             list(map(hours.by_day, (usual - use, boosted - usual, hourly.scale(hours, usual))))
         )

@@ -16,7 +16,7 @@ def baseline(run):
         assert status == 0, err
         assert ",".join(out[0]).startswith(COLUMNS)
         texts = pd.DataFrame(out).set_index("meter")
-        words = ["problems", "verdict", "method", "unit"]
+        words = ["problems", "verdict", "method", "unit", "weather", "guideline14_verdict"]
         return texts.apply(lambda cells: cells if cells.name in words else pd.to_numeric(cells))
 
     return table
@@ -129,7 +129,7 @@ def test_the_workbook_and_the_pdf_print_the_same_saving(run, baseline, days, tmp
     assert [cell.value for cell in book["Savings"][2]][0:4:3] == ["=cut", saving]
     assert book["Days and bills"].max_row == 732
     text = " ".join(page.extract_text() for page in pypdf.PdfReader(tmp_path / "out.pdf").pages)
-    for words in (f"{saving:.1f} % below", "Guideline 14", "In a typical year", "Balance points"):
+    for words in (f"{saving:.1f} % below", "Guideline 14", "In a typical year", "Heating slope"):
         assert words in " ".join(text.split())
 
 
@@ -147,3 +147,24 @@ def test_real_bills_show_a_heated_house(baseline, shared):
     assert row.r2 > 0.9
     assert 5 < row.savings_pct < 20
     assert "row 118" in row.problems
+
+
+def test_a_town_a_variable_and_adjustments_from_the_command_line(run, baseline, tmp_path):
+    bills = pd.DataFrame(gas_bills(SCHOOL[OUTDOOR], 0.3))[["start", "end", "amount"]]
+    bills = bills.assign(fuel="gas", unit="m3", pupils=[300 + at * 37 % 50 for at in range(24)])
+    bills.to_csv(tmp_path / "bills.csv", index=False)
+    asked = (tmp_path / "bills.csv", "--target", "gas", *END, "--city")
+    plain = baseline(*asked, "Toronto").iloc[0]
+    assert "Toronto" in plain["weather"]
+    added = (
+        "--adjustment",
+        "10 kWh from 1 March 2024 until 2024-03-11: a trial",
+        "--adjustment",
+        "2 kWh",
+    )
+    adjusted = baseline(*asked, "Toronto, ON", *added).iloc[0]
+    assert adjusted["avoided_energy"] - plain["avoided_energy"] == pytest.approx(832, abs=0.2)
+    chosen = baseline(*asked, "Toronto", "--variable", "pupils", "--shape", "2p").iloc[0]
+    assert (chosen["method"], chosen["reporting_days"]) == ("Bills, 2P", 366)
+    status, _, err = run("baseline", *asked, "Springfield")
+    assert (status, "Which Springfield" in err) == (2, True)

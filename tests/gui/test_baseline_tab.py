@@ -30,7 +30,7 @@ def accept_import(auditor):
 def test_a_meter_and_a_weather_file_give_a_saving_that_follows_the_form(auditor, tab, tmp_path):
     use = DAYS[ELECTRICITY].where(DAYS.index < "2024-01-01", 0.75 * DAYS[ELECTRICITY])
     drop(auditor, tmp_path / "main.csv", use.rename("kwh"), index_label="date")
-    assert "Choose the outdoor temperature" in tab.result.blocks[-1].text
+    assert "needs a town or a postal code" in tab.result.blocks[-1].text
     drop(auditor, tmp_path / "weather.csv", DAYS[OUTDOOR].rename("temp_c"), index_label="date")
     auditor.type(baseline_end="2024-01-01")
     assert auditor.figures[0].basis == "measured"
@@ -91,3 +91,22 @@ def test_the_example_answers_on_every_page_and_reopens_as_it_was(auditor, tab, t
     tab.form.turn_to("energy_price")
     auditor.wait()
     assert auditor.figures == before
+
+
+def test_a_town_serves_bills_and_each_adjustment_offers_the_next(auditor, tab, tmp_path):
+    bills = pd.DataFrame(gas_bills(school()[OUTDOOR], 0.4)).dropna(axis=1)
+    drop(auditor, tmp_path / "bills.csv", bills.drop(columns="temperature_c"), index=False)
+    accept_import(auditor)
+    auditor.go("building")
+    auditor.type(city="Whitby")
+    assert ("Clock", "America/Toronto") in auditor.tab.result.blocks[0].rows()
+    auditor.go("baseline")
+    auditor.type(baseline_end="2024-01-01")
+    assert tab.form.editors["adjustment_2"].isHidden()
+    auditor.type(adjustment="2 m3", adjustment_reason="A kiln")
+    auditor.type(adjustment_2="-1 m3", adjustment_2_start="2024-12-01")
+    (table,) = (one for one in tab.result.blocks if "adjustments" in getattr(one, "title", ""))
+    assert [row[::3] for row in table.rows()] == [
+        ("A kiln", "732 m³"),
+        ("No reason is given", "−31 m³"),
+    ]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from engine.baseline.fitting import WHOLE_DAY
 from engine.baseline.outcome import BASELINE, REPORTING, Outcome, Saving
 from engine.baseline.wording import days_in_words
 from engine.inputs.frames import Floats
@@ -22,6 +23,7 @@ from engine.results.blocks import (
     Spans,
     series,
 )
+from engine.site.change_point import ChangePoint
 from engine.site.days import describe
 from engine.site.series.channel import DAY, ticks
 
@@ -45,7 +47,7 @@ class Charts:
         """The baseline's days or bills against their temperature."""
         outcome, degrees = self.outcome, TEMPERATURE.shown_in(self.system)
         seen = outcome.of(BASELINE)
-        seen = seen[seen["days"] >= min(0.9, seen["days"].median())]
+        seen = seen[seen["days"] >= min(WHOLE_DAY, seen["days"].median())]
         kind = describe(seen.index.to_numpy(), outcome.place).kind
         points: list[Points] = []
         lines: list[Line] = []
@@ -53,7 +55,7 @@ class Charts:
             its, model = seen[np.isin(kind, curve.kinds)], curve.model
             label = days_in_words(curve.kinds, holidays=bool(outcome.place))
             label = "Bills" if outcome.kind == "bills" else label
-            per_day = self._shown(its["measured"] / its["days"])
+            per_day = self._shown(_routine(its, model))
             points.append(Points(_in(degrees, its["outdoor_c"]), per_day, role, label, marker))
             curve_label = "" if lines else "Change-point curve"
             use = self._shown(model.predict(model.corners_c))
@@ -61,7 +63,8 @@ class Charts:
         layers: tuple[Points | Line, ...] = (*points, *lines)
         across = around(f"Mean outdoor temperature, {degrees.symbol}", *(n.x for n in layers))
         up = around(self._per("a day"), *(layer.y for layer in layers), from_zero=True)
-        return Chart("Use against temperature", across, up, layers)
+        note = f"At the baseline's average “{outcome.variable}”." if outcome.variable else ""
+        return Chart("Use against temperature", across, up, layers, note)
 
     def history(self, *, whole: bool) -> Chart:
         """Over the baseline period, or the whole record."""
@@ -95,9 +98,8 @@ class Charts:
             fitted = table[table["period"] == BASELINE]
             span = (series([fitted["start"].min()]), series([fitted["after"].max()]))
             layers.insert(0, Spans(*span, "context", "Fitted period"))
-        title = "Measured use and the baseline" + ", by week" * bool(weekly)
         return Chart(
-            title,
+            f"Measured use and the baseline{', by week' if weekly else ''}",
             over_days(x),
             around(self._per("a day"), measured, predicted, from_zero=True),
             tuple(layers),
@@ -132,11 +134,17 @@ class Charts:
             Line(x, middle, "estimated", "Avoided"),
         )
         return Chart(
-            "Avoided energy, added up",
+            "Avoided use, added up",
             over_days(x),
             around(self._per(""), low, high, from_zero=True),
             layers,
         )
+
+
+def _routine(periods: pd.DataFrame, model: ChangePoint) -> "pd.Series[float]":
+    """Use a day, without adjustments and at the second variable's average."""
+    per_day = (periods["measured"] - periods.get("adjustment", 0)) / periods["days"]
+    return per_day - model.variable_slope * (periods.get("variable", 0) - model.variable_mean)
 
 
 def _in(unit: Unit, temperatures_c: Iterable[float]) -> Series:

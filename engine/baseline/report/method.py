@@ -21,20 +21,23 @@ _REST = (
     (
         "Change-point curves",
         "Use a day against outdoor temperature, with one to five parameters, chosen by the "
-        "Bayesian information criterion. Each bill has its own days and their weather.",
+        "Bayesian information criterion. Each bill has its own days and their weather. A second "
+        "variable is fitted with them. The t values take the balance points as known.",
     ),
     (
         "90 % range",
         "How far nine in ten electricity meters with no known measure strayed from such a "
         "baseline: 141 meters at six North American and British sites, 2016 and 2017 [1]. It "
         "widens with uneven months, a short baseline, a short reporting period and a long wait. "
-        "Houses and other fuels were not among them.",
+        "Houses and other fuels were not among them. Bundled weather widens it a little more.",
     ),
     (
         "Guideline 14",
         "CV(RMSE) and NMBE describe the fit to the baseline period. The savings uncertainty is "
         "that of ASHRAE Guideline 14 as CalTRACK states it [2]; the guideline's own text was not "
-        "used, so no conformity with it is claimed.",
+        "used, so no conformity with it is claimed. Its verdict takes two limits, as training "
+        "material quotes them: a CV(RMSE) of 20 % (25 % from a year of reporting, 30 % beyond "
+        "five), and an uncertainty of half the saving at 68 % confidence.",
     ),
     (
         "Typical year",

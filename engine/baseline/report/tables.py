@@ -1,19 +1,21 @@
 """Many meters, or every interval, in one table."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from engine.baseline.fields import METER
-from engine.baseline.outcome import Outcome, outcome_of
-from engine.baseline.wording import percent_range
+from engine.baseline.outcome import TERMS, Outcome, outcome_of
+from engine.baseline.wording import days_in_words, percent_range
 from engine.inputs.fields import as_text
 from engine.inputs.frames import Floats
 from engine.inputs.problems import Value
 from engine.inputs.records import Record, result_names
-from engine.results.blocks import Column, Table
+from engine.results.blocks import Column, Table, from_rows
 from engine.results.entry_tables import named, names
+from engine.site.days import describe
 from engine.site.series.channel import HOUR, iso_times, ticks
 from engine.site.series.stored import all_readings_in
 
@@ -24,13 +26,31 @@ _ALWAYS = {"cvrmse_pct": 2, "nmbe_pct": 2} | {f"savings{end}_pct": 2 for end in 
 _MORE = {
     "verdict": None, "method": None, "r2": 3, "reporting_days": 1, "unit": None,
     "adjusted_baseline": 1, "measured": 1, **{f"avoided_energy{end}": 1 for end in _ENDS},
-    "guideline14_band_pct": 2,
+    "guideline14_band_pct": 2, "guideline14_verdict": None, "weather": None,
 }  # fmt: skip
 _WHEN_ASKED = {
     name.format(end): 2
     for name in ("avoided_cost{}", "typical_year_savings{}_pct", "typical_year_avoided_energy{}")
     for end in _ENDS
-}
+} | {"savings_against_average_pct": 2}
+_HELP = {
+    "meter": "Meter", "problems": "What to check", "cvrmse_pct": "Usual miss, CV(RMSE), %",
+    "nmbe_pct": "Bias, NMBE, %", "verdict": "Verdict, with drift", "method": "Model", "r2": "R²",
+    "reporting_days": "Reporting days with readings", "unit": "Unit",
+    "adjusted_baseline": "Adjusted baseline", "measured": "Measured",
+    "guideline14_band_pct": "Half of Guideline 14's 90 % band, points",
+    "guideline14_verdict": "Guideline 14's limits", "weather": "Weather",
+    "savings_against_average_pct": "Saving against the baseline's average level, %",
+} | {
+    name.format(end): f"{words}{which}"
+    for name, words in {
+        "savings{}_pct": "Saving, %", "avoided_energy{}": "Avoided use",
+        "avoided_cost{}": "Avoided cost",
+        "typical_year_savings{}_pct": "Saving in a typical year, %",
+        "typical_year_avoided_energy{}": "Avoided use in a typical year",
+    }.items()
+    for end, which in zip(_ENDS, ("", ", low", ", high"), strict=True)
+}  # fmt: skip
 
 
 def _results(records: Sequence[Record], name: str, decimals: int | None) -> Column:
@@ -51,7 +71,7 @@ def summary_table(records: Sequence[Record]) -> Table:
         Column("problems", [" ".join(METER.problems(record)) or None for record in records]),
         *(_results(records, *column) for column in more.items()),
     )
-    return Table("Savings", columns)
+    return Table("Savings", tuple(replace(one, help=_HELP[one.header]) for one in columns))
 
 
 def page_table(named: Sequence[tuple[str, Record]]) -> Table:
@@ -89,20 +109,60 @@ def _stacked(title: str, decimals: dict[str, int | None], parts: list[_Part]) ->
 
 def days_table(records: Sequence[Record]) -> Table:
     """Each meter's days or bills, from which its saving can be added up again."""
-    numbers = {"days": 2, "outdoor_c": 1, "measured": 1, "predicted": 1}
+    numbers = {"days": 2, "outdoor_c": 1, "measured": 1, "predicted": 1} | dict.fromkeys(TERMS, 2)
     parts: list[_Part] = []
     for name, record in named(METER, records):
         if outcome := outcome_of(record):
-            table = outcome.periods
+            table = outcome.periods.reindex(columns=[*numbers, "period"])
             parts.append([
                 [name] * len(table),
                 table.index.to_numpy().astype("M8[D]").astype(str).tolist(),
                 _PERIODS[table["period"]].tolist(),
                 *(_cells(table[number].to_numpy(float)) for number in numbers),
                 [outcome.unit] * len(table),
+                _curve_names(outcome, table.index),
             ])  # fmt: skip
-    headers = {"meter": None, "start": None, "period": None, **numbers, "unit": None}
-    return _stacked("Days", headers, parts)
+    headers = {"meter": None, "start": None, "period": None, **numbers, "unit": None, "curve": None}
+    every = _stacked("Days and bills", headers, parts)
+    unused = [one for one in every.columns if one.header in TERMS and not any(one.values)]
+    return replace(every, columns=tuple(one for one in every.columns if one not in unused))
+
+
+def _curve_names(outcome: Outcome, days: pd.Index) -> list[Value | None]:
+    holidays = bool(outcome.place)
+    names = {k: days_in_words(c.kinds, holidays=holidays) for c in outcome.curves for k in c.kinds}
+    kinds = describe(days.to_numpy(), outcome.place).kind.tolist()
+    return [None if outcome.kind == "hourly" else names[kind] for kind in kinds]
+
+
+def coefficients_table(records: Sequence[Record]) -> Table:
+    """Unrounded and in SI, to go with `days_table`: `predicted` is `days` × (`constant` +
+    `variable_slope` × `variable`), plus each slope times its degree-days, plus `adjustment`."""
+    rows = [
+        (
+            name, days_in_words(curve.kinds, holidays=bool(outcome.place)), model.shape,
+            model.level - model.variable_slope * model.variable_mean,
+            model.heating_slope, model.heating_below_c if model.heating_slope else None,
+            model.cooling_slope, model.cooling_above_c if model.cooling_slope else None,
+            model.variable_slope, outcome.unit,
+        )
+        for name, record in named(METER, records)
+        if (outcome := outcome_of(record)) and outcome.kind != "hourly"
+        for curve in outcome.curves
+        for model in [curve.model]
+    ]  # fmt: skip
+    numbers = (
+        "constant", "heating_slope", "heating_below_c", "cooling_slope", "cooling_above_c",
+        "variable_slope",
+    )  # fmt: skip
+    heads: tuple[str | Column, ...] = (
+        "meter",
+        "curve",
+        "shape",
+        *(Column(name, decimals=4) for name in numbers),
+        "unit",
+    )
+    return from_rows("Coefficients", heads, rows)
 
 
 def series_table(records: Sequence[Record]) -> Table:

@@ -1,4 +1,5 @@
 import json
+import re
 from itertools import pairwise
 
 import numpy as np
@@ -8,9 +9,11 @@ from example_baseline import ELECTRICITY, OUTDOOR, gas_bills, school, with_readi
 
 from engine.baseline import guideline14
 from engine.baseline.assess import assess, outcome_for
-from engine.baseline.outcome import BASELINE, REPORTING, outcome_of
+from engine.baseline.outcome import BASELINE, REPORTING, Reported, Saving, outcome_of
+from engine.baseline.report import pages, sections
 from engine.inputs.problems import Problem
 from engine.inputs.records import Record
+from engine.inputs.units import UnitSystem
 from engine.site.bills import Bill, bills_cell
 from engine.site.typical_year import OwnClimate
 
@@ -172,7 +175,7 @@ def test_a_boiler_that_is_off_all_summer_keeps_its_zeros():
         ({"reporting_start": "2023-06-01"}, "cannot start before", False),
         ({"baseline_end": Problem("soon", "not a date.")}, "“Baseline ends” is corrected", False),
         ({"target": OUTDOOR}, "not a meter", False),
-        ({"outdoor_c": ""}, "Choose the outdoor temperature", False),
+        ({"outdoor_c": ""}, "needs a town or a postal code", False),
     ],
 )
 def test_no_saving_is_given_without_a_baseline_that_can_speak_for_it(entries, reason, fitted):
@@ -280,3 +283,86 @@ def test_guideline_14_by_hand():
     # 1.649 x 1.3925 x 0.1 x √(3 x (1 + 2 / 121.67) / 365)
     year = guideline14.Fit(365, 3, 0.1, 0, 0.9, 0.5)
     assert guideline14.uncertainty(year, "daily", 365, 12, 0.9) == pytest.approx(0.02099, abs=2e-5)
+
+
+@pytest.mark.parametrize(
+    ("kind", "points", "months", "expected"),
+    [
+        # 1.645 x 1.26 x 0.2 x √(19 x (1 + 2 / 461.05) / 4380)
+        ("hourly", 4380, 6, 0.027364),
+        # 1.645 x 2.13214 x 0.2 x √(19 x (1 + 2 / 461.05) / 72): the polynomial stops at 60 months
+        ("bills", 72, 72, 0.361158),
+    ],
+)
+def test_guideline_14_s_factor_follows_the_kind_of_data(kind, points, months, expected):
+    fit = guideline14.Fit(8760, 3, 0.2, 0, 0.9, 0.9)
+    assert guideline14.uncertainty(fit, kind, points, months, 0.9) == pytest.approx(expected, 2e-4)
+
+
+def test_guideline_14_s_limits():
+    assert [guideline14.most_cvrmse(months) for months in (6, 11.9, 60, 61)] == [
+        0.2,
+        0.25,
+        0.25,
+        0.3,
+    ]
+    assert guideline14.autocorrelation(np.array([1.0, 2, 3, 6])) == pytest.approx(2 / 14)
+    assert [guideline14.independent_share(rho) for rho in (0.6, -0.5)] == pytest.approx([0.25, 1])
+
+    def meets(measured, band_68, cvrmse):
+        found = Reported(Saving(100, measured, 0.1), 365, band_68, 0.2, 0, None, False)
+        return found.meets_guideline(guideline14.Fit(12, 3, cvrmse, 0, 0.9, 0))
+
+    assert meets(90, 0.049, 0.25)
+    assert not any([meets(90, 0.051, 0.2), meets(90, 0.01, 0.26), meets(110, 0.01, 0.1)])
+
+
+def test_a_range_is_the_baseline_s_drift_and_never_saves_more_than_all():
+    saving = Saving(200, 150, np.log(1.25))
+    assert saving.avoided == pytest.approx((50, 10, 100))
+    assert saving.percent == pytest.approx((25, 5, 50))
+    assert Saving(200, 10, np.log(1.25)).avoided[2] == 200
+
+
+def test_zeros_that_begin_with_the_measure_and_repeat_weekly_are_the_saving():
+    sundays = (SCHOOL.index >= END) & (SCHOOL.index.day_of_week == 6)
+    nights = (SCHOOL.index >= "2024-11-01") & (SCHOOL.index.hour < 4)
+    for kind, off in (("daily", sundays), ("hourly", nights)):
+        result = assess(meter(scaled(~off), kind))
+        assert result["reporting_days"] == pytest.approx(366, abs=0.2)
+        assert result["measured"] == pytest.approx(scaled(~off)[ELECTRICITY][END:].sum())
+
+
+def test_negative_gas_is_left_out_and_negative_electricity_is_not():
+    table = daily(SCHOOL)
+    table.loc["2024-04-10", ELECTRICITY] = -3000
+    values = with_readings(table) | {"baseline_end": END}
+    days = [assess(values | {"fuel": fuel})["reporting_days"] for fuel in ("gas", "electricity")]
+    assert days == [365, 366]
+
+
+def test_the_hourly_model_says_when_it_moved_the_baseline_s_level():
+    values = meter(scaled(0.85, "2023-09-15"))
+    result = assess(values)
+    assert result["savings_against_average_pct"] > result["savings_pct"] + 3
+    sentence = pages.headline(found := outcome_of(Record(values, result)), found.reported).sentence
+    assert "% lower than its average" in sentence
+    assert f"{result['savings_against_average_pct']:.1f} % below" in sentence
+    chosen = [assess(values | {"baseline_model": model}) for model in ("daily", "monthly")]
+    assert [one["method"].split(",")[0] for one in chosen] == ["Daily", "Bills"]
+    assert chosen[0]["savings_pct"] == pytest.approx(result["savings_against_average_pct"], abs=0.3)
+
+
+def test_the_end_of_a_dip_is_no_finding_and_a_rise_beyond_it_is_measured_from_before_it():
+    def found(after):
+        days = SCHOOL.index
+        level = np.select([days >= "2024-06-01", days >= "2024-04-01"], [after, 0.75], 1)
+        values = meter(scaled(level), "daily", fuel="electricity")
+        return sections.findings(Record(values, assess(values)), UnitSystem.SI)
+
+    assert found(1) == []
+    (rise,) = found(1.1)
+    assert re.search(r"about (9|10|11) % above its earlier level", rise.record.text("description"))
+    yearly_kwh = SCHOOL[ELECTRICITY]["2023"].sum()
+    assert rise.remedy.saved_kwh["electricity"] == pytest.approx(0.1 * yearly_kwh, rel=0.15)
+    assert rise.remedy.spread[0] == 0
