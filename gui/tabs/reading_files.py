@@ -17,11 +17,12 @@ from engine.inputs.problems import Cell, Row, with_cells
 from engine.job import Site
 from engine.progress import Progress
 from engine.readers.questions import Answers, Question
-from engine.site.fields import BUILDING_NAME, OUTDOOR, building_name
+from engine.site.fields import BUILDING_NAME, building_name
 from engine.site.series.fields import READINGS, SERIES_FIELDS, TIMEZONE
 from gui.tabs.site_tab import SiteTab
 from gui.widgets.parts import action, ask_for_files
 from gui.widgets.series.editors import FilesEditor
+from gui.widgets.series.points import remembered_points
 
 if TYPE_CHECKING:
     from engine.site.series.readings import Readings
@@ -167,10 +168,7 @@ class ReadingFiles(QObject):
 
 
 def _first_cells(readings: Readings) -> Row:
-    """The outdoor temperature and, where the main meter can be diagnosed, each channel's role."""
-    from engine.faults.assignment import can_be_diagnosed, guess_channels
+    """What the readings settle by themselves, with the auditor's earlier corrections of points."""
+    from engine.faults.assignment import first_cells
 
-    roles = guess_channels(readings)
-    if can_be_diagnosed(readings, roles):
-        return roles
-    return {name: channel for name, channel in roles.items() if name == OUTDOOR.name}
+    return first_cells(readings, remembered_points())
