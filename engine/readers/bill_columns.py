@@ -9,7 +9,7 @@ import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import combinations
 
 from engine.inputs import numbers
@@ -40,7 +40,7 @@ _JUDGED_HERE = {
 }
 
 
-@dataclass
+@dataclass(eq=False)
 class _Column:
     at: int
     match: Match
@@ -48,7 +48,7 @@ class _Column:
     words: Words
     cells: list[object]
 
-    @property
+    @cached_property
     def filled(self) -> list[object]:
         return [cell for cell in self.cells if as_text(cell)]
 
@@ -215,6 +215,8 @@ def _label_in(column: _Column) -> str:
         of_a_kind = not said.strange and not said.has("meter", "account")
         if of_a_kind or column.mostly(lambda cell: not words_of(as_text(cell)).strange):
             return "fuel"
+    if is_text and all(words_of(as_text(cell)).has_only("part") for cell in column.filled or [""]):
+        return "account"  # each time of use is a register of its own
     return next((name for name in ("meter", "account") if said.has_only(name)), "")
 
 
@@ -341,6 +343,8 @@ def _match_weather_and_factors(sheet: _Sheet) -> None:
             content and column.holds(BILL["heat_content"])
         ):
             sheet.take(column, "heat_content")
+        elif said.has("multiplier") and column.is_figures:
+            sheet.take(column, "multiplier")
         elif said.has_only("temperature", "mean") and not sheet.has("temperature_c"):
             chosen = replace(sheet.layout, matches=tuple(sheet.matches))
             match = chosen.matched(column.at, BILL["temperature_c"]).matches[column.at]
@@ -349,13 +353,24 @@ def _match_weather_and_factors(sheet: _Sheet) -> None:
 
 # Use.
 
-_NOT_USE = ("rate", "mean", "aside", "factor", "temperature", "days", "date", "year", "due")
+_NOT_USE = (
+    "rate",
+    "mean",
+    "aside",
+    "factor",
+    "multiplier",
+    "temperature",
+    "days",
+    "date",
+    "year",
+    "due",
+)
 _SAME_FUEL = 0.1
 """Gas by volume and the same gas as energy differ by this share with its heat content."""
 _SAME_FIGURE = 0.005
 
 
-@dataclass
+@dataclass(eq=False)
 class _Use:
     column: _Column
     fuel: str
@@ -442,6 +457,9 @@ def _without_lesser(sheet: _Sheet, uses: list[_Use]) -> list[_Use]:
     ]
     if vague and units:
         return vague + [use for use in uses if use.fuel and not sheet.has("fuel")]
+    foreign = [u for u in uses if u.column.words.strange and u.unit and not (u.is_energy or u.fuel)]
+    if len(foreign) < len(uses):  # `Diverted (tons)` beside the fuels
+        uses = [use for use in uses if use not in foreign or use.likely_fuel]
     if any(use.unit and not use.fuel for use in uses):
         return [use for use in uses if use not in vague]
     return [use for use in uses if use not in vague or not use.column.words.strange] or uses

@@ -42,7 +42,8 @@ _KINDS = {
     " pleines tou",
     "rate": "per par rate price tarif prix daily pct percent ratio",
     "mean": "average avg mean moyenne",
-    "factor": "factor content value multiplier mult constant multiplicateur conversion",
+    "factor": "factor content value conversion",
+    "multiplier": "multiplier mult constant multiplicateur",
     "heat": "heat heating calorific btu therm energy cv hhv",
     "temperature": "temperature temp",
     "estimate": "estimate estimated estimation",
@@ -163,5 +164,7 @@ def fuel_of_label(label: str, unit: str, *, loosely: bool) -> str:
         return ""
     if said.fuel in ("electricity", "solar", "export") and implied == "gas":
         return ""
+    if said.fuel == "hot_water" and implied:
+        return ""  # what a meter of gas or electricity serves
     common = said.fuel in ("electricity", "gas")
     return said.fuel if not said.strange or (common and (loosely or not implied)) else ""

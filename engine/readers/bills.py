@@ -16,6 +16,7 @@ from engine.inputs.words import counted, words
 from engine.readers import green_button
 from engine.readers.answers import NO_ANSWERS, TableAnswers
 from engine.readers.bill_columns import with_columns_judged
+from engine.readers.bill_grids import by_month
 from engine.readers.bill_words import fuel_of_label, words_of
 from engine.readers.grid import Grid
 from engine.readers.importing import import_layouts, import_unasked, require_answers
@@ -43,19 +44,33 @@ def bill_layouts(grids: Sequence[Grid], answers: TableAnswers = NO_ANSWERS) -> l
     """One for each sheet with cells. Those with dates and amounts are wanted."""
     layouts = []
     for grid in filter(has_cells, grids):
-        layout = find_layout(grid, BILL, answers=answers, rules=with_columns_judged)
-        headers = {match.header for match in layout.matches}
-        above = [
-            [text for text in map(as_text, row) if text and text not in headers]
-            for row in layout.grid.rows[: layout.first_row - 1]
-        ]
-        labels = [text for row in above for text in row]
-        layout = _with_fuel(_with_unit(_with_meter(layout, above), labels), labels)
-        if layout.unclear_date and not layout.chosen_order:
-            layout = replace(layout, chosen_order=_monthly_order(layout))
-        has_rows = layout.first_row < len(layout.grid.rows)
-        layouts.append(replace(layout, wanted=has_rows and not BILL.lacks(layout.names)))
+        layout = _layout(grid, grid.name, answers)
+        if not _has_bills(layout) and (rearranged := by_month(grid)):
+            other = _layout(rearranged, grid.name, replace(answers, header_row=None))
+            layout = other if other.wanted else layout
+        layouts.append(layout)
     return layouts
+
+
+def _layout(grid: Grid, name: str, answers: TableAnswers) -> Layout:
+    layout = find_layout(grid, BILL, answers=answers, rules=with_columns_judged)
+    headers = {match.header for match in layout.matches}
+    above = [
+        [text for text in map(as_text, row) if text and text not in headers]
+        for row in layout.grid.rows[: layout.first_row - 1]
+    ]
+    labels = [text for row in above for text in row]
+    layout = _with_fuel(_with_unit(_with_meter(layout, above), labels), labels, name)
+    if layout.unclear_date and not layout.chosen_order:
+        layout = replace(layout, chosen_order=_monthly_order(layout))
+    has_rows = layout.first_row < len(layout.grid.rows)
+    return replace(layout, wanted=has_rows and not BILL.lacks(layout.names))
+
+
+def _has_bills(layout: Layout) -> bool:
+    """Months without a year date nothing."""
+    months = map(BILL["month"].parse, _texts(layout, "month")[:1])
+    return layout.wanted and Problem not in map(type, months)
 
 
 def _texts(layout: Layout, *names: str) -> list[str]:
@@ -102,14 +117,14 @@ def _with_unit(layout: Layout, labels: list[str]) -> Layout:
     return replace(layout, matches=tuple(matches))
 
 
-def _with_fuel(layout: Layout, labels: list[str]) -> Layout:
+def _with_fuel(layout: Layout, labels: list[str], sheet: str) -> Layout:
     amount = next((match for match in layout.matches if match.field is BILL["amount"]), None)
     if not amount or "fuel" in layout.names:
         return layout
     units = [amount.unit] if amount.unit else map(unit_named, _texts(layout, "unit"))
     symbols = {unit.symbol for unit in units if unit}
     if len(symbols) < 2:
-        symbol, name = min(symbols, default=""), re.sub(r"(\.\w+)+$", "", layout.grid.name)
+        symbol, name = min(symbols, default=""), re.sub(r"(\.\w+)+$", "", sheet)
         # A file's name may well be `no_gas`. It overrules kWh only if it starts with the fuel.
         doubted = symbol == "kWh" and words(name)[:1] not in (("gas",), ("natural",))
         for texts in (labels, [] if doubted and layout.grid.separator else [name]):

@@ -63,9 +63,11 @@ class Intervals:
         rows = zip(self.starts, self.durations_s, self.amounts, self.costs, strict=True)
         return sorted(set(rows), key=lambda row: row[:2])
 
-    def holding(self, rows: list[_Row]) -> "Intervals":
-        starts, durations_s, amounts, costs = map(list, zip(*rows, strict=True))
-        return replace(self, starts=starts, durations_s=durations_s, amounts=amounts, costs=costs)
+    def append(self, start: int, duration_s: int, amount: float, cost: float | None) -> None:
+        self.starts.append(start)
+        self.durations_s.append(duration_s)
+        self.amounts.append(amount)
+        self.costs.append(cost)
 
 
 @dataclass
@@ -267,10 +269,8 @@ def _append(
     meter: Intervals, size: float, period: Element | None, value: str, cost: float | None
 ) -> None:
     if value and period is not None:
-        meter.starts.append(_seconds(_text(period, "start")))
-        meter.durations_s.append(_seconds(_text(period, "duration") or "0"))
-        meter.amounts.append(round(_finite(value) * size, 9))
-        meter.costs.append(cost)
+        start, duration = _text(period, "start"), _text(period, "duration") or "0"
+        meter.append(_seconds(start), _seconds(duration), round(_finite(value) * size, 9), cost)
 
 
 def _finite(text: str) -> float:
@@ -283,14 +283,14 @@ def _finite(text: str) -> float:
 
 
 def _sort_out(streams: list[_Stream], feed: GreenButton) -> None:
-    services: dict[tuple[str, str, bool], list[_Stream]] = {}
+    services: dict[tuple[str, str], list[_Stream]] = {}
     for stream in streams:
-        meter = stream.intervals
-        services.setdefault((meter.point, meter.fuel, stream.is_bills), []).append(stream)
-    for (_, _, is_bills), of_service in services.items():
-        kept, coarser = _distinct(_of_use(of_service, feed.notes))
-        (feed.summaries if is_bills else feed.meters).extend(kept)
-        feed.summaries += coarser
+        services.setdefault((stream.intervals.point, stream.intervals.fuel), []).append(stream)
+    for of_service in services.values():
+        read, coarser = _distinct(_of_use([s for s in of_service if not s.is_bills], feed.notes))
+        billed, _ = _distinct(_of_use([s for s in of_service if s.is_bills], feed.notes))
+        feed.meters += read
+        feed.summaries += max(billed, coarser, key=_seconds_covered)
     if len(feed.meters) > _MOST_METERS:
         raise ValueError(f"it has over {_MOST_METERS} meters")
 
@@ -334,48 +334,53 @@ def _only_rises(meter: Intervals) -> bool:
 def _differences(register: Intervals) -> Intervals:
     """Each reading is that of its interval's end."""
     ends = [(start + duration, amount) for start, duration, amount, _ in register.rows]
-    return register.holding(
-        [(a[0], b[0] - a[0], round(b[1] - a[1], 9), None) for a, b in pairwise(ends) if b[0] > a[0]]
-    )
-
-
-def _step(meter: Intervals) -> int:
-    """Its usual interval, with all that are longer than a week alike."""
-    return min(round(median(meter.durations_s)), 7 * _DAY_S)
+    use = Intervals(register.name, register.fuel, register.unit, point=register.point)
+    for (start, before), (end, after) in pairwise(dict(ends).items()):
+        use.append(start, end - start, round(after - before, 9), None)
+    return use
 
 
 def _distinct(meters: list[Intervals]) -> tuple[list[Intervals], list[Intervals]]:
     """One service's meters, and its readings of the same times in longer steps. Readings that
     follow on are one meter. In equal steps and units, other figures for the same times are another
     register, such as that of another time of use."""
-    kept: list[Intervals] = []
+    kept: list[_Run] = []
     coarser: list[Intervals] = []
-    for meter in sorted(
-        meters, key=lambda one: (_step(one), not ENERGY.find(one.unit), min(one.starts))
-    ):
-        start, end = _reach(meter)
-        beside = [
-            k
-            for k in kept
-            if min(end, _reach(k)[1]) - max(start, _reach(k)[0]) > min(_step(meter), 2 * _DAY_S) / 2
-        ]
-        if any(_step(one) < _step(meter) for one in beside):
-            coarser.append(meter)
-        elif not any(one.unit != meter.unit for one in beside):
-            like = (
-                k for k in kept if k.unit == meter.unit and (k not in beside or _repeats(k, meter))
-            )
-            if same := next(like, None):
-                kept[kept.index(same)] = same.holding(
-                    sorted({*same.rows, *meter.rows}, key=lambda row: row[:2])
-                )
+    for run in sorted(map(_Run, meters), key=lambda one: (one.step, one.is_volume, one.start)):
+        beside = [one for one in kept if one.overlaps(run)]
+        if any(one.step < run.step for one in beside):
+            coarser.append(run.meter)
+        elif all(one.meter.unit == run.meter.unit for one in beside):
+            like = (one for one in kept if one.meter.unit == run.meter.unit)
+            same = (one for one in like if one not in beside or _repeats(one.meter, run.meter))
+            if earlier := next(same, None):
+                earlier.add(run)
             else:
-                kept.append(meter)
-    return kept, _distinct(coarser)[0] if coarser else []
+                kept.append(run)
+        if len(kept) > _MOST_METERS:
+            break
+    return [run.meter for run in kept], _distinct(coarser)[0] if coarser else []
 
 
-def _reach(meter: Intervals) -> tuple[int, int]:
-    return min(meter.starts), max(map(sum, zip(meter.starts, meter.durations_s, strict=True)))
+class _Run:
+    """A meter's readings, with the times that they reach."""
+
+    def __init__(self, meter: Intervals) -> None:
+        self.meter, self.is_volume = meter, not ENERGY.find(meter.unit)
+        self.step = min(round(median(meter.durations_s)), 7 * _DAY_S)  # all bills are alike
+        self.start = min(meter.starts)
+        self.end = max(map(sum, zip(meter.starts, meter.durations_s, strict=True)))
+
+    def overlaps(self, other: "_Run") -> bool:
+        """Bills may share their read date."""
+        shared = min(self.end, other.end) - max(self.start, other.start)
+        return shared > min(other.step / 2, _DAY_S)
+
+    def add(self, other: "_Run") -> None:
+        known = set(self.meter.starts) if self.overlaps(other) else set()
+        for row in (row for row in other.meter.rows if row[0] not in known):
+            self.meter.append(*row)
+        self.start, self.end = min(self.start, other.start), max(self.end, other.end)
 
 
 def _repeats(one: Intervals, other: Intervals) -> bool:
@@ -393,19 +398,11 @@ def bills_of_feed(feed: GreenButton) -> list[Bill]:
     """For each service, the bills or the readings by month: whichever cover more time."""
     every = feed.summaries + feed.meters
     unlinked = {meter.fuel for meter in every if not meter.point}
-    services: dict[tuple[str, str], list[list[Intervals]]] = {}
-    for meter in every:
+    services: dict[tuple[str, str], tuple[list[Intervals], list[Intervals]]] = {}
+    for at, meter in enumerate(every):
         service = meter.fuel, "" if meter.fuel in unlinked else meter.point
-        kinds = services.setdefault(service, [[]])
-        is_read = any(meter is one for one in feed.meters)
-        beside = [k for k in kinds[1:] if not is_read and k[0].point != meter.point]
-        if is_read or beside:
-            (kinds[0] if is_read else beside[0]).append(meter)
-        else:
-            kinds.append([meter])
-    best = [
-        m for kinds in services.values() for m in max(kinds[1:] + kinds[:1], key=_seconds_covered)
-    ]
+        services.setdefault(service, ([], []))[at >= len(feed.summaries)].append(meter)
+    best = [meter for kinds in services.values() for meter in max(kinds, key=_seconds_covered)]
     fuels = [meter.fuel for meter in best]
     return [
         bill

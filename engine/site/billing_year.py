@@ -55,7 +55,7 @@ class Year:
     parts: list[tuple[Meter, Span, float]] = field(default_factory=list)
     """Each meter with the days that it was counted for, and its kWh."""
     days_billed: dict[str, int] = field(default_factory=dict)
-    """The coverage of each metered fuel that has a gap."""
+    """For each fuel that has a gap, the days that its bills cover."""
 
     def refuse(self, sentence: str) -> None:
         self.whole = False
@@ -299,7 +299,7 @@ def _with_gaps_filled(
     rates, missing = by_day(meter.periods, window), gaps(meter.periods, window)
     length, days = len(rates), rates.count(None)
     if days <= _DRIFT_DAYS < length and all(a == window[0] or b == window[1] for a, b in missing):
-        return sum(_bridged(rates))
+        return _bridged_kwh(rates)
     named = [period_in_words(*gap) for gap in missing[:4]]
     named += [counted(len(missing) - 4, "more gap")] if missing[4:] else []
     found = (
@@ -314,7 +314,8 @@ def _with_gaps_filled(
     how = " by degree-days" if likely else ""
     likely = likely or by_day(meter.periods, (window[0] - YEAR_DAYS, window[1] - YEAR_DAYS))
     rates = [guess if rate is None else rate for rate, guess in zip(rates, likely, strict=True)]
-    if _longest_gap(rates) > _LONGEST_LINE_DAYS and not _is_steady(meter, window):
+    longest = max((days for days, _ in _holes(rates)), default=0)
+    if longest > _LONGEST_LINE_DAYS and not _is_steady(meter, window):
         year.refuse(
             f"No yearly energy. {found}, and its use changes with the season. Add those bills, or "
             "give the city or the weather so that the gap can be filled by degree-days."
@@ -322,7 +323,7 @@ def _with_gaps_filled(
         return 0
     year.estimated, year.days_billed[meter.fuel] = True, length - days
     year.remarks.append(f"{found}; the gap was filled in{how}, so the year is estimated.")
-    return sum(_bridged(rates))
+    return _bridged_kwh(rates)
 
 
 def _is_steady(meter: Meter, window: Span) -> bool:
@@ -330,23 +331,16 @@ def _is_steady(meter: Meter, window: Span) -> bool:
     return max(rates) <= _STEADY * min(rates)
 
 
-def _known_days(rates: Sequence[float | None]) -> list[tuple[int, float, int, float]]:
-    """Each known day and rate, with the days to the next and its rate. The year is a circle."""
+def _holes(rates: Sequence[float | None]) -> list[tuple[int, float]]:
+    """The days of each gap, and the mean of the rates on either side. The year is a circle."""
+    if None not in rates:
+        return []
     known = [(day, rate) for day, rate in enumerate(rates) if rate is not None]
-    return [
-        (day, rate, (later - day) % len(rates) or len(rates), its_rate)
-        for (day, rate), (later, its_rate) in zip(known, known[1:] + known[:1], strict=True)
-    ]
+    known.append((known[0][0] + len(rates), known[0][1]))
+    pairs = pairwise(known)
+    return [(b - a - 1, (before + after) / 2) for (a, before), (b, after) in pairs if b > a + 1]
 
 
-def _longest_gap(rates: Sequence[float | None]) -> int:
-    return max(days for _, _, days, _ in _known_days(rates)) - 1
-
-
-def _bridged(rates: Sequence[float | None]) -> list[float]:
+def _bridged_kwh(rates: Sequence[float | None]) -> float:
     """With each gap on the line between the bills on either side."""
-    return [
-        rate + (later - rate) * step / days
-        for _, rate, days, later in _known_days(rates)
-        for step in range(days)
-    ]
+    return sum(filter(None, rates)) + sum(days * rate for days, rate in _holes(rates))

@@ -95,6 +95,9 @@ class _Billed(Amount):
     The unit of its header is for the reader to apply."""
 
     def parse(self, raw: object, unit: Unit | None = None, decimal: str | None = None) -> Cell:
+        plain = type(raw) is str and decimal in (None, ".") and numbers.PLAIN(raw)
+        if plain and self.low <= (number := float(plain[0])) <= self.high:  # nearly every cell
+            return number
         if type(raw) is not str or (raw[-1:].isdecimal() and not raw.endswith(("m3", "M3", "ft3"))):
             return super().parse(raw, None, decimal)
         if flagged := _flagged(raw.strip()):

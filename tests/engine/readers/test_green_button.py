@@ -74,3 +74,89 @@ def test_the_sample_files(shared):
         (128, None),
         (146, 233.64),
     ]
+
+
+MONTH_S = 30 * 86_400
+
+
+def entry(link, content, **links):
+    more = "".join(f'<link rel="{rel.rstrip("_")}" href="{to}"/>' for rel, to in links.items())
+    return f'<entry><link rel="self" href="{link}"/>{more}<content>{content}</content></entry>'
+
+
+def stream(number, values, step=MONTH_S, first=0, flat=False, point=1, **codes):
+    """A MeterReading with its type and its readings."""
+    codes = {"commodity": 1, "uom": 72, "powerOfTenMultiplier": 3} | codes
+    own = f"/MeterReading/{number}" if flat else f"/UsagePoint/{point}/MeterReading/{number}"
+    rows = "".join(
+        f"<IntervalReading><timePeriod><duration>{step}</duration><start>{MIDNIGHT + at * step}"
+        f"</start></timePeriod><value>{value}</value></IntervalReading>"
+        for at, value in enumerate(values, first)
+    )
+    kind = "".join(f"<{name}>{code}</{name}>" for name, code in codes.items())
+    block = f"/IntervalBlock/{number}" if flat else f"{own}/IntervalBlock/1"
+    return (
+        entry(f"/ReadingType/{number}", f"<ReadingType>{kind}</ReadingType>")
+        + entry(own, "<MeterReading/>", related=f"/ReadingType/{number}")
+        + entry(block, f"<IntervalBlock>{rows}</IntervalBlock>", up=f"{own}/IntervalBlock")
+    )
+
+
+USE = stream(1, [30, 60, 30])
+DAILY = [1] * 30 + [2] * 30 + [1] * 30
+REGISTER = stream(2, [530, 590, 620], accumulationBehaviour=1)
+
+
+@pytest.mark.parametrize(
+    ("streams", "meters", "kwh"),
+    [
+        ((USE, stream(2, DAILY, 86_400)), 1, 120),
+        ((USE, stream(2, DAILY[:20], 86_400)), 1, 120),
+        ((USE, REGISTER), 1, 120),
+        ((REGISTER,), 1, 90),
+        ((stream(1, [30, 60, 30], accumulationBehaviour=1),), 1, 120),
+        ((USE, stream(2, [20, 50, 20], flowDirection=4)), 1, 120),
+        ((stream(2, [20, 50, 20], flowDirection=4),), 1, 90),
+        ((USE, stream(2, [30, 60, 30])), 1, 120),
+        ((USE, stream(2, [5, 5, 5])), 2, 135),
+        ((USE, stream(2, [30, 60, 30], point=2)), 2, 240),
+        ([stream(n, [40], first=n) for n in range(3)], 1, 120),
+        ((stream(1, [30, 90], flat=True), stream(2, [5], flat=True, flowDirection=19)), 2, 120),
+    ],
+)
+def test_the_same_energy_is_counted_once(read, streams, meters, kwh):
+    found = read(f"<feed>{''.join(streams)}</feed>")
+    assert len(found.meters) == meters
+    assert sum(b.amount for b in bills_of_feed(found) if b.fuel == "electricity") == kwh
+
+
+def test_gas_in_two_units_is_taken_as_energy(read):
+    volume = stream(1, [280, 280], commodity=7, uom=167, powerOfTenMultiplier=0)
+    assert read(f"<feed>{volume}</feed>").meters[0].unit == "m³"
+    therms = stream(2, [100, 100], commodity=7, uom=169, powerOfTenMultiplier=0)
+    assert [meter.unit for meter in read(f"<feed>{volume}{therms}</feed>").meters] == ["therms"]
+
+
+@pytest.mark.parametrize("written", [250_000, 25_000_000])
+def test_a_bills_own_scale_is_believed_where_the_standards_price_is_impossible(read, written):
+    summary = (
+        f"<UsageSummary><billingPeriod><duration>{MONTH_S}</duration><start>{MIDNIGHT}</start>"
+        f"</billingPeriod><billLastPeriod>{written}</billLastPeriod><costAdditionalDetailLastPeriod>"
+        "<measurement><powerOfTenMultiplier>-3</powerOfTenMultiplier><uom>80</uom></measurement>"
+        "</costAdditionalDetailLastPeriod><overallConsumptionLastPeriod><uom>42</uom>"
+        "<value>500</value></overallConsumptionLastPeriod></UsageSummary>"
+    )
+    (bill,) = bills_of_feed(read(f"<feed>{entry('/UsageSummary/1', summary)}</feed>"))
+    assert (bill.fuel, bill.amount, bill.cost) == ("gas", 500, 250)
+
+
+def test_readings_without_a_type_have_no_unit_and_take_their_length_from_their_steps(read):
+    rows = "".join(
+        f"<IntervalReading><timePeriod><start>{MIDNIGHT + 900 * at}</start></timePeriod>"
+        "<value>0.5</value></IntervalReading>"
+        for at in range(3)
+    )
+    (meter,) = read(
+        f"<entry><content><IntervalBlock>{rows}</IntervalBlock></content></entry>"
+    ).meters
+    assert (meter.fuel, meter.unit, meter.durations_s) == ("", "", [900] * 3)

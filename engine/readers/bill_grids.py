@@ -1,0 +1,108 @@
+"""Tables of bills that run across the page, rearranged to a row for each month."""
+
+import re
+from dataclasses import replace
+
+from engine.inputs.dates import date_readings
+from engine.inputs.fields import as_text
+from engine.inputs.words import key
+from engine.readers.bill_words import words_of
+from engine.readers.grid import Grid
+from engine.readers.importing import is_total
+from engine.site.bills import BILL
+
+_ROWS_SEARCHED, _MOST_CELLS = 30, 200_000
+_FEWEST_MONTHS = 6
+_YEAR = re.compile(r"(?i)(?<![\w/-])(?<!fy )(?:19|20)\d\d(?![\w/-])")
+Rows = list[list[object]]
+
+
+def by_month(grid: Grid) -> Grid | None:
+    """None unless it has a column for each year, or one for each month."""
+    if len(grid.rows) * max(map(len, grid.rows)) > _MOST_CELLS:
+        return None
+    for at, header in enumerate(grid.rows[:_ROWS_SEARCHED]):
+        body = [row + [None] * (len(header) - len(row)) for row in grid.rows[at + 1 :]]
+        body = [row for row in body if any(map(as_text, row))]
+        if rows := _from_years(header, body) or _from_months(header, body):
+            name = f"{grid.name}, rearranged by month"
+            return replace(grid, name=name, rows=grid.rows[:at] + rows, merges=())
+    return None
+
+
+def _month_number(cell: object) -> int:
+    """Of a month's name alone. Zero for anything else."""
+    name = as_text(cell).rstrip(".")
+    dates = date_readings(f"1 {name} 2001") if name.isalpha() else {}
+    return min(dates.values()).month if dates else 0
+
+
+def _follow_the_calendar(months: list[int]) -> bool:
+    """Months that run on past December are of a fiscal year, which its number does not place."""
+    return len(months) >= _FEWEST_MONTHS and months == sorted(set(months))
+
+
+def _from_years(header: list[object], body: Rows) -> Rows:
+    """Months down the side, under `2023` or `2023 kWh`."""
+    texts = [as_text(cell).replace("_", " ") for cell in header]
+    years = {at: found for at, text in enumerate(texts) if (found := _YEAR.search(text))}
+    if not years or not (side := min(years)):
+        return []
+    months = [(row, month) for row in body if (month := _month_number(row[side - 1]))]
+    if not _follow_the_calendar([month for _, month in months]):
+        return []
+    columns: dict[str, dict[str, int]] = {}
+    for at, year in years.items():
+        rest = texts[at].replace(year[0], " ").strip(" ()-") or "Use"
+        if columns.setdefault(rest, {}).setdefault(year[0], at) != at:
+            return []
+    rows: Rows = [["Month", *columns]]
+    for number in sorted({year[0] for year in years.values()}):
+        for row, month in months:
+            cells = (row[of[number]] if number in of else None for of in columns.values())
+            rows.append([f"{number}-{month:02}", *cells])
+    return rows
+
+
+def _from_months(header: list[object], body: Rows) -> Rows:
+    """Months along the top, with their year or beside a column of years."""
+    years = next((at for at, cell in enumerate(header) if key(as_text(cell)) == "year"), None)
+    if years is None:
+        parsed = {
+            at: BILL["month"].parse(cell) for at, cell in enumerate(header) if not _is_figure(cell)
+        }
+        months = {at: month[:7] for at, month in parsed.items() if isinstance(month, str)}
+    else:
+        numbers = {at: month for at, cell in enumerate(header) if (month := _month_number(cell))}
+        in_order = _follow_the_calendar(list(numbers.values()))
+        months = {at: f"-{month:02}" for at, month in numbers.items() if in_order}
+    if len(months) < _FEWEST_MONTHS or len(set(months.values())) < len(months):
+        return []
+    labels = [at for at in range(min(months)) if at != years and any(row[at] for row in body)]
+    body = [row for row in body if not any(is_total(as_text(row[at])) for at in labels[:1])]
+    # A row's label may be what a header would be: `Electricity (kWh)`, `Gas cost`.
+    measures = next((at for at in labels if all(_is_a_header(row[at]) for row in body)), None)
+    if any(key(as_text(header[at])) in ("unit", "units") for at in labels):
+        measures = None
+    others = [at for at in labels if at != measures]
+    names = [("Use" if measures is None else as_text(row[measures])) for row in body]
+    columns = list(dict.fromkeys(names))
+    bills: dict[tuple[object, ...], list[object]] = {}
+    for row, name in zip(body, names, strict=True):
+        for at, month in months.items():
+            dated = month if years is None else as_text(row[years]) + month
+            cells = bills.setdefault((*(row[i] for i in others), dated), [None] * len(columns))
+            if as_text(cells[columns.index(name)]):
+                return []  # two rows that nothing tells apart
+            cells[columns.index(name)] = row[at]
+    heads = [*(header[at] for at in others), "Month", *columns]
+    return [heads, *([*about, *cells] for about, cells in bills.items())]
+
+
+def _is_figure(cell: object) -> bool:
+    return isinstance(cell, float) or as_text(cell).replace(".", "").replace(",", "").isdigit()
+
+
+def _is_a_header(cell: object) -> bool:
+    said = words_of(as_text(cell))
+    return bool(said.unit or said.unclear_unit or said.has("money", "demand", "use", "days"))
