@@ -21,6 +21,7 @@ from engine.site.places import place_of
 from engine.site.series import fields
 from engine.site.series.units import REGISTER
 
+_MOST_ASKED = 3
 _ADJUSTMENT = re.compile(
     r"(?is)(?P<amount>[^:]*?)(?:\s+from\s+(?P<start>[^:]+?))?(?:\s+until\s+(?P<end>[^:]+?))?"
     r"\s*(?::(?P<reason>.*))?"
@@ -125,7 +126,9 @@ def _meters(paths: Sequence[Path], options: BaselineOptions, say: Say) -> list[R
             shared |= series_values(paths, options, lambda *lines: None)
         shared[baseline.VARIABLE.name] = readings_in(shared)[options.variable].name
     if not billed:
-        meters = [of_channel(readings_in(shared)[target]) for target in targets]
+        channels = [readings_in(shared)[target] for target in targets]
+        say(*(channel.unit_wanted for channel in channels[:_MOST_ASKED] if not channel.unit))
+        meters = list(map(of_channel, channels))
     shared = with_cells(shared, {fields.EXCLUDED.name: excluded_periods(options)})
     return [shared | meter for meter in meters]
 

@@ -7,9 +7,7 @@ from engine.site.fields import BILLS
 from engine.site.ledger import ledger
 from engine.site.series.channel import Channel
 from engine.site.series.readings import Readings
-from engine.site.series.roles import fuel_of, main_meters, outdoor_airs
-
-_NOT_USE = ("$", "kvarh", "kVAh")
+from engine.site.series.roles import distinct_meters, fuel_of, main_meters, outdoor_airs
 
 
 def of_channel(channel: Channel) -> Row:
@@ -33,8 +31,8 @@ def meters_of(values: Row, readings: Readings | None) -> list[Row]:
 
 
 def _channels(readings: Readings) -> list[Channel]:
-    """Those that add up or, where no channel does, those without a unit."""
-    amounts = [one for one in readings if one.is_amount and one.unit not in _NOT_USE]
+    """The meters of energy used or, where there is none, the channels without a unit."""
+    amounts = distinct_meters(readings)
     airs, main = outdoor_airs(readings), main_meters(readings)
     found = amounts or [one for one in readings if not one.unit and one.name not in airs]
     return sorted(found, key=lambda channel: channel.name not in main)

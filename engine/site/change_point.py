@@ -256,5 +256,7 @@ def _rows(temperatures_c: Floats) -> Floats:
 
 def row_means(rows: Floats) -> Floats:
     """Of each row's numbers; NaN for a row without any."""
+    if rows.shape[1] == 1:  # as most bills have, and many times quicker
+        return rows[:, 0]
     known = np.isfinite(rows).sum(axis=1)
     return np.asarray(np.nansum(rows, axis=1) / np.where(known, known, np.nan))

@@ -17,7 +17,7 @@ import numpy as np
 import resources
 from engine.inputs.dates import MONTH_NAMES, date_of
 from engine.inputs.fields import as_text
-from engine.inputs.frames import Floats
+from engine.inputs.frames import Floats, Ints
 from engine.inputs.problems import InputError, Row
 from engine.inputs.words import key, listed
 from engine.site.change_point import padded, row_means
@@ -32,6 +32,8 @@ if TYPE_CHECKING:
     from engine.site.series.readings import Readings
 
 RECORDS = resources.ROOT / "places" / "weather.json.gz"
+Spans = Ints
+"""A row for each bill: its first day, and the day after its last."""
 _SOURCES = {
     "CA": "Environment Canada (climate.weather.gc.ca, Historical Data)",
     "US": "NOAA (ncei.noaa.gov, Climate Data Online)",
@@ -81,6 +83,27 @@ class Daily:
             found[low - start : high - start] = self.means_c[low - self.first : high - self.first]
         return found
 
+    def of_bills(self, spans: Spans) -> Floats:
+        """The mean of each. A bill with too few of its days has none."""
+        if not len(self.means_c):
+            return np.full(len(spans), np.nan)
+        starts, ends = np.clip(spans - self.first, 0, len(self.means_c)).T
+        days, degree_days = self._running[:, ends] - self._running[:, starts]
+        enough = days >= _KNOWN_DAYS_OF_A_BILL * (spans[:, 1] - spans[:, 0])
+        return np.asarray(degree_days / np.where(enough, days, np.nan))
+
+    def days_of_bills(self, spans: Spans) -> Floats:
+        """A row of each one's own days, filled out with NaN."""
+        rows = padded([self.between(start, end) for start, end in spans.tolist()])
+        rows[np.isnan(self.of_bills(spans))] = np.nan
+        return rows
+
+    @cached_property
+    def _running(self) -> Floats:
+        """Totals of the known days, and of their temperatures."""
+        terms = np.array([np.isfinite(self.means_c), np.nan_to_num(self.means_c)])
+        return np.pad(terms.cumsum(axis=1), ((0, 0), (1, 0)))
+
 
 _UNKNOWN = Daily(0, np.empty(0))
 
@@ -110,7 +133,7 @@ class Record:
     carried_by: str
     """The airport whose departures from normal give its last months, if any."""
 
-    @property
+    @cached_property
     def last_month(self) -> str:
         return _month_in_words(self.days.after - 1)
 
@@ -258,12 +281,18 @@ def weather_of_bills(
     the user's temperatures, it is first moved to their level."""
     place, own = place_of(values), own_weather(values)
     record = record_of(place.station)
-    filed = covering(own, spans)
-    of_file = row_means(filed)
+    days = _as_array(spans)
+    if (
+        own is _UNKNOWN
+        and not any(one is not None for one in stated_c)
+        and (not record or not len(days) or days.min() >= record.days.after)
+    ):  # as for most of a recent portfolio, which should not wait for nothing
+        return BillWeather(np.full((len(days), 1), np.nan), "", weather_question(place), 0, 0)
+    of_file = own.of_bills(days)
     given_c = np.where(np.isnan(of_file), np.array(stated_c or [None], float), of_file)
-    bundled_c = row_means(covering(record.days if record else _UNKNOWN, spans))
+    bundled_c = (record.days if record else _UNKNOWN).of_bills(days)
     fills, is_given = np.isnan(given_c) & np.isfinite(bundled_c), np.isfinite(given_c)
-    offset_k = _offset_k(own, record, given_c - bundled_c, spans) if is_given.any() else 0.0
+    offset_k = _offset_k(own, record, given_c - bundled_c, days) if is_given.any() else 0.0
     means_c = np.where(fills, bundled_c + (offset_k or 0), given_c)
     sources = {
         "the site's weather file": np.isfinite(of_file),
@@ -273,8 +302,9 @@ def weather_of_bills(
     doubt_k = 0.0
     if fills.any():
         doubt_k = _PLACE_TO_PLACE_K[place.country] if offset_k is None else _YEAR_TO_YEAR_K
+    all_filed = own is not _UNKNOWN and np.array_equal(np.isnan(of_file), np.isnan(means_c))
     return BillWeather(
-        filed if np.array_equal(np.isnan(of_file), np.isnan(means_c)) else means_c[:, None],
+        own.days_of_bills(days) if all_filed else means_c[:, None],
         listed([source for source, used in sources.items() if used.any()] or [""]),
         weather_question(place) if np.isnan(means_c).any() else "",
         doubt_k,
@@ -282,28 +312,21 @@ def weather_of_bills(
     )
 
 
-def covering(daily: Daily, spans: Sequence[tuple[int, int]]) -> Floats:
-    """A row of each bill's own days. A bill with too few of them has no weather."""
-    if daily is _UNKNOWN:
-        return np.full((len(spans), 1), np.nan)
-    rows = padded([daily.between(*span) for span in spans])
-    lengths = np.array([end - start for start, end in spans])
-    rows[np.isfinite(rows).sum(axis=1) < _KNOWN_DAYS_OF_A_BILL * lengths] = np.nan
-    return rows
+def _as_array(spans: Sequence[tuple[int, int]]) -> Spans:
+    return np.array(spans, np.int64).reshape(-1, 2)
 
 
-def _offset_k(
-    own: Daily, record: Record | None, by_bill_k: Floats, spans: Sequence[tuple[int, int]]
-) -> float | None:
+def _offset_k(own: Daily, record: Record | None, by_bill_k: Floats, spans: Spans) -> float | None:
     if not record:
         return None
-    shared, lengths = np.isfinite(by_bill_k), np.array([end - start for start, end in spans])
+    shared, lengths = np.isfinite(by_bill_k), spans[:, 1] - spans[:, 0]
     if lengths[shared].sum() >= _SHARED_DAYS:
         return float(np.average(by_bill_k[shared], weights=lengths[shared]))
     by_day_k = own.means_c - record.days.between(own.first, own.after)
     return float(np.nanmean(by_day_k)) if np.isfinite(by_day_k).sum() >= _SHARED_DAYS else None
 
 
+@lru_cache(maxsize=1024)
 def weather_question(place: Place) -> str:
     """Why some days have no weather, and how to get it."""
     source = _SOURCES.get(place.country, "a weather service such as open-meteo.com")
@@ -338,7 +361,9 @@ def normal_weather(
             return None
         normals, offset_k = record.normals, occurred.offset_k or 0
         doubt_k = _PLACE_TO_PLACE_K[place.country] if occurred.offset_k is None else _YEAR_TO_YEAR_K
-    means_c = np.array([normals.between(*span).mean() for span in spans])
+    days = _as_array(spans)
+    first, after = int(days.min()), int(days.max())
+    means_c = Daily(first, normals.between(first, after)).of_bills(days)
     warmer_k = occurred.means_c - means_c
     check_same_place(normals, float(np.nanmean(warmer_k)))
     shifted_c = occurred.temperatures_c + (offset_k - warmer_k)[:, None]

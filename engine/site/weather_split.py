@@ -80,6 +80,8 @@ def weather_split(values: Row, bills: Sequence[Billed], end: int | None = None) 
     spans = [(bill.start, bill.end) for bill in bills]
     weather = weather_of_bills(values, spans, [bill.temperature_c for bill in bills])
     known = np.isfinite(weather.means_c)
+    if weather.question and not known.any():
+        raise InputError(weather.question)
     starts, ends = np.array(spans, int).reshape(-1, 2).T
 
     def days_within(last: int, years: int = 1) -> Floats:
@@ -126,9 +128,11 @@ def _normalised(
     if not (normal := normal_weather(values, spans, weather)):
         return None
 
-    def use(temperatures_c: Floats) -> float:
-        return float(np.maximum(model.predict(temperatures_c[days > 0]), 0) @ days[days > 0])
-
-    occurred = use(weather.temperatures_c)
-    ratios = [use(normal.temperatures_c + side * normal.doubt_k) / occurred for side in (0, -1, 1)]
+    years = [
+        weather.temperatures_c,
+        *(normal.temperatures_c + normal.doubt_k * s for s in (0, -1, 1)),
+    ]
+    a_day = model.predict(np.vstack([year[days > 0] for year in years])).reshape(len(years), -1)
+    occurred, *in_normal = np.maximum(a_day, 0) @ days[days > 0]
+    ratios = [float(use / occurred) for use in in_normal]
     return Normalised(normal.name, ratios[0], min(ratios), max(ratios))

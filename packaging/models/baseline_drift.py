@@ -20,7 +20,7 @@ from engine.inputs.frames import Flags, Floats
 from engine.inputs.problems import InputError
 from engine.site.days import day_numbers
 from engine.site.series.readings import Readings
-from engine.site.weather import covering, daily_means
+from engine.site.weather import daily_means
 
 _BASELINES = (
     ("2016-01-01", "2017-01-01"), ("2016-04-01", "2017-01-01"), ("2016-07-01", "2017-01-01"),
@@ -43,8 +43,8 @@ def uses(hours: pd.DataFrame) -> Iterator[Use]:
     starts = pd.DatetimeIndex(billed.index)
     days = starts.days_in_month.to_numpy(float)
     first = day_numbers(starts)
-    spans = list(zip(first.tolist(), (first + starts.days_in_month).tolist(), strict=True))
-    weather = covering(daily_means(readings, "outdoor_c"), spans)
+    spans = np.column_stack([first, first + starts.days_in_month])
+    weather = daily_means(readings, "outdoor_c").days_of_bills(spans)
     yield Use("bills", "kWh", starts, days, billed.to_numpy(), weather)
 
 

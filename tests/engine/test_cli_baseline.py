@@ -164,7 +164,7 @@ def test_a_town_a_variable_and_adjustments_from_the_command_line(run, baseline, 
     )
     adjusted = baseline(*asked, "Toronto, ON", *added).iloc[0]
     assert adjusted["avoided_energy"] - plain["avoided_energy"] == pytest.approx(832, abs=0.2)
-    chosen = baseline(*asked, "Toronto", "--variable", "pupils", "--shape", "2p").iloc[0]
-    assert (chosen["method"], chosen["reporting_days"]) == ("Bills, 2P", 366)
+    chosen = baseline(*asked, "Toronto", "--variable", "pupils", "--shape", "1p").iloc[0]
+    assert (chosen["method"], chosen["reporting_days"]) == ("Bills, 1P", 366)
     status, _, err = run("baseline", *asked, "Springfield")
     assert (status, "Which Springfield" in err) == (2, True)
