@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from engine.inputs.fields import Field, Name, as_text
 from engine.inputs.numbers import split_unit
@@ -38,6 +39,8 @@ class TrainingTable:
     """On the reading, bad cells included. They are shown before the study's own."""
     headers: Mapping[str, str] = field(default_factory=dict)
     """What the file calls each column."""
+    prepared: dict[str, Any] = field(default_factory=dict, init=False, compare=False, repr=False)
+    """A study may keep here what it made of the table, so that the run need not repeat the plan."""
 
     @property
     def count(self) -> int:

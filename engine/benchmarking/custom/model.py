@@ -50,8 +50,8 @@ class BaseRegression:
     otherwise: float
     """For a use that the table lacks."""
 
-    def centre(self, buildings: pd.DataFrame) -> tuple[Floats, Floats]:
-        """And the variance that unknown inputs add."""
+    def centre(self, buildings: pd.DataFrame, given: Terms) -> tuple[Floats, Floats]:
+        """And the variance that unknown inputs add. `given` is the buildings' `survey_terms`."""
         parts = [
             (row, use, share)
             for row, mix in enumerate(buildings[MIX])
@@ -64,7 +64,7 @@ class BaseRegression:
         rows, uses, shares = map(np.array, zip(*parts, strict=True))
         terms = {
             name: np.full(len(rows), np.nan) if name in self.hidden else values[rows]
-            for name, values in survey_terms(self.role, buildings).items()
+            for name, values in given.items()
         }
         centre, variance = Regression(self.table).centre("site", uses.tolist(), terms)
         deviation = np.bincount(rows, shares * (centre - self.otherwise), count)
@@ -96,7 +96,9 @@ class Estimator:
     def estimate(self, buildings: pd.DataFrame) -> tuple[Floats, Floats]:
         """The log of the EUI in kWh/m², and the variance that blank inputs add to it."""
         values = values_of(self.terms, buildings)
-        start, variance = self.start.centre(buildings) if self.start else (0.0, 0.0)
+        start, variance = np.zeros((2, len(buildings)))
+        if self.start:
+            start, variance = self.start.centre(buildings, survey_terms(self.start.role, buildings))
         centre = self.centre(self.fill(values), start)
         added = self.imputer.variance(values, self.slopes)
         return centre, variance + (added if self.floor is None else added / np.exp(2 * centre))

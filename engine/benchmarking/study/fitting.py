@@ -159,7 +159,7 @@ class Fitter:
     def _corrected(self, start: BaseRegression | None) -> tuple[Estimator, Floats | float]:
         """A ridge regression of what the start leaves, on every term, with Huber's loss."""
         design, weights = self.design, self._weights * self._count / len(self._weights)
-        begun = start.centre(self.sample.buildings)[0] if start else 0.0
+        begun = start.centre(self.sample.buildings, self._survey_terms)[0] if start else 0.0
         left = self._target - begun
         level, means = np.average(left, weights=weights), weights @ design.whole / weights.sum()
         scales = np.array([

@@ -271,7 +271,15 @@ def prepare(
 ) -> BuildingRecords:
     if records.count > MOST_ROWS:
         raise InputError(f"{records.name} has {records.count:,} rows; the limit is {MOST_ROWS:,}.")
-    outcome, model = chosen_outcome(records, choices), bundled_model()
+    outcome = chosen_outcome(records, choices)
+    if outcome.column not in records.prepared:
+        records.prepared[outcome.column] = _prepared(records, outcome, progress)
+    prepared: BuildingRecords = records.prepared[outcome.column]
+    return prepared
+
+
+def _prepared(records: TrainingTable, outcome: EuiColumn, progress: Progress) -> BuildingRecords:
+    model = bundled_model()
     columns, known = outcome.put_in(records.columns), {field.name for field in BUILDING}
     described = []
     for row, values in enumerate(to_rows({n: c for n, c in columns.items() if n in known})):

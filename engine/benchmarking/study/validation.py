@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from engine.benchmarking.custom.columns import PREFIX
-from engine.benchmarking.custom.model import Estimator, is_covered, log_areas
+from engine.benchmarking.custom.model import Estimator, is_covered, log_areas, survey_terms
 from engine.benchmarking.custom.regression import Spread, fit_spread, kinds_of
 from engine.benchmarking.study.fitting import PLAIN, Fitter, methods_for
 from engine.benchmarking.study.regression import FEWEST_FOR_A_TERM
@@ -109,12 +109,12 @@ def cross_validate(
         rows = folds == fold
         train, test = sample.part(~rows & kept), sample.buildings[rows]
         fitter = Fitter(train, columns, role)
-        read = fitter.design.read(test)
+        read, terms = fitter.design.read(test), survey_terms(role, test)
         for index, method in enumerate(methods):
             progress((fold + index / len(methods)) / FOLDS, step)
             fitted = fitter.fit(method)
             whole = fitter.design_for(method).read(test) if method == PLAIN else read
-            base = fitted.start.centre(test)[0] if fitted.start else 0.0
+            base = fitted.start.centre(test, terms)[0] if fitted.start else 0.0
             centres[method][rows] = fitted.centre(whole, base)
         centres[TYPE_MEDIAN][rows] = _type_medians(train, kinds_of(test))
         answered[rows] = is_covered(kinds_of(test), kinds_known(train))
