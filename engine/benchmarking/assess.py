@@ -1,24 +1,30 @@
 """From entered buildings to their figures. One path serves a form and a portfolio."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
+from engine.benchmarking import end_uses
 from engine.benchmarking.climate import climate_of
 from engine.benchmarking.energy.year import assess_energy
 from engine.benchmarking.epa.equations import assess_epa
-from engine.benchmarking.expectation import Described, expectations
-from engine.benchmarking.mixes import NO_TYPE, mix_of
+from engine.benchmarking.expectation import Described, expectations, frame_of
+from engine.benchmarking.limits import assess_limit
+from engine.benchmarking.mixes import as_surveyed, named_mix
 from engine.benchmarking.model import BenchmarkModel, Estimates, bundled_model
 from engine.benchmarking.shanghai import assess_shanghai
-from engine.benchmarking.standing import curve_cell, is_believable, standing
+from engine.benchmarking.standing import curve_cell, is_believable, is_whole, standing
 from engine.benchmarking.survey.regression import ESTIMATE, HIGH, LOW
 from engine.benchmarking.uses import OTHER, USES
+from engine.inputs.frames import Floats
 from engine.inputs.problems import Problem, Row
 from engine.inputs.records import Record
 from engine.progress import Progress, silent
 from engine.results.pending import all_at_once
+from engine.site.opening_hours import openings
 from engine.site.places import place_of
 
 _ROWS_AT_ONCE = 1_000
+_WEEK_MINUTES = 7 * 24 * 60
 
 
 def calculated(
@@ -31,35 +37,60 @@ def _results(rows: list[Row], model: BenchmarkModel, progress: Progress) -> Iter
     for start in range(0, len(rows), _ROWS_AT_ONCE):
         progress(start / len(rows), "Benchmarking")
         buildings = [describe(values, model) for values in rows[start : start + _ROWS_AT_ONCE]]
-        found = expectations(buildings, model)
-        yield from (_result(one, found, row, model) for row, one in enumerate(buildings))
+        records = [one.record for one in buildings]
+        frame = frame_of(records, model.fields)
+        found = expectations(buildings, model, frame)
+        splits = end_uses.estimated(records, [one.mix for one in buildings], frame)
+        for row, building in enumerate(buildings):
+            yield _result(building, found, row, splits[row], model)
 
 
 def describe(values: Row, model: BenchmarkModel) -> Described:
     """All that needs no estimate."""
     entered, remarks, of_climate = Record(values), list[str](), list[str]()
-    place, mix = place_of(values), mix_of(entered, remarks)
-    if remarks == [NO_TYPE] and model.takes_any_type:
-        mix, remarks = [(OTHER, 1.0)], []
+    place = place_of(values)
+    named = named_mix(entered, remarks, OTHER if model.takes_any_type else "")
     result = climate_of(entered, place, model.survey.tables["zones"], of_climate)
     result |= assess_energy(values, place, remarks)
+    if "weekly_hours" not in values and (hours := entered.text("opening_hours")):
+        result["weekly_hours"] = hours_a_week(hours)
     if entered.number("floor_area_m2") is None:
         if result.get("site_eui_kwh_m2") and type(values.get("floor_area_m2")) is not Problem:
-            remarks.append("No floor area is given, so a usual size stands in.")
+            remarks.append("No floor area is given, so the peers are of every size.")
         else:
             remarks.append("No EUI and no benchmark without the floor area.")
-            result |= assess_shanghai(Record(values, result), mix)
-            mix = []
-    return Described(Record(values, result), mix, remarks + of_climate * bool(mix))
+            result |= assess_shanghai(Record(values, result), as_surveyed(named))
+            named = []
+    mix, custom = as_surveyed(named), model.own("predicted")
+    if result.get("place_asked") and not (custom and not custom.knows_climate):
+        result |= assess_shanghai(Record(values, result), mix)
+        return Described(Record(values, result), [], remarks + of_climate, [])
+    if mix and not (custom and custom.answers_for(mix) and not custom.knows_climate):
+        remarks += of_climate
+    return Described(Record(values, result), mix, remarks, named, place.state)
 
 
-def _result(building: Described, found: Estimates, row: int, model: BenchmarkModel) -> Row:
+@lru_cache(maxsize=256)
+def hours_a_week(opening_hours: str) -> float:
+    """Hours that are written twice count once."""
+    minutes = {
+        minute % _WEEK_MINUTES
+        for day, opens, closes in openings(opening_hours)
+        for minute in range(round(60 * (24 * day + opens)), round(60 * (24 * day + closes)))
+    }
+    return len(minutes) / 60
+
+
+def _result(
+    building: Described, found: Estimates, row: int, split: Floats, model: BenchmarkModel
+) -> Row:
     record, mix, remarks = building.record, building.mix, building.remarks
     site, predicted = found.site[row].tolist(), found.predicted[row].tolist()
-    ranked = is_believable(record, site[ESTIMATE], remarks)
+    whole = is_whole(record, remarks)
+    trusted = whole and is_believable(record, site[ESTIMATE], remarks)
+    uses = (USES[u].label + (f" {share:.0%}" if share < 1 else "") for u, share in building.named)
     result = (record.result or {}) | {
-        "uses": ", ".join(USES[u].label + f" {share:.0%}" * (share < 1) for u, share in mix)
-        or None,
+        "uses": ", ".join(uses) or None,
         "expected_site_eui_kwh_m2": site[ESTIMATE],
         "expected_low": site[LOW],
         "expected_high": site[HIGH],
@@ -72,10 +103,17 @@ def _result(building: Described, found: Estimates, row: int, model: BenchmarkMod
         "survey_model": model.survey.id,
     }
     if site[ESTIMATE] == site[ESTIMATE]:
-        result |= {"peers": found.peers[row], "peer_curve": curve_cell(found.site[row])}
-    if ranked:
+        result |= {"peers": found.peers[row], "peer_tables": found.tables[row]}
+        if not trusted:
+            result["peer_curve"] = curve_cell(found.site[row])
+    if trusted:
         result |= standing(record, found.site[row], found.source[row])
-    result |= assess_epa(record, mix, ranked=ranked) | assess_shanghai(record, mix)
+    elif record.number("site_eui_kwh_m2") is not None:
+        result["energy_unsure"] = 1
+    if whole:
+        result |= end_uses.end_use_cells(record, split, remarks)
+    result |= assess_limit(record, building.named, remarks, trusted=trusted)
+    result |= assess_epa(record, mix, ranked=trusted) | assess_shanghai(record, mix)
     result["remarks"] = "\n".join(remarks) or None
     return {
         name: round(cell, 4) if type(cell) is float else cell

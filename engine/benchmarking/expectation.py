@@ -1,19 +1,22 @@
 """What buildings should use: a curve of peers for each, with its uses mixed by area."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from engine.benchmarking import peers
 from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.mixes import Mix
-from engine.benchmarking.model import BenchmarkModel, Estimates
-from engine.benchmarking.peers import multifamily_table, peer_group
+from engine.benchmarking.model import SURVEY, BenchmarkModel, Estimates
 from engine.benchmarking.survey.regression import ESTIMATE
-from engine.benchmarking.uses import MULTIFAMILY, USES
+from engine.benchmarking.uses import MIXED, MULTIFAMILY, USES
+from engine.inputs.fields import Field
 from engine.inputs.frames import Floats, to_frame
 from engine.inputs.records import Record
+
+ONTARIO = "ontario_public"
 
 
 @dataclass(frozen=True)
@@ -22,39 +25,49 @@ class Described:
 
     record: Record
     mix: Mix
+    """Under the survey's names."""
     remarks: list[str]
+    named: Mix
+    """The same parts, as the auditor named them."""
+    state: str = ""
 
 
-def frame_of(records: Sequence[Record]) -> pd.DataFrame:
+def frame_of(records: Sequence[Record], fields: Iterable[Field] = BUILDING) -> pd.DataFrame:
     """The entries as a model takes them. The records hold the results of their climate."""
-    frame = to_frame(BUILDING, BUILDING.to_columns([record.values for record in records]))
-    for kind in ("hdd", "cdd"):
-        frame[f"{kind}_base65f"] = np.array([r.number(f"{kind}_used") for r in records], float)
+    fields, rows = list(fields), [record.values for record in records]
+    used = {BUILDING.identity.name}.union(*rows) & {f.name for f in (BUILDING.identity, *fields)}
+    frame = to_frame(fields, {name: [row.get(name) for row in rows] for name in used})
+    worked_out = {"hdd_base65f": "hdd_used", "cdd_base65f": "cdd_used"}
+    for name, result in (worked_out | {"weekly_hours": "weekly_hours"}).items():
+        frame[name] = np.array([record.number(result) for record in records], float)
     frame["computers"] = frame["desktops"].fillna(frame["computers"])  # the survey counts these
     return frame
 
 
-def expectations(buildings: Sequence[Described], model: BenchmarkModel) -> Estimates:
+def expectations(
+    buildings: Sequence[Described], model: BenchmarkModel, frame: pd.DataFrame | None = None
+) -> Estimates:
     """The ends of the uses' ranges are mixed like their medians, which errs on the wide side."""
     rows = np.array([row for row, one in enumerate(buildings) for _ in one.mix], int)
     uses = [use for one in buildings for use, _ in one.mix]
     shares = np.array([share for one in buildings for _, share in one.mix])
-    frame = frame_of([one.record for one in buildings])
+    frame = frame_of([one.record for one in buildings]) if frame is None else frame
     frame["mix"] = pd.Series([one.mix for one in buildings], dtype=object)
-    if own := model.own("predicted"):
-        for building, remarks in zip(buildings, own.remarks(frame), strict=True):
-            building.remarks[:] = own.reworded(building.mix, building.remarks) + remarks
+    if custom := model.own("predicted"):
+        for building, remarks in zip(buildings, custom.remarks(frame), strict=True):
+            building.remarks.extend(remarks)
     parts = frame.iloc[rows].reset_index(drop=True)
     found = model.estimate(parts.assign(use=pd.Series(uses, dtype=object)))
-    peers: list[list[str]] = [[] for _ in buildings]
-    for part, (row, use) in enumerate(zip(rows.tolist(), uses, strict=True)):
-        building = buildings[row]
-        name = _from_a_table(building, use, found, part) or found.peers[part]
-        if not name:
-            building.remarks.append(
-                f"No benchmark: the US survey has no buildings of type “{USES[use].label}”."
-            )
-        peers[row].append(f"{shares[part]:.0%}: {name}" if len(building.mix) > 1 else name)
+    named = [(one, use) for one in buildings for use, _ in one.named]
+    _use_ontario_peers(named, parts, found)
+    names: list[list[str]] = [[] for _ in buildings]
+    tables: list[dict[str, None]] = [{} for _ in buildings]
+    for part, (row, (building, use)) in enumerate(zip(rows.tolist(), named, strict=True)):
+        _use_a_table(building, use, found, part)
+        _withhold_without_peers(building, use, found, part)
+        name = found.peers[part]
+        names[row].append(f"{shares[part]:.0%}: {name}" if len(building.mix) > 1 else name)
+        tables[row][found.tables[part]] = None
 
     def mixed(values: Floats, weights: Floats = shares) -> Floats:
         totals = np.zeros((len(buildings), values.shape[1]))
@@ -62,26 +75,61 @@ def expectations(buildings: Sequence[Described], model: BenchmarkModel) -> Estim
         totals[[not one.mix for one in buildings]] = np.nan
         return totals
 
-    predicted, names = mixed(found.predicted), list(map("; ".join, peers))
+    predicted = mixed(found.predicted)
     ends = mixed(found.shares, shares * found.predicted[:, ESTIMATE]) / predicted[:, [ESTIMATE]]
-    return Estimates(mixed(found.site), mixed(found.source), predicted, ends, names)
+    joined = list(map("; ".join, names)), list(map(" ".join, tables))
+    return Estimates(mixed(found.site), mixed(found.source), predicted, ends, *joined)
 
 
-def _from_a_table(building: Described, use: str, found: Estimates, part: int) -> str:
-    """Put a table's peers in place of the model's if they are chosen or needed, and name them."""
+def _use_ontario_peers(
+    named: Sequence[tuple[Described, str]], parts: pd.DataFrame, found: Estimates
+) -> None:
+    """Where they are chosen, and in Ontario in place of the survey's for the types they cover."""
+    of_kind: dict[str, list[int]] = {}
+    for part, (building, use) in enumerate(named):
+        chosen = building.record.values.get("peer_table")
+        by_default = not chosen and building.state == "ON" and found.tables[part] in ("", SURVEY)
+        if (chosen == ONTARIO or by_default) and (kind := peers.ontario_type(use)):
+            of_kind.setdefault(kind, []).append(part)
+    for kind, rows in of_kind.items():
+        area, cold = (
+            parts[name].to_numpy(float)[rows] for name in ("floor_area_m2", "hdd_base65f")
+        )
+        found.site[rows] = peers.ontario_curves(peers.ontario_public()["groups"][kind], area, cold)
+        found.source[rows], name = np.nan, peers.ontario_name(kind)
+        for part in rows:
+            found.peers[part], found.tables[part] = name, ONTARIO
+
+
+def _use_a_table(building: Described, use: str, found: Estimates, part: int) -> None:
+    """Put a table's peers in place of the model's if they are chosen, or needed for housing."""
     record = building.record
-    group = peer_group(chosen, use) if (chosen := record.text("peer_table")) else None
-    if chosen and not group:
+    table = chosen = record.text("peer_table")
+    if chosen == found.tables[part] or (not chosen and found.tables[part]):
+        return
+    group = None if chosen in ("", SURVEY, ONTARIO) else peers.peer_group(chosen, use)
+    if not group and chosen not in ("", SURVEY):
         building.remarks.append(
             f"The chosen table has too few buildings of type “{USES[use].label}”, and was not used."
         )
-    if not group and use == MULTIFAMILY and not found.peers[part]:
+    if not group and use == MULTIFAMILY and not found.tables[part]:
         cold = record.number("hdd_used")
-        table = multifamily_table(record.text("place_country"), np.nan if cold is None else cold)
-        group = peer_group(table, use)
-    if not group:
-        return ""
-    found.site[part], found.source[part] = group.site, group.source
-    if np.isnan(found.predicted[part, 0]):
-        found.predicted[part] = group.site
-    return group.name
+        country = record.text("place_country")
+        table = peers.multifamily_table(country, np.nan if cold is None else cold)
+        group = peers.peer_group(table, use)
+    if group:
+        found.site[part], found.source[part] = group.site, group.source
+        found.peers[part], found.tables[part] = group.name, table
+        if np.isnan(found.predicted[part, 0]):
+            found.predicted[part] = group.site
+
+
+def _withhold_without_peers(building: Described, use: str, found: Estimates, part: int) -> None:
+    """The survey's “Other” holds data centres and hangars, so it cannot stand for mixed use."""
+    if not found.tables[part]:
+        building.remarks.append(
+            f"No benchmark: the US survey has no buildings of type “{USES[use].label}”."
+        )
+    elif use == MIXED and found.tables[part] == SURVEY:
+        building.remarks.append("No benchmark for mixed use until its uses have their shares.")
+        found.site[part] = found.source[part] = found.predicted[part] = np.nan

@@ -1,21 +1,20 @@
 """A building's uses, each with its share of the floor area."""
 
-from engine.benchmarking.uses import MIXED, PARKING, USES, narrowest
+from engine.benchmarking.uses import MIXED, PARKING, USES, narrowest, surveyed_as
 from engine.inputs.problems import Problem
 from engine.inputs.records import Record
 
 Mix = list[tuple[str, float]]
 """The largest first. The shares add up to 1."""
-NO_TYPE = "No benchmark without the building type."
-AS_OTHER = "Mixed use with no shares is set against the survey's “Other”. Give shares."
 _NAMED_SHARES = {"office_pct": "office", "hotel_pct": "hotel", "retail_pct": "retail"}
 _FURTHER = ("second_use", "third_use")
 _SHARE_FIELDS = frozenset((*_NAMED_SHARES, *_FURTHER, *(f"{name}_pct" for name in _FURTHER)))
 _ROUNDING_PCT = 1.01
 
 
-def mix_of(record: Record, remarks: list[str]) -> Mix:
-    """Empty if the uses cannot be told; a remark then says why."""
+def named_mix(record: Record, remarks: list[str], untyped: str = "") -> Mix:
+    """The uses as they were named. Empty if they cannot be told; a remark then says why.
+    `untyped` stands for a building that names none."""
     main = narrowest(record.text("building_type"), record.text("building_subtype"))
     shares = {} if _SHARE_FIELDS.isdisjoint(record.values) else _shares(record, main, remarks)
     if shares is None:
@@ -26,16 +25,20 @@ def mix_of(record: Record, remarks: list[str]) -> Mix:
             "100 %. Is a use counted twice?"
         )
         return []
+    main = main or ("" if shares else untyped)
     if main and not (main == MIXED and shares):
         shares[main] = shares.get(main, 0) + max(100 - sum(shares.values()), 0)
     elif not shares:
-        remarks.append(NO_TYPE)
-    if list(shares) == [MIXED]:
-        remarks.append(AS_OTHER)
+        remarks.append("No benchmark without the building type.")
     if len(shares) > 1:
         shares.pop(PARKING, None)
     total = sum(shares.values())
     return sorted(((use, pct / total) for use, pct in shares.items() if pct), key=lambda p: -p[1])
+
+
+def as_surveyed(mix: Mix) -> Mix:
+    """Part for part, under the names that the survey and the models know."""
+    return [(surveyed_as(use), share) for use, share in mix]
 
 
 def _shares(record: Record, main: str, remarks: list[str]) -> dict[str, float] | None:
@@ -46,11 +49,13 @@ def _shares(record: Record, main: str, remarks: list[str]) -> dict[str, float] |
     for name in _FURTHER:
         use, pct = record.text(name), record.number(f"{name}_pct")
         if bool(use) != bool(pct) and pct != 0:
-            remarks.append(f"The {name.replace('_', ' ')} needs both a use and a share.")
+            which = name.replace("_", " ")
+            remarks.append(f"No benchmark until the {which} has both a use and a share.")
+            return None
         named.append((use, pct))
     shares: dict[str, float] = {}
     for use, pct in named:
         if use and pct:
-            counted_as = main if main in USES[use].parts else use
+            counted_as = main if main and surveyed_as(main) in (use, *USES[use].parts) else use
             shares[counted_as] = shares.get(counted_as, 0) + pct
     return shares

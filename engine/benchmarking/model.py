@@ -6,26 +6,35 @@ name if it is made of trees. Whatever a file lacks or cannot answer falls to the
 """
 
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
 
 import resources
 from engine.analysis import Model
-from engine.benchmarking import SUBJECT
+from engine.benchmarking import SUBJECT, walk_through_fields
 from engine.benchmarking.custom.columns import CustomColumns
 from engine.benchmarking.custom.model import CustomFit
 from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.survey import regression
 from engine.benchmarking.survey.regression import ESTIMATE, Regression
 from engine.benchmarking.uses import USES
+from engine.inputs.fields import Field
 from engine.inputs.frames import Floats, to_frame
 from engine.learning.card import Card
 from engine.learning.model_file import ModelFile, load_model, on_trial, read_model
 
 BUNDLED = resources.ROOT / "models" / "benchmarking.wwmodel"
 SURVEY_NAME = "US survey CBECS 2018"
+SURVEY, CUSTOM = "us_survey", "custom"
+"""Where peers come from, beside the tables that `fields.PEER_TABLES` names."""
+_SURVEY_INPUTS = (
+    *(BUILDING[name] for names in regression.USE_INPUTS.values() for name in names),
+    BUILDING["desktops"],
+    BUILDING["year_built"],
+    *walk_through_fields.FIELDS,
+)
 
 
 @dataclass(frozen=True)
@@ -38,6 +47,8 @@ class Estimates:
     shares: Floats
     """Of site energy: heating, then cooling."""
     peers: list[str]
+    tables: list[str]
+    """The code of where they come from. Empty without peers."""
 
 
 @dataclass(frozen=True)
@@ -70,16 +81,40 @@ class BenchmarkModel:
     def takes_any_type(self) -> bool:
         return bool((own := self.own("expected")) and own.takes_any_type)
 
+    @property
+    def fields(self) -> tuple[Field, ...]:
+        """The entries that it may read."""
+        return (
+            BUILDING.fields
+            if self.survey is not self.file or self.own("predicted")
+            else _SURVEY_INPUTS
+        )
+
+    @cached_property
+    def _expected(self) -> Regression:
+        return Regression(self.survey.tables["expected"])
+
+    @cached_property
+    def _predicted(self) -> Regression:
+        return Regression(self.survey.tables["predicted"])
+
+    def survey_curves(self, outcome: str, buildings: pd.DataFrame, use: str) -> Floats:
+        """Of the expected `site` or `source` EUI, for buildings of one use."""
+        return self._expected.curves(
+            outcome, [use] * len(buildings), regression.use_terms(buildings)
+        )
+
     def estimate(self, buildings: pd.DataFrame) -> Estimates:
         """`buildings` holds a column for each field, each row's `use` and its building's `mix`."""
         count, tables = len(buildings), self.survey.tables
         site, source, predicted = np.full((3, count, ESTIMATE + 1), np.nan)
         shares, peers = np.full((count, 2), np.nan), np.full(count, "", object)
         covered = buildings["use"].isin(tables["expected"]["means"]).to_numpy()
+        origins = np.where(covered, SURVEY, "").astype(object)
         if covered.any():
             part = buildings[covered]
             uses, basic = part["use"].tolist(), regression.use_terms(part)
-            fair, walked = Regression(tables["expected"]), Regression(tables["predicted"])
+            fair, walked = self._expected, self._predicted
             seen = regression.walk_through_terms(part)
             site[covered] = fair.curves("site", uses, basic)
             source[covered] = fair.curves("source", uses, basic)
@@ -92,12 +127,13 @@ class BenchmarkModel:
             curves = own.curves(buildings)
             rows = ~np.isnan(curves[:, 0])
             site[rows], source[rows], peers[rows] = curves[rows], np.nan, own.table["peers"]
+            origins[rows] = CUSTOM
         if own := self.own("predicted"):
             curves = own.curves(buildings)
             predicted = np.where(np.isnan(curves), predicted, curves)
             # The survey's end uses would be those of a US climate.
             shares[~np.isnan(curves[:, 0]) & buildings["hdd_base65f"].isna().to_numpy()] = np.nan
-        return Estimates(site, source, predicted, shares, peers.tolist())
+        return Estimates(site, source, predicted, shares, peers.tolist(), origins.tolist())
 
     def _peers(self, use: str) -> str:
         kind = USES[USES[use].survey_type]

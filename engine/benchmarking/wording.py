@@ -8,6 +8,8 @@ from engine.inputs.units import AREA, Unit, UnitSystem
 from engine.results.wording import rounded, span
 from engine.site.fuels import ENERGY
 
+_LARGE_UNITS = {UnitSystem.SI: "MWh", UnitSystem.US: "MMBtu", UnitSystem.CA: "GJ"}
+
 
 @dataclass(frozen=True)
 class Units:
@@ -24,11 +26,16 @@ class Units:
     @property
     def energy_unit(self) -> Unit:
         """A large one, for a building's year."""
-        return ENERGY.find("MMBtu" if self.system is UnitSystem.US else "MWh") or ENERGY.si
+        return ENERGY.find(_LARGE_UNITS[self.system]) or ENERGY.si
 
     def eui(self, kwh_m2: float) -> str:
-        value = self.eui_unit.from_si(kwh_m2)
-        return f"{value:,.{int((value < 100 and self.system is UnitSystem.US) or value < 10)}f}"
+        return f"{self.eui_unit.from_si(kwh_m2):,.{self.eui_decimals(kwh_m2)}f}"
+
+    def eui_decimals(self, kwh_m2: float = 1_000) -> int:
+        """Those of a large EUI serve a table."""
+        if self.system is UnitSystem.CA:
+            return 2
+        return int(self.eui_unit.from_si(kwh_m2) < (100 if self.system is UnitSystem.US else 10))
 
     def eui_with_unit(self, kwh_m2: float) -> str:
         return f"{self.eui(kwh_m2)} {self.eui_unit.symbol}"
@@ -47,7 +54,8 @@ class Units:
         return per_m2 * self.area_unit.in_si
 
 
-def rank(percentile: float) -> str:
+def rank(percentile: float, energy: str = "energy") -> str:
     """How a percentile reads in a sentence about peers."""
     side, share = ("less", percentile) if percentile >= 50 else ("more", 100 - percentile)
-    return f"uses {side} energy than {'about ' * (share < 99)}{share:.0f} % of its peers"
+    about = "about " if share < 99 else ""
+    return f"uses {side} {energy} than {about}{share:.0f} % of its peers"

@@ -1,25 +1,49 @@
 """The Benchmarking tab. The engine's heavy modules load in the background, on first use."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QMessageBox, QPushButton, QToolButton
 
+from engine import audit
 from engine.analysis import Model
-from engine.audit import analysis_named
 from engine.benchmarking import SUBJECT
+from engine.benchmarking.audit_fields import CALCULATIONS, OBSERVATIONS, SPACES, TARGET
 from engine.benchmarking.energy.fields import FACTOR_FIELDS
-from engine.benchmarking.fields import BENCHMARK, BUILDING, ENERGY, TOPICS
+from engine.benchmarking.fields import (
+    BENCHMARK,
+    BUILDING,
+    CALCULATORS,
+    ENERGY,
+    FACILITY,
+    LIMITS,
+    MORE_TOPICS,
+    TOPICS,
+)
 from engine.benchmarking.wording import Units
+from engine.inputs.attachments import Attachment
 from engine.inputs.records import Record
 from engine.inputs.schema import Topic
 from engine.inputs.units import UnitSystem
+from engine.job import Site
+from engine.measures.economics import package
+from engine.progress import Progress
 from engine.results.blocks import Block
+from engine.site.fields import building_name
+from gui.tabs.advice_page import MEASURES
 from gui.tabs.benchmarking_portfolio import PortfolioDialog
+from gui.tabs.benchmarking_rows import RowsEditor
 from gui.tabs.binding import Binding, Workspace
 from gui.tabs.building_files import BuildingFiles
 from gui.tabs.site_tab import SiteTab
-from gui.widgets.parts import action, open_dialog
+from gui.widgets.form import Editors, LinesEditor
+from gui.widgets.parts import action, ask_to_save, open_dialog
+
+_PEER_ENTRIES = ("peer_table", "compare_by", TARGET.name)
 
 
 def _warm_up() -> dict[str, Sequence[str]]:
@@ -32,17 +56,23 @@ def _warm_up() -> dict[str, Sequence[str]]:
     return {"city": city_names()}
 
 
-def _describe(topic: Topic, record: Record, system: UnitSystem, model: Model) -> Sequence[Block]:
+def _describe(
+    topic: Topic,
+    record: Record,
+    system: UnitSystem,
+    model: Model,
+    saved_kwh: Mapping[str, float] | None = None,
+) -> Sequence[Block]:
     from engine.benchmarking.model import model_of
-    from engine.benchmarking.report.describe import page_blocks
+    from engine.benchmarking.report.pages import page_blocks
 
-    return page_blocks(topic, record, model_of(model), Units(system))
+    return page_blocks(topic, record, model_of(model), Units(system), saved_kwh)
 
 
 def _method(model: Model) -> Sequence[Block]:
-    from engine.benchmarking.report.method import method_blocks
+    from engine.benchmarking.report.pages import method_blocks
 
-    return method_blocks(analysis_named(SUBJECT).cards(model))
+    return method_blocks(audit.analysis_named(SUBJECT).cards(model))
 
 
 BENCHMARKING = Binding(
@@ -60,19 +90,102 @@ BENCHMARKING = Binding(
 
 class BenchmarkingTab(SiteTab):
     def __init__(self, space: Workspace, files: BuildingFiles) -> None:
-        super().__init__(BENCHMARKING, space)
+        self._site_shown = Site()
+        self.spaces, self.calculations = RowsEditor(SPACES), RowsEditor(CALCULATIONS)
+        editors: Editors = {
+            SPACES.name: lambda _: self.spaces,
+            CALCULATIONS.name: lambda _: self.calculations,
+            **{field.name: partial(LinesEditor, lines=3) for field in OBSERVATIONS},
+        }
+        super().__init__(replace(BENCHMARKING, describe=self._describe_site), space, editors)
         self._files = files
         portfolio = action(self, "Portfolio…", lambda: open_dialog(PortfolioDialog(self)))
-        self.commands = files.commands | {"portfolio": portfolio}
-        self.share_peers = action(self, "Peers for all", lambda: files.share(["peer_table"]))
+        export = action(self, "Export Building&Sync…", self._export)
+        self.commands = files.commands | {"portfolio": portfolio, "buildingsync": export}
+        self.compare = action(self, "Compare with my own buildings", self._compare)
+        self.share_peers = action(self, "Peers for all", lambda: files.share(_PEER_ENTRIES))
         self.share_factors = action(
             self, "Factors for all", lambda: files.share(field.name for field in FACTOR_FIELDS)
         )
-        self.form.add_buttons(BENCHMARK, [self.share_peers])
+        self.calculate = action(self, "Calculate a saving…", partial(self.turn_to, CALCULATORS))
+        self.form.add_buttons(BENCHMARK, [self.compare, self.share_peers])
         self.form.add_buttons(ENERGY, [self.share_factors])
+        self.form.add_buttons(MEASURES, [self.calculate])
+        self.photos = self.add_photos(FACILITY)
+        self.form.add_buttons(FACILITY, [export])
         button = QPushButton("Portfolio…")
         button.clicked.connect(portfolio.trigger)
         self.list.add_to_bar(button)
+        self.more = QToolButton(text="More ", autoRaise=True)
+        self.more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.more.setMenu(menu := QMenu(self.more))
+        menu.addActions([action(menu, t.title, partial(self.turn_to, t)) for t in MORE_TOPICS])
+        self.form.pages.setCornerWidget(self.more)
+        self.form.turned.connect(self._name_the_page)
+        for topic in MORE_TOPICS:
+            self.form.pages.setTabVisible(TOPICS.index(topic), False)
+        self.shown.connect(self._follow_the_measures)
+
+    def turn_to(self, topic: Topic) -> None:
+        self.form.pages.setCurrentIndex(TOPICS.index(topic))
+
+    def _name_the_page(self) -> None:
+        """A page off the main path has no title in the row, so the menu's button bears it."""
+        topic, font = self.form.topic, self.more.font()
+        font.setBold(topic in MORE_TOPICS)
+        self.more.setFont(font)
+        self.more.setText(f"{topic.title if topic in MORE_TOPICS else 'More'} ")
+
+    def _follow_the_measures(self) -> None:
+        """The path under an emission limit stands on the measures, which no result holds."""
+        if self.site.measures != self._site_shown.measures:
+            self._described = ()
+        self._site_shown = self.site
+
+    def _describe_site(
+        self, topic: Topic, record: Record, system: UnitSystem, model: Model
+    ) -> Sequence[Block]:
+        saved_kwh = None
+        if topic is LIMITS:
+            results = {**self._site_shown.results, SUBJECT: record.result}
+            site = replace(self._site_shown, values=record.values, results=results)
+            advice = audit.advice_of(site, system)
+            saved_kwh = package(advice.standing_measures, advice.terms).kwh
+        return _describe(topic, record, system, model, saved_kwh)
+
+    def _compare(self) -> None:
+        document = self.space.document
+        rows, opened = [record.values for record in document.job.records(SUBJECT)], document.opened
+
+        def train(progress: Progress) -> Attachment:
+            from engine.benchmarking.study.training import own_peers
+
+            return own_peers(rows, progress)
+
+        def use(model: Attachment) -> None:
+            if document.opened == opened:
+                document.set_model(SUBJECT, model)
+
+        self.space.worker.submit(self, "compare", train, use, title="Comparing your buildings")
+
+    def _export(self) -> None:
+        job = self.space.document.job.only(self.kind, [self.site])
+        name = (re.sub(r"[^\w -]", "", building_name(self.values)).strip() or "Building") + ".xml"
+        if not (path := ask_to_save(self, "Export BuildingSync", name, "BuildingSync")):
+            return
+
+        def write(progress: Progress) -> str:
+            from engine.reporting.buildingsync import write_buildingsync
+
+            done = audit.completed(job, progress)
+            return write_buildingsync(done, done.every_site[0], path)
+
+        def tell(words: str) -> None:
+            box = QMessageBox(QMessageBox.Icon.Information, "BuildingSync", words, parent=self)
+            box.setTextFormat(Qt.TextFormat.PlainText)
+            open_dialog(box)
+
+        self.space.worker.submit(self, f"write {path}", write, tell, title=path.name)
 
     def choose_import(self) -> None:
         self._files.choose()

@@ -1,4 +1,4 @@
-"""Rebuild peers.json and emissions.json in resources/benchmarking/.
+"""Rebuild resources/benchmarking/peers.json.
 
 python packaging/models/benchmark_tables.py FOLDER, the folder of the benchmarking tables.
 """
@@ -15,8 +15,7 @@ from engine.benchmarking.energy.fields import EUI
 from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.peers import PEERS
 from engine.benchmarking.survey.regression import LEVELS
-from engine.benchmarking.uses import USES
-from engine.site.emissions import EMISSIONS
+from engine.benchmarking.uses import USES, surveyed_as
 
 _FEWEST = 20
 _FARTHEST = 10
@@ -33,17 +32,12 @@ _TABLES = {
         "san_francisco_2011_2021", "San Francisco's disclosure", "2019", "site_eui_kbtu_ft2", 1,
     ),
 }  # fmt: skip
-_FAMILIES = {
-    "Electricity - Grid": "electricity", "Natural Gas": "gas", "Fuel Oil (No. 2)": "oil",
-    "Propane": "propane", "District Steam": "district_heat", "Wood": "wood",
-    "District Chilled Water - Electric Driven Chiller": "district_cooling",
-    "Coal (bituminous)": "coal",
-}  # fmt: skip
 
 
 def _groups(table: pd.DataFrame, columns: dict[str, str], unit: float) -> dict[str, Any]:
     """Each use that the table names, and each broad type with all its subtypes."""
     uses = table["property_type"].map(BUILDING["building_type"].parse)
+    uses = uses.map(lambda use: surveyed_as(use) if use in USES else None)
     groups = {}
     for use in USES.values():
         rows = table[uses.isin([use.code, *use.parts] if use.code != "mixed" else [use.code])]
@@ -69,19 +63,5 @@ def peers(folder: Path) -> dict[str, Any]:
     return tables
 
 
-def emissions(folder: Path) -> dict[str, dict[str, float]]:
-    """g CO2e per kWh in 2024, by `US`, `CA`, grid region or province's name, then by family."""
-    table = pd.read_csv(folder / "emission_factors.csv.gz").query("year == 2024")
-    factors: dict[str, dict[str, float]] = {}
-    for row in table[table["fuel"].isin(_FAMILIES)].to_dict("records"):
-        national = pd.isna(row["region"]) or row["region"] == "National"
-        place = {"US": "US", "Canada": "CA"}[row["country"]] if national else row["region"]
-        factors.setdefault(place.replace("-", " "), {})[_FAMILIES[row["fuel"]]] = row[
-            "g_co2e_per_kwh"
-        ]
-    return factors
-
-
 if __name__ == "__main__":
-    for path, build in ((PEERS, peers), (EMISSIONS, emissions)):
-        path.write_text(json.dumps(build(Path(sys.argv[1])), separators=(",", ":")), "utf-8")
+    PEERS.write_text(json.dumps(peers(Path(sys.argv[1])), separators=(",", ":")), "utf-8")

@@ -8,7 +8,7 @@ import pandas as pd
 from engine.benchmarking.energy.fields import EUI
 from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.survey.training import Survey
-from engine.benchmarking.uses import narrowest
+from engine.benchmarking.uses import narrowest, surveyed_as
 from engine.inputs.frames import to_frame
 from engine.readers.importing import import_file
 
@@ -25,7 +25,7 @@ def load_cbecs(folder: Path) -> tuple[Survey, pd.DataFrame]:
     raw = pd.read_csv(path)
     buildings = to_frame(BUILDING, import_file(path, BUILDING).columns)
     buildings["use"] = list(
-        map(narrowest, buildings["building_type"], buildings["building_subtype"])
+        map(surveyed_as, map(narrowest, buildings["building_type"], buildings["building_subtype"]))
     )
     buildings = buildings.fillna(dict.fromkeys(_BLANK_IS_NONE, 0.0))
     buildings["computers"] = buildings["desktops"]

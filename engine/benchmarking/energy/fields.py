@@ -1,12 +1,15 @@
 """The energy that an auditor can enter for a building, and the factors that weigh it."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 
 from engine.inputs import units
-from engine.inputs.fields import Choice, Field, Option
+from engine.inputs.fields import YES_OR_NO, Choice, Field, Option
 from engine.inputs.numeric_fields import Amount, Number
+from engine.inputs.problems import Row
 from engine.inputs.units import FOOT_M, Quantity, Unit
-from engine.site.bills import MONEY, cost_spellings, use_spellings
+from engine.site.bills import MONEY, bills_in, cost_spellings, use_spellings
 from engine.site.fields import BILLS
 from engine.site.fuels import ENERGY, FUELS, KWH_PER_KBTU, Fuel
 
@@ -23,7 +26,7 @@ EUI = Quantity((
     Unit("GJ/m²", 1000 / 3.6),
     Unit("MJ/m²", 1 / 3.6),
     Unit("kWh/ft²", 1 / FOOT_M**2, "kWh/sf|kWh/sq ft|ekWh/ft²"),
-))  # fmt: skip
+), canadian="GJ/m²")  # fmt: skip
 GRID_REGIONS = (
     "AKGD AKMS AZNM CAMX ERCT FRCC HIMS HIOA MROE MROW NEWE NWPP NYCW NYLI NYUP PRMS RFCE RFCM "
     "RFCW RMPA SPNO SPSO SRMV SRMW SRSO SRTV SRVC"
@@ -68,6 +71,7 @@ def _cost(fuel: Fuel) -> Amount:
         help="For the same year. It prices the savings.",
         spellings=cost_spellings(fuel),
         in_template=fuel.code in _COMMON[:2],
+        applies=lambda row: f"{fuel.code}_kwh" in row,
     )
 
 
@@ -92,10 +96,26 @@ def _reported(kind: str) -> tuple[Amount, Amount]:
 def _alert(name: str, label: str, header: str) -> Choice:
     return Choice(
         name, label, "Portfolio Manager's alert. With it, the totals by fuel are not a year's.",
-        header, REPORTED, in_template=False,
+        header, REPORTED, in_template=False, applies=lambda row: False,  # only an import sets it
         options=(Option("no", "No", "ok"), Option("yes", "Yes", "possible issue|unable to check"
                                                   "|unable to check (not enough data)")),
     )  # fmt: skip
+
+
+def _where_used(family: str) -> Callable[[Row], bool]:
+    """A factor is asked for electricity, for gas, and for any other fuel that is entered."""
+    codes = [code for code, fuel in FUELS.items() if fuel.family == family]
+
+    def applies(row: Row) -> bool:
+        billed = _billed_fuels(bills) if isinstance(bills := row.get(BILLS.name), str) else ()
+        return family in _COMMON[:2] or any(f"{c}_kwh" in row or c in billed for c in codes)
+
+    return applies
+
+
+@lru_cache(maxsize=1)
+def _billed_fuels(bills: str) -> set[object]:
+    return {bill.fuel for bill in bills_in(bills)}
 
 
 FACTOR_FIELDS: tuple[Field, ...] = (
@@ -104,13 +124,15 @@ FACTOR_FIELDS: tuple[Field, ...] = (
             f"{family}_source_factor", f"{label}, source",
             "Source energy for each unit used on site. EPA's for the country if blank.",
             group=SOURCE_FACTORS, hint="EPA's", in_template=False, low=0, high=6,
+            applies=_where_used(family),
         )
         for family, label in FAMILIES.items()
     ),
     Choice(
-        "grid_region", "US grid region", "EPA's eGRID subregion. If blank, the state's where it "
-        "lies mainly in one, or else the national average.", "egrid subregion|egrid",
-        EMISSION_FACTORS, hint="By state", in_template=False,
+        "grid_region", "US grid region", "EPA's eGRID subregion. If blank, that of the postal "
+        "code or the town.", "egrid subregion|egrid",
+        EMISSION_FACTORS, hint="The town's", in_template=False,
+        applies=lambda row: row.get("country") not in ("Canada", "CA"),
         options=tuple(Option(code, code) for code in GRID_REGIONS.split()),
     ),
     *(
@@ -118,6 +140,7 @@ FACTOR_FIELDS: tuple[Field, ...] = (
             f"{family}_g_kwh", f"{label}, CO₂e", "EPA's 2024 figure for the place if blank.",
             f"{family} emission factor", EMISSION_FACTORS, hint="EPA's", in_template=False,
             low=0, high=2000, quantity=units.EMISSION_FACTOR, decimals=1,
+            applies=_where_used(family),
         )
         for family, label in FAMILIES.items() if family != "solar"
     ),
@@ -127,6 +150,11 @@ FIELDS = (
     *(_total(FUELS[code]) for code in _COMMON[:2]),
     *(_cost(FUELS[code]) for code in _COMMON),
     _TOTAL_COST,
+    Choice(
+        "energy_checked", "Energy checked", "Yes ranks a building whose EUI is far from the norm, "
+        "once you have checked its units, area and meters.", group=YEARLY, hint="No",
+        in_template=False, options=YES_OR_NO[1:],
+    ),
     *(_total(fuel) for code, fuel in FUELS.items() if code not in _COMMON[:2]),
     *_reported("site"),
     *_reported("source"),

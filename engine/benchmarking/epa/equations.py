@@ -1,4 +1,8 @@
-"""EPA's 2018 equations for the ENERGY STAR score."""
+"""EPA's equations for the ENERGY STAR score of nine property types, from its Portfolio Manager
+technical references of August 2018.
+
+An equation predicts source EUI in kBtu/ft². Densities are per 1,000 ft² and shares from 0 to 1.
+"""
 
 import math
 from collections.abc import Callable
@@ -14,8 +18,6 @@ from engine.inputs.problems import Row
 from engine.inputs.records import Record
 from engine.inputs.units import FOOT_M
 from engine.inputs.words import listed
-
-# A building's entries as EPA's equations take them.
 
 
 class Inputs:
@@ -69,10 +71,6 @@ class Inputs:
     def cooling(self, scale: Callable[[float], float] = float) -> float:
         return self.share("cooled", 1) * scale(self.needed("cdd_used"))
 
-
-# EPA's 2018 score equations for nine property types, from its technical references.
-#
-# An equation predicts source EUI in kBtu/ft². Densities are per 1,000 ft² and shares from 0 to 1.
 
 Term = tuple[float, float | None, float]
 """A coefficient, the building's value and the centre. Without a value it stands at the centre."""
@@ -130,19 +128,19 @@ def _retail(b: Inputs) -> list[Term]:
         (6.493, b.heating(_ln), 6.911),
         (5.698, b.cooling(_ln), 5.606),
         (252.6, supermarket, 0),
-        (81.23 * supermarket, workers, 0.8353),
+        (81.23, workers if supermarket else None, 0.8353),
     ]
 
 
 def _warehouse(b: Inputs) -> list[Term]:
     refrigerated = b.use == "refrigerated_warehouse"
     cold = b.share("cold_storage", float(refrigerated))
-    cooled = min(b.share("cooled", 0.2 * (not refrigerated)) + cold, 1)
+    cooled = min(b.share("cooled", 0 if refrigerated else 0.2) + cold, 1)
     return [
         (0.1943, b.needed("weekly_hours"), 59.25),
         (25.83, b.per_area("workers"), 0.8502),
         (239.3, cold, 0.007669),
-        (0.009370, b.share("heated", 0.5 * (not refrigerated)) * b.needed("hdd_used"), 1_602),
+        (0.009370, b.share("heated", 0 if refrigerated else 0.5) * b.needed("hdd_used"), 1_602),
         (0.01209, cooled * b.needed("cdd_used"), 552.1),
     ]
 

@@ -1,14 +1,21 @@
-"""Where a building stands among its peers, on a page."""
+"""Where a building stands among its peers, on a page. Every figure comes from the stored record.
+
+The cards, the chart and the sentence use one measure of energy: the one that gave the rank.
+"""
 
 import numpy as np
 import pandas as pd
 
+from engine.benchmarking.audit_fields import PEER_TARGETS
 from engine.benchmarking.expectation import frame_of
-from engine.benchmarking.mixes import mix_of
-from engine.benchmarking.model import SURVEY_NAME, BenchmarkModel
-from engine.benchmarking.report import model_blocks
+from engine.benchmarking.mixes import as_surveyed, named_mix
+from engine.benchmarking.model import SURVEY, BenchmarkModel
+from engine.benchmarking.peers import canadian_median
+from engine.benchmarking.standing import gap_to, target_of
 from engine.benchmarking.survey.regression import ESTIMATE, HIGH, LEVELS, LOW, MEDIAN, USE_INPUTS
+from engine.benchmarking.uses import USES
 from engine.benchmarking.wording import Units, rank
+from engine.inputs.frames import Floats
 from engine.inputs.records import Record
 from engine.inputs.words import listed
 from engine.results.blocks import (
@@ -24,50 +31,11 @@ from engine.results.blocks import (
     Message,
     Spans,
     Table,
+    from_rows,
     series,
 )
-from engine.results.wording import rough_money, rounded
+from engine.results.wording import rough_money, rounded, span
 from engine.site.places import country_name
-
-# What moves a building's expected EUI.
-
-
-def drivers_table(record: Record, model: BenchmarkModel, units: Units) -> list[Table]:
-    """From the type alone, adding one input at a time. None if the peers are not the survey's."""
-    mix, whole, model = mix_of(record, []), frame_of([record]), BenchmarkModel(model.survey)
-    if record.text("peers").count(SURVEY_NAME) != len(mix):
-        return []
-    given = {
-        label: names
-        for label, names in USE_INPUTS.items()
-        if whole[list(names)].notna().any(axis=None)
-    }
-    hidden = [
-        [n for names in list(given.values())[at:] for n in names] for at in range(len(given) + 1)
-    ]
-    steps = pd.concat([whole.assign(**dict.fromkeys(names, np.nan)) for names in hidden])
-    steps = steps.reset_index(drop=True)
-    euis = sum(
-        (share * model.estimate(steps.assign(use=use)).site[:, ESTIMATE] for use, share in mix),
-        np.zeros(len(steps)),
-    )
-    changes = [f"{round(100 * change):+d} %" for change in euis[1:] / euis[:-1] - 1]
-    unknown = [label.lower() for label in USE_INPUTS if label not in given]
-    return [
-        Table(
-            "What moves the expectation",
-            (
-                Column("Knowing", [record.text("uses"), *given]),
-                Column("Change", ["", *(c.replace("+0 ", "0 ") for c in changes)], right=True),
-                Column(units.eui_unit.symbol, list(map(units.eui, euis)), right=True),
-            ),
-            f"Taken as usual for such a building: {listed(unknown)}." if unknown else "",
-            narrow=True,
-        )
-    ]
-
-
-# One building against its peers, as blocks. Every figure comes from the stored record.
 
 _BARS = 14
 
@@ -77,7 +45,7 @@ def site_figure(record: Record, units: Units) -> Figure | None:
         return None
     filled = bool(record.number("energy_estimated"))
     return Figure(
-        "Site EUI" + ", partly estimated" * filled,
+        "Site EUI, partly estimated" if filled else "Site EUI",
         units.eui(site),
         units.eui_unit.symbol,
         "estimated" if filled else "measured",
@@ -85,76 +53,117 @@ def site_figure(record: Record, units: Units) -> Figure | None:
     )
 
 
-def benchmark_blocks(record: Record, model: BenchmarkModel, units: Units) -> list[Block]:
-    """The headline comes first, if there is one."""
-    expected, percentile = record.number("expected_site_eui_kwh_m2"), record.number("percentile")
-    figures = [figure] if (figure := site_figure(record, units)) else []
-    if expected is not None:
-        detail = f"80 % range: {units.span(record, 'expected')}"
-        figures.append(
-            Figure(
-                "Expected site EUI", units.eui(expected), units.eui_unit.symbol, "estimated", detail
-            )
-        )
-    if percentile is not None:
-        detail = f"Higher is better; by {record.text('ranked_by')} energy"
-        figures.append(Figure("Percentile", f"{percentile:.0f}", "of 100", "estimated", detail))
-    blocks: list[Block] = [Headline(tuple(figures), _sentence(record, units))] if figures else []
-    if model_blocks.shanghai_leads(record):
-        blocks.insert(0, model_blocks.shanghai_headline(record))
-    if expected is None:
-        return blocks
-    blocks.append(_peers_chart(record, units))
-    if record.text("model") == model.id:
-        blocks += drivers_table(record, model, units)
-    blocks += [_targets(record, units)] if percentile is not None else []
-    about = _about_the_peers(record).strip()
-    return blocks + [Message(about)] * bool(about)
+def benchmark_blocks(
+    record: Record, units: Units, model: BenchmarkModel | None = None
+) -> list[Block]:
+    """The headline comes first, if there is one. With the `model`, it shows how the peers were
+    adjusted, which a client is spared."""
+    figures = _figures(record, units)
+    blocks: list[Block] = [Headline(figures, _sentence(record, units))] if figures else []
+    has_peers = record.number("expected_site_eui_kwh_m2") is not None
+    if has_peers:
+        blocks.append(_peers_chart(record, units))
+    if has_peers and model and record.text("model") == model.id:
+        blocks += _drivers(record, model)
+    blocks += _targets(record, units)
+    about = " ".join(_about_the_peers(record, units)) if has_peers else ""
+    return [*blocks, Message(about)] if about else blocks
+
+
+def _curve(record: Record) -> Floats:
+    return np.array(record.text("peer_curve").split(), float)
+
+
+def ranked_eui(record: Record) -> tuple[str, float, float] | None:
+    """The measure that gave the rank, the building's EUI by it, and the peers' median."""
+    kind = record.text("ranked_by")
+    own = record.number("peer_source_eui_kwh_m2" if kind == "source" else "site_eui_kwh_m2")
+    return (kind, own, float(_curve(record)[MEDIAN])) if kind and own else None
+
+
+def _figures(record: Record, units: Units) -> tuple[Figure, ...]:
+    site, symbol = site_figure(record, units), units.eui_unit.symbol
+    if not site or not (ranked := ranked_eui(record)):
+        figures = [site] if site else []
+        if (expected := record.number("expected_site_eui_kwh_m2")) is not None:
+            detail = f"Eight in ten use {units.span(record, 'expected')}"
+            label = "Expected site EUI"
+            figures.append(Figure(label, units.eui(expected), symbol, "estimated", detail))
+        return tuple(figures)
+    kind, own, median = ranked
+    if kind == "source":
+        differs = units.eui(own) != units.eui(record.number("source_eui_kwh_m2") or 0)
+        label = site.label.replace("Site", "Source") + (", at US factors" if differs else "")
+        site = Figure(label, units.eui(own), symbol, site.basis, site.detail)
+    usual = span(_curve(record)[[LOW, HIGH]] / units.eui_unit.in_si)
+    percentile = f"{record.number('percentile'):.0f}"
+    return (
+        site,
+        Figure(
+            "Peers' median", units.eui(median), symbol, "estimated", f"Eight in ten use {usual}"
+        ),
+        Figure("Percentile", percentile, "of 100", "estimated", "Higher is better"),
+    )
+
+
+def target_in_words(target: str) -> str:
+    if target in PEER_TARGETS:
+        return PEER_TARGETS[target]
+    return f"a cut of {target}" if target.endswith("%") else f"a site EUI of {target}"
+
+
+def saving_sentence(record: Record, units: Units) -> str:
+    """Empty where the target is met, or cannot be told."""
+    gap = gap_to(record, target := target_of(record))
+    if not gap or not gap.kwh:
+        return ""
+    priced = gap.cost and gap.cost > 0 and not record.text("unpriced")
+    worth = f" and {rough_money(gap.cost or 0)}" if priced else ""
+    return (
+        f"Reaching {target_in_words(target)} would save about {units.energy(gap.kwh)}{worth} "
+        "a year."
+    )
 
 
 def _sentence(record: Record, units: Units) -> str:
-    percentile, saved = record.number("percentile"), record.number("median_saves_kwh")
     if record.number("expected_site_eui_kwh_m2") is None:
         return "There are no peers to set it against."
-    if percentile is None:
+    if (percentile := record.number("percentile")) is None:
         if record.number("site_eui_kwh_m2") is not None:
             return "It is not ranked until its energy has been checked."
-        return "Buildings of this use, size and climate use this much. Add its energy to rank it."
-    sentence = f"This building {rank(percentile)}."
-    if saved and percentile < 50:
-        cost = record.number("median_saves_cost")
-        worth = f" and {rough_money(cost)}" if cost and cost > 0 else ""
-        sentence += f" Reaching their median would save about {units.energy(saved)}{worth} a year."
-    return sentence
+        return "Buildings of this use, size and climate use this much."
+    energy = f"{record.text('ranked_by')} energy"
+    return f"This building {rank(percentile, energy)}. {saving_sentence(record, units)}".strip()
 
 
-def _about_the_peers(record: Record) -> str:
-    text, surveyed = "", SURVEY_NAME in record.text("peers")
-    cold, warm = record.number("hdd_used"), record.number("cdd_used")
-    if surveyed and cold is not None and warm is not None:
-        text += (
-            f" Climate: {cold:,.0f} heating and {warm:,.0f} cooling degree-days at base 65 °F "
-            f"({record.text('climate_origin')})."
-        )
-    if surveyed and (country := record.text("place_country")) not in ("", "US"):
-        text += (
-            f" These peers are US buildings, not those of {country_name(country)}. The Ontario and "
-            "Singapore tables can be chosen as peers instead."
-        )
+def _about_the_peers(record: Record, units: Units) -> list[str]:
+    sentences, country = [], record.text("place_country")
     if record.text("ranked_by") == "source":
-        text += (
-            " The rank counts source energy at US factors, so that heating with electricity is "
-            "not taken for efficiency."
+        sentences.append(
+            "Source energy adds what is lost in making and delivering each fuel, so that heating "
+            "with electricity is not taken for efficiency."
         )
-    return text
+    if SURVEY in record.text("peer_tables").split():
+        if record.number("hdd_used") is None:
+            sentences.append("The climate is not known, so the peers are those of all US climates.")
+        if country not in ("", "US"):
+            sentences.append(f"These peers are US buildings, not those of {country_name(country)}.")
+    mix = named_mix(record, [])
+    if country == "CA" and len(mix) == 1 and (median := canadian_median(mix[0][0])):
+        site = record.number("site_eui_kwh_m2")
+        own = f", against this building's {units.eui(site)}" if site else ""
+        sentences.append(
+            f"For reference, the median site EUI of the type “{USES[median[0]].label}” across "
+            f"Canada is {units.eui_with_unit(median[1])}{own}. That figure is Portfolio Manager's "
+            "of August 2023, and is not adjusted for climate or size."
+        )
+    return sentences
 
 
 def _peers_chart(record: Record, units: Units) -> Chart:
-    kind = record.text("ranked_by") or "site"
-    curve = np.array(record.text("peer_curve").split(), float) / units.eui_unit.in_si
-    own = record.number("peer_source_eui_kwh_m2" if kind == "source" else "site_eui_kwh_m2")
-    own = units.eui_unit.from_si(own) if own and record.text("ranked_by") else None
-    right = max(curve[-2], min(1.08 * (own or 0), 2.5 * curve[-1]))
+    kind, own, _ = ranked_eui(record) or ("site", 0, 0)
+    curve, own = _curve(record) / units.eui_unit.in_si, units.eui_unit.from_si(own)
+    right = max(curve[-2], min(1.08 * own, 2.5 * curve[-1]))
     edges = np.linspace(0, right, _BARS + 1)
     heights = 100 * np.diff(np.interp(edges, [0, *curve], [0, *LEVELS]))
     top = 1.12 * heights.max()
@@ -169,35 +178,68 @@ def _peers_chart(record: Record, units: Units) -> Chart:
     ]
     if own:
         layers.append(Line(*upright(min(own, 0.995 * right)), "measured", "This building"))
+    beyond = " This building lies beyond the chart." if own > right else ""
     return Chart(
         "Among its peers",
         Axis(f"{kind.capitalize()} EUI ({units.eui_unit.symbol})", 0, round(float(right), 2)),
         Axis("Share of peers (%)", 0, round(float(top), 2)),
         tuple(layers),
-        f"Peers: {record.text('peers')}."
-        + " This building lies beyond the chart." * bool(own and own > right),
+        f"Peers: {record.text('peers')}.{beyond}",
     )
 
 
-def _targets(record: Record, units: Units) -> Table:
-    targets = ("median", "best_quarter")
+def _drivers(record: Record, model: BenchmarkModel) -> list[Table]:
+    """From the type alone, adding one input at a time. Only for the survey's peers."""
+    if record.text("peer_tables") != SURVEY:
+        return []
+    mix, whole = as_surveyed(named_mix(record, [])), frame_of([record], model.fields)
+    known = whole.iloc[0].notna()
+    given = {label: names for label, names in USE_INPUTS.items() if known[list(names)].any()}
+    steps = whole.iloc[[0] * (len(given) + 1)].reset_index(drop=True)
+    for step, names in enumerate(given.values()):
+        for name in names:
+            steps[name] = pd.Series(steps[name].where(steps.index > step))
+    kind = record.text("ranked_by") or "site"
+    euis = np.sum([share * model.survey_curves(kind, steps, use) for use, share in mix], axis=0)
+    changes = np.round(100 * (euis[1:, ESTIMATE] / euis[:-1, ESTIMATE] - 1))
+    rows = [
+        (label, f"{change:+.0f} %".replace("-", "−") if change else "0 %")
+        for label, change in zip(given, changes, strict=True)
+    ]
+    unknown = [label.lower() for label in USE_INPUTS if label not in given]
+    note = f"Taken as usual for such a building: {listed(unknown)}." if unknown else ""
+    heads = ("For this building's", Column("The peers' use moves by", right=True))
+    return [from_rows("How the peers were adjusted", heads, rows, note, narrow=True)]
+
+
+def _targets(record: Record, units: Units) -> list[Table]:
+    chosen = target_of(record)
+    every = {target: gap_to(record, target) for target in (*PEER_TARGETS, chosen)}
+    gaps = {target: gap for target, gap in every.items() if gap}
+    if not gaps:
+        return []
     unit, energy = units.eui_unit, units.energy_unit
-
-    def column(header: str, name: str, size: float = 1) -> list[Column]:
-        values = [record.number(f"{target}_{name}") for target in targets]
-        texts = [rounded(value / size) if value else "already met" for value in values]
-        return [] if None in values else [Column(header, texts, right=True)]
-
-    unpriced = f" The cost leaves out {record.text('unpriced')}." * bool(record.text("unpriced"))
-    return Table(
-        "Targets, and what reaching them would save in a year",
-        (
-            Column("Target", ["Median of peers", "Best quarter"]),
-            *column(f"Site EUI ({unit.symbol})", "eui_kwh_m2", unit.in_si),
-            *column(f"Energy ({energy.symbol})", "saves_kwh", energy.in_si),
-            *column("Cost ($)", "saves_cost"),
-            *column("Emissions (t CO₂e)", "saves_t"),
-        ),
-        "Each fuel is taken to fall by the same share, at today's prices. This is the gap to the "
-        f"peers, not a promise: only an audit can tell how much of it can be closed.{unpriced}",
+    names = [target_in_words(t)[0].upper() + target_in_words(t)[1:] for t in gaps]
+    names = [f"{n} (the target)" if t == chosen else n for t, n in zip(gaps, names, strict=True)]
+    euis, *savings = zip(*gaps.values(), strict=True)
+    columns = [
+        Column("Reaching", names),
+        Column(f"Site EUI ({unit.symbol})", list(map(units.eui, euis)), right=True),
+    ]
+    shows = {
+        f"Energy ({energy.symbol})": lambda kwh: rounded(energy.from_si(kwh)),
+        "Money": rough_money,
+        "Emissions (t CO₂e)": rounded,
+    }
+    for (header, show), values in zip(shows.items(), savings, strict=True):
+        if None not in values:
+            texts = [show(value) if value else "already met" for value in values]
+            columns.append(Column(header, texts, right=True))
+    unpriced = (
+        f" The money leaves out {record.text('unpriced')}." if record.text("unpriced") else ""
     )
+    note = (
+        "Each fuel is taken to fall by the same share, at today's prices. This is a gap, not a "
+        f"promise: the measures tell how much of it can be closed.{unpriced}"
+    )
+    return [Table("Targets, and what reaching them would save in a year", tuple(columns), note)]

@@ -1,18 +1,23 @@
-"""Many buildings side by side: which to visit first."""
+"""Many buildings side by side, against one target: which to visit first, and why."""
 
 import math
 import statistics
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
-from engine.benchmarking.model import SURVEY_NAME
+from engine.benchmarking.model import CUSTOM, SURVEY, SURVEY_NAME
+from engine.benchmarking.peers import table_name
+from engine.benchmarking.report.benchmark import target_in_words
 from engine.benchmarking.report.summary import names
+from engine.benchmarking.standing import Gap, gap_to, target_of
+from engine.benchmarking.suggestions import excess_use, suggested
 from engine.benchmarking.wording import Units, rank
-from engine.inputs.problems import Row, Value
+from engine.inputs.problems import Value
 from engine.inputs.records import Record
-from engine.inputs.units import UnitSystem
-from engine.inputs.words import counted
-from engine.measures.finding import Finding
-from engine.measures.measure import WHOLE, Loads, priced_as
+from engine.inputs.units import CURRENCY
+from engine.inputs.words import counted, listed
 from engine.results.blocks import (
     Axis,
     Bars,
@@ -23,164 +28,164 @@ from engine.results.blocks import (
     Headline,
     Message,
     Table,
+    from_rows,
     series,
 )
-from engine.results.wording import rough_money
-from engine.site.fuels import FUELS
+from engine.results.wording import rough_money, significant
 
-_MOST_BARS = 12
-Named = list[tuple[str, Record]]
+_MOST_BARS, _MOST_EXPLAINED = 12, 5
 
 
-def _gap(record: Record, target: str = "median", kind: str = "kwh") -> float:
-    return record.number(f"{target}_saves_{kind}") or 0
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    record: Record
+    gap: Gap | None
+
+    @property
+    def kwh(self) -> float:
+        return (self.gap.kwh or 0) if self.gap else 0
+
+    @property
+    def cost(self) -> float | None:
+        """None unless every fuel has its price."""
+        return self.gap.cost if self.gap and not self.record.text("unpriced") else None
 
 
-def latest(records: Sequence[Record]) -> Named:
-    """A building on several rows, one for each year, counts once: by its latest."""
-    years: dict[str, float] = {}
-    for record in records:
-        if (number := record.text("building_id")) and (year := record.number("year")):
-            years[number] = max(year, years.get(number, year))
-    return [
-        (name, record)
-        for name, record in zip(names(records), records, strict=True)
-        if (record.number("year") or math.inf) >= years.get(record.text("building_id"), 0)
-    ]
+@dataclass(frozen=True)
+class Portfolio:
+    records: Sequence[Record]
+    units: Units
 
+    @cached_property
+    def target(self) -> str:
+        """That of most of its buildings, for all of them."""
+        return next(iter(Counter(map(target_of, self.records)).most_common(1)), ("median", 0))[0]
 
-def in_order_of_visit(records: Sequence[Record]) -> Named:
-    """By the energy above the peers' median, then above their best quarter. Unranked ones last."""
-
-    def order(pair: tuple[str, Record]) -> tuple[float, float, float]:
-        return -_gap(pair[1]), -_gap(pair[1], "best_quarter"), pair[1].number("percentile") or 101
-
-    return sorted(latest(records), key=order)
-
-
-def overview_blocks(rows: Sequence[Record], units: Units) -> list[Block]:
-    records = [record for _, record in latest(rows)]
-    percentiles = [p for record in records if (p := record.number("percentile"))]
-    if not percentiles:
-        return [Message("No building can be ranked yet: each needs its type, area and energy.")]
-    kwh, cost = (sum(_gap(record, kind=kind) for record in records) for kind in ("kwh", "cost"))
-    value, unit = units.energy(kwh).split()
-    behind = [record for record in records if _gap(record)]
-    unpriced = sum(record.number("cost") is None for record in behind)
-    worth = f"{rough_money(cost)} a year" + f", {unpriced:,} not priced" * bool(unpriced)
-    figures = (
-        Figure("Above the peers' median", value, unit, "estimated", worth if cost else "A year"),
-        Figure("Middle percentile", f"{statistics.median(percentiles):.0f}", "of 100", "estimated",
-               f"{len(percentiles):,} of {counted(len(records), 'building')} ranked"),
-    )  # fmt: skip
-    below = sum(percentile < 50 for percentile in percentiles)
-    sentence = f"{below:,} of the {len(percentiles):,} ranked use more than their peers' median."
-    sentence += " Only each building's latest year counts." * (len(records) < len(rows))
-    first = [pair for pair in in_order_of_visit(rows) if _gap(pair[1], "best_quarter")]
-    return [
-        Headline(figures, sentence),
-        *([_visits_chart(first[:_MOST_BARS], units)] if first else []),
-    ]
-
-
-def _visits_chart(first: Named, units: Units) -> Chart:
-    unit, places = units.energy_unit, series(range(len(first), 0, -1))
-    to_median, to_best = (
-        series(unit.from_si(_gap(record, target)) for _, record in first)
-        for target in ("median", "best_quarter")
-    )
-    labels = (name for name, _ in first)
-    return Chart(
-        "Which to visit first",
-        Axis(f"Energy saved in a year ({unit.symbol})", 0, round(1.05 * max(to_best), 4)),
-        Axis("", 0.4, len(first) + 0.6, ticks=tuple(zip(places, labels, strict=True))),
-        (
-            Bars(places, to_median, "a", "Reaching the median", horizontal=True),
-            Bars(places, to_best, "context", "Then the best quarter", to_median, horizontal=True),
-        ),
-        narrow=False,
-    )
-
-
-def ranking_table(records: Sequence[Record], units: Units, most: int | None = None) -> Table:
-    everyone, eui, energy = in_order_of_visit(records), units.eui_unit, units.energy_unit
-    ranked = everyone[:most]
-
-    def column(header: str, name: str, size: float = 1, decimals: int = 0) -> list[Column]:
-        values: list[Value | None] = [
-            None if (value := record.number(name)) is None else value / size for _, record in ranked
-        ]
-        return [Column(header, values, decimals)] * (set(values) != {None})
-
-    places: list[Value | None] = [
-        at if record.number("percentile") else None for at, (_, record) in enumerate(ranked, 1)
-    ]
-    rest = len(everyone) - len(ranked)
-    abroad = sum(
-        SURVEY_NAME in record.text("peers") and record.text("place_country") not in ("", "US")
-        for _, record in everyone
-    )
-    return Table(
-        "Ranking",
-        (
-            Column("Visit", places, right=True),
-            Column("Building", [name for name, _ in ranked]),
-            *column(f"Site EUI ({eui.symbol})", "site_eui_kwh_m2", eui.in_si),
-            *column("Expected", "expected_site_eui_kwh_m2", eui.in_si),
-            Column(
-                "80 % range", [units.span(r, "expected") or None for _, r in ranked], right=True
-            ),
-            *column("Percentile", "percentile"),
-            *column(f"To median ({energy.symbol})", "median_saves_kwh", energy.in_si),
-            *column("To median ($)", "median_saves_cost"),
-        ),
-        "In order of the energy that reaching the peers' median would save. A higher percentile "
-        "is better."
-        + f" The other {rest:,} are in the workbook." * bool(rest)
-        + f" For {counted(abroad, 'building')} outside the US, the peers are US ones."
-        * bool(abroad),
-    )
-
-
-def gist(records: Sequence[Record], units: Units) -> list[str]:
-    """For a client's summary page."""
-    if len(records) > 1:
-        buildings = latest(records)
-        ranked = [p for _, record in buildings if (p := record.number("percentile"))]
-        behind = sum(percentile < 50 for percentile in ranked)
-        sentences = [
-            f"{len(ranked):,} of {counted(len(buildings), 'building')} could be ranked, and "
-            f"{behind:,} of those use more energy than a typical building of their kind."
-        ]
-        name, first = in_order_of_visit(records)[0]
-        return sentences + [f"{name} has the most to gain."] * bool(_gap(first))
-    record, name = records[0], names(records)[0]
-    site, expected = record.number("site_eui_kwh_m2"), record.number("expected_site_eui_kwh_m2")
-    sentences = [f"{name} uses {units.eui_with_unit(site)} a year."] if site else []
-    if expected:
-        sentences.append(
-            f"Buildings of its kind use about {units.eui_with_unit(expected)}; eight in ten use "
-            f"{units.span(record, 'expected')}."
+    @cached_property
+    def entries(self) -> list[Entry]:
+        """In the order of the energy above the target, then of the percentile. A building on
+        several rows, one for each year, counts once: by its latest."""
+        years: dict[str, float] = {}
+        for record in self.records:
+            if (number := record.text("building_id")) and (year := record.number("year")):
+                years[number] = max(year, years.get(number, year))
+        entries = (
+            Entry(name, record, gap_to(record, self.target))
+            for name, record in zip(names(self.records), self.records, strict=True)
+            if (record.number("year") or math.inf) >= years.get(record.text("building_id"), 0)
         )
-    if percentile := record.number("percentile"):
-        sentences.append(f"It {rank(percentile)}.")
-    return sentences or [f"{name} could not be benchmarked."]
+        return sorted(
+            entries, key=lambda one: (-one.kwh, not one.gap, one.record.number("percentile") or 101)
+        )
 
+    @cached_property
+    def behind(self) -> list[Entry]:
+        return [one for one in self.entries if one.kwh]
 
-def findings(record: Record, system: UnitSystem) -> list[Finding]:
-    if not (kwh := _gap(record)):
-        return []
-    words: Row = {
-        "name": "It uses more energy than most of its peers",
-        "description": f"Reaching their median would save about {Units(system).energy(kwh)} a "
-        "year. That is a gap, not a promised saving.",
-    }
-    return [Finding("benchmarking:above_median", words)]
+    @cached_property
+    def percentiles(self) -> list[float]:
+        return [p for one in self.entries if (p := one.record.number("percentile"))]
 
+    def gist(self) -> list[str]:
+        worse = sum(percentile < 50 for percentile in self.percentiles)
+        sentences = [
+            f"{len(self.percentiles):,} of {counted(len(self.entries), 'building')} could be "
+            f"ranked, and {worse:,} of those {'uses' if worse == 1 else 'use'} more energy than a "
+            "typical building of the same kind."
+        ]
+        if self.behind:
+            kwh = self.units.energy(sum(one.kwh for one in self.behind))
+            sentences += [
+                f"Reaching {target_in_words(self.target)} would save about {kwh} a year in all.",
+                f"{self.behind[0].name} has the most to gain.",
+            ]
+        return sentences
 
-def loads(record: Record) -> Loads:
-    years: dict[tuple[str, str], float] = {}
-    for code in FUELS:
-        if kwh := record.number(f"{code}_year_kwh"):
-            years[priced_as(code), WHOLE] = years.get((priced_as(code), WHOLE), 0) + kwh
-    return years
+    def overview(self) -> list[Block]:
+        if not (judged := [one for one in self.entries if one.gap]):
+            return [Message("No building can be ranked without its type, floor area and energy.")]
+        value, unit = self.units.energy(sum(one.kwh for one in self.behind)).split()
+        cost = sum(one.cost or 0 for one in self.behind)
+        worth = f"{rough_money(cost)} a year" if cost else "A year"
+        if cost and (unpriced := sum(one.cost is None for one in self.behind)):
+            worth += f", {unpriced:,} not priced"
+        figures = [Figure("Above the target", value, unit, "estimated", worth)]
+        if self.percentiles:
+            middle = f"{statistics.median(self.percentiles):.0f}"
+            ranked = f"{len(self.percentiles):,} of {counted(len(self.entries), 'building')} ranked"
+            figures.append(Figure("Middle percentile", middle, "of 100", "estimated", ranked))
+        sentence = (
+            f"The target is {target_in_words(self.target)}. It is missed by {len(self.behind):,} "
+            f"of {counted(len(judged), 'building')}."
+        )
+        if len(self.entries) < len(self.records):
+            sentence += " Only each building's latest year counts."
+        blocks: list[Block] = [Headline(tuple(figures), sentence)]
+        if self.behind:
+            blocks += [self._chart(), self._reasons()]
+        return [*blocks, Message(self.peers(), "small")] if self.peers() else blocks
+
+    def peers(self) -> str:
+        tables = Counter(t for e in self.entries for t in e.record.text("peer_tables").split())
+        known = {SURVEY: f"the {SURVEY_NAME}", CUSTOM: "your own buildings"}
+        parts = [f"{known.get(t) or table_name(t)} for {n:,}" for t, n in tables.most_common()]
+        return f"The peers are {listed(parts)}." if parts else ""
+
+    def _chart(self) -> Chart:
+        first, unit = self.behind[:_MOST_BARS], self.units.energy_unit
+        places, ends = series(range(len(first), 0, -1)), series(unit.from_si(e.kwh) for e in first)
+        ticks = tuple(zip(places, (one.name for one in first), strict=True))
+        return Chart(
+            "Energy above the target",
+            Axis(f"{unit.symbol} a year", 0, round(1.05 * max(ends), 4)),
+            Axis("", 0.4, len(first) + 0.6, ticks=ticks),
+            (Bars(places, ends, "a", horizontal=True),),
+            narrow=False,
+        )
+
+    def _reasons(self) -> Table:
+        rows = []
+        for one in self.behind[:_MOST_EXPLAINED]:
+            percentile = one.record.number("percentile")
+            why = [
+                f"It {rank(percentile)}." if percentile else "",
+                excess_use(one.record, self.units),
+            ]
+            first = [measure.name for measure in suggested(one.record, self.units)[:2]]
+            rows.append((one.name, " ".join(filter(None, why)), "\n".join(first)))
+        table = from_rows("", ("Building", "Why", "Look first at"), rows)
+        return Table("Where to start", tuple(c for c in table.columns if any(c.values)))
+
+    def ranking(self, most: int | None = None) -> Table:
+        shown, eui, energy = self.entries[:most], self.units.eui_unit, self.units.energy_unit
+
+        def column(header: str, values: Sequence[float | None], size: float, places: int) -> Column:
+            return Column(header, [None if v is None else v / size for v in values], places)
+
+        def of(name: str) -> list[float | None]:
+            return [one.record.number(name) for one in shown]
+
+        order: list[Value | None] = [at if one.kwh else None for at, one in enumerate(shown, 1)]
+        targets = [one.gap and one.gap.eui_kwh_m2 for one in shown]
+        kwh = [significant(energy.from_si(one.kwh), 3) if one.gap else None for one in shown]
+        costs = [one.cost and significant(one.cost, 2) for one in shown]
+        places = self.units.eui_decimals()
+        columns = (
+            Column("Visit", order, right=True),
+            Column("Building", [one.name for one in shown]),
+            Column("Use", [one.record.text("uses") or None for one in shown]),
+            column(f"Site EUI ({eui.symbol})", of("site_eui_kwh_m2"), eui.in_si, places),
+            column("Target EUI", targets, eui.in_si, places),
+            column("Percentile", of("percentile"), 1, 0),
+            column(f"Above it ({energy.symbol})", kwh, 1, 0),
+            column(f"Above it ({CURRENCY.get()})", costs, 1, 0),
+        )
+        note = (
+            f"In the order of the energy that reaching {target_in_words(self.target)} would save "
+            "in a year. A target keeps each building's mix of fuels. A higher percentile is better."
+        )
+        if rest := len(self.entries) - len(shown):
+            note += f" The other {rest:,} are in the workbook."
+        filled = tuple(one for one in columns if set(one.values) - {None})
+        return Table("Ranking", filled or columns[1:2], note)

@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from functools import lru_cache, partial
 
+from engine.benchmarking import end_uses
+from engine.benchmarking.audit_fields import END_USES
 from engine.benchmarking.fields import BUILDING
+from engine.benchmarking.standing import gap_to, target_of
 from engine.inputs.fields import as_text
 from engine.inputs.problems import Value
 from engine.inputs.records import Record
@@ -32,6 +35,14 @@ _RESULTS = {
     "best_quarter_saves_kwh": (0, "Site energy saved in a year by reaching their best quarter."),
     "best_quarter_saves_cost": (0, "Its cost."),
     "best_quarter_saves_t": (1, "Its emissions, in tonnes of CO2e."),
+    "normalised_site_eui_kwh_m2": (1, "The site EUI in a year of normal weather."),
+    **{
+        name: (0, f"{label}: its estimated part of the year's site energy.")
+        for name, label in zip(end_uses.RESULTS, END_USES.values(), strict=True)
+    },
+    "limit_t": (1, "The emission law's limit for the year asked, in tonnes of CO2e."),
+    "law_emissions_t": (1, "The building's emissions by that law's factors."),
+    "penalty": (0, "The estimated penalty for that year, in the law's dollars."),
 }
 
 
@@ -61,11 +72,16 @@ def summary_table(records: Sequence[Record]) -> Table:
         ]
 
     problems = [" ".join(BUILDING.problems(record)) or None for record in records]
+    gaps = [gap_to(record, target_of(record)) for record in records]
+    to_target = [gap and gap.kwh and round(gap.kwh, 4) for gap in gaps]
     return Table(
         "Results",
         (
             Column("building_id", ids(records), help="Its ID, or else its name or position."),
             *(Column(n, figures(n), places, help=text) for n, (places, text) in _RESULTS.items()),
+            Column(
+                "target_saves_kwh", to_target, 0, help="Saved in a year by reaching its target."
+            ),
             Column("peers", figures("peers"), help="Whom it was set against."),
             Column("problems", problems, help="What was left out, or why to trust it less."),
         ),

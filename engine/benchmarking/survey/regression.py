@@ -1,4 +1,8 @@
-"""The regression on the US survey, and its terms."""
+"""The regressions on the US survey as they are served: plain coefficients for any set of inputs.
+
+An input that was not given takes its conditional mean: what buildings of that use with the other
+inputs usually have. Its conditional variance widens the range.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,9 +16,8 @@ from engine.benchmarking.uses import USES
 from engine.benchmarking.walk_through_fields import GLASS_SHARES, PERIODS_BUILT
 from engine.inputs.frames import Floats, look_up
 
-# From a building's entries to the numbers that the survey's regressions take. Unknown is NaN.
-
 Terms = dict[str, Floats]
+"""The numbers that a regression takes, by name. Unknown is NaN."""
 USE_INPUTS = {
     "Floor area": ("floor_area_m2",),
     "Climate": ("hdd_base65f", "cdd_base65f"),
@@ -33,7 +36,8 @@ def column(buildings: pd.DataFrame, name: str) -> Floats:
 
 
 def use_terms(buildings: pd.DataFrame) -> Terms:
-    """Use, size and climate."""
+    """Use, size and climate. The divisors only bring the terms near 1, and the offsets keep the
+    logarithm of zero finite."""
     area = column(buildings, "floor_area_m2") / 100
     cooled, heated = (column(buildings, f"{name}_pct") / 100 for name in ("cooled", "heated"))
     heated = np.minimum(2 * heated, 1)  # the survey only says whether a building is heated
@@ -103,11 +107,6 @@ def walk_through_terms(buildings: pd.DataFrame) -> Terms:
     }
 
 
-# The survey's regressions as they are served: plain coefficients that take any set of inputs.
-#
-# An input that was not given is replaced by what buildings of that use with the other inputs
-# usually have, and the doubt about it widens the range.
-
 LEVELS = np.array([1, 2, *range(5, 100, 5), 98, 99]) / 100
 """A curve is the EUI below which each of these shares of peers lies, and then the estimate."""
 ESTIMATE = len(LEVELS)
@@ -166,7 +165,7 @@ class Regression:
         return np.asarray(np.exp(by_key(fitted["scatter"], types) - fitted["narrows"] * area))
 
     def scale(self, outcome: str, uses: Sequence[str], terms: Terms) -> Floats:
-        """The scatter, with the doubt about unknown inputs."""
+        """The scatter, with the variance of unknown inputs."""
         variance = self.centre(outcome, uses, terms)[1]
         return np.asarray(np.sqrt(self.scatter(outcome, uses, terms) ** 2 + variance))
 

@@ -22,9 +22,8 @@ from engine.benchmarking.survey.regression import (
 from engine.benchmarking.uses import USES
 from engine.inputs.frames import Flags, Floats
 from engine.inputs.units import FOOT_M
+from engine.learning.ridge import least_squares, solve_normal_equations
 from engine.learning.scoring import r_squared, weighted_quantiles
-
-# Fitting the expected and the predicted EUI to a survey of buildings.
 
 WEIGHT_POWER = 0.3
 """Full survey weights let a few small buildings decide the slopes. Ranges use them in full.
@@ -102,10 +101,11 @@ class _Fit:
         self._weights = weights / weights.mean()
         self._values = np.column_stack(list(its_terms.values()))
         self._of_type = {code: self._types == code for code in sorted(set(self._types))}
-        self._leaves = [use for use in USES.values() if not use.parts and use.survey_type]
+        surveyed = [use for use in USES.values() if use.survey_type and not use.counts_as]
+        self._leaves = [use for use in surveyed if not use.parts]
         self._of_use = {
             use.code: np.isin(self._uses, [*use.parts, use.code])
-            for use in USES.values()
+            for use in surveyed
             if use.survey_type in self._of_type
         }
         self._centres = {code: self._mean(self._values, of) for code, of in self._of_type.items()}
@@ -122,7 +122,7 @@ class _Fit:
         freer = [_FREER.get(name, 1.0) for name in its_terms]
         penalties[self._ends[2] :] /= np.tile(freer, len(self._of_type))
         weighted = self._design.T * self._weights
-        self._solver = np.linalg.solve(weighted @ self._design + np.diag(penalties), weighted)
+        self._solver = solve_normal_equations(weighted @ self._design, weighted, penalties)
 
     def _mean(self, values: Floats, rows: NDArray[np.bool_]) -> Floats:
         return np.asarray(np.average(values[rows], axis=0, weights=self._weights[rows]))
@@ -272,8 +272,7 @@ def _baselines(seen: Survey, unseen: pd.DataFrame) -> tuple[Floats, Floats]:
     for kind in set(asked):
         rows, new = known == kind, asked == kind
         eui, weights = seen.outcomes["site"][rows], seen.weights[rows]
-        root = np.sqrt(weights)
-        slopes = np.linalg.lstsq(inputs[rows] * root[:, None], eui * root)[0]
+        slopes = least_squares(inputs[rows], eui, weights)
         line[new] = np.maximum(new_inputs[new] @ slopes, np.quantile(eui, 0.05))
         middle[new] = weighted_quantiles(eui, weights, 0.5)
     return line, middle

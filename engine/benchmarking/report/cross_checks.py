@@ -3,17 +3,15 @@
 from engine.benchmarking import walk_through_fields
 from engine.benchmarking.epa.equations import EQUATIONS
 from engine.benchmarking.fields import PAPER_MJ_PER_KWH
+from engine.benchmarking.report.audit import observations
 from engine.benchmarking.shanghai import USUAL_ERROR
 from engine.benchmarking.wording import Units
 from engine.inputs.records import Record
 from engine.results.blocks import Block, Column, Figure, Headline, Message, Table, facts
 from engine.results.wording import rounded, span
+from engine.site.places import place_of
 
 _MAINLY = 0.5
-
-
-def observations(record: Record) -> int:
-    return sum(bool(record.values.get(f.name) is not None) for f in walk_through_fields.FIELDS)
 
 
 def predicted_blocks(record: Record, units: Units) -> list[Block]:
@@ -31,7 +29,7 @@ def predicted_blocks(record: Record, units: Units) -> list[Block]:
         sentence = f"Its own energy lies {where} the range that its description suggests."
     blocks: list[Block] = [Headline(tuple(figures), sentence)]
     heating, cooling = record.number("heating_share"), record.number("cooling_share")
-    if heating is not None and cooling is not None:
+    if heating is not None and cooling is not None and site is None:
         shares = heating, cooling, max(1 - heating - cooling, 0)
         columns = (
             Column("End use", ["Heating", "Cooling", "Everything else"]),
@@ -61,7 +59,7 @@ def epa_blocks(record: Record, units: Units) -> list[Block]:
     equation, score = EQUATIONS[name], record.number("epa_2018_score")
     figures = [
         Figure("EPA's predicted source EUI", units.eui(predicted), units.eui_unit.symbol,
-               "estimated", f"The {name} equation, R² {equation.r2:.2f}")
+               "estimated", f"The {name} equation")
     ]  # fmt: skip
     rows = [("Peers", f"{equation.buildings} US buildings, as EPA chose them for its 2018 method")]
     sentence = "Give a year's energy by fuel, or the bills, for a score."
@@ -74,11 +72,13 @@ def epa_blocks(record: Record, units: Units) -> list[Block]:
             f"It uses {source / predicted:.2f} times what the equation predicts. This is not an "
             "ENERGY STAR score: only Portfolio Manager gives one."
         )
-    rows += [("Assumed", record.text("epa_assumed"))] * bool(record.text("epa_assumed"))
+    if assumed := record.text("epa_assumed"):
+        rows.append(("Assumed", assumed))
     limits = "The whole building is scored as its main use, and EPA's rules on who may be scored "
-    limits += "are not applied." + " EPA added a heating term for offices in 2019." * (
-        name == "office"
-    )
+    limits += f"are not applied. Among its own buildings, the equation explains {equation.r2:.0%} "
+    limits += "of the differences."
+    if name == "office":
+        limits += " EPA added a heating term for offices in 2019."
     if record.text("place_country") not in ("", "US"):
         limits += " The equation is for US buildings; Canada has its own."
     return [Headline(tuple(figures), sentence), facts("", rows), Message(limits)]
@@ -86,7 +86,7 @@ def epa_blocks(record: Record, units: Units) -> list[Block]:
 
 def shanghai_leads(record: Record) -> bool:
     mainly = sum(record.number(f"shanghai_{use}") or 0 for use in ("office", "hotel")) >= _MAINLY
-    return mainly and record.text("place").startswith("Shanghai")
+    return mainly and (city := place_of(record.values).city) is not None and city.name == "Shanghai"
 
 
 def shanghai_headline(record: Record) -> Headline:
