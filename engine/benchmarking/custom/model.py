@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.benchmarking.climate import ASKS_FOR_CLIMATE, US_AVERAGE
 from engine.benchmarking.custom.columns import ENTRY, PREFIX, CustomColumns, plain_word, unfolded
 from engine.benchmarking.custom.regression import (
     AREA,
@@ -24,7 +23,7 @@ from engine.benchmarking.custom.regression import (
     values_of,
 )
 from engine.benchmarking.fields import BUILDING
-from engine.benchmarking.mixes import AS_OTHER, Mix
+from engine.benchmarking.mixes import Mix
 from engine.benchmarking.survey.regression import Regression, Terms, use_terms, walk_through_terms
 from engine.benchmarking.uses import USES
 from engine.inputs.fields import as_text
@@ -208,16 +207,6 @@ class CustomFit:
         centre = np.where(answered, centre, np.nan)
         added = np.maximum(added - self.table["usual_doubt"], 0)
         return Spread(**self.table["spread"]).curves(centre, kinds, log_areas(buildings), added)
-
-    def reworded(self, mix: Mix, remarks: list[str]) -> list[str]:
-        """Without what is true only of the bundled model."""
-        if not self.answers_for(mix):
-            return remarks
-        return [
-            remark.replace(US_AVERAGE, "the usual climate of your records")
-            for remark in remarks
-            if remark != AS_OTHER and (self.knows_climate or not remark.endswith(ASKS_FOR_CLIMATE))
-        ]
 
     def remarks(self, buildings: pd.DataFrame) -> list[list[str]]:
         mixes, remarks = buildings[MIX].tolist(), Remarks(len(buildings))
