@@ -1,7 +1,7 @@
 """Rebuild Ontario's public peers in resources: python packaging/models/ontario_public.py FILE
 
 FILE is Ontario's report of its public buildings under O. Reg. 25/23, with the columns building_id,
-year, organisation, property_type, hdd18, floor_area_m2, site_eui_kwh_m2 and usable.
+year, organisation, property_type, city, floor_area_m2, site_eui_kwh_m2 and usable.
 """
 
 import json
@@ -16,6 +16,7 @@ from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.peers import ONTARIO_PUBLIC
 from engine.benchmarking.survey.regression import LEVELS, MEDIAN
 from engine.learning.ridge import least_squares
+from engine.site.places import locate
 
 YEAR = 2023
 _FEWEST_BUILDINGS, _FEWEST_OWNERS = 25, 8
@@ -23,15 +24,20 @@ _LEFT_OUT = ("multifamily", "other_lodging", "mixed", "other")
 """Housing has the large buildings' table. The others name no one kind of building."""
 _OWN_SLOPE_PENALTIES = (200.0, 30.0)
 """Of a type's own slopes on log area and log degree-days, which lean on those of all."""
+_OWN_YEAR_PENALTY = 3.0
+"""The closures of 2021 cut some types' use far more than others'."""
 _ROUNDS, _SMOOTH = 30, 0.03
 _OWN_SHAPE_ROWS = 100
-HDD_65F_PER_18C = 1.84
 
 
 def load(path: Path) -> pd.DataFrame:
     rows = pd.read_csv(path).query("usable")
     kinds = {name: BUILDING["building_type"].parse(name) for name in set(rows["property_type"])}
-    rows = rows.assign(use=rows["property_type"].map(kinds), hdd=rows["hdd18"] * HDD_65F_PER_18C)
+    towns = {name: locate(name, "ON").city for name in set(rows["city"].dropna())}
+    degree_days = {name: town.hdd_base65f for name, town in towns.items() if town}
+    rows = rows.assign(
+        use=rows["property_type"].map(kinds), hdd=rows["city"].map(degree_days).astype(float)
+    )
     return rows[rows["use"].map(lambda use: isinstance(use, str) and use not in _LEFT_OUT)]
 
 
@@ -49,19 +55,24 @@ def fit(rows: pd.DataFrame) -> dict[str, Any]:
     low, high = (within @ limits[:, end] for end in range(2))
     apart = np.nan_to_num(np.clip(given, low, high) - within @ middles)
     years = np.equal.outer(rows["year"].to_numpy(), sorted(set(rows["year"]) - {YEAR}))
-    design = np.hstack([within, within * apart[:, [0]], within * apart[:, [1]], apart, years])
+    own_years = (within[:, :, None] * years[:, None, :]).reshape(len(rows), -1)
+    own_slopes = within * apart[:, [0]], within * apart[:, [1]]
+    design = np.hstack([within, *own_slopes, apart, years, own_years])
     penalty = np.full(design.shape[1], 1e-6)
     penalty[len(kinds) : 3 * len(kinds)] = np.repeat(_OWN_SLOPE_PENALTIES, len(kinds))
+    penalty[-own_years.shape[1] :] = _OWN_YEAR_PENALTY
     target = np.log(rows["site_eui_kwh_m2"].to_numpy())
     once = 1 / rows.groupby("building_id")["year"].transform("size").to_numpy()
     errors = np.ones(len(rows))
     for _ in range(_ROUNDS):
-        found = least_squares(design, target, once / np.hypot(errors, _SMOOTH), penalty)
+        found = least_squares(
+            design, target, weights=once / np.hypot(errors, _SMOOTH), penalty=penalty
+        )
         errors = target - design @ found
     levels, *own = found[: 3 * len(kinds)].reshape(3, -1)
     slopes = np.column_stack(own) + found[3 * len(kinds) :][:2]
     sizes = np.log(np.abs(errors) + _SMOOTH)
-    narrows = least_squares(np.hstack([within, apart[:, [0]]]), sizes, once)[-1]
+    narrows = least_squares(np.hstack([within, apart[:, [0]]]), sizes, weights=once)[-1]
     errors /= np.exp(narrows * apart[:, 0])
     groups = {}
     for at, kind in enumerate(kinds):

@@ -49,7 +49,9 @@ def end_use_errors(data):
             np.average(np.abs(one).sum(axis=1) / 2, weights=survey.weights[offices])
             for one in (errors[offices], errors[offices] @ end_uses.TO_REPORTED)
         )
-        worst = np.quantile(np.abs(errors[:, 0]), 0.9, weights=survey.weights, method="inverted_cdf")
+        worst = np.quantile(
+            np.abs(errors[:, 0]), 0.9, weights=survey.weights, method="inverted_cdf"
+        )
         print(
             f"  {label}: heating {heating:.1f} (one in ten over {worst:.0f}), cooling "
             f"{cooling:.1f} points; misplaced {ten:.1f} % of ten uses, {seven:.1f} % of seven"
@@ -96,7 +98,8 @@ def library(months, area_m2=1000.0):
     for row in months.itertuples():
         days = calendar.monthrange(*map(int, row.month.split("-")))[1]
         dates, kwh = (f"{row.month}-01", f"{row.month}-{days}"), row.kwh_per_m2_day * days * area_m2
-        bills.append(Bill(row.fuel, *dates, kwh, "kWh", None, None, row.temp_c))
+        fuel = "gas" if row.fuel == "fuel" else row.fuel
+        bills.append(Bill(fuel, *dates, kwh, "kWh", None, None, row.temp_c))
     return {
         "building_type": "library", "floor_area_m2": area_m2, "city": "New York", "state": "NY",
         "bills": bills_cell(bills),
@@ -105,7 +108,9 @@ def library(months, area_m2=1000.0):
 
 def whole_libraries(data):
     rows = pd.read_csv(data / "audit/nyc_libraries_monthly.csv.gz").dropna()
-    return [of.sort_values(["fuel", "month"]) for _, of in rows.groupby("building_id") if len(of) == 48]
+    return [
+        of.sort_values(["fuel", "month"]) for _, of in rows.groupby("building_id") if len(of) == 48
+    ]
 
 
 def libraries(data):
@@ -126,7 +131,9 @@ def libraries(data):
 
 
 def boston(data):
-    rows = pd.read_csv(data / "audit/boston_2022.csv.gz").query("ghg_kg > 0 and electricity_kbtu > 0")
+    rows = pd.read_csv(data / "audit/boston_2022.csv.gz").query(
+        "ghg_kg > 0 and electricity_kbtu > 0"
+    )
     others = rows.loc[:, "onsite_renewable_kbtu":"kerosene_kbtu"].fillna(0).any(axis=1)
     rows = rows[~others & (rows["floor_area_ft2"] > 0)].fillna({"gas_kbtu": 0})
     records = [
@@ -147,6 +154,11 @@ def boston(data):
 
 
 if __name__ == "__main__":
-    checks = {"end_uses": end_use_errors, "ontario": ontario, "libraries": libraries, "boston": boston}
+    checks = {
+        "end_uses": end_use_errors,
+        "ontario": ontario,
+        "libraries": libraries,
+        "boston": boston,
+    }
     for name in sys.argv[2:] or checks:
         checks[name](Path(sys.argv[1]))

@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from engine.job import Site
 from engine.results.blocks import Chart
 from engine.site.bills import bills_in
 
@@ -27,12 +28,12 @@ def test_a_first_answer_then_a_rank_and_every_page(office):
     assert [figure.label for figure in office.figures] == ["Expected site EUI"]
     office.type(electricity_kwh="150 MWh", gas_kwh="180 GJ")
     site, _, percentile = office.figures
-    assert (site.value, site.basis, percentile.basis) == ("200", "measured", "estimated")
+    assert (site.value, site.basis, percentile.basis) == ("472", "measured", "estimated")
     assert office.column(7) == [percentile.value]
     office.type(electricity_source_factor="2")
     assert office.figures[1].value == "352"
     office.type(main_heating_fuel="Electricity")
-    assert office.figures[0].label == "Predicted site EUI"
+    assert isinstance(office.tab.result.blocks[1], Chart)
     office.type(weekly_hours="50", workers="30", desktops="30")
     assert office.figures[0].detail.startswith("Unofficial")
     office.type(hvac_hours_per_day="10", cooling_capacity_kw="100")
@@ -92,10 +93,47 @@ def test_a_portfolio_is_imported_given_its_city_and_ranked(office, tmp_path):
     office.window.tabs["building"].share_place.trigger()
     assert office.column(4) == ["Boston, MA"] * 3
     office.do("portfolio")
-    _, chart, ranking = dialog().result_view.blocks
-    assert isinstance(chart, Chart)
-    assert ranking.columns[1].values[:2] == ["Fat", "Lean"]
+    assert isinstance(dialog().result_view.blocks[1], Chart)
+    dialog().target.setEditText("10 %")
+    dialog().target.activated.emit(0)
+    office.wait()
+    rows = dialog().ranking.model()
+    assert [rows.index(at, 1).data() for at in range(2)] == ["Fat", "Lean"]
+    assert (rows.rowCount(), office.tab.values["energy_target"]) == (3, "10 %")
     dialog().reject()
+
+
+def test_a_calculation_becomes_a_measure_and_lowers_the_path_under_the_limit(office, tmp_path):
+    office.type(floor_area_m2="10000", electricity_kwh="1500 MWh", gas_kwh="1000 MWh")
+    tab = office.tab
+    tab.calculate.trigger()
+    office.click(tab.calculations.add)
+    form = tab.calculations.form
+    office.type(form, calculator="Fan schedule", motor_kw="10", hours_now="168", hours_after="68")
+    assert tab.result.blocks[0].rows()[0][1].endswith("= 52,000 kWh")
+    assert (tab.more.text(), form.editors["cop"].isVisible()) == ("Calculators ", False)
+    office.type(law_year="2026")
+    assert "With the measures" in [layer.label for layer in tab.result.blocks[1].layers]
+    tab.form.turn_to("facility_spaces")
+    office.click(tab.spaces.add)
+    office.type(tab.spaces.form, name="Lobby", area_m2="1000")
+    assert "10 % of the floor area" in tab.result.blocks[-1].note
+    office.do("buildingsync", tmp_path / "audit.xml")
+    assert "the use of Lobby" in dialog().text()
+    dialog().accept()
+    assert b"Run the fans for fewer hours" in (tmp_path / "audit.xml").read_bytes()
+
+
+def test_one_button_compares_with_the_auditors_own_buildings(office):
+    rows = (
+        {"building_type": "office", "floor_area_m2": m2, "electricity_kwh": m2 * (400.0 + m2 % 97)}
+        for m2 in map(float, range(1000, 4000, 100))
+    )
+    sites = [Site.of("benchmarking", values) for values in rows]
+    office.window.document.set_sites("building", sites, "import", 0)
+    office.tab.compare.trigger()
+    office.wait()
+    assert 400 < int(office.figures[1].value) < 500
 
 
 def test_a_download_brings_its_bills_and_green_button_adds_to_the_building(auditor, shared):

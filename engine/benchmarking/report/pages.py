@@ -100,8 +100,6 @@ def page_blocks(
     blocks = topic_blocks(topic, record, model, units, saved_kwh)
     if topic is fields.BENCHMARK and cross_checks.shanghai_leads(record):
         blocks.insert(0, cross_checks.shanghai_headline(record))
-    if topic is fields.ENERGY and "bills" in record.values and not record.text("weather_splits"):
-        blocks.append(energy.WEATHER_HINT)
     if topic is fields.END_USES and record.number("site_eui_kwh_m2") is None:
         blocks += cross_checks.predicted_blocks(record, units)
     if blocks:
@@ -202,7 +200,7 @@ def _topics(record: Record, found: Assessed) -> dict[str, list[Block]]:
     shanghai = {"Shanghai model": page(fields.SHANGHAI)}
     titled = (shanghai if cross_checks.shanghai_leads(record) else {}) | {
         "Spaces": audit.spaces_blocks(record, units),
-        "Energy history": [*page(fields.ENERGY), *energy.months_table(record, units)],
+        "Energy history": page(fields.ENERGY),
         "Benchmark": _with_problems(page(fields.BENCHMARK), record),
         "End uses": page(fields.END_USES),
         "Calculations": page(fields.CALCULATORS),

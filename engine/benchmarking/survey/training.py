@@ -272,7 +272,7 @@ def _baselines(seen: Survey, unseen: pd.DataFrame) -> tuple[Floats, Floats]:
     for kind in set(asked):
         rows, new = known == kind, asked == kind
         eui, weights = seen.outcomes["site"][rows], seen.weights[rows]
-        slopes = least_squares(inputs[rows], eui, weights)
+        slopes = least_squares(inputs[rows], eui, weights=weights)
         line[new] = np.maximum(new_inputs[new] @ slopes, np.quantile(eui, 0.05))
         middle[new] = weighted_quantiles(eui, weights, 0.5)
     return line, middle

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.benchmarking.energy.weather import splits_in
-from engine.benchmarking.report.portfolio import overview_blocks
+from engine.benchmarking.report.portfolio import Portfolio
 from engine.benchmarking.uses import USES
 from engine.benchmarking.wording import Units
 from engine.inputs.problems import Problem
@@ -161,7 +161,7 @@ def test_a_building_of_several_years_counts_once_in_a_portfolio(building):
     years = [
         building(building_id="A", year=y, electricity_kwh=1e6 * (y - 2020)) for y in (2023, 2022)
     ]
-    headline = overview_blocks(years, units := Units(UnitSystem.SI))[0]
+    headline = Portfolio(years, units := Units(UnitSystem.SI)).overview()[0]
     assert headline.figures[0].value == units.energy(years[0].number("median_saves_kwh")).split()[0]
     assert "latest year" in headline.sentence
 

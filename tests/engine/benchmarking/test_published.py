@@ -8,7 +8,7 @@ from engine.benchmarking import shanghai
 from engine.benchmarking.epa.equations import EQUATIONS
 from engine.benchmarking.fields import BENCHMARK
 from engine.benchmarking.model import bundled_model
-from engine.benchmarking.report.describe import topic_blocks
+from engine.benchmarking.report.pages import page_blocks
 from engine.benchmarking.wording import Units
 from engine.inputs.units import UnitSystem
 
@@ -90,7 +90,7 @@ def test_table_4(building, area, hours, cooling, office, kwh, actual, calculated
     stated = building(**entries, primary_mj_per_kwh=11.5)
     assert stated.number("primary_eui_mj_m2") == pytest.approx(kwh * 11.5 / area)
     leading = [
-        topic_blocks(BENCHMARK, one, bundled_model(), Units(UnitSystem.SI))[0].figures[0].unit
+        page_blocks(BENCHMARK, one, bundled_model(), Units(UnitSystem.SI))[0].figures[0].unit
         for one in (found, stated)
     ]
     assert leading == ["MJ/m²", "kWh/m²"]

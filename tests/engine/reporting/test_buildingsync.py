@@ -1,0 +1,165 @@
+import gzip
+import runpy
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from lxml import etree, isoschematron
+from pytest import approx
+
+from engine import audit
+from engine.benchmarking.audit_fields import HVAC_TYPES, LAMP_TYPES, SPACES
+from engine.benchmarking.uses import USES
+from engine.inputs.problems import InputError
+from engine.job import Job, Site
+from engine.reporting.buildingsync import is_buildingsync, read_buildingsync, to_buildingsync
+from engine.site.bills import bills_in
+
+RECIPE = Path(__file__).parents[3] / "packaging" / "models" / "example_benchmarking.py"
+XSD = "{http://www.w3.org/2001/XMLSchema}"
+GBXML = ("ShellGeometry", "Volume", "SpaceBoundary", "Area", "PlanarGeometry")
+BARE = {"building_type": "library", "floor_area_m2": 900.0, "city": "Ottawa"}
+
+
+def done(site, **details):
+    job = audit.completed(Job({"building": (site,)}, details))
+    return job, job.every_site[0]
+
+
+@pytest.fixture(scope="module")
+def example():
+    return done(runpy.run_path(str(RECIPE))["audited_office"](), auditor="A. Auditor")
+
+
+@pytest.fixture
+def read(tmp_path):
+    def sites(content):
+        (path := tmp_path / "audit.xml").write_bytes(content)
+        assert is_buildingsync(path)
+        return read_buildingsync(path)
+
+    return sites
+
+
+@pytest.fixture
+def published(shared):
+    folder = shared / "audit" / "buildingsync"
+    return lambda name: gzip.decompress((folder / f"{name}.gz").read_bytes())
+
+
+def test_exports_pass_the_schema_and_the_example_passes_level_1(example, published, tmp_path):
+    stand_in = tmp_path / "gbxml.xsd"
+    stand_in.write_text(
+        f'<schema xmlns="{XSD[1:-1]}" targetNamespace="http://www.gbxml.org/schema">'
+        + "".join(f'<element name="{name}"/>' for name in GBXML)
+        + "</schema>"
+    )
+    definition = etree.fromstring(published("BuildingSync.xsd"))
+    definition.find(f"{XSD}import").set("schemaLocation", stand_in.as_uri())
+    schema = etree.XMLSchema(definition)
+    rules = etree.fromstring(published("L100_Audit-1.0.0.sch"))
+    rules = isoschematron.Schematron(rules, store_report=True, validate_schema=False)
+
+    def errors(job, site):
+        document = etree.fromstring(to_buildingsync(job, site)[0])
+        schema.assertValid(document)
+        rules.validate(document)
+        failed = rules.validation_report.iter("{*}failed-assert")
+        return [one.get("test") for one in failed if one.get("role") == "ERROR"]
+
+    job, site = example
+    assert errors(job, site) == []
+    canadian = site.values | {"city": "Toronto", "state": "ON", "postal_code": "M5G 1X8"}
+    assert errors(*done(audit.edited("building", site, canadian), auditor="A")) == []
+    every_word = [
+        {"use": use, "hvac": HVAC_TYPES[at % 17].code, "lamps": LAMP_TYPES[at % 9].code}
+        for at, use in enumerate(USES)
+    ]
+    for values in (BARE, {"floor_area_m2": 9.0}, BARE | {SPACES.name: SPACES.cell(every_word)}):
+        assert errors(*done(Site.of("benchmarking", values)))
+
+
+def test_the_export_names_what_level_1_lacks(example):
+    assert to_buildingsync(*example)[1] == []
+    lacks = to_buildingsync(*done(Site.of("benchmarking", BARE)))[1]
+    assert {"the address", "at least one space", "the auditor's name"} <= set(lacks)
+    assert "the city" not in lacks
+
+
+def test_an_audit_comes_back_as_it_went(example, read):
+    job, site = example
+    site = replace(site, values=site.values | {"building_name": "A <b> & \x01 c"})
+    (back,) = read(to_buildingsync(job, site)[0])
+    before, after = (one.records("benchmarking")[0] for one in (site, done(back)[1]))
+    for name in ("site_eui_kwh_m2", "cost", "floor_area_m2", "year_built", "floors"):
+        assert after.number(name) == approx(before.number(name), 1e-5)
+    for name in ("address", "client", "postal_code", "building_type", "gas_account", "landmark"):
+        assert after.text(name) == before.text(name)
+    assert after.text("building_name") == "A <b> &  c"
+    spaces = [SPACES.rows(one.values[SPACES.name])[2] for one in (before, after)]
+    assert spaces[1] == approx(spaces[0], 1e-4)
+    ours = audit.advice_of(site, job.units).standing_measures
+    for sent, came in zip(ours, back.measures, strict=True):
+        assert (came.name, came.record.number("cost")) == (sent.name, sent.record.number("cost"))
+        assert came.saved_kwh == approx(sent.saved_kwh, 1e-5)
+
+
+def test_a_canadian_postal_code_travels_beside_a_blank_zip(read):
+    content, _ = to_buildingsync(*done(Site.of("benchmarking", BARE | {"postal_code": "K1P 1J1"})))
+    assert b"<PostalCode>00000<" in content
+    values = read(content)[0].values
+    assert (values["postal_code"], values["building_type"]) == ("K1P 1J1", "library")
+
+
+def test_the_published_example_is_read(published, read):
+    (site,) = read(published("L100_Audit-1.0.0.xml"))
+    assert site.values["floor_area_m2"] == approx(511.15, abs=0.01)
+    electric = [b for b in bills_in(site.values["bills"]) if b.fuel == "electricity"]
+    assert (len(electric), electric[0].amount, electric[1].demand_kw) == (12, 4102.51, 14.12)
+    assert [one.name for one in site.measures] == ["Low Cost Measure Name", "Capital Measure"]
+
+
+def _file(scenario, head=""):
+    return (
+        f'{head}<BuildingSync xmlns="http://buildingsync.net/schemas/bedes-auc/2019"><Facilities>'
+        "<Facility><Sites><Site><Buildings><Building ID='B'/></Buildings></Site></Sites><Reports>"
+        f"<Report><Scenarios><Scenario>{scenario}</Scenario></Scenarios></Report></Reports>"
+        "</Facility></Facilities></BuildingSync>"
+    ).encode()
+
+
+def _use(unit, amount, more=""):
+    return (
+        f"<ResourceUse><EnergyResource>Natural gas</EnergyResource><ResourceUnits>{unit}"
+        f"</ResourceUnits>{more}<AnnualFuelUseNativeUnits>{amount}</AnnualFuelUseNativeUnits>"
+        "</ResourceUse>"
+    )
+
+
+def test_yearly_totals_count_once_and_modelled_ones_never(read):
+    uses = _use("therms", 100) + _use("MMBtu", 10) + _use("therms", 60, "<EndUse>Heating</EndUse>")
+    uses = f"<ResourceUses>{uses}</ResourceUses>"
+    assert read(_file(uses))[0].values["gas_kwh"] == approx(5861.42)
+    modelled = (
+        "<CurrentBuilding><CalculationMethod><Modeled/></CalculationMethod></CurrentBuilding>"
+    )
+    assert "gas_kwh" not in read(_file(f"<ScenarioType>{modelled}</ScenarioType>{uses}"))[0].values
+    unknown = read(_file(f"<ResourceUses>{_use('Other', 5)}</ResourceUses>"))[0]
+    assert "no unit" in unknown.values["gas_kwh"].message
+
+
+@pytest.mark.parametrize("content", [_file("<a>"), _file("&e;", '<!DOCTYPE x [<!ENTITY e "x">]>')])
+def test_a_damaged_file_is_refused(read, content):
+    with pytest.raises(InputError, match="cannot be read as BuildingSync"):
+        read(content)
+
+
+def test_the_command_writes_and_reads_one_building(run, text_file, tmp_path):
+    table = text_file("building_type,floor_area_m2,city,electricity_kwh\noffice,9500,Boston,3e6")
+    status, _, said = run("benchmark", table, "-o", out := tmp_path / "one.xml")
+    assert (status, "still lacks: the building's name" in said) == (0, True)
+    _, (row,), _ = run("benchmark", out, "--law", "nyc_ll97", "--law-year", 2030, "--target", "10%")
+    figures = [float(row[name]) for name in ("law_emissions_t", "target_saves_kwh")]
+    assert figures == approx([435, 3e5])
+    two = text_file("building_type,floor_area_m2\noffice,100\noffice,200")
+    assert run("benchmark", two, "-o", out)[0] == 2
