@@ -105,7 +105,7 @@ def _use_a_table(building: Described, use: str, found: Estimates, part: int) -> 
     """Put a table's peers in place of the model's if they are chosen, or needed for housing."""
     record = building.record
     table = chosen = record.text("peer_table")
-    if chosen == found.tables[part] or (not chosen and found.tables[part]):
+    if found.tables[part] and chosen in ("", found.tables[part]):
         return
     group = None if chosen in ("", SURVEY, ONTARIO) else peers.peer_group(chosen, use)
     if not group and chosen not in ("", SURVEY):

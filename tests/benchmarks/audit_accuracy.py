@@ -7,13 +7,13 @@ import calendar
 import sys
 from pathlib import Path
 
+import harness  # noqa: F401  (it puts the recipes on the path)
 import numpy as np
 import pandas as pd
 from sklearn.metrics import cohen_kappa_score
 from sklearn.model_selection import GroupKFold
 
-sys.path.insert(0, str(Path(__file__).parents[2] / "packaging" / "models"))
-
+# isort: split
 import end_uses as end_use_recipe
 import ontario_public
 

@@ -95,7 +95,7 @@ def _figures(record: Record, units: Units) -> tuple[Figure, ...]:
         differs = units.eui(own) != units.eui(record.number("source_eui_kwh_m2") or 0)
         label = site.label.replace("Site", "Source") + (", at US factors" if differs else "")
         site = Figure(label, units.eui(own), symbol, site.basis, site.detail)
-    usual = span(_curve(record)[[LOW, HIGH]] / units.eui_unit.in_si)
+    usual = span(units.eui_unit.from_si(_curve(record)[end]) for end in (LOW, HIGH))
     percentile = f"{record.number('percentile'):.0f}"
     return (
         site,

@@ -70,9 +70,9 @@ def test_the_expectation_moves_as_an_auditor_would_expect(building):
 
     assert expected(weekly_hours=120.0) > expected(weekly_hours=40.0)
     assert expected(workers=400.0) > expected(workers=60.0)
-    assert expected(city="Duluth") > expected(city="San Diego")
+    assert expected(city="Duluth, MN") > expected(city="San Diego")
     assert expected(building_type="restaurant") > expected() > expected(building_type="warehouse")
-    cold, hot = building(city="Duluth"), building(city="Miami")
+    cold, hot = building(city="Duluth, MN"), building(city="Miami")
     assert cold.number("heating_share") > 2 * hot.number("heating_share")
     assert hot.number("cooling_share") > 2 * cold.number("cooling_share")
 

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from pytest import approx
 
 from engine.benchmarking import end_uses, limits, peers
 from engine.benchmarking.analysis import ANALYSIS
@@ -30,11 +29,11 @@ OFFICE_ONLY = [("office", 1.0)]
 def test_end_uses_add_up_to_each_fuel(building, electricity, gas, oil, chilled):
     fuels = {"electricity": electricity, "gas": gas, "fuel_oil": oil, "chilled_water": chilled}
     found = building(**{f"{fuel}_kwh": kwh for fuel, kwh in fuels.items()})
-    assert sum(totals_of(found).values()) == approx(sum(fuels.values()))
+    assert sum(totals_of(found).values()) == pytest.approx(sum(fuels.values()))
     loads = loads_of(found)
     for fuel, kwh in fuels.items():
         parts = [part for (of, use), part in loads.items() if of == fuel and use != "whole"]
-        assert sum(parts) == approx(kwh, abs=7)
+        assert sum(parts) == pytest.approx(kwh, abs=7)
     assert not {("gas", "lighting"), ("gas", "fans"), ("chilled_water", "heating")} & set(loads)
 
 
@@ -44,7 +43,7 @@ def test_end_uses_follow_the_building(building):
         return totals[use] / sum(totals.values())
 
     assert 0.25 < share("heating", main_heating_fuel="gas") < 0.4
-    assert share("cooling", city="Miami") > 2 * share("cooling", city="Duluth")
+    assert share("cooling", city="Miami") > 2 * share("cooling", city="Duluth, MN")
     assert share("hot_water", building_type="hotel") > 4 * share("hot_water")
     assert share("cooling", main_cooling="none") == share("heating", main_heating_fuel="none") == 0
     assert share("heating", building_type="multifamily") == share("heating", building_type="hotel")
@@ -58,12 +57,12 @@ def test_end_uses_follow_the_building(building):
 def test_the_part_that_follows_the_weather_is_only_a_floor():
     shares = np.array([[0.2, 0.3, 0.5]] * 3)
     raised = end_uses.above_floors(shares, np.array([[0.6, 0], [0.1, 0.1], [0.9, 0.6]]))
-    assert raised == approx(np.array([[0.6, 0.15, 0.25], [0.2, 0.3, 0.5], [0.6, 0.4, 0]]))
+    assert raised == pytest.approx(np.array([[0.6, 0.15, 0.25], [0.2, 0.3, 0.5], [0.6, 0.4, 0]]))
 
 
 def test_an_override_holds_and_the_rest_make_room(building):
     plain, found = (totals_of(building(**ENERGY, lighting_energy_pct=pct)) for pct in (None, 40.0))
-    assert (found["lighting"], sum(found.values())) == approx((6e5, 1.5e6))
+    assert (found["lighting"], sum(found.values())) == pytest.approx((6e5, 1.5e6))
     assert found["fans"] < plain["fans"]
     for impossible in ({"lighting": 70.0}, {"heating": 60.0, "cooling": 50.0}):
         found = building(**ENERGY, **{f"{use}_energy_pct": p for use, p in impossible.items()})
@@ -82,7 +81,9 @@ def test_doubtful_energy_gets_no_rank_target_measure_or_penalty(building, doubt)
 
 
 def test_a_checked_eui_is_ranked_however_odd(building):
-    assert building(electricity_kwh=1e7, energy_checked="yes").number("percentile") == approx(1)
+    assert building(electricity_kwh=1e7, energy_checked="yes").number(
+        "percentile"
+    ) == pytest.approx(1)
 
 
 def test_no_benchmark_stands_on_an_unknown_use_or_town(building):
@@ -111,7 +112,7 @@ def test_ontario_has_its_own_peers_for_the_types_that_it_covers(building):
     rink = building(city="Ottawa", building_type="ice_rink", floor_area_m2=3_500.0)
     assert "Ice or curling rink" in rink.text("peers")
     assert 270 < rink.number("expected_site_eui_kwh_m2") < 350
-    assert peers.canadian_median("high_school") == ("school", approx(194.44, abs=0.01))
+    assert peers.canadian_median("high_school") == ("school", pytest.approx(194.44, abs=0.01))
     assert peers.canadian_median("self_storage") is None
 
 
@@ -121,7 +122,7 @@ def test_ontario_curves_by_hand():
         "limits": np.log([[50, 2000], [400, 8000]]), "shape": [np.log(0.25), np.log(4)],
     }  # fmt: skip
     curves = peers.ontario_curves(group, np.array([np.nan, 9_999]), np.array([6_000, np.nan]))
-    assert curves == approx(np.array([[75, 1200, 300], [50, 200, 100]]))
+    assert curves == pytest.approx(np.array([[75, 1200, 300], [50, 200, 100]]))
 
 
 @pytest.mark.parametrize("changes", [{}, {"compare_by": "site"}, {"city": "Ottawa"}])
@@ -141,8 +142,8 @@ def test_a_target_is_of_peers_a_cut_or_an_eui(building):
     assert cells[:3] == ["best_quarter", "20 %", "0.9 GJ/m²"]
     assert all(isinstance(cell, Problem) for cell in cells[3:])
     found = building(**ENERGY, energy_cost=2e5, electricity_g_kwh=100.0, gas_g_kwh=200.0)
-    assert gap_to(found, "20 %") == approx((240, 3e5, 4e4, 40))
-    assert gap_to(found, "0.9 GJ/m²") == approx((250, 2.5e5, 2e5 / 6, 200 / 6))
+    assert gap_to(found, "20 %") == pytest.approx((240, 3e5, 4e4, 40))
+    assert gap_to(found, "0.9 GJ/m²") == pytest.approx((250, 2.5e5, 2e5 / 6, 200 / 6))
     assert gap_to(found, "400 kWh/m²")[1:] == (0, 0, 0)
 
 
@@ -151,8 +152,8 @@ def test_a_portfolio_has_one_target_and_one_order(building):
     large = building(building_name="Large", electricity_kwh=5e5, energy_target="10 %")
     other = building(building_name="Other", electricity_kwh=45e4, energy_target="10 %")
     portfolio = Portfolio([small, other, large], SI)
-    assert [(one.name, one.kwh) for one in portfolio.entries] == [
-        ("Large", approx(5e4)), ("Other", approx(45e3)), ("Small", approx(4e4)),
+    assert [(one.name, round(one.kwh)) for one in portfolio.entries] == [
+        ("Large", 50_000), ("Other", 45_000), ("Small", 40_000),
     ]  # fmt: skip
     assert portfolio.gist()[1:] == [
         "Reaching a cut of 10 % would save about 135 MWh a year in all.",
@@ -181,18 +182,21 @@ def test_a_suggestion_is_its_published_share_of_the_end_use(building):
     found = building(electricity_kwh=2e6, gas_kwh=2e5, led_pct=40.0, main_cooling="packaged")
     loads, by_key = loads_of(found), {m.key[13:]: m for m in suggested(found, SI)}
     electric = {use: kwh for (fuel, use), kwh in loads.items() if fuel == "electricity"}
-    assert by_key["tune_up"].saved_kwh == approx({"electricity": 3e5, "gas": 3e4})
-    assert by_key["tune_up"].spread == approx((7 / 15, 29 / 15), abs=1e-3)
-    assert by_key["led"].saved_kwh == approx(
+    assert by_key["tune_up"].saved_kwh == pytest.approx({"electricity": 3e5, "gas": 3e4})
+    assert by_key["tune_up"].spread == pytest.approx((7 / 15, 29 / 15), abs=1e-3)
+    assert by_key["led"].saved_kwh == pytest.approx(
         {"electricity": 0.45 * 0.6 * electric["lighting"]}, 1e-4
     )
-    assert (by_key["led"].end_use, by_key["led"].spread) == ("lighting", (0.667, 1.333))
-    assert by_key["schedules"].saved_kwh == approx({
+    assert (by_key["led"].end_use, by_key["led"].spread) == (
+        "lighting",
+        pytest.approx((0.667, 1.333)),
+    )
+    assert by_key["schedules"].saved_kwh == pytest.approx({
         "electricity": 0.145 * electric["fans"] + 0.056 * electric["heating"],
         "gas": 0.056 * loads["gas", "heating"],
     }, 1e-4)  # fmt: skip
     rooftops = 0.26 * electric["fans"] + 0.04 * electric["cooling"]
-    assert by_key["rooftop_controls"].saved_kwh == approx({"electricity": rooftops}, 1e-4)
+    assert by_key["rooftop_controls"].saved_kwh == pytest.approx({"electricity": rooftops}, 1e-4)
     assert all("not been validated" in one.record.text("source") for one in by_key.values())
 
 
@@ -211,7 +215,7 @@ def test_a_calculation_is_a_measure_that_follows_the_building(building):
     )
     boiler, lighting, *others = ANALYSIS.measures(found, UnitSystem.SI)
     assert (boiler.key, lighting.saved_kwh) == ("calculator:a", {})
-    assert boiler.saved_kwh == approx({"gas": 0.2 * loads_of(found)["gas", "heating"]}, 1e-5)
+    assert boiler.saved_kwh == pytest.approx({"gas": 0.2 * loads_of(found)["gas", "heating"]}, 1e-5)
     assert "benchmarking:led" not in [one.key for one in others]
 
 
@@ -252,7 +256,7 @@ LARGE = {"floor_area_m2": 100_000 * FT2, "electricity_kwh": 2e6, "gas_kwh": 4_00
 def test_limits_by_hand(building, city, year, limit, emitted, rate):
     found = building(**LARGE, city=city, law_year=year, gas_g_kwh=200.0)
     figures = [found.number(name) for name in ("limit_t", "law_emissions_t", "penalty")]
-    assert figures == approx([limit, emitted, (emitted - limit) * rate], 2e-4)
+    assert figures == pytest.approx([limit, emitted, (emitted - limit) * rate], 2e-4)
 
 
 def test_who_is_under_a_limit(building):
@@ -261,13 +265,13 @@ def test_who_is_under_a_limit(building):
             "limit_t"
         )
 
-    assert limit(hotel_pct=40.0) == approx(0.6 * 758 + 0.4 * 987)
-    assert limit(hotel_pct=40.0, city="Boston") == approx(530)
-    assert limit(building_type="financial_office") == approx(846)
-    assert limit(city="Chicago", law="nyc_ll97") == approx(758)
+    assert limit(hotel_pct=40.0) == pytest.approx(0.6 * 758 + 0.4 * 987)
+    assert limit(hotel_pct=40.0, city="Boston") == pytest.approx(530)
+    assert limit(building_type="financial_office") == pytest.approx(846)
+    assert limit(city="Chicago", law="nyc_ll97") == pytest.approx(758)
     small = {"city": "Boston", "floor_area_m2": 25_000 * FT2}
-    assert limit(**small, law_year=2030) == approx(80)
-    assert limit(**small, building_type="multifamily", living_units=35.0) == approx(102.5)
+    assert limit(**small, law_year=2030) == pytest.approx(80)
+    assert limit(**small, building_type="multifamily", living_units=35.0) == pytest.approx(102.5)
     for free in (
         small, {"floor_area_m2": 24_000 * FT2}, {"law_year": 2023}, {"law": "none"},
         {"city": "Chicago"}, {"city": "Vancouver, WA"}, {"building_type": "education"},
@@ -283,9 +287,9 @@ def test_the_path_with_and_without_the_measures(building):
     assert [one[:2] for one in periods] == [
         (2026, 2029), (2030, 2034), (2035, 2039), (2040, 2049), (2050, None),
     ]  # fmt: skip
-    assert periods[1][2:] == approx((269.0852, 145 + 212.44, 174 + 53.11), 1e-5)
+    assert periods[1][2:] == pytest.approx((269.0852, 145 + 212.44, 174 + 53.11), 1e-5)
     assert (found.number("penalty"), periods[-1].limit_t) == (0, 0)
     assert "from 2030, at a penalty of about US$24,000 a year" in limit_sentence(found)
     steam = Record({}, found.result | {"gas_year_kwh": 0, "steam_year_kwh": 1_000 * MMBTU})
     first = limits.path(steam, OFFICE_ONLY, {"district_heat": 500 * MMBTU})[0]
-    assert first.emitted_t - first.with_measures_t == approx(44.93 / 2, 1e-5)
+    assert first.emitted_t - first.with_measures_t == pytest.approx(44.93 / 2, 1e-5)

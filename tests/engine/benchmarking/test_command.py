@@ -1,6 +1,6 @@
 import pypdf
 import pytest
-from example_benchmarking import records
+from example_benchmarking import sites
 
 from engine import audit, reporting
 from engine.benchmarking.fields import BUILDING
@@ -111,7 +111,10 @@ def test_a_city_and_peers_for_all_and_a_model_file(run, table):
 def test_case_12_export_then_import_changes_nothing(tmp_path, system, count):
     bills = [Bill("propane", None, "2024-03-01", 100.0, "L", 80.0, "007", None, 5.0, "=1+1")]
     odd = {"building_id": "=A", "floor_area_m2": 80.5, "cooled_pct": 1.0, "gas_kwh": 12.25}
-    before = (Record(odd | {"bills": bills_cell(bills)}), *records())[:count]
+    before = (
+        Record(odd | {"bills": bills_cell(bills)}),
+        *(Record(site.values) for site in sites()),
+    )[:count]
     reporting.export(
         Job(Job.of("benchmarking", before).sites, {}, system), path := tmp_path / "out.xlsx"
     )
@@ -127,7 +130,13 @@ def test_case_12_export_then_import_changes_nothing(tmp_path, system, count):
 def test_case_16_the_csv_and_the_pdf_give_the_same_reason(tmp_path):
     bills = [Bill(Problem("Peat", "it is no fuel."), "2023-01-01", "2024-01-01", 9.0, "kg")]
     peat = Record({"building_type": "office", "floor_area_m2": 900.0, "bills": bills_cell(bills)})
-    job = audit.completed(Job(Job.of("benchmarking", (peat, *records())).sites, {}, UnitSystem.US))
+    job = audit.completed(
+        Job(
+            Job.of("benchmarking", (peat, *(Record(site.values) for site in sites()))).sites,
+            {},
+            UnitSystem.US,
+        )
+    )
     save_job(job, saved := tmp_path / "job.wattwalk")
     reporting.export(load_job(saved), pdf := tmp_path / "out.pdf")
     text = " ".join(" ".join(page.extract_text() for page in pypdf.PdfReader(pdf).pages).split())

@@ -1,5 +1,4 @@
 import pytest
-from pytest import approx
 
 from engine.inputs.problems import Problem
 from engine.inputs.units import UnitSystem
@@ -39,9 +38,12 @@ def work(entries, site=SITE, system=UnitSystem.SI):
 )  # fmt: skip
 def test_each_calculator_by_hand(entries, kwh, spread):
     answer = work(entries)
-    assert (answer.kwh, answer.spread) == (approx(kwh), approx(spread, 1e-4))
+    assert (answer.kwh, answer.spread) == (pytest.approx(kwh), pytest.approx(spread, 1e-4))
     measure = measure_of("k", entries, answer)
-    assert (measure.saved_kwh, measure.spread) == (approx(kwh, 1e-5), approx(spread, abs=1e-3))
+    assert (measure.saved_kwh, measure.spread) == (
+        pytest.approx(kwh, 1e-5),
+        pytest.approx(spread, abs=1e-3),
+    )
 
 
 def test_the_arithmetic_is_shown_in_the_auditors_units():
@@ -53,9 +55,9 @@ def test_the_arithmetic_is_shown_in_the_auditors_units():
 
 def test_electric_heat_nets_against_the_same_fuel():
     electric = Building({("electricity", "heating"): 100_000}, 9_000, 50)
-    assert work(LIGHTS, electric).kwh == approx({"electricity": 3_900})
+    assert work(LIGHTS, electric).kwh == pytest.approx({"electricity": 3_900})
     pump = {"calculator": "heat_pump", "efficiency_now_pct": 100.0, "cop": 2.5}
-    assert work(pump, electric).kwh == approx({"electricity": 60_000})
+    assert work(pump, electric).kwh == pytest.approx({"electricity": 60_000})
 
 
 def test_a_setback_saves_no_more_than_its_hours_of_heating():

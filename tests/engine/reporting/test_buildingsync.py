@@ -1,11 +1,9 @@
 import gzip
-import runpy
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
+from example_benchmarking import audited_office
 from lxml import etree, isoschematron
-from pytest import approx
 
 from engine import audit
 from engine.benchmarking.audit_fields import HVAC_TYPES, LAMP_TYPES, SPACES
@@ -15,7 +13,6 @@ from engine.job import Job, Site
 from engine.reporting.buildingsync import is_buildingsync, read_buildingsync, to_buildingsync
 from engine.site.bills import bills_in
 
-RECIPE = Path(__file__).parents[3] / "packaging" / "models" / "example_benchmarking.py"
 XSD = "{http://www.w3.org/2001/XMLSchema}"
 GBXML = ("ShellGeometry", "Volume", "SpaceBoundary", "Area", "PlanarGeometry")
 BARE = {"building_type": "library", "floor_area_m2": 900.0, "city": "Ottawa"}
@@ -28,7 +25,7 @@ def done(site, **details):
 
 @pytest.fixture(scope="module")
 def example():
-    return done(runpy.run_path(str(RECIPE))["audited_office"](), auditor="A. Auditor")
+    return done(audited_office(), auditor="A. Auditor")
 
 
 @pytest.fixture
@@ -88,20 +85,20 @@ def test_the_export_names_what_level_1_lacks(example):
 
 def test_an_audit_comes_back_as_it_went(example, read):
     job, site = example
-    site = replace(site, values=site.values | {"building_name": "A <b> & \x01 c"})
+    site = replace(site, values=site.values | {"building_name": "A <b> & \x01c"})
     (back,) = read(to_buildingsync(job, site)[0])
     before, after = (one.records("benchmarking")[0] for one in (site, done(back)[1]))
     for name in ("site_eui_kwh_m2", "cost", "floor_area_m2", "year_built", "floors"):
-        assert after.number(name) == approx(before.number(name), 1e-5)
+        assert after.number(name) == pytest.approx(before.number(name), 1e-5)
     for name in ("address", "client", "postal_code", "building_type", "gas_account", "landmark"):
         assert after.text(name) == before.text(name)
     assert after.text("building_name") == "A <b> &  c"
     spaces = [SPACES.rows(one.values[SPACES.name])[2] for one in (before, after)]
-    assert spaces[1] == approx(spaces[0], 1e-4)
+    assert spaces[1] == pytest.approx(spaces[0], 1e-4)
     ours = audit.advice_of(site, job.units).standing_measures
     for sent, came in zip(ours, back.measures, strict=True):
         assert (came.name, came.record.number("cost")) == (sent.name, sent.record.number("cost"))
-        assert came.saved_kwh == approx(sent.saved_kwh, 1e-5)
+        assert came.saved_kwh == pytest.approx(sent.saved_kwh, 1e-5)
 
 
 def test_a_canadian_postal_code_travels_beside_a_blank_zip(read):
@@ -113,7 +110,7 @@ def test_a_canadian_postal_code_travels_beside_a_blank_zip(read):
 
 def test_the_published_example_is_read(published, read):
     (site,) = read(published("L100_Audit-1.0.0.xml"))
-    assert site.values["floor_area_m2"] == approx(511.15, abs=0.01)
+    assert site.values["floor_area_m2"] == pytest.approx(511.15, abs=0.01)
     electric = [b for b in bills_in(site.values["bills"]) if b.fuel == "electricity"]
     assert (len(electric), electric[0].amount, electric[1].demand_kw) == (12, 4102.51, 14.12)
     assert [one.name for one in site.measures] == ["Low Cost Measure Name", "Capital Measure"]
@@ -139,7 +136,7 @@ def _use(unit, amount, more=""):
 def test_yearly_totals_count_once_and_modelled_ones_never(read):
     uses = _use("therms", 100) + _use("MMBtu", 10) + _use("therms", 60, "<EndUse>Heating</EndUse>")
     uses = f"<ResourceUses>{uses}</ResourceUses>"
-    assert read(_file(uses))[0].values["gas_kwh"] == approx(5861.42)
+    assert read(_file(uses))[0].values["gas_kwh"] == pytest.approx(5861.42)
     modelled = (
         "<CurrentBuilding><CalculationMethod><Modeled/></CalculationMethod></CurrentBuilding>"
     )
@@ -160,6 +157,6 @@ def test_the_command_writes_and_reads_one_building(run, text_file, tmp_path):
     assert (status, "still lacks: the building's name" in said) == (0, True)
     _, (row,), _ = run("benchmark", out, "--law", "nyc_ll97", "--law-year", 2030, "--target", "10%")
     figures = [float(row[name]) for name in ("law_emissions_t", "target_saves_kwh")]
-    assert figures == approx([435, 3e5])
+    assert figures == pytest.approx([435, 3e5])
     two = text_file("building_type,floor_area_m2\noffice,100\noffice,200")
     assert run("benchmark", two, "-o", out)[0] == 2
