@@ -75,7 +75,7 @@ def design(terms: Terms, means: Floats, limits: Floats) -> Floats:
     apart = np.clip(np.column_stack(list(terms.values())), *limits) - means
     unknown = np.isnan(terms["electric heat"])[:, None]
     told_by_bills = apart[:, [list(terms).index(n) for n in ("fuel share", "any fuel")]]
-    return np.nan_to_num(np.hstack([apart, unknown, unknown * told_by_bills]))
+    return np.asarray(np.nan_to_num(np.hstack([apart, unknown, unknown * told_by_bills])))
 
 
 def absent_uses(terms: Terms) -> Floats:

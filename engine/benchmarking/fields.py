@@ -168,6 +168,7 @@ BUILDING = Schema(
         *epa_fields.FIELDS,
         *_SHANGHAI,
         _OWN_COLUMNS,
+        site.OPENING_HOURS,
         site.CLIENT,
         site.NOTES,
         *site.PRICE_FIELDS,

@@ -115,7 +115,7 @@ _LAW_OF_CITY = {law.city: code for code, law in LAWS.items()}
 def rates_of(code: str, mix: Mix) -> list[tuple[str, float, Steps]] | None:
     """The uses that set the limit: each with the law's name, its share and its rates. None if the
     law has no rate for one, or the type is too broad to choose among its rates."""
-    table, found = _rates()[code], []
+    table, found = _rates()[code], list[tuple[str, float, Steps]]()
     for use, share in mix if LAWS[code].blends_uses else [(mix[0][0], 1.0)]:
         if not (known := next((one for one in from_narrow_to_broad(use) if one in table), None)):
             return None

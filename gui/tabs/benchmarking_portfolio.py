@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 
 from engine import audit
 from engine.benchmarking.audit_fields import TARGET
-from engine.inputs.problems import Problem, with_cells
+from engine.inputs.problems import Problem, Row, with_cells
 from engine.progress import Progress
 from engine.results.blocks import Block, Message, Table, show
 from gui.tabs.site_tab import SiteTab
@@ -63,7 +63,8 @@ class PortfolioDialog(QDialog):
         super().__init__(tab)
         self._tab = tab
         self.setWindowTitle("Portfolio")
-        self.target = QComboBox(editable=True, toolTip=TARGET.help)
+        self.target = QComboBox(editable=True)
+        self.target.setToolTip(TARGET.help)
         self.target.setAccessibleName(TARGET.label)
         self.target.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self.target.setMinimumContentsLength(14)
@@ -105,7 +106,7 @@ class PortfolioDialog(QDialog):
         if isinstance(cell, Problem) or cell == self._shown_target:
             return
         document, kind = self._tab.space.document, self._tab.kind
-        cells = {TARGET.name: None if cell == "median" else cell}
+        cells: Row = {TARGET.name: None if cell == "median" else cell}
         sites = [replace(s, values=with_cells(s.values, cells)) for s in document.sites(kind)]
         document.set_sites(kind, sites, "change of the target", document.current[kind])
         self._shown_target = str(cell)

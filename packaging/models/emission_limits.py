@@ -63,9 +63,10 @@ _IN_VANCOUVER = {"office": "Office"} | dict.fromkeys(
 def main(folder: Path) -> None:
     limits = pd.read_csv(folder / "bps_limits.csv.gz", dtype={"period": str})
     berdo = pd.read_csv(folder / "berdo_use_map.csv.gz", index_col=0)["berdo_use"].to_dict()
-    names = {
+    names: dict[str, dict[str, str]] = {
         "nyc_ll97": {use: _IN_NEW_YORK.get(name, name) for use, name in _PROPERTY_TYPES.items()},
-        "boston_berdo": {u: berdo.get(n) for u, n in _PROPERTY_TYPES.items()} | _ONLY_IN_BOSTON,
+        "boston_berdo": {u: str(berdo.get(n)) for u, n in _PROPERTY_TYPES.items()}
+        | _ONLY_IN_BOSTON,
         "vancouver": _IN_VANCOUVER,
     }
     steps: dict[tuple[str, str], list[tuple[int, float]]] = {}

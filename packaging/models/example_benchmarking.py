@@ -74,17 +74,17 @@ _CALCULATIONS: tuple[Row, ...] = (
         "efficiency_now_pct": 76.0, "efficiency_new_pct": 91.0,
     },
 )  # fmt: skip
-_PRICED: dict[str, tuple[str, float, float, float, str]] = {
-    "fans": ("Run both air handlers from 5:00 to 19:00 on weekdays only.", 2_500, 0, 5,
+_PRICED: dict[str, tuple[str | float, ...]] = {
+    "fans": ("Run both air handlers from 5:00 to 19:00 on weekdays only.", 2_500.0, 0, 5.0,
              "None while the building is in use."),
     "setback": ("Hold 17 °C at night and at weekends, and start the warm-up earlier on Mondays.",
-                1_500, 0, 5, "Those who work late will find it cooler."),
-    "lights": ("Fit LED kits with occupancy sensors to the T8 troffers on floors 2 to 5.", 98_000,
-               24_000, 15, "The light is more even, and does not flicker."),
-    "air": ("Let carbon dioxide sensors set the outdoor dampers of both air handlers.", 14_000,
-            3_000, 12, "None, if the sensors are kept calibrated."),
+                1_500.0, 0, 5.0, "Those who work late will find it cooler."),
+    "lights": ("Fit LED kits with occupancy sensors to the T8 troffers on floors 2 to 5.",
+               98_000.0, 24_000.0, 15.0, "The light is more even, and does not flicker."),
+    "air": ("Let carbon dioxide sensors set the outdoor dampers of both air handlers.", 14_000.0,
+            3_000.0, 12.0, "None, if the sensors are kept calibrated."),
     "boiler": ("Replace the two boilers of 1984 when they are due. The cost is the extra over "
-               "like-for-like boilers.", 65_000, 15_000, 25, "None."),
+               "like-for-like boilers.", 65_000.0, 15_000.0, 25.0, "None."),
 }  # fmt: skip
 _OFFICE: Row = {
     "building_name": "Made-up office", "building_type": "office", "floor_area_m2": 7_400.0,
@@ -139,11 +139,7 @@ def audited_office() -> Site:
     measures = tuple(
         Measure(
             f"calculator:{key}",
-            typed={
-                name: cell if isinstance(cell, str) else float(cell)
-                for name, cell in zip(names, cells, strict=True)
-                if cell
-            },
+            typed={n: cell for n, cell in zip(names, cells, strict=True) if cell},
         )
         for key, cells in _PRICED.items()
     )

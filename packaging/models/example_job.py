@@ -16,7 +16,7 @@ FOLDER = resources.ROOT / "examples"
 if __name__ == "__main__":
     houses = to_rows(import_file(FOLDER / "houses.csv", HOUSE).columns)
     buildings = (
-        *(Site.of("benchmarking", one.values) for one in example_benchmarking.records()),
+        *example_benchmarking.sites(),
         example_baseline.site(),
         *(Site.of("faults", one.values) for one in example_faults.records()),
     )

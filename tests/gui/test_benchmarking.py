@@ -56,7 +56,7 @@ def test_bills_are_pasted_and_typed_in_one_undo_step(office, qtbot):
     dialog().accept()
     assert office.tab.bills.edit.text() == "2 bills…"
     office.go("benchmarking")
-    assert office.figures[0].value == "200"
+    assert office.figures[0].value == "560"
     office.window.document.undo.undo()
     assert amounts(office) == []
 
@@ -141,6 +141,6 @@ def test_a_download_brings_its_bills_and_green_button_adds_to_the_building(audit
     auditor.window.open_paths([shared / "user_files" / "portfolio_manager_property_download.xlsx"])
     auditor.wait()
     auditor.click(dialog().confirm)
-    assert (auditor.figures[0].value, len(amounts(auditor))) == ("206", 72)
+    assert (auditor.figures[0].value, len(amounts(auditor))) == ("356", 72)
     auditor.do("bills", shared / "user_files" / "green_button_pge_usage_summaries.xml")
     assert len(amounts(auditor)) == 75

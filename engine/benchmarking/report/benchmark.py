@@ -3,6 +3,8 @@
 The cards, the chart and the sentence use one measure of energy: the one that gave the rank.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 
@@ -94,7 +96,7 @@ def _figures(record: Record, units: Units) -> tuple[Figure, ...]:
     if kind == "source":
         differs = units.eui(own) != units.eui(record.number("source_eui_kwh_m2") or 0)
         label = site.label.replace("Site", "Source") + (", at US factors" if differs else "")
-        site = Figure(label, units.eui(own), symbol, site.basis, site.detail)
+        site = Figure(label, units.eui(own), symbol, site.basis, f"From a site EUI of {site.value}")
     usual = span(units.eui_unit.from_si(_curve(record)[end]) for end in (LOW, HIGH))
     percentile = f"{record.number('percentile'):.0f}"
     return (
@@ -226,7 +228,7 @@ def _targets(record: Record, units: Units) -> list[Table]:
         Column("Reaching", names),
         Column(f"Site EUI ({unit.symbol})", list(map(units.eui, euis)), right=True),
     ]
-    shows = {
+    shows: dict[str, Callable[[float], str]] = {
         f"Energy ({energy.symbol})": lambda kwh: rounded(energy.from_si(kwh)),
         "Money": rough_money,
         "Emissions (t CO₂e)": rounded,
@@ -239,6 +241,7 @@ def _targets(record: Record, units: Units) -> list[Table]:
         f" The money leaves out {record.text('unpriced')}." if record.text("unpriced") else ""
     )
     note = (
+        f"Today's site EUI is {units.eui(record.number('site_eui_kwh_m2') or 0)}. "
         "Each fuel is taken to fall by the same share, at today's prices. This is a gap, not a "
         f"promise: the measures tell how much of it can be closed.{unpriced}"
     )

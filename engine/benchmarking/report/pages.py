@@ -118,11 +118,11 @@ def gist(found: Assessed) -> list[str]:
     if record.number("energy_unsure"):
         sentences.append(f"The energy of {name} is in doubt, so it is not compared with others.")
     elif site:
-        whole = f"{units.energy(kwh)} a year, or " if kwh else ""
+        whole = f"{units.energy(kwh)} a year, which is " if kwh else ""
         paid = (
             f", at a cost of {rough_money(cost, 3)}" if cost and not record.text("unpriced") else ""
         )
-        sentences.append(f"{name} uses {whole}{units.eui_with_unit(site)}{paid}.")
+        sentences.append(f"{name} uses {whole}{units.eui_with_unit(site)} on site{paid}.")
     if (percentile := record.number("percentile")) and ranked_eui(record):
         sentences.append(f"It {rank(percentile)}. {saving_sentence(record, units)}".strip())
     elif not site and (expected := record.number("expected_site_eui_kwh_m2")):

@@ -208,8 +208,8 @@ def _energy(facility: Element, scenario: Element) -> Row:
     readings: dict[str, dict[tuple[str, str], dict[str, str]]] = {}
     for series in scenario.iterfind("TimeSeriesData/TimeSeries[IntervalFrequency='Month']"):
         dates = _text(series, "StartTimestamp")[:10], _text(series, "EndTimestamp")[:10]
-        for use in _referred(series, "ResourceUseID"):
-            of_period = readings.setdefault(use, {}).setdefault(dates, {})
+        for link in _referred(series, "ResourceUseID"):
+            of_period = readings.setdefault(link, {}).setdefault(dates, {})
             of_period[_text(series, "ReadingType") or "Total"] = _text(series, "IntervalReading")
     uses = [
         use

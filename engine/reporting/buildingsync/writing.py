@@ -162,7 +162,8 @@ class _Export:
             need(building, tag, self._whole(name), f"the {BUILDING[name].label.lower()}")
         landmark = {"yes": "true", "no": "false"}.get(record.text("landmark"))
         need(building, "HistoricalLandmark", landmark, "whether it is a historic landmark")
-        self._areas(building, *map(record.number, ("floor_area_m2", "conditioned_area_m2")), "")
+        gross, conditioned = map(record.number, ("floor_area_m2", "conditioned_area_m2"))
+        self._areas(building, gross, conditioned, "")
         need(building, "YearOfConstruction", self._whole("year_built"), "the year built")
         need(building, "YearOfLastMajorRemodel", self._whole("year_renovated"))
         if not self.spaces:

@@ -133,7 +133,7 @@ def test_case_16_the_csv_and_the_pdf_give_the_same_reason(tmp_path):
     job = audit.completed(
         Job(
             Job.of("benchmarking", (peat, *(Record(site.values) for site in sites()))).sites,
-            {},
+            {"kind": "technical"},
             UnitSystem.US,
         )
     )

@@ -94,7 +94,9 @@ def test_an_audit_comes_back_as_it_went(example, read):
         assert after.text(name) == before.text(name)
     assert after.text("building_name") == "A <b> &  c"
     spaces = [SPACES.rows(one.values[SPACES.name])[2] for one in (before, after)]
-    assert spaces[1] == pytest.approx(spaces[0], 1e-4)
+    assert spaces[1] == {
+        n: pytest.approx(c, 1e-4) if type(c) is float else c for n, c in spaces[0].items()
+    }
     ours = audit.advice_of(site, job.units).standing_measures
     for sent, came in zip(ours, back.measures, strict=True):
         assert (came.name, came.record.number("cost")) == (sent.name, sent.record.number("cost"))
