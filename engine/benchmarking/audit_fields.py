@@ -80,7 +80,7 @@ LAW = Choice(
 )  # fmt: skip
 LAW_YEAR = Year(
     "law_year", "Year of the limit", "The year whose limit and penalty lead the page.",
-    group=LAW_GROUP, hint="This year", in_template=False, low=2022, high=2100,
+    group=LAW_GROUP, hint="This year", in_template=False, low=1950, high=2100,
 )  # fmt: skip
 
 HVAC_TYPES = (

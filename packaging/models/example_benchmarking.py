@@ -37,8 +37,8 @@ def _bills() -> list[Bill]:
 
 def _space(name: str, use: str, m2: float, hours: float, people: float, **more: str | float) -> Row:
     return {
-        "name": name, "use": use, "area_m2": m2, "conditioned_m2": m2, "weekly_hours": hours,
-        "weeks": 52.0, "occupants": people, **more,
+        "name": name, "use": use, "area_m2": m2, "conditioned_m2": m2, "weekly_hours": float(hours),
+        "weeks": 52.0, "occupants": float(people), **more,
     }  # fmt: skip
 
 

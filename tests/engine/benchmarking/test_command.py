@@ -68,7 +68,7 @@ def test_a_row_that_cannot_be_answered_stays_with_its_reason(run, table):
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
-        ("a,b\n1,2", "no buildings"),
+        ("a,b\n1,2", "for buildings"),
         ("id,type,floor area\nA,Office,9000", "m² or ft²"),
         (f"{HEAD},gas_mcf\nA,Office,900,Boston,50", "kcf or MMcf"),
         (f"{HEAD},Electricity (gallons)\nA,Office,900,Boston,50", "no unit of this fuel"),
@@ -142,7 +142,7 @@ def test_case_16_the_csv_and_the_pdf_give_the_same_reason(tmp_path):
     text = " ".join(" ".join(page.extract_text() for page in pypdf.PdfReader(pdf).pages).split())
     reason = "“Peat” cannot be counted"
     assert reason in reporting.render(job, ".csv").decode()
-    for words in (reason, "Which to visit first", "Energy history", "Unofficial", "US buildings"):
+    for words in (reason, "Energy above the target", "Energy history", "Unofficial", "US buildings"):
         assert words in text
 
 
