@@ -37,7 +37,8 @@ def typed(field, chance):
         value = chance.uniform(field.low, min(field.high, field.low + 10 ** chance.randint(0, 6)))
         unit = field.unit(chance.choice(list(UnitSystem)))
         return field.parse(f"{unit.from_si(value) if unit else value:.6g}", unit, ".")
-    return field.parse(chance.choice(TEXTS)) if type(field) in (Field, Name) else None
+    is_text = type(field) in (Field, Name) and field.name != "other_columns"
+    return field.parse(chance.choice(TEXTS)) if is_text else None
 
 
 @pytest.mark.parametrize("system", list(UnitSystem))
