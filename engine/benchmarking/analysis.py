@@ -8,11 +8,11 @@ from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.model import model_of
 from engine.benchmarking.report import pages
 from engine.benchmarking.report.audit import calculated_measures
-from engine.benchmarking.report.benchmark import saving_sentence
+from engine.benchmarking.report.benchmark import rank_among_named_peers, saving_sentence
 from engine.benchmarking.report.energy import bill_findings
 from engine.benchmarking.report.summary import summary_table
 from engine.benchmarking.suggestions import excess_use, suggested
-from engine.benchmarking.wording import Units, rank
+from engine.benchmarking.wording import Units
 from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
 from engine.learning.card import Card
@@ -29,7 +29,11 @@ def _above_median(record: Record, system: UnitSystem) -> list[Finding]:
     percentile, units = record.number("percentile"), Units(system)
     if percentile is None or percentile >= 50:
         return []
-    said = (f"It {rank(percentile)}.", excess_use(record, units), saving_sentence(record, units))
+    said = (
+        f"It {rank_among_named_peers(record)}.",
+        excess_use(record, units),
+        saving_sentence(record, units),
+    )
     name = "It uses more energy than most of its peers"
     description = " ".join(filter(None, said))
     return [Finding("benchmarking:above_median", {"name": name, "description": description})]

@@ -110,7 +110,7 @@ def ontario_name(kind: str) -> str:
 
 
 def table_name(table: str) -> str:
-    return str(_tables()[table]["name"]) if table in _tables() else "Ontario's public buildings"
+    return str(_tables()[table]["name"]) if table in _tables() else "Ontario's public sector"
 
 
 def canadian_median(use: str) -> tuple[str, float] | None:

@@ -45,7 +45,7 @@ def is_believable(record: Record, expected: float, remarks: list[str]) -> bool:
     size = f"{ratio:,.0f} times" if ratio > 1 else f"1/{1 / ratio:,.0f} of"
     remarks.append(
         f"The EUI is {size} the norm, so it is not ranked. {_likely_cause(record, ratio)} If it is "
-        "right, set “Energy checked” to Yes."
+        "right, set “Energy checked” to Yes on the Energy page."
     )
     return False
 

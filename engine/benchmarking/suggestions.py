@@ -46,10 +46,10 @@ class _Clues:
         """The building's EUI for `heating`, `cooling` or the `rest`, and the peers'."""
         number, totals = self.record.number, totals_of(self.record)
         expected, area = number("expected_site_eui_kwh_m2"), number("floor_area_m2")
-        if not expected or not area or not totals:
+        if not expected or not area or not totals or number("heating_share") is None:
             return None
         own = {use: totals[use] / sum(totals.values()) for use in ("heating", "cooling")}
-        usual = {use: number(f"{use}_share") or share for use, share in own.items()}
+        usual = {use: number(f"{use}_share") or 0 for use in own}
         own["rest"], usual["rest"] = 1 - sum(own.values()), 1 - sum(usual.values())
         return own[part] * sum(totals.values()) / area, usual[part] * expected
 

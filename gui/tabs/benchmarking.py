@@ -21,6 +21,7 @@ from engine.benchmarking.fields import (
     ENERGY,
     FACILITY,
     LIMITS,
+    MAIN_TOPICS,
     MORE_TOPICS,
     TOPICS,
 )
@@ -43,6 +44,7 @@ from gui.tabs.site_tab import SiteTab
 from gui.widgets.form import Editors, LinesEditor
 from gui.widgets.parts import action, ask_to_save, open_dialog
 
+_TITLES_MARGIN = 56
 _PEER_ENTRIES = ("peer_table", "compare_by", TARGET.name)
 
 
@@ -125,6 +127,11 @@ class BenchmarkingTab(SiteTab):
         self._name_the_page()
         for topic in MORE_TOPICS:
             self.form.pages.setTabVisible(TOPICS.index(topic), False)
+        self.form.pages.setUsesScrollButtons(True)  # or the hidden titles would claim their room
+        titles = "".join(f"{t.title}      " for t in (*MAIN_TOPICS, MEASURES, CALCULATORS))
+        self.form.pages.setMinimumWidth(
+            self.fontMetrics().horizontalAdvance(titles) + _TITLES_MARGIN
+        )
         self.shown.connect(self._follow_the_measures)
 
     def turn_to(self, topic: Topic) -> None:

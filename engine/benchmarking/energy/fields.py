@@ -7,9 +7,9 @@ from functools import lru_cache
 from engine.inputs import units
 from engine.inputs.fields import YES_OR_NO, Choice, Field, Option
 from engine.inputs.numeric_fields import Amount, Number
-from engine.inputs.problems import Row
+from engine.inputs.problems import Cell, Row
 from engine.inputs.units import FOOT_M, Quantity, Unit
-from engine.site.bills import MONEY, bills_in, cost_spellings, use_spellings
+from engine.site.bills import MONEY, bills_in, cost_spellings, fuel_of, use_spellings
 from engine.site.fields import BILLS
 from engine.site.fuels import ENERGY, FUELS, KWH_PER_KBTU, Fuel
 
@@ -48,6 +48,7 @@ def _total(fuel: Fuel) -> Amount:
         use_spellings(fuel),
         YEARLY if fuel.code in _COMMON[:2] else OTHER_FUELS,
         in_template=fuel.code in (*_COMMON, "solar"),
+        applies=lambda row: fuel.code not in _billed_fuels(row.get(BILLS.name)),
         quantity=fuel.yearly_quantity,
         low=0,
         high=1e13,
@@ -107,15 +108,15 @@ def _where_used(family: str) -> Callable[[Row], bool]:
     codes = [code for code, fuel in FUELS.items() if fuel.family == family]
 
     def applies(row: Row) -> bool:
-        billed = _billed_fuels(bills) if isinstance(bills := row.get(BILLS.name), str) else ()
+        billed = _billed_fuels(row.get(BILLS.name))
         return family in _COMMON[:2] or any(f"{c}_kwh" in row or c in billed for c in codes)
 
     return applies
 
 
 @lru_cache(maxsize=1)
-def _billed_fuels(bills: str) -> set[object]:
-    return {bill.fuel for bill in bills_in(bills)}
+def _billed_fuels(bills: Cell) -> set[Cell]:
+    return {fuel_of(bill) for bill in bills_in(bills)}
 
 
 FACTOR_FIELDS: tuple[Field, ...] = (
@@ -152,7 +153,7 @@ FIELDS = (
     _TOTAL_COST,
     Choice(
         "energy_checked", "Energy checked", "Yes ranks a building whose EUI is far from the norm, "
-        "once you have checked its units, area and meters.", group=YEARLY, hint="No",
+        "once you have checked its units, area and meters.", group=REPORTED, hint="No",
         in_template=False, options=YES_OR_NO[1:],
     ),
     *(_total(fuel) for code, fuel in FUELS.items() if code not in _COMMON[:2]),

@@ -135,7 +135,7 @@ def end_use_blocks(record: Record, units: Units) -> list[Block]:
     ticks = tuple(zip(places, (END_USES[use] for use in uses), strict=True))
     chart = Chart(
         "Estimated energy by end use",
-        Axis(f"{unit.symbol} a year", 0, round(1.18 * max(starts), 4)),
+        Axis(f"{unit.symbol} a year", 0, round(1.3 * max(starts), 4)),
         Axis("", 0.4, len(uses) + 0.6, ticks=ticks),
         tuple(layers),
     )

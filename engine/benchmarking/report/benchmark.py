@@ -11,8 +11,8 @@ import pandas as pd
 from engine.benchmarking.audit_fields import PEER_TARGETS
 from engine.benchmarking.expectation import frame_of
 from engine.benchmarking.mixes import as_surveyed, named_mix
-from engine.benchmarking.model import SURVEY, BenchmarkModel
-from engine.benchmarking.peers import canadian_median
+from engine.benchmarking.model import CUSTOM, SURVEY, SURVEY_NAME, BenchmarkModel
+from engine.benchmarking.peers import canadian_median, table_name
 from engine.benchmarking.standing import gap_to, target_of
 from engine.benchmarking.survey.regression import ESTIMATE, HIGH, LEVELS, LOW, MEDIAN, USE_INPUTS
 from engine.benchmarking.uses import USES
@@ -108,6 +108,18 @@ def _figures(record: Record, units: Units) -> tuple[Figure, ...]:
     )
 
 
+def origin_of_peers(table: str) -> str:
+    return {SURVEY: f"the {SURVEY_NAME}", CUSTOM: "the auditor's own records"}.get(
+        table
+    ) or table_name(table)
+
+
+def rank_among_named_peers(record: Record, energy: str = "energy") -> str:
+    """Of a ranked building, to follow its name. Results of earlier releases name no table."""
+    origins = listed(list(map(origin_of_peers, record.text("peer_tables").split())))
+    return rank(record.number("percentile") or 0, energy) + (f" in {origins}" if origins else "")
+
+
 def target_in_words(target: str) -> str:
     if target in PEER_TARGETS:
         return PEER_TARGETS[target]
@@ -130,12 +142,12 @@ def saving_sentence(record: Record, units: Units) -> str:
 def _sentence(record: Record, units: Units) -> str:
     if record.number("expected_site_eui_kwh_m2") is None:
         return "There are no peers to set it against."
-    if (percentile := record.number("percentile")) is None:
+    if record.number("percentile") is None:
         if record.number("site_eui_kwh_m2") is not None:
             return "It is not ranked until its energy has been checked."
         return "Buildings of this use, size and climate use this much."
     energy = f"{record.text('ranked_by')} energy"
-    return f"This building {rank(percentile, energy)}. {saving_sentence(record, units)}".strip()
+    return f"This building {rank_among_named_peers(record, energy)}. {saving_sentence(record, units)}".strip()
 
 
 def _about_the_peers(record: Record, units: Units) -> list[str]:

@@ -9,10 +9,14 @@ from engine.benchmarking import fields
 from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.model import BenchmarkModel, model_of
 from engine.benchmarking.report import audit, cross_checks, energy
-from engine.benchmarking.report.benchmark import benchmark_blocks, ranked_eui, saving_sentence
+from engine.benchmarking.report.benchmark import (
+    benchmark_blocks,
+    rank_among_named_peers,
+    saving_sentence,
+)
 from engine.benchmarking.report.portfolio import Portfolio
 from engine.benchmarking.report.summary import bills_table, ids, names, summary_table
-from engine.benchmarking.wording import Units, rank
+from engine.benchmarking.wording import Units
 from engine.inputs.records import Record, result_names
 from engine.inputs.schema import Topic
 from engine.inputs.words import some_of
@@ -123,8 +127,10 @@ def gist(found: Assessed) -> list[str]:
             f", at a cost of {rough_money(cost, 3)}" if cost and not record.text("unpriced") else ""
         )
         sentences.append(f"{name} uses {whole}{units.eui_with_unit(site)} on site{paid}.")
-    if (percentile := record.number("percentile")) and ranked_eui(record):
-        sentences.append(f"It {rank(percentile)}. {saving_sentence(record, units)}".strip())
+    if record.number("percentile"):
+        sentences.append(
+            f"It {rank_among_named_peers(record)}. {saving_sentence(record, units)}".strip()
+        )
     elif not site and (expected := record.number("expected_site_eui_kwh_m2")):
         sentences.append(
             f"Buildings like {name} use about {units.eui_with_unit(expected)} a year; eight in ten "

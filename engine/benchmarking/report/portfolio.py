@@ -7,9 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from engine.benchmarking.model import CUSTOM, SURVEY, SURVEY_NAME
-from engine.benchmarking.peers import table_name
-from engine.benchmarking.report.benchmark import target_in_words
+from engine.benchmarking.report.benchmark import origin_of_peers, target_in_words
 from engine.benchmarking.report.summary import names
 from engine.benchmarking.standing import Gap, gap_to, target_of
 from engine.benchmarking.suggestions import excess_use, suggested
@@ -128,9 +126,8 @@ class Portfolio:
 
     def peers(self) -> str:
         tables = Counter(t for e in self.entries for t in e.record.text("peer_tables").split())
-        known = {SURVEY: f"the {SURVEY_NAME}", CUSTOM: "your own buildings"}
-        parts = [f"{known.get(t) or table_name(t)} for {n:,}" for t, n in tables.most_common()]
-        return f"The peers are {listed(parts)}." if parts else ""
+        parts = [f"{origin_of_peers(t)} for {n:,}" for t, n in tables.most_common()]
+        return f"The peers come from {listed(parts)}." if parts else ""
 
     def _chart(self) -> Chart:
         first, unit = self.behind[:_MOST_BARS], self.units.energy_unit

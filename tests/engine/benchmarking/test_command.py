@@ -142,7 +142,7 @@ def test_case_16_the_csv_and_the_pdf_give_the_same_reason(tmp_path):
     text = " ".join(" ".join(page.extract_text() for page in pypdf.PdfReader(pdf).pages).split())
     reason = "“Peat” cannot be counted"
     assert reason in reporting.render(job, ".csv").decode()
-    for words in (reason, "Energy above the target", "Energy history", "Unofficial", "US buildings"):
+    for words in (reason, "above the target", "Energy history", "Unofficial", "US buildings"):
         assert words in text
 
 
