@@ -116,8 +116,9 @@ def origin_of_peers(table: str) -> str:
 
 def rank_among_named_peers(record: Record, energy: str = "energy") -> str:
     """Of a ranked building, to follow its name. Results of earlier releases name no table."""
-    origins = listed(list(map(origin_of_peers, record.text("peer_tables").split())))
-    return rank(record.number("percentile") or 0, energy) + (f" in {origins}" if origins else "")
+    origins = list(map(origin_of_peers, record.text("peer_tables").split()))
+    words = rank(record.number("percentile") or 0, energy)
+    return f"{words} in {listed(origins)}" if origins else words
 
 
 def target_in_words(target: str) -> str:
@@ -147,7 +148,8 @@ def _sentence(record: Record, units: Units) -> str:
             return "It is not ranked until its energy has been checked."
         return "Buildings of this use, size and climate use this much."
     energy = f"{record.text('ranked_by')} energy"
-    return f"This building {rank_among_named_peers(record, energy)}. {saving_sentence(record, units)}".strip()
+    standing = rank_among_named_peers(record, energy)
+    return f"This building {standing}. {saving_sentence(record, units)}".strip()
 
 
 def _about_the_peers(record: Record, units: Units) -> list[str]:
