@@ -20,7 +20,7 @@ from engine.inputs.dates import date_of
 from engine.inputs.problems import Row
 from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
-from engine.inputs.words import counted, listed
+from engine.inputs.words import counted, listed, some_of
 from engine.measures.finding import Finding
 from engine.measures.measure import Measure, saving_cells
 from engine.results import entry_tables
@@ -173,7 +173,7 @@ def _for_the_owner(found: Assessed) -> list[Block]:
         ]
     rows = [
         (
-            name, outcome.span(REPORTING), f"{number(percent[0], 1)} %",
+            name, f"{number(percent[0], 1)} %",
             wording.percent_range(*percent[1:]),
             wording.amount(avoided[0], outcome.shown) if outcome.unit else "",
             _cost_range(reported), pages.VERDICTS[wording.verdict(*percent[1:])],
@@ -182,14 +182,16 @@ def _for_the_owner(found: Assessed) -> list[Block]:
         for percent, avoided in [(reported.saving.percent, reported.saving.avoided)]
     ]  # fmt: skip
     figures = (Column(head, right=True) for head in ("Saving", "Range", "Avoided", "Worth"))
-    table = from_rows("", ("Meter", "Period", *figures, "Verdict"), rows)
-    note = "“Cannot tell” means that a building like this can vary as much by itself."
-    unsure = any(row[-1] == pages.VERDICTS[wording.CANNOT_TELL] for row in rows)
+    table = from_rows("", ("Meter", *figures, "Verdict"), rows)
+    periods = list(dict.fromkeys(outcome.span(REPORTING) for _, outcome, _ in savings))
+    note = f"For {some_of(periods, 3)}."
+    if any(row[-1] == pages.VERDICTS[wording.CANNOT_TELL] for row in rows):
+        note += " “Cannot tell” means that a building like this can vary as much by itself."
     filled = tuple(column for column in table.columns if any(column.values))
     levels = [(name, pages.level_sentence(reported)) for name, _, reported in savings]
     return [
         Message(about),
-        replace(table, columns=filled, note=note if unsure else ""),
+        replace(table, columns=filled, note=note),
         *(Message(f"{name}: {sentence}", "small") for name, sentence in levels if sentence),
     ]
 
