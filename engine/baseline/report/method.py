@@ -53,4 +53,5 @@ _REST = (
 
 
 def method_blocks(kinds: Collection[str] = ("hourly",)) -> list[Block]:
-    return [facts("Baselines and savings", [_SAVING, *[_HOURLY] * ("hourly" in kinds), *_REST])]
+    hourly = [_HOURLY] if "hourly" in kinds else []
+    return [facts("Baselines and savings", [_SAVING, *hourly, *_REST])]

@@ -228,9 +228,9 @@ def level_sentence(reported: Reported) -> str:
         return ""
     return (
         "The hourly model carries forward the level that the building had reached when the "
-        f"baseline ended, which puts the baseline {abs(moved_pct):.1f} % "
-        f"{'lower' if moved_pct < 0 else 'higher'} than its average. Against that average, as "
-        f"bills would have it, use was {wording.change(average.percent[0])}."
+        f"baseline ended. Its baseline is {abs(moved_pct):.1f} % "
+        f"{'lower' if moved_pct < 0 else 'higher'} than one at the period's average. Against that "
+        f"average, as bills would have it, use was {wording.change(average.percent[0])}."
     )
 
 

@@ -346,7 +346,7 @@ def test_the_hourly_model_says_when_it_moved_the_baseline_s_level():
     result = assess(values)
     assert result["savings_against_average_pct"] > result["savings_pct"] + 3
     sentence = pages.headline(found := outcome_of(Record(values, result)), found.reported).sentence
-    assert "% lower than its average" in sentence
+    assert "% lower than one at" in sentence
     assert f"{result['savings_against_average_pct']:.1f} % below" in sentence
     chosen = [assess(values | {"baseline_model": model}) for model in ("daily", "monthly")]
     assert [one["method"].split(",")[0] for one in chosen] == ["Daily", "Bills"]

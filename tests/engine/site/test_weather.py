@@ -10,6 +10,8 @@ from engine.inputs.dates import day_of
 from engine.inputs.problems import InputError
 from engine.site import weather
 from engine.site.places import locate
+from engine.site.series.readings import Readings
+from engine.site.series.stored import to_attachment
 from engine.site.typical_year import OwnClimate
 from engine.site.weather_split import weather_split
 
@@ -73,6 +75,19 @@ def test_a_bill_s_own_temperature_wins_and_sets_the_level_of_the_rest():
     apart = weather.weather_of_bills(OTTAWA, months("2024-12", 2), [None, -9.0])
     assert (apart.offset_k, apart.doubt_k, apart.means_c[1]) == (None, 1.0, -9)
     assert weather.weather_of_bills(OTTAWA, spans[:1], [3.0]).doubt_k == 0
+
+
+@pytest.mark.parametrize("step", ["1D", "7D"])
+def test_the_user_s_file_wins_wherever_it_covers_a_bill(step):
+    days = pd.date_range("2022-01-01", "2022-02-12", freq=step)
+    table = pd.DataFrame({"air": 3.0 + np.arange(len(days)) % 2 / 100}, days)
+    own = {"readings": to_attachment(Readings.from_frame(table, {"air": "°C"})), "outdoor_c": "air"}
+    spans = months("2022-01", 3)
+    found = weather.weather_of_bills(OTTAWA | own, spans, [-9.0, -8.0, None])
+    bundled_c = weather.weather_of_bills(OTTAWA, spans).means_c[2]
+    assert found.means_c == pytest.approx([3, -8, bundled_c], abs=0.01)
+    assert found.origin.startswith("the site's weather file, the bills' own temperatures and Ott")
+    assert weather.weather_of_bills(own, spans[:1]).temperatures_c.shape == (1, 31)
 
 
 def test_only_short_gaps_are_bridged():
