@@ -1,6 +1,8 @@
 """Build this platform's installer into dist/, after a self-test of what it holds.
 
 python packaging/installer/build.py
+
+For Windows it stops at the folder of programs, which wattwalk.nsi packs. windows.py does both.
 """
 
 import os
@@ -25,7 +27,7 @@ HERE = Path(__file__).parent
 BUILD, DIST = (HERE.parents[1] / name for name in ("build", "dist"))
 NAME = f"Wattwalk-{engine.__version__}-{platform.system().lower()}-{platform.machine().lower()}"
 LOGO = resources.ROOT / "icons" / "wattwalk.svg"
-MOST_MEGABYTES = 450
+MOST_MEGABYTES = 400 if sys.platform == "win32" else 480
 _COMMANDS = (  # between them, every library that is imported late
     "template -o blank.xlsx",
     "train airtightness tests.csv -o houses.wwmodel --report study.pdf",
@@ -94,11 +96,11 @@ def self_test(programs: Path) -> None:
         subprocess.run(list(map(str, arguments)), env=bare, cwd=folder, check=True)
 
 
-def package(folder: Path) -> None:
+def package(folder: Path, megabytes: float) -> None:
     if sys.platform == "win32":
-        values = {"Version": engine.__version__, "Name": NAME, "Build": BUILD, "Dist": DIST}
-        defines = [f"/D{name}={value}" for name, value in values.items()]
-        subprocess.run(["iscc", *defines, HERE / "wattwalk.iss"], check=True)
+        values = {"VERSION": engine.__version__, "NAME": NAME, "KILOBYTES": int(megabytes * 1000)}
+        defines = (f'!define {name} "{value}"\n' for name, value in values.items())
+        (BUILD / "wattwalk.nsh").write_text("".join(defines), encoding="ascii")
     elif sys.platform == "darwin":
         contents = [DIST / "Wattwalk.app", folder / "THIRD-PARTY-NOTICES.txt"]
         sources = [word for path in contents for word in ("-srcfolder", str(path))]
@@ -120,13 +122,13 @@ def main() -> None:
     folder = DIST / "Wattwalk"
     if sys.platform == "linux":
         slim_for_linux(folder)
-    binaries = (BUILD / "binaries.txt").read_text().splitlines()
+    binaries = (BUILD / "binaries.txt").read_text("utf-8").splitlines()
     (folder / "THIRD-PARTY-NOTICES.txt").write_text(notices(binaries), encoding="utf-8")
     self_test(DIST / "Wattwalk.app/Contents/MacOS" if sys.platform == "darwin" else folder)
     megabytes = sum(path.lstat().st_size for path in folder.rglob("*")) / 1e6
     if megabytes > MOST_MEGABYTES:
         sys.exit(f"{megabytes:.0f} MB unpacked is over the limit of {MOST_MEGABYTES}.")
-    package(folder)
+    package(folder, megabytes)
     print(f"{NAME}: self-test passed, {megabytes:.0f} MB unpacked.")
 
 

@@ -1,12 +1,15 @@
 """The licences of everything in an installer, gathered from the packages themselves."""
 
+import json
 import re
 import shutil
 import subprocess
+import sys
 import sysconfig
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from importlib import metadata
 from pathlib import Path
+from typing import Any
 
 from packaging.requirements import Requirement
 
@@ -20,10 +23,10 @@ _QT = (
 )
 
 
-def notices(binaries: Iterable[str]) -> str:
-    python = Path(sysconfig.get_path("stdlib")) / "LICENSE.txt"
+def notices(binaries: Sequence[str]) -> str:
+    beside_python = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix))
     texts = [
-        python if python.exists() else python.parents[1] / python.name,
+        next(path for folder in beside_python for path in folder.glob("LICENSE*.txt")),
         *sorted(resources.ROOT.glob("fonts/*.txt")),
         *sorted(Path(__file__).with_name("licences").iterdir()),
     ]
@@ -36,6 +39,7 @@ def notices(binaries: Iterable[str]) -> str:
             for _, one in sorted(_needed("wattwalk", {}).items())
             if one.name != "wattwalk"
         ),
+        *_conda_libraries(binaries),
         *_system_libraries(binaries),
     ]
     return f"\n\n{'=' * 80}\n\n".join(parts)
@@ -56,7 +60,37 @@ def _about(package: metadata.Distribution) -> str:
     ]
     licence = package.metadata.get_all("License-Expression") or package.metadata.get_all("License")
     texts = (Path(str(file.locate())).read_text("utf-8", "replace") for file in files)
-    return "\n\n".join([f"{package.name} {package.version}", *(licence or ()), *texts])
+    crates = _crates(package)
+    return "\n\n".join([f"{package.name} {package.version}", *(licence or ()), *texts, *crates])
+
+
+def _crates(package: metadata.Distribution) -> Iterator[str]:
+    """The Rust components compiled into a wheel, from its own bill of materials."""
+    for file in package.files or ():
+        if file.parent.name == "sboms" and file.name.endswith(".cyclonedx.json"):
+            components = json.loads(file.read_text("utf-8"))["components"]
+            yield "\n".join([f"Compiled into {package.name}:", *map(_crate, components)])
+
+
+def _crate(crate: dict[str, Any]) -> str:
+    terms = ", ".join(licence["expression"] for licence in crate["licenses"])
+    links = [link["url"] for link in crate.get("externalReferences", ()) if link["type"] == "vcs"]
+    facts = [f"{crate['name']} {crate['version']}", terms, crate.get("author"), *links]
+    return "; ".join(filter(None, facts))
+
+
+def _conda_libraries(binaries: Iterable[str]) -> Iterator[str]:
+    """Those that come with conda-forge's Python, such as OpenSSL and Microsoft's C++ runtime."""
+    shipped = set(map(Path, binaries))
+    for record in sorted(Path(sys.base_prefix, "conda-meta").glob("*.json")):
+        package = json.loads(record.read_text("utf-8"))
+        if shipped & {Path(sys.base_prefix, name) for name in package["files"]}:
+            files = Path(package["extracted_package_dir"], "info", "licenses").glob("*")
+            plain = (file for file in sorted(files) if file.suffix.lower() in ("", ".txt"))
+            texts = (file.read_text("utf-8", "replace") for file in plain)
+            yield "\n\n".join(
+                [f"{package['name']} {package['version']}", package["license"], *texts]
+            )
 
 
 def _system_libraries(binaries: Iterable[str]) -> Iterator[str]:

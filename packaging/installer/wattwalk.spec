@@ -15,13 +15,14 @@ HERE = Path(SPECPATH)
 PROJECT = HERE.parents[1]
 MADE = Path(os.environ["WATTWALK_MADE"])
 ICON = str(MADE / "wattwalk.png")
-LOADED_BY_NAME = ("engine", "gui", "holidays", "pymoo.functions", "tzdata")
+LOADED_BY_NAME = ("engine", "gui", "holidays", "lucide.data", "pymoo.functions", "tzdata")
 UNUSED = re.compile(
     r"__pycache__|/tests?/|/sample_data/|/translations/|statsmodels/datasets/|\.pyi$"
     r"|mpl-data/fonts/(?!ttf/(DejaVuSans\.ttf|LastResort|LICENSE))"
     r"|Qt6?(Qml|Quick|VirtualKeyboard|Wayland|WlShell|EglFS|EglFs)|opengl32sw"
     r"|/plugins/(platformthemes/libqgtk|egldevice|generic|tls|networkinformation|wayland)"
-    r"|/platforms/libq(eglfs|linuxfb|minimal|vkkhr|vnc|wayland)"
+    r"|/platforms/(lib)?q(direct2d|eglfs|linuxfb|minimal|vkkhr|vnc|wayland)"
+    r"|^(api-ms-win-|ucrtbase)"  # part of Windows 10, which ignores a program's own copy
 )
 
 found = Analysis(
@@ -34,13 +35,17 @@ found = Analysis(
         *collect_data_files("xgboost", includes=["VERSION"]),
         *collect_data_files("holidays", includes=["**/*.mo"]),
         *collect_data_files("tzdata"),
+        *collect_data_files("lucide", includes=["**/*.db"]),
+        # python-docx opens parts/../templates, so parts/ must be a real folder.
+        *collect_data_files("docx", True, includes=["templates/*.*", "parts/__init__.py"]),
         *copy_metadata("moocore"),
     ],
     hiddenimports=[name for top in LOADED_BY_NAME for name in collect_submodules(top)],
     hooksconfig={"matplotlib": {"backends": ["Agg", "svg"]}},
     excludes=[
         "IPython", "hypothesis", "mypy", "pyarrow", "pyenergyplus", "pytest", "setuptools",
-        "readline", "sqlite3", "tkinter", "PIL.AvifImagePlugin", "PIL._avif",
+        "readline", "tkinter", "PIL.AvifImagePlugin", "PIL._avif",
+        "lxml.html", "lxml.isoschematron", "lxml.objectify",
     ],
 )
 binaries, datas = (
@@ -53,7 +58,7 @@ if sys.platform == "linux":  # no libraries for unused plugins, and the desktop'
     own = (source for name, source, kind in binaries if name not in lent and kind != "SYMLINK")
     needed = {Path(name).name for source in own if "cups" not in source for name, _ in get_imports(source)}
     binaries = [entry for entry in binaries if entry[0] not in lent or entry[0] in needed]
-(MADE / "binaries.txt").write_text("\n".join(source for _, source, _ in binaries))
+(MADE / "binaries.txt").write_text("\n".join(source for _, source, _ in binaries), "utf-8")
 
 code = PYZ(found.pure)
 programs = [
