@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from engine.inputs.fields import Field, as_text
 from engine.inputs.problems import Cell, Row
 
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
 MOST_COLUMNS = 40
 """More than anyone types beside a survey. A city's disclosure has hundreds, of no use here."""
 OTHER_COLUMNS = Field(
@@ -23,9 +24,9 @@ def folded(columns: Mapping[str, Sequence[object]]) -> list[Cell]:
 
 
 def _members(header: str, cells: Sequence[object]) -> list[str]:
-    name = json.dumps(header, ensure_ascii=False)
+    name = _as_json(header)
     written = {
-        cell: f"{name}: {json.dumps(cell if type(cell) is float else text, ensure_ascii=False)}"
+        cell: f"{name}: {_as_json(cell if type(cell) is float else text)}"
         for cell in set(cells)
         if (text := as_text(cell))
     }

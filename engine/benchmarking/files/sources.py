@@ -10,7 +10,6 @@ from engine.benchmarking.custom.columns import folded
 from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.files import billing, portfolio_manager
 from engine.benchmarking.files.matching import Sheets, sheets_of
-from engine.inputs.dates import Order
 from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError, Row
 from engine.inputs.schema import to_rows
@@ -116,12 +115,10 @@ def _bills_in_file(path: Path, answers: TableAnswers) -> BillsRead:
 def read_portfolio(
     path: Path,
     bills: Sequence[Path] = (),
-    order: Order | None = None,
     model: Model = None,
     answers: TableAnswers = NO_ANSWERS,
 ) -> Portfolio:
     """With nobody to ask: whatever is ambiguous is refused by name."""
-    answers = replace(answers, order=order) if order else answers
     if is_green_button(path):
         portfolio = Portfolio([{"building_id": path.stem}])
         add_bills(portfolio, read_bills(path, answers))
