@@ -11,7 +11,7 @@ from engine.inputs.problems import Cell, Problem
 from engine.inputs.schema import Schema
 from engine.inputs.words import key
 from engine.readers.answers import TableAnswers
-from engine.readers.columns import Match, on_the_same_topic
+from engine.readers.columns import Match, on_the_same_topic, priced
 from engine.readers.headers import unit_of
 
 _YES_OR_NO = Choice("", "", options=YES_OR_NO)
@@ -60,6 +60,8 @@ class CellReader:
     def column(self, raw: list[object], units: list[object] | None = None) -> list[Cell]:
         if units:
             return list(map(self._with_unit, raw, units))
+        if self._match.per:
+            raw = [priced(one, self._match.per) for one in raw]
         needs_judging = self._answered or isinstance(self._field, Choice | Year)
         cells = map_distinct(self._as_meant if needs_judging else self._parse, raw)
         if isinstance(self._field, Choice) and Problem in map(type, cells):

@@ -61,6 +61,8 @@ class Match:
     """How its field was told, as in `Meaning`."""
     yes: str = ""
     """The option that `yes` stands for in its cells."""
+    per: str = ""
+    """What follows each of its bare numbers, as in `Meaning`."""
     unit_inferred: bool = False
     """Nothing in the file names the unit."""
     unit_column: int | None = None
@@ -82,6 +84,15 @@ def on_the_same_topic(field: Field, schema: Schema) -> list[Choice]:
     topic = field.topic if isinstance(field, Choice) else ""
     choices = (one for one in schema if isinstance(one, Choice) and one is not field)
     return [one for one in choices if one.topic == topic] if topic else []
+
+
+def priced(raw: object, per: str) -> object:
+    """A cell that names a unit of its own keeps it."""
+    return (
+        f"{as_text(raw)}{per}"
+        if per and as_text(raw)[-1:].isdigit() and "/" not in as_text(raw)
+        else raw
+    )
 
 
 def match_columns(grid: Grid, first_row: int, headers: list[str], schema: Schema) -> list[Match]:
@@ -131,7 +142,7 @@ class _Judge:
         field, cells = meaning.field, self._tried[column]
         units = [meaning.unit] if meaning.unit else [None, *units_of(field)[1:2]]
         suited = [
-            any(field.suits(raw, unit) for unit in units)
+            any(field.suits(priced(raw, meaning.per), unit) for unit in units)
             or bool(meaning.yes and _is_yes_or_no(as_text(raw)))
             for raw in cells
         ]
@@ -358,7 +369,7 @@ class _Judge:
 
 def match_of(header: str, meaning: Meaning, sample: Sample) -> Match:
     field = meaning.field
-    match = Match(header, field, meaning.unit, rank=meaning.rank, yes=meaning.yes)
+    match = Match(header, field, meaning.unit, rank=meaning.rank, yes=meaning.yes, per=meaning.per)
     if not isinstance(field, Number):
         return match
     if sample and all(map(_is_yes_or_no, map(as_text, sample))):

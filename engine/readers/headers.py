@@ -22,6 +22,7 @@ _MONEY = re.compile(r"[(\[]\s*\$\s*[)\]]|^\$ | \$$")
 _SQUARE_OR_CUBIC = re.compile(
     r"(?:(?P<square>sq(?:uare)?)|cu(?:bic)?)(?:(?P<feet>ft|feet|foot(?:age)?)|m(?:et(?:er|re)s?)?)"
 )
+_PRICE_UNIT = re.compile(r"(?i)[(\[]?(?:\$|(¢|cents?))\s*(?:/|per )\s*([^()\[\]]+)[)\]]?$")
 _LONGEST_HEADER = 120
 OWN_NAME, OTHER_SPELLING, BY_WORDS, AMONG_UNKNOWN_WORDS, BY_VALUES = range(5)
 
@@ -36,6 +37,8 @@ class Meaning:
     """Words in brackets that are no known unit."""
     yes: str = ""
     """The option that `yes` stands for under this header."""
+    per: str = ""
+    """What follows each bare number of a column of prices, such as `¢/kWh`."""
     merit: tuple[int, ...] = ()
     """Between equal ranks, the greater is the better claim."""
 
@@ -288,6 +291,12 @@ def likely_meanings(schema: Schema, header: str) -> tuple[Meaning, ...]:
         return known
     if any(not meaning.remark for meaning in known):
         return known
+    if per := _PRICE_UNIT.search(header):
+        named = likely_meanings(schema, header[: per.start()].strip())
+        if prices := [
+            m for m in named if m.field.name.endswith("_price") and not units_of(m.field)
+        ]:
+            return (replace(prices[0], per=f"{'¢' if per[1] else ''}/{per[2].strip()}"),)
     by_words = vocabulary(schema).meanings(header)
     return tuple(m for m in by_words if m.rank == BY_WORDS) or known or by_words
 

@@ -195,7 +195,7 @@ class Layout:
         old = self.matches[column]
         if field is None or unit:
             match = Match(old.header, field, unit)
-        elif field is old.field and (old.unit or old.unit_column or old.yes):
+        elif field is old.field and (old.unit or old.unit_column or old.yes or old.per):
             match = replace(old, question="", rival=None, added=False)
         else:
             meaning = Meaning(field, OWN_NAME, unit_among(field, pieces(old.header))[0])

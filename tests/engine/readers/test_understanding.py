@@ -60,6 +60,8 @@ def building(text_file):
         ("Primary heat source", "Natural gas", {"heating_fuel": "natural_gas"}),
         ("Pre-retrofit ACH50", "7", {"ach50": 7}),
         ("Storeys", "2 + bsmt", {"storeys": "two"}),
+        ("Gas price ($/therm)", "1.2", {"gas_price": "1.2/therm"}),
+        ("Elec rate, cents per kWh", "14", {"electricity_price": "0.14/kWh"}),
         ("Heating", "LP gas", {"heating_fuel": "propane"}),
         ("Style", "Bungalow", {"dwelling_type": "single_detached", "storeys": "one"}),
         ("Type", "Semi-detatched bungalow", {"dwelling_type": "semi_detached", "storeys": "one"}),
