@@ -102,14 +102,14 @@ _FAN = "fan_on|fan_speed_cmd"
 _RUNNING = "an hour or more with the fan running"
 _OF_AIR_HANDLERS = {
     "no_airflow": Check(
-        "Supply fan moves no air", "fan", "Repair the supply fan",
+        "Supply fan failure", "fan", "Repair the supply fan",
         "Look at the fan's belt, motor and drive, and at the tubes of the pressure sensor.",
         (_FAN, "duct_pa|supply_flow_l_s"),
         seen="The fan is called to run, but there is next to no duct pressure or airflow.",
         clear="Air moves whenever the fan is called to run.", hours_needed=_RUNNING,
     ),
     "heating_valve_passing": Check(
-        "Heating valve passing", "heating", "Repair the heating valve",
+        "Heating valve leaking or stuck open", "heating", "Repair the heating valve",
         "With the valve commanded shut, feel the pipe that leaves the coil. Check the actuator, "
         "the seat and any bypass valve, and compare the two air sensors with a thermometer.",
         ("heat_valve_cmd", "supply_c|heat_coil_c", _MIXED), end_use="heating",
@@ -119,7 +119,7 @@ _OF_AIR_HANDLERS = {
         hours_needed="an hour with both coils off, or a sensor between the two coils",
     ),
     "cooling_valve_passing": Check(
-        "Cooling valve passing", "cooling", "Repair the cooling valve",
+        "Cooling valve leaking or stuck open", "cooling", "Repair the cooling valve",
         "With the valve commanded shut, feel the pipe that leaves the coil. Check the actuator, "
         "the seat and any bypass valve, and compare the two air sensors with a thermometer.",
         (_COOLING, "supply_c|cool_coil_c", _MIXED), end_use="cooling",
@@ -128,7 +128,7 @@ _OF_AIR_HANDLERS = {
         hours_needed="an hour with both coils off",
     ),
     "cooling_valve_stuck": Check(
-        "Cooling valve stuck or overridden", "cooling", "Free the cooling valve",
+        "Stuck or overridden cooling valve", "cooling", "Free the cooling valve",
         "Look for an override or a lockout, then stroke the valve and watch its stem. A unit "
         "that is drying the air looks the same.",
         ("cool_valve_cmd", "supply_c", _SUPPLY_SP), end_use="cooling",
@@ -136,14 +136,14 @@ _OF_AIR_HANDLERS = {
         clear="The cooling valve moves as the supply air needs.", hours_needed=_RUNNING,
     ),
     "heating_valve_stuck": Check(
-        "Heating valve stuck or overridden", "heating", "Free the heating valve",
+        "Stuck or overridden heating valve", "heating", "Free the heating valve",
         "Look for an override or a lockout, then stroke the valve and watch its stem.",
         ("heat_valve_cmd", "supply_c", _SUPPLY_SP), end_use="heating",
         seen="The heating valve stays at {percent} open while the supply air needs it to move.",
         clear="The heating valve moves as the supply air needs.", hours_needed=_RUNNING,
     ),
     "cooling_not_delivered": Check(
-        "Cooling falls short", "cooling", "Restore the unit's cooling",
+        "Loss of cooling", "cooling", "Restore the unit's cooling",
         "Check that the valve really opens and that chilled water reaches the coil. On a packaged "
         "unit, check the compressor and its charge.",
         (_COOLING, "supply_c", f"{_MIXED}|{_SUPPLY_SP}"),
@@ -152,7 +152,7 @@ _OF_AIR_HANDLERS = {
         hours_needed="an hour with the cooling fully on",
     ),
     "heating_not_delivered": Check(
-        "Heating falls short", "heating", "Restore the unit's heating",
+        "Loss of heating", "heating", "Restore the unit's heating",
         "Check that the valve really opens, that hot water reaches the coil, and that the coil is "
         "clean and free of air.",
         ("heat_valve_cmd", "supply_c", f"{_MIXED}|{_SUPPLY_SP}"),
@@ -161,7 +161,7 @@ _OF_AIR_HANDLERS = {
         hours_needed="an hour with the heating fully on",
     ),
     "damper_stuck": Check(
-        "Damper stuck or overridden", "dampers", "Free the damper",
+        "Stuck or overridden damper", "dampers", "Free the damper",
         "Look for an override, then stroke the dampers and watch their blades and linkages.",
         ("oa_damper_cmd",),
         seen="A damper stays at {percent} open all day, when it should move with the others and "
@@ -170,7 +170,7 @@ _OF_AIR_HANDLERS = {
         hours_needed="a second damper's trend, or a day on which the fan stops",
     ),
     "damper_not_following": Check(
-        "Outdoor air does not follow the damper", "dampers", "Repair the mixing dampers",
+        "Leaking or jammed mixing dampers", "dampers", "Repair the mixing dampers",
         "Stroke the outdoor and return dampers. Look for a slipped linkage and for worn seals.",
         ("oa_damper_cmd", "mixed_c", "outdoor_c", "return_c"), True, end_use="heating.air",
         seen="The temperatures show {percent} outdoor air, far from what the damper is told to "
@@ -180,7 +180,7 @@ _OF_AIR_HANDLERS = {
         "room temperature",
     ),
     "hunting": Check(
-        "Control loop hunting", "control", "Retune the control loop",
+        "Unstable control", "control", "Retune the control loop",
         "Watch the loop for ten minutes. Lower its gain or lengthen its integral time, and check "
         "the actuator for slack.",
         seen="The {points} swings back and forth about {count} times an hour, which wears it out.",
@@ -188,14 +188,14 @@ _OF_AIR_HANDLERS = {
         hours_needed="a valve, damper or fan speed logged every five minutes or more often",
     ),
     "return_fan_not_following": Check(
-        "Return fan does not follow the supply fan", "fan", "Put the return fan back in step",
+        "Return fan out of step", "fan", "Put the return fan back in step",
         "Check whether its drive is on hand or has tripped, and measure the building's pressure.",
         ("return_fan_speed_cmd|return_fan_on|return_fan_kw",),
         seen="The return fan is stopped, held at one speed or far behind the supply fan.",
         clear="The return fan runs with the supply fan.", hours_needed=_RUNNING,
     ),
     "no_outdoor_air": Check(
-        "Outdoor damper stays shut", "dampers", "Restore the minimum outdoor air",
+        "Shut outdoor damper", "dampers", "Restore the minimum outdoor air",
         "Check the damper's minimum position and its actuator, and measure the carbon dioxide in "
         "the rooms.",
         ("oa_damper_cmd",),
@@ -204,7 +204,7 @@ _OF_AIR_HANDLERS = {
         clear="The outdoor damper opens while the fan runs.", hours_needed=_RUNNING,
     ),
     "sensors_disagree": Check(
-        "Temperature sensors disagree", "sensor", "Recalibrate the air temperature sensors",
+        "Temperature sensor error", "sensor", "Recalibrate the air temperature sensors",
         "Compare the mixed, return and outdoor sensors with a calibrated thermometer, and see "
         "whether the sun reaches the outdoor one.",
         ("mixed_c", "outdoor_c", "return_c"),
@@ -212,7 +212,7 @@ _OF_AIR_HANDLERS = {
         clear="The mixed air lies between the outdoor and the return air.", hours_needed=_RUNNING,
     ),
     "fan_not_following": Check(
-        "Fan does not hold the duct pressure", "fan", "Put the supply fan back under control",
+        "Poor control of duct pressure", "fan", "Put the supply fan back under control",
         "Check whether the drive is on hand or limited, and check the pressure sensor.",
         ("duct_pa", "duct_sp_pa", "fan_speed_cmd"),
         seen="The duct pressure stays at {percent} of its set point, and the fan does not correct "
@@ -220,21 +220,21 @@ _OF_AIR_HANDLERS = {
         clear="The fan holds the duct pressure wherever it can.", hours_needed=_RUNNING,
     ),
     "duct_pressure_low": Check(
-        "Duct pressure low at full fan speed", "ducts", "Clear or seal the air path",
+        "Low duct pressure", "ducts", "Clear or seal the air path",
         "Look for loaded filters, a shut fire damper, an open or split duct and a slipping belt.",
         ("duct_pa", "duct_sp_pa", "fan_speed_cmd"),
         seen="At full speed the fan reaches only {percent} of the duct pressure's set point.",
         clear="The fan reaches the duct pressure's set point.", hours_needed=_RUNNING,
     ),
     "heating_and_cooling": Check(
-        "Heating against cooling", "control", "Keep the heating and the cooling apart",
+        "Heating and cooling at once", "control", "Keep the heating and the cooling apart",
         "Compare the set points of the two coils, and ask whether it is meant to dry the air.",
         ("heat_valve_cmd", _COOLING), True,
         seen="The heating and the cooling are on together, each at {percent} or more.",
         clear="The heating and the cooling are not on together.", hours_needed=_RUNNING,
     ),
     "not_economizing": Check(
-        "Free cooling is not used", "dampers", "Restore the economizer",
+        "Unused free cooling", "dampers", "Restore the economizer",
         "Check the economizer's high limit and its sensor, and stroke the dampers.",
         (_COOLING, "outdoor_c", "oa_damper_cmd|mixed_c"), True, end_use="cooling",
         seen="The coil cools while it is {degrees} outdoors and the outdoor damper is not open.",
@@ -242,7 +242,7 @@ _OF_AIR_HANDLERS = {
         hours_needed="an hour of cooling in cool weather",
     ),
     "economizing_out_of_season": Check(
-        "Outdoor damper wide open against the coils", "dampers", "Correct the economizer's limits",
+        "Outdoor damper open in the wrong weather", "dampers", "Correct the economizer's limits",
         "Check the economizer's limits and its outdoor sensor, and look for an override.",
         ("oa_damper_cmd", "outdoor_c", "return_c"), True,
         seen="The outdoor damper is wide open at {degrees} outdoors, so a coil works against it.",
@@ -252,7 +252,7 @@ _OF_AIR_HANDLERS = {
     "dead_sensor": Check(
         "Dead sensor", "sensor", "Replace the dead sensor",
         "Check the sensor's wiring, and whether one is fitted at all.",
-        seen="The sensor of the {points} reads an impossible or an unchanging value.",
+        seen="The sensor of the {points} gives impossible or unchanging readings.",
         clear="The temperature sensors give possible readings.",
         hours_needed="a trend of a temperature",
     ),
@@ -265,7 +265,7 @@ _OF_AIR_HANDLERS = {
         hours_needed="its status logged on change, or every five minutes or more often",
     ),
     "reheat_valve_passing": Check(
-        "Reheat valve passing", "heating", "Repair the reheat valves",
+        "Leaking reheat valve", "heating", "Repair the reheat valves",
         "With the valve commanded shut, feel the pipe that leaves the box's coil.",
         ("heat_valve_cmd", "supply_c", "zone_c"), end_use="heating",
         seen="With its valve shut, the box's air is {kelvin} warmer than the air handler's.",
@@ -276,7 +276,7 @@ _OF_AIR_HANDLERS = {
 
 _OPPORTUNITIES = {
     "schedule_fan_after_hours": Check(
-        "Fan runs after hours", "schedule", "Stop the fan while the building is empty",
+        "Fan running after hours", "schedule", "Stop the fan while the building is empty",
         "Read the unit's schedule, and look for overrides and for one room that calls it on.",
         (f"{_FAN}|supply_fan_kw|duct_pa",),
         seen="The fan runs while the building is closed, or never stops.",
@@ -284,7 +284,7 @@ _OPPORTUNITIES = {
         hours_needed="a whole day of trends",
     ),
     "excess_outdoor_air": Check(
-        "More outdoor air than usual", "dampers", "Reduce the minimum outdoor air",
+        "Excess outdoor air", "dampers", "Reduce the minimum outdoor air",
         "Measure the outdoor airflow, and compare it with what the ventilation code requires.",
         ("mixed_c", "outdoor_c", "return_c", f"heat_valve_cmd|{_COOLING}"), True,
         end_use="heating.air",
@@ -293,14 +293,14 @@ _OPPORTUNITIES = {
         hours_needed="an hour of heating in cold weather, or of cooling in hot",
     ),
     "no_supply_reset": Check(
-        "No supply air reset", "control", "Reset the supply air temperature",
+        "Fixed supply air temperature", "control", "Reset the supply air temperature",
         "Ask whether the set point could rise in mild weather, which saves cooling and reheat.",
         ("supply_sp_c",),
         seen="The supply air's set point stays at {degrees}.",
         clear="The supply air's set point is reset.", hours_needed=_RUNNING,
     ),
     "no_pressure_reset": Check(
-        "No duct pressure reset", "control", "Reset the duct pressure",
+        "Fixed duct pressure", "control", "Reset the duct pressure",
         "Read the boxes' dampers. If none is nearly open, the pressure can come down.",
         ("duct_sp_pa",), end_use="fans",
         seen="The duct pressure's set point never changes, however little air is needed.",
@@ -322,14 +322,14 @@ _OPPORTUNITIES = {
         clear="There is little reheat in warm weather.", hours_needed="an hour of warm weather",
     ),
     "no_boiler_lockout": Check(
-        "Boiler runs in warm weather", "heating", "Lock the boiler out in warm weather",
+        "Boiler running in warm weather", "heating", "Lock the boiler out in warm weather",
         "Ask whether it serves reheat or hot water. If not, set an outdoor lockout.",
         ("boiler_on|pump_on|hot_supply_c", "outdoor_c"),
         seen="The heating plant runs while it is {degrees} outdoors.",
         clear="The heating plant stops in warm weather.", hours_needed="two hours of warm weather",
     ),
     "no_hot_water_reset": Check(
-        "No hot water reset", "control", "Reset the hot water temperature",
+        "Fixed hot water temperature", "control", "Reset the hot water temperature",
         "Ask whether the set point could fall in mild weather, and what the boiler allows.",
         ("hot_supply_sp_c",),
         seen="The hot water's set point stays at {degrees}.",

@@ -1,5 +1,7 @@
 from PySide6.QtWidgets import QPushButton
 
+from engine.faults.views import views_in
+from tests.made_up_air_handler import air_handler
 from tests.made_up_office import HEALTHY, office
 
 
@@ -36,3 +38,44 @@ def test_a_building_without_readings_says_what_to_do(auditor):
     auditor.type(building_name="Shop")
     auditor.go("faults")
     assert "Add a file of readings" in auditor.tab.result.blocks[-1].text
+
+
+def test_trends_are_diagnosed_corrected_and_plotted(auditor, tmp_path):
+    frame = air_handler(2, 5, heat_k=30).rename(columns={"heat_valve_cmd": "AO 7"})
+    frame.to_csv(path := tmp_path / "unit.csv")
+    auditor.go("faults")
+    tab = auditor.tab
+    tab.open_paths([path])
+    auditor.wait()
+    auditor.go("faults")
+    assert auditor.figures[0].label == "Loss of cooling"
+
+    tab.form.pages.setCurrentIndex(1)
+    auditor.wait()
+    row = next(r for r in range(tab.points.rowCount()) if tab.points.item(r, 0).text() == "AO 7")
+    assert tab.points.item(row, 2).text() == "Not used"
+    tab.points.item(row, 2).setText("Heating valve")
+    tab.form.pages.setCurrentIndex(0)
+    auditor.wait()
+    assert auditor.figures[0].label == "Heating valve leaking or stuck open"
+
+    tab.form.pages.setCurrentIndex(2)
+    panel, result = tab.explorer, tab.record.result
+    auditor.pick(panel.channel, "mixed_c")
+    auditor.pick(panel.another, "outdoor_c")
+    for picture in (0, 3):
+        panel.pictures.setCurrentIndex(picture)
+        auditor.wait()
+        assert [trace.name for trace in panel.plot.others] == ["outdoor_c"]
+        assert not panel.plot.grab().isNull()
+        auditor.click(panel.buttons["Put in the report"])
+    auditor.click(tab.form.editors["charts"].remove)
+    assert [view.title for view in views_in(tab.values["charts"])] == ["mixed_c and outdoor_c"]
+    assert tab.record.result is result
+
+    tab.list.append([type(tab.site)({"building_name": "Next"})], "new building")
+    tab.space.document.select("building", 1)
+    tab.open_paths([path])
+    auditor.wait()
+    assert tab.values["building_name"] == "Next"
+    assert "AO 7" in tab.values["points"]

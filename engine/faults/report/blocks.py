@@ -108,7 +108,7 @@ def not_checked(diagnosis: Diagnosis) -> list[Table]:
 def _finding(finding: Finding, diagnosis: Diagnosis) -> Table:
     pairs = [("When", wording.when(finding, diagnosis))]
     if finding.hours:
-        pairs.append(("Hours", f"{rounded(finding.hours, 3, 1)}, shaded for the worst day below"))
+        pairs.append(("It showed for", f"{rounded(finding.hours, 2, 1)} hours"))
     if finding.probability is not None:
         where = "on the model's held-out days" if diagnosis.own_model else "in simulated buildings"
         pairs.append(("Probability", f"{wording.percent(finding.probability)}, {where}"))

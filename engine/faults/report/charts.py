@@ -124,7 +124,8 @@ def _dates(diagnosis: Diagnosis) -> Axis:
 def evidence(finding: Finding, diagnosis: Diagnosis, system: UnitSystem) -> list[Chart]:
     """At most two, which stand side by side."""
     if finding.plot:
-        return _worst_day(finding.plot, system)[:2]
+        drawn = _worst_day(finding.plot, system)
+        return ([chart for chart in drawn if _moves(chart)] or drawn)[:2]
     charts = []
     if finding.typical_day:
         compared = diagnosis.healthy and finding.check != OUTSIDE_HOURS
@@ -171,8 +172,16 @@ def _worst_day(plot: Plot, system: UnitSystem) -> list[Chart]:
             else _around(unit.symbol, *(n.y for n in lines))
         )
         title = f"{name} on {day_in_words(plot.day)}"
-        charts.append(Chart(title, _HOURS, y, (Spans(starts, ends, "warning"), *lines)))
+        charts.append(
+            Chart(title, _HOURS, y, (Spans(starts, ends, "warning", "When it showed"), *lines))
+        )
     return charts
+
+
+def _moves(chart: Chart) -> bool:
+    """Level lines add nothing to the sentence."""
+    lines = (layer.y for layer in chart.layers if isinstance(layer, Line))
+    return any(np.nanmax(line) > np.nanmin(line) for line in lines)
 
 
 def _around(label: str, *values: Sequence[float]) -> Axis:

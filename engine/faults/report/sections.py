@@ -150,16 +150,16 @@ def gist(records: Sequence[Record]) -> list[str]:
     sentences = []
     likely, possible = named("fault", "likely"), named("fault", "possible")
     if likely:
-        also = f" There are weaker signs of: {possible}." if possible else ""
-        sentences.append(f"The readings{where} show problems to put right: {likely}.{also}")
+        also = f" There are weaker signs of {possible}." if possible else ""
+        sentences.append(f"The readings{where} point to these problems: {likely}.{also}")
     elif possible:
-        sentences.append(f"The readings{where} show signs to check on site: {possible}.")
+        sentences.append(f"The readings{where} show signs of {possible}, to check on site.")
     else:
         sentences.append(f"The readings{where} show no fault now, as far as they could be checked.")
     if past := named("fault", "likely", "possible", ended=True):
         sentences.append(f"They also show problems that have since ended: {past}.")
     if chances := named("opportunity", "likely", "possible"):
-        sentences.append(f"The way it is run leaves room to save: {chances}.")
+        sentences.append(f"These offer room to save: {chances}.")
     return sentences
 
 
@@ -181,7 +181,9 @@ def _for_the_site(finding: Finding, diagnosis: Diagnosis, system: UnitSystem) ->
         words["start"] = date_of(finding.span[0]).isoformat()
         if not diagnosis.continues(finding):
             words["end"] = date_of(finding.span[1] - 1).isoformat()
-    key = ":".join(filter(None, ["faults", finding.check, finding.equipment]))
+    # A finding of several boxes stays the same one as boxes join and leave it.
+    unit = finding.equipment if finding.equipment in diagnosis.units else ""
+    key = ":".join(filter(None, ["faults", finding.check, unit]))
     return SiteFinding(
         key,
         words,
@@ -250,7 +252,7 @@ def _account(diagnosis: Diagnosis) -> Iterator[str]:
     found = diagnosis.found
     for kind, opening in (
         ("fault", "In order of importance, we found"),
-        ("opportunity", "We saw room to save in"),
+        ("opportunity", "These offer room to save"),
     ):
         if titles := [wording.titled(f) for f in found if check_named(f.check).kind == kind]:
             yield f"{opening}: {'; '.join(titles)}."

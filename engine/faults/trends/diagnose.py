@@ -12,7 +12,7 @@ from engine.faults.trends.air_handlers import EXPLAINS, AirHandler
 from engine.faults.trends.equipment import Unit
 from engine.faults.trends.symptoms import Plant, Symptom, judged
 from engine.inputs.frames import Flags
-from engine.inputs.words import key, some_of
+from engine.inputs.words import key, natural_order, some_of
 from engine.site.opening_hours import Opening
 
 MOST_FOR_A_UNIT = 5
@@ -48,16 +48,17 @@ def _causes(unit: Unit, symptoms: Sequence[Symptom], plant: Plant) -> list[Findi
         finding, steps = judged(unit, symptom, plant)
         for cause, its_steps in causes:
             explained = symptom.check in EXPLAINS.get(cause.check, ())
-            if finding.found and explained and _rank(cause) <= _rank(finding):
+            weaker = (cause.status, finding.status) == ("possible", "likely")
+            if finding.found and explained and not weaker:
                 symptom = symptom.without(its_steps)
                 finding, steps = judged(unit, symptom, plant)
                 if not finding.found:
                     why = f"It shows only with another fault: {CHECKS[cause.check].title.lower()}."
                     finding = Finding(symptom.check, "not_checked", why, equipment=unit.name)
         findings.append(finding)
-        if finding.found:
+        if steps.any():
             causes.append((finding, steps))
-    for finding in sorted((cause for cause, _ in causes), key=_rank)[MOST_FOR_A_UNIT:]:
+    for finding in sorted((one for one in findings if one.found), key=_rank)[MOST_FOR_A_UNIT:]:
         why = "There is a sign of it too. Look again once the findings above it are put right."
         findings[findings.index(finding)] = Finding(
             finding.check, "not_checked", why, equipment=unit.name
@@ -83,7 +84,8 @@ def _of_all_zones(alike: Sequence[Finding]) -> Finding:
         for one in alike
         if one is not worst and (one.status, one.ended) == (worst.status, worst.ended)
     ]
-    merged = replace(worst, equipment=some_of([one.equipment for one in (worst, *rest)]))
+    names = sorted((one.equipment for one in (worst, *rest)), key=natural_order)
+    merged = replace(worst, equipment=some_of(names))
     priced = [(one.excess, one.times_a_year) for one in (worst, *rest) if one.excess]
     if not worst.excess or len(priced) <= len(rest):
         return replace(merged, excess=None, unmeasured=worst.unmeasured or bool(priced))

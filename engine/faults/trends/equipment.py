@@ -44,6 +44,7 @@ _USUAL_C = {
 _OF_A_METERED_BUILDING = {"outdoor_c", "zone_c", "supply_fan_kw", "return_fan_kw"}
 _LEAST_OF_ITS_HIGHEST = 0.1  # of a pressure, flow or power, for the fan to be moving air
 _HALF_SPEED = 0.5
+_LEAP_K = 8.0  # weather does not move so far between two readings, and then as far again
 _VALVE = "heat_valve_cmd"
 _EITHER_WORKS = {_VALVE, "oa_damper_cmd", "compressor_on", "boiler_on", "pump_on"}
 """Of two points in one of these roles the higher counts, as with a preheat and a reheat coil."""
@@ -371,7 +372,13 @@ def _is_temperature(role: str) -> bool:
 
 def _impossible(celsius: Floats, role: str) -> Flags:
     low, high = _POSSIBLE_C["indoors" if role in _INDOORS else ROLES[role].signal]
-    return np.asarray((celsius < low) | (celsius > high))
+    wrong = np.asarray((celsius < low) | (celsius > high))
+    if role == "outdoor_c":  # a control system may put a fixed value in its place
+        change = np.abs(np.diff(celsius, prepend=celsius[0], append=celsius[-1]))
+        edges = np.union1d(np.flatnonzero(change > 0), [0, len(celsius)])
+        leaps = change[edges] > _LEAP_K
+        wrong |= np.repeat(leaps[:-1] & leaps[1:], np.diff(edges))
+    return wrong
 
 
 def _usefulness(channel: Channel) -> tuple[bool, int]:

@@ -69,7 +69,7 @@ class Plant:
 
 
 def judged(unit: Unit, symptom: Symptom, plant: Plant) -> tuple[Finding, Flags]:
-    """The finding, and the steps of the days on which it showed."""
+    """The finding, and the steps of the days on which it showed, even if they were too few."""
     check, nothing = CHECKS[symptom.check], np.zeros(len(unit.times), bool)
     could = unit.hours_by_day(symptom.eligible)
     tested = could >= _FEWEST_HOURS_A_DAY
@@ -80,14 +80,16 @@ def judged(unit: Unit, symptom: Symptom, plant: Plant) -> tuple[Finding, Flags]:
 
     def faulty_days(steps: Flags) -> Flags:
         hours = unit.hours_by_day(steps)
-        days = (hours >= _FEWEST_HOURS_A_DAY) & (hours >= _SHARE_OF_A_DAY * could)
-        return days if _persists(days[tested]) else np.zeros_like(days)
+        return (hours >= _FEWEST_HOURS_A_DAY) & (hours >= _SHARE_OF_A_DAY * could)
 
-    broken = unit.lasting((symptom.likely | symptom.possible) & symptom.eligible)
-    if not broken.any() or not (days := faulty_days(broken)).any():
-        return Finding(symptom.check, "clear", check.clear, equipment=unit.name), nothing
-    surely = unit.lasting(symptom.likely & symptom.eligible)
-    sure_hours = unit.hours_by_day(surely)[faulty_days(surely)].sum()
+    clear = Finding(symptom.check, "clear", check.clear, equipment=unit.name)
+    if not (broken := (symptom.likely | symptom.possible) & symptom.eligible).any():
+        return clear, nothing
+    broken, surely = unit.lasting(broken), unit.lasting(symptom.likely & symptom.eligible)
+    days, sure_days = faulty_days(broken), faulty_days(surely)
+    if not _persists(days[tested]):
+        return clear, sure_days[unit.day]
+    sure_hours = unit.hours_by_day(surely)[sure_days].sum() if _persists(sure_days[tested]) else 0
     habit = check.kind == "fault" or tested.sum() >= _FEWEST_DAYS_OF_A_HABIT
     status: Status = "likely" if sure_hours >= _FEWEST_HOURS_IF_LIKELY and habit else "possible"
 
@@ -117,7 +119,7 @@ def judged(unit: Unit, symptom: Symptom, plant: Plant) -> tuple[Finding, Flags]:
 def _persists(days: Flags) -> bool:
     """On a fair share of the days that could show it, on several in a row, or on the last two."""
     in_a_row = np.convolve(days, np.ones(_DAYS_IN_A_ROW)).max() >= _DAYS_IN_A_ROW
-    return bool(days.mean() >= _SHARE_OF_THE_DAYS or in_a_row or days[-2:].all())
+    return bool(days.mean() >= _SHARE_OF_THE_DAYS or in_a_row or (len(days) > 1 and days[-2:].all()))
 
 
 def _why_not(unit: Unit, symptom: Symptom) -> str:

@@ -49,7 +49,7 @@ def remembered_points() -> dict[str, Point]:
 
 def remember_points(changes: Mapping[str, Point | None]) -> None:
     """None forgets a point."""
-    kept = [(name, point) for name, point in (remembered_points() | changes).items() if point]
+    kept = [(name, point) for name, point in {**remembered_points(), **changes}.items() if point]
     QSettings().setValue(_SETTING, corrections_cell(dict(kept[-_MOST_REMEMBERED:])) or "")
 
 
