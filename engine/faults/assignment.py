@@ -55,8 +55,8 @@ _SOMETHING_ELSE = {
 
 
 def guess_channels(readings: Readings) -> Row:
-    """By name, where there is no rival. A lone meter is the main one, and a lone temperature with
-    no other name outdoors."""
+    """By name, where there is no rival. A lone meter is the main one, unless it is among trends,
+    and a lone temperature with no other name is outdoors."""
     named = {TOTAL: main_meters(readings), OUTDOOR: outdoor_airs(readings)}
     named |= {role: _named(role, readings) for role in _SPELLINGS}
     found: dict[str, str] = {}
@@ -66,9 +66,7 @@ def guess_channels(readings: Readings) -> Row:
             found[role] = names[0]
     spare = [channel for channel in readings if channel.name not in found.values()]
     meters = [c for c in spare if c.is_energy] or [c for c in spare if not c.unit]
-    points = mapped(readings, {})
-    meters = [c for c in meters if not grouped(points) or (not points[c.name].role and c.unit)]
-    if TOTAL not in found and len(meters) == 1:
+    if TOTAL not in found and len(meters) == 1 and not grouped(mapped(readings, {})):
         found[TOTAL] = spare.pop(spare.index(meters[0])).name
     for role in _SPELLINGS.keys() - found.keys():
         if len(names := [one.name for one in spare if _only_role(one) == role]) == 1:

@@ -13,7 +13,7 @@ Status = Literal["likely", "possible", "clear", "not_checked"]
 STATUSES: tuple[Status, ...] = ("likely", "possible", "clear", "not_checked")
 Values = list[float | None]
 _RESULT = "diagnosis"
-_FORTNIGHT, _MOST_OF_A_YEAR = 14, 330
+WEEK, _FORTNIGHT, _MOST_OF_A_YEAR = 7, 14, 330
 _LEAST_OF_A_YEAR = 0.5  # a plant that is shut down for a season wastes nothing in it
 
 
@@ -138,7 +138,7 @@ class Diagnosis:
         trends may wait longer for the running that shows it."""
         if not finding.span or finding.ended:
             return False
-        return bool(finding.equipment) or finding.span[1] > self.checked[1] - 7
+        return bool(finding.equipment) or finding.span[1] > self.checked[1] - WEEK
 
     def fuels_of(self, finding: Finding) -> dict[str, float]:
         """Each fuel's share of its excess."""
@@ -158,7 +158,8 @@ class Diagnosis:
         if not excess or excess.kwh <= 0 or not self.continues(finding):
             return None
         if finding.equipment:
-            times, low = finding.times_a_year, _LEAST_OF_A_YEAR * excess.low
+            times = finding.times_a_year if excess.days >= WEEK else None
+            low = _LEAST_OF_A_YEAR * excess.low
         else:
             enough = _MOST_OF_A_YEAR if check_named(finding.check).follows_weather else _FORTNIGHT
             times, low = 365 / excess.days if excess.days >= enough else None, max(excess.low, 0)

@@ -1,20 +1,25 @@
 """The checks of trends on real air handlers and real point names.
 
-python tests/benchmarks/faults_trends.py [tuning|held-out|names|speed]... [-v]
+python tests/benchmarks/faults_trends.py [tuning|held-out|names|speed|peer]... [-v]
 
 Each unit-day is scored alone. Of each LBNL unit's days in date order, the first, third and so on
 were used for tuning. Its other days and all of RP-1312 were held out, as were two of the four sites
-of point names.
+of point names. `peer` needs `pip install open-fdd`.
 """
 
 import sys
 import time
 
+import numpy as np
 import pandas as pd
 from harness import DATA
 
 from engine import api
+from engine.faults.trends.diagnose import trend_findings
+from engine.faults.trends.equipment import mapped, units_of
 from engine.faults.trends.naming import identified
+from engine.faults.trends.symptoms import Plant
+from engine.site.series.readings import Readings
 
 SHARED = DATA.parent
 TRENDS = SHARED / "trends"
@@ -90,6 +95,41 @@ def speed():
         print(f"{path.name}: {time.process_time() - start:.2f} s of CPU, {found} findings")
 
 
+PEER_NAMES = {
+    "SupplyFanStatus": "fan-status", "OutdoorAirTemperature": "outside-air-temp",
+    "ReturnAirTemperature": "return-air-temp", "MixedAirTemperature": "mixed-air-temp",
+    "DamperSignal": "outside-air-damper", "CoolingCoilValvePosition": "cooling-valve",
+    "SupplyAirTempStPt": "discharge-air-temp-sp", "SupplyAirTemp": "discharge-air-temp",
+    "DuctStaticPressureStPt": "duct-static-pressure-sp", "SupplyFanSpeedCommand": "fan-cmd",
+    "DuctStaticPressure": "duct-static-pressure", "ZoneReheat1152": "heating-valve",
+}  # fmt: skip
+
+
+def peer():
+    """A real unit's readings, repeated to fill three months. Both start from a table in memory."""
+    from open_fdd.rules import run_all
+
+    real = pd.read_csv(TRENDS / "field_pnnl_ahu_boiler_5min.csv.gz")[list(PEER_NAMES)].dropna()
+    times = pd.date_range("2024-01-01", periods=92 * 288, freq="5min")
+    table = real.iloc[np.arange(len(times)) % len(real)].set_index(times).astype(float)
+    theirs = table.rename(columns=PEER_NAMES)
+    theirs.attrs |= {"equipment_id": "AHU_1", "equipment_type": "AHU"}
+    table = table.rename(columns={"ZoneReheat1152": "HeatingValve"})
+
+    def ours():
+        readings = Readings.from_frame(table, {})
+        return trend_findings(units_of(readings, mapped(readings, {}))[0], Plant(), [], {})
+
+    def seconds(work):
+        start = time.process_time()
+        work()
+        return time.process_time() - start
+
+    runs = [(seconds(ours), seconds(lambda: run_all(theirs.copy()))) for _ in range(5)]
+    mine, other = np.median(runs, axis=0)
+    print(f"Three months: {mine:.3f} s against open-fdd's {other:.2f} s, {other / mine:.0f} times")
+
+
 if __name__ == "__main__":
     asked = set(sys.argv[1:]) - {"-v"} or {"tuning", "held-out", "names", "speed"}
     if "tuning" in asked:
@@ -101,3 +141,5 @@ if __name__ == "__main__":
         names()
     if "speed" in asked:
         speed()
+    if "peer" in asked:
+        peer()

@@ -7,7 +7,7 @@ from engine.faults import wording
 from engine.faults.channels import LABELS
 from engine.faults.checks import OUTSIDE_HOURS, check_named
 from engine.faults.fields import BUILDING
-from engine.faults.finding import Diagnosis, Finding, diagnosis_of
+from engine.faults.finding import WEEK, Diagnosis, Finding, diagnosis_of
 from engine.faults.levels import SCALES, SEVERITIES
 from engine.faults.report import charts
 from engine.faults.report.method import EQUIPMENT
@@ -154,7 +154,10 @@ def _worth(finding: Finding, diagnosis: Diagnosis) -> list[tuple[str, str]]:
         energy = f"{wording.rough_kwh(year.kwh)} kWh ({wording.energy_range(year)})"
         pairs.append(("In a year, if it goes on", energy + money))
     elif finding.equipment and not finding.ended:
-        pairs.append(("In a year", "It follows the weather. Enter the town on the Building tab."))
+        town = "It follows the weather. Enter the town on the Building tab."
+        pairs.append(
+            ("In a year", town if excess.days >= WEEK else "It takes a week of it to say.")
+        )
     return pairs
 
 

@@ -69,7 +69,7 @@ class Plant:
 
 
 def judged(unit: Unit, symptom: Symptom, plant: Plant) -> tuple[Finding, Flags]:
-    """The finding, and the steps of the days on which it showed, even if they were too few."""
+    """The finding, and the steps of the days on which it showed, however few."""
     check, nothing = CHECKS[symptom.check], np.zeros(len(unit.times), bool)
     could = unit.hours_by_day(symptom.eligible)
     tested = could >= _FEWEST_HOURS_A_DAY
@@ -119,7 +119,9 @@ def judged(unit: Unit, symptom: Symptom, plant: Plant) -> tuple[Finding, Flags]:
 def _persists(days: Flags) -> bool:
     """On a fair share of the days that could show it, on several in a row, or on the last two."""
     in_a_row = np.convolve(days, np.ones(_DAYS_IN_A_ROW)).max() >= _DAYS_IN_A_ROW
-    return bool(days.mean() >= _SHARE_OF_THE_DAYS or in_a_row or (len(days) > 1 and days[-2:].all()))
+    return bool(
+        days.mean() >= _SHARE_OF_THE_DAYS or in_a_row or (len(days) > 1 and days[-2:].all())
+    )
 
 
 def _why_not(unit: Unit, symptom: Symptom) -> str:

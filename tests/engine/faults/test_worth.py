@@ -157,7 +157,7 @@ def test_a_room_in_no_clear_scale_is_left_out(run, tmp_path):
 
 
 def test_trends_from_the_command_line_to_a_measure(run, tmp_path):
-    frame = air_handler(2, 5, heat_k=30).drop(columns="supply_flow_l_s")
+    frame = air_handler(7, 5, heat_k=30).drop(columns="supply_flow_l_s")
     frame.rename(columns={"mixed_c": "T4 (°C)"}).to_csv(path := tmp_path / "a.csv")
     _, rows, _ = run(
         "diagnose", path, "--point", "T4=mixed_c", "--airflow", "5000 L/s", "--price", "0.3",
@@ -165,12 +165,14 @@ def test_trends_from_the_command_line_to_a_measure(run, tmp_path):
     )  # fmt: skip
     names = ("fault", "kind", "component", "equipment", "hours", "continues")
     assert [rows[0][name] for name in names] == [
-        "heating_valve_passing", "fault", "heating", "Air handler", "23.0", "yes",
+        "heating_valve_passing", "fault", "heating", "Air handler", "80.5", "yes",
     ]  # fmt: skip
-    assert float(rows[0]["cost"]) == pytest.approx(6 * 10 * 23 * (0.3 / 3 + 0.08 / 0.8))
+    assert float(rows[0]["cost"]) == pytest.approx(6 * 10 * 80.5 * (0.3 / 3 + 0.08 / 0.8))
     measure = next(csv.DictReader((tmp_path / "m.csv").read_text("utf-8-sig").splitlines()))
     assert measure["measure"] == "Repair the heating valve (Air handler)"
-    assert float(measure["saving_kwh"]) == pytest.approx(float(rows[0]["excess_kwh"]) * 182.5, 1e-3)
+    assert float(measure["saving_kwh"]) == pytest.approx(
+        float(rows[0]["excess_kwh"]) * 365 / 7, 1e-3
+    )
 
 
 def test_both_kinds_stand_in_one_list_and_the_client_gets_the_chosen_charts(diagnosed):

@@ -99,8 +99,10 @@ def test_waste_takes_an_airflow_and_money_takes_the_fuel():
     assert finding.excess.kwh == pytest.approx(3 * 10 * HOURS * (1 / 3 + 1 / 0.8))
     assert "" in finding.fuels
     assert result.price_of(finding) is None
-    year = result.yearly(finding)
-    assert (year.kwh, year.low) == pytest.approx(np.array([365, 365 / 4]) * finding.excess.kwh)
+    assert result.yearly(finding) is None  # a day does not tell the week
+    result = diagnosis(air_handler(7, 5, heat_k=30))
+    year, finding = result.yearly(result.found[0]), result.found[0]
+    assert (year.kwh, year.low) == pytest.approx(np.array([365, 365 / 4]) / 7 * finding.excess.kwh)
 
 
 @pytest.mark.parametrize(
