@@ -198,10 +198,11 @@ def _drawn(chart: Chart, size: Inches, dpi: float, palette: Palette) -> Iterator
         figure.set_size_inches(width, height, forward=False)
         columns, lines = _legend_shape([one.label for one in chart.layers if one.label], width)
         top = _TOP_IN + lines * _LEGEND_LINE_IN
-        places, labels = _ticks(chart.y, int((height - _BOTTOM_IN - top) / 0.24))
+        bottom = _BOTTOM_IN if chart.x.label else _BOTTOM_IN / 1.7
+        places, labels = _ticks(chart.y, int((height - bottom - top) / 0.24))
         left = _LEFT_IN + _LETTER_IN * max(max(map(len, labels), default=0) - 4, 0)
-        inner = (width - left - _RIGHT_IN, height - _BOTTOM_IN - top)
-        axes.set_position((left / width, _BOTTOM_IN / height, inner[0] / width, inner[1] / height))
+        inner = (width - left - _RIGHT_IN, height - bottom - top)
+        axes.set_position((left / width, bottom / height, inner[0] / width, inner[1] / height))
         axes.set_xticks(*_ticks(chart.x, int(inner[0] / (0.42 if chart.x.high < 1e4 else 0.6))))
         for place, label in zip(axes.get_xticks(), axes.get_xticklabels(), strict=True):
             room = _RIGHT_IN + inner[0] * (chart.x.high - place) / (chart.x.high - chart.x.low or 1)

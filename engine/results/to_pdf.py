@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import asdict
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 import typst
 
@@ -26,8 +26,10 @@ from engine.results.blocks import (
 from engine.results.palette import FONT_FAMILIES, FONT_FOLDER, LIGHT
 from engine.results.pictures import as_svg
 
-_HALF_PAGE_INCHES, _FULL_PAGE_INCHES = (3.4, 2.3), (7.0, 2.5)
-_LETTERS_IN_A_LINE, _LONGEST_UNWRAPPED = 100, 30
+_HALF_PAGE_INCHES, _FULL_PAGE_INCHES = (3.4, 2.2), (7.0, 2.2)
+_ROOMS = (1, 0.8, 0.6)
+_MOSTLY_EMPTY, _MOST_PAGES_DRAWN_BACK = 0.42, 20
+_LETTERS_IN_A_LINE, _LONGEST_UNWRAPPED = 100, 26
 _LETTER_INCHES, _PADDING_INCHES = 0.066, 0.16
 _BEYOND_LATIN = re.compile(r"[^\x00-\u024f\u2000-\u22ff]")
 _LONG_WORD = re.compile(r"\S{24}(?=\S)")
@@ -67,10 +69,26 @@ def to_pdf(report: Report, progress: Progress = silent) -> bytes:
         "fonts": FONT_FAMILIES,
         "colours": {name: one for name, one in asdict(LIGHT).items() if name != "kinds"},
     }
+    return _set_pages(json.dumps(data))
+
+
+def _set_pages(report: str) -> bytes:
+    """As usual, or else as little closer as saves a last page that would be mostly empty."""
     template = (resources.ROOT / "report" / "report.typ").read_bytes()
-    return bytes(
-        typst.compile(template, font_paths=_fonts(), sys_inputs={"report": json.dumps(data)})
-    )
+    usual, pages = None, 0
+    for room in _ROOMS:
+        inputs = {"report": report, "room": str(room)}
+        compiler = typst.Compiler(template, font_paths=_fonts(), sys_inputs=inputs)
+        end = json.loads(compiler.query("<end>", field="value", one=True))
+        if usual is None:
+            usual, pages = compiler, end["page"]
+            if pages == 1 or pages > _MOST_PAGES_DRAWN_BACK or end["filled"] > _MOSTLY_EMPTY:
+                break
+        elif end["page"] < pages:
+            usual = compiler
+            break
+    assert usual
+    return cast("bytes", usual.compile())
 
 
 def unprintable(report: Report) -> str:
@@ -143,7 +161,7 @@ def _widths(table: Table, rows: list[tuple[str, ...]], *, half: bool) -> list[fl
     return [
         1.0 if at == widest
         else -(_LETTER_INCHES * letters + _PADDING_INCHES) if table.columns[at].aligned_right
-        else max(words[at] / words[widest], 0.4) if words[at] > _LONGEST_UNWRAPPED else 0
+        else max(words[at] / words[widest], 0.5) if words[at] > _LONGEST_UNWRAPPED else 0
         for at, letters in enumerate(figures)
     ]  # fmt: skip
 

@@ -98,7 +98,7 @@ BUILDING_COLUMNS = (
     TableColumn("city", 85),
     TableColumn("site_eui_kwh_m2", 125, "Site EUI", None, "benchmarking", quantity=EUI),
     TableColumn(
-        "expected_site_eui_kwh_m2", 130, "Expected", None, "benchmarking", True, quantity=EUI
+        "median_eui_kwh_m2", 150, "Peers' median", None, "benchmarking", True, quantity=EUI
     ),
     _whole("percentile", 75, "Percentile"),
     _whole("median_saves_cost", 100, "To median ($)"),

@@ -22,6 +22,9 @@ if __name__ == "__main__":
     )
     job = Job(
         {"house": tuple(Site.of("airtightness", one) for one in houses), "building": buildings},
-        {"client": "Example: everything in it is made up or simulated"},
+        {
+            "client": "Example: everything in it is made up or simulated",
+            "auditor": "Example auditor",
+        },
     )
     save_job(job, FOLDER / f"example{SUFFIX}")

@@ -4,16 +4,19 @@
 #let prose(body) = { show regex("\d+ %"): box; body }
 #let muted(body) = text(size: 8pt, fill: colour.muted, body)
 
+// Below 1, the report is set closer, to draw a nearly empty last page back.
+#let room = float(sys.inputs.room)
+
 #set document(title: report.title)
 #set text(font: report.fonts, size: 9.5pt, fill: colour.ink, lang: "en", ligatures: false)
-#set par(leading: 0.55em)
-#set block(spacing: 12pt)
+#set par(leading: 0.55em * calc.sqrt(room))
+#set block(spacing: 12pt * room)
 #let chapters = report.sections.map(it => it.chapter).filter(it => it != "").dedup()
 #let joined(..parts) = parts.pos().filter(it => it != "").join(" · ")
 
 #set page(
   paper: report.paper,
-  margin: (x: 0.75in, top: 0.85in, bottom: 0.8in),
+  margin: (x: 0.75in, top: 0.85in * calc.sqrt(room), bottom: 0.8in * calc.sqrt(room)),
   header: context if here().page() > 1 {
     block(width: 100%, inset: (bottom: 5pt), stroke: (bottom: 0.5pt + colour.rule), muted(grid(
       columns: (auto, 1fr), column-gutter: 0.3in, align: (left, right),
@@ -25,7 +28,7 @@
     #h(1fr) Page #counter(page).display("1 of 1", both: true)
   ],
 )
-#show heading: it => block(above: 17pt, below: 9pt, sticky: true, text(
+#show heading: it => block(above: 17pt * room, below: 9pt * room, sticky: true, text(
   size: if it.level == 1 and chapters != () { 18pt } else { 13.5pt },
   fill: if it.level == 1 { colour.estimated } else { colour.ink }, it.body,
 ))
@@ -63,7 +66,7 @@
   table(
     columns: it.widths.map(width => if width > 0 { width * 1fr } else if width < 0 { -width * 1in } else { auto }),
     align: it.right.map(flag => if flag { right } else { left }),
-    inset: (x: 5pt, y: 3.2pt),
+    inset: (x: 5pt, y: 3.2pt * calc.max(room, 0.8)),
     stroke: (_, y) => (bottom: if y == 0 and not labelled { 0.7pt + colour.muted } else { 0.4pt + colour.rule }),
     ..if not labelled { (table.header(..it.headers.map(strong)),) },
     ..it.cells.enumerate().map(((at, words)) => {
@@ -110,11 +113,11 @@
 } else if it.kind == "Chart" {
   block(breakable: false, {
     caption(it.title)
-    image(bytes(it.svg), format: "svg", width: 100%, alt: it.title)
+    image(bytes(it.svg), format: "svg", width: 100% * calc.sqrt(room), alt: it.title)
     footnote-of(it.note)
   })
 } else {
-  block(breakable: it.cells.len() > 7 * it.right.len() or it.cells.join("", default: "").len() > 900, {
+  block(breakable: it.cells.len() > 14 * it.right.len() or it.cells.join("", default: "").len() > 900, {
     caption(it.title)
     data-table(it)
     footnote-of(it.note)
@@ -141,7 +144,7 @@
 
 #let signature = {
   let signer = (report.details.to-dict().at("Auditor", default: ""), report.firm).filter(it => it != "")
-  block(above: 36pt, breakable: false, grid(
+  block(above: 36pt * room, breakable: false, grid(
     columns: (2fr, 1fr), column-gutter: 0.4in, inset: (top: 4pt), stroke: (top: 0.5pt + colour.muted),
     muted[Auditor's signature#if signer != () [: #signer.join(", ")]], muted[Date],
   ))
@@ -189,3 +192,4 @@
 }
 
 #if not report.sections.any(it => it.signed) { signature }
+#context [#metadata((page: here().page(), filled: here().position().y / page.height)) <end>]
