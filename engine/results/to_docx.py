@@ -1,16 +1,15 @@
 """A report as a Word document, in Word's own styles, so that a firm can restyle and finish it."""
 
 import io
-from collections.abc import Sequence
 
 import docx
 from docx.document import Document
+from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_TAB_ALIGNMENT
-from docx.oxml import OxmlElement
-from docx.oxml.ns import qn
+from docx.oxml import OxmlElement, parse_xml
+from docx.oxml.ns import nsdecls, qn
 from docx.shared import Inches, Length, Mm, Pt, RGBColor
-from docx.table import Table as WordTable
-from docx.table import _Cell
+from docx.table import _Row
 from docx.text.paragraph import Paragraph
 
 from engine.progress import Progress, silent
@@ -31,8 +30,10 @@ from engine.results.pictures import fitted_inches
 
 _PAPERS = {"us-letter": (Inches(8.5), Inches(11)), "a4": (Mm(210), Mm(297))}
 _MARGIN, _TEXT_INCHES = Inches(0.85), 6.55
-_CHART_INCHES, _PHOTO_INCHES, _LOGO_INCHES = (6.5, 2.5), (3.1, 2.4), (2.6, 0.7)
+_CHART_INCHES, _PHOTO_INCHES, _LOGO_INCHES = (6.5, 2.1), (3.1, 2.4), (2.6, 0.7)
 _NOTE, _WARNING = "Note", "Warning"
+_TABLE, _TABLE_TEXT, _TABLE_HEADING = "Report Table", "Table Text", "Table Heading"
+_LETTER_INCHES, _PADDING_INCHES, _LONGEST_LINE, _ROWS_KEPT_TOGETHER = 0.068, 0.16, 50, 14
 
 
 def to_docx(report: Report, progress: Progress = silent) -> bytes:
@@ -65,17 +66,27 @@ def _set_up(document: Document, report: Report) -> None:
     page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = _MARGIN
     about.title, about.author = report.title, report.details.get("Auditor", "")[:255]
     about.comments = about.last_modified_by = ""
-    styles["Normal"].font.name, styles["Normal"].font.size = "Calibri", Pt(10.5)
+    styles["Normal"].font.name, styles["Normal"].font.size = "Arial", Pt(10)
     styles["Normal"].paragraph_format.space_after = Pt(6)
     for name in ("Title", "Subtitle", "Heading 1", "Heading 2", "Heading 3", "Caption"):
+        styles[name].element.get_or_add_rPr()._remove_rFonts()  # so they follow Normal's
         styles[name].font.color.rgb = _colour(LIGHT.ink if name == "Caption" else LIGHT.estimated)
+    styles["Heading 2"].font.size = Pt(11)
     styles["Caption"].paragraph_format.keep_with_next = True
     styles["Caption"].paragraph_format.space_before = Pt(8)
     styles["Caption"].paragraph_format.space_after = Pt(3)
-    for name, colour, size in ((_NOTE, LIGHT.muted, 8.5), (_WARNING, LIGHT.warning, 10.5)):
+    for name, colour, size in (
+        (_NOTE, LIGHT.muted, 8),
+        (_WARNING, LIGHT.warning, 10),
+        (_TABLE_TEXT, LIGHT.ink, 8.5),
+        (_TABLE_HEADING, LIGHT.ink, 8.5),
+    ):
         style = styles.add_style(name, styles["Normal"].type)
         style.base_style, style.font.color.rgb = styles["Normal"], _colour(colour)
-        style.font.size = Pt(size)
+        style.font.size, style.font.bold = Pt(size), name == _TABLE_HEADING
+        style.paragraph_format.space_before = Pt(2)
+        style.paragraph_format.space_after = Pt(6 if name in (_NOTE, _WARNING) else 2)
+    _add_table_style(document)
     page.different_first_page_header_footer = True
     about_whom = " · ".join(filter(None, [report.site, report.client]))
     for part, left, right in (
@@ -88,6 +99,15 @@ def _set_up(document: Document, report: Report) -> None:
     number = OxmlElement("w:fldSimple", {qn("w:instr"): "PAGE"})
     number.append(page.footer.paragraphs[0].add_run("1").element)
     page.footer.paragraphs[0]._p.append(number)
+
+
+def _add_table_style(document: Document) -> None:
+    """Rules between the rows, and nothing else."""
+    style = document.styles.add_style(_TABLE, WD_STYLE_TYPE.TABLE)
+    style.base_style = document.styles["Normal Table"]
+    rule = f'w:val="single" w:sz="4" w:color="{LIGHT.rule.removeprefix("#")}"'
+    borders = f"<w:tblBorders><w:bottom {rule}/><w:insideH {rule}/></w:tblBorders>"
+    style.element.append(parse_xml(f"<w:tblPr {nsdecls('w')}>{borders}</w:tblPr>"))
 
 
 def _title(document: Document, report: Report) -> None:
@@ -146,6 +166,7 @@ def _picture(line: Paragraph, content: bytes, room: tuple[float, float], alt: st
 def _headline(document: Document, headline: Headline) -> None:
     """A measurement is shaded and an estimate says that it is one, as colour alone would not."""
     cards = document.add_table(1, len(headline.figures), "Table Grid")
+    _keep_whole(cards.rows[0])
     for cell, figure in zip(cards.rows[0].cells, headline.figures, strict=True):
         measured, line = figure.basis == "measured", cell.paragraphs[0]
         line.add_run(figure.label).bold = True
@@ -171,45 +192,43 @@ def _photos(document: Document, block: Pictures) -> None:
 def _table(document: Document, table: Table) -> None:
     rows = [tuple(column.header for column in table.columns)] if table.has_header else []
     rows += table.rows()
-    grid = document.add_table(len(rows), len(table.columns), "Light List Accent 5")
-    _set_look(grid, header=table.has_header, total=table.total)
-    widths = _widths(rows)
-    for column, width in zip(grid.columns, widths, strict=False):
-        column.width = width
-    for row, texts in zip(grid.rows, rows, strict=True):
-        row._tr.get_or_add_trPr().append(OxmlElement("w:cantSplit"))
-        for cell, column, text, width in zip(row.cells, table.columns, texts, widths, strict=True):
-            cell.width = width
-            _fill(cell, text, right=column.aligned_right, titled=column.titled)
-    if table.has_header:
-        grid.rows[0]._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))
-
-
-def _set_look(grid: WordTable, *, header: bool, total: bool) -> None:
+    grid = document.add_table(len(rows), len(table.columns), _TABLE)
     grid.autofit = False
-    look = grid._tbl.tblPr.find(qn("w:tblLook"))
-    look.attrib.pop(qn("w:val"), None)
-    for name, on in (("firstRow", header), ("lastRow", total), ("firstColumn", False)):
-        look.set(qn(f"w:{name}"), str(int(on)))
+    widths = _widths(table)
+    for column, width in zip(grid.columns, widths, strict=True):
+        column.width = width
+    for at, (row, texts) in enumerate(zip(grid.rows, rows, strict=True)):
+        heads, last = table.has_header and not at, at == len(rows) - 1
+        _keep_whole(row, heads=heads)
+        for cell, column, text, width in zip(row.cells, table.columns, texts, widths, strict=True):
+            cell.width, line = width, cell.paragraphs[0]
+            line.style = _TABLE_HEADING if heads or (last and table.total) else _TABLE_TEXT
+            line.alignment = WD_ALIGN_PARAGRAPH.RIGHT if column.aligned_right else None
+            line.paragraph_format.keep_with_next = not last and len(rows) <= _ROWS_KEPT_TOGETHER
+            first, newline, rest = text.partition("\n")
+            line.add_run(first).bold = column.titled or None
+            line.add_run(newline + rest)
 
 
-def _widths(rows: Sequence[Sequence[str]]) -> list[Length]:
-    """In proportion to each column's longest line, within limits."""
-    letters = [
-        min(max(9, *(len(line) for text in column for line in text.splitlines() or [""])), 45)
-        for column in zip(*rows[:200], strict=True)
+def _keep_whole(row: _Row, *, heads: bool = False) -> None:
+    for mark in ("w:cantSplit", "w:tblHeader") if heads else ("w:cantSplit",):
+        row._tr.get_or_add_trPr().append(OxmlElement(mark))
+
+
+def _widths(table: Table) -> list[Length]:
+    """Each column has room for its longest word. What is left goes to those with longer lines."""
+    least, wanted = [], []
+    for column in table.columns:
+        text = "\n".join(column.texts()[:200])
+        lines = max(map(len, text.split("\n")))
+        words = max(map(len, f"{column.header} {text}".split() or [""]))
+        least.append(min(words, _LONGEST_LINE / 2) * _LETTER_INCHES + _PADDING_INCHES)
+        wanted.append(max(min(lines, _LONGEST_LINE) - words, 1))
+    spare, squeeze = max(_TEXT_INCHES - sum(least), 0), min(_TEXT_INCHES / sum(least), 1)
+    return [
+        Inches(squeeze * own + spare * more / sum(wanted))
+        for own, more in zip(least, wanted, strict=True)
     ]
-    return [Inches(_TEXT_INCHES * count / sum(letters)) for count in letters]
-
-
-def _fill(cell: _Cell, text: str, *, right: bool, titled: bool) -> None:
-    line, (first, newline, rest) = cell.paragraphs[0], text.partition("\n")
-    line.alignment = WD_ALIGN_PARAGRAPH.RIGHT if right else None
-    line.paragraph_format.space_after = Pt(1)
-    runs = line.add_run(first), line.add_run(newline + rest)
-    runs[0].bold = titled or None
-    for run in runs:
-        run.font.size = Pt(9)
 
 
 def _signature(document: Document, report: Report) -> None:

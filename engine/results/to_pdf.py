@@ -74,7 +74,7 @@ def to_pdf(report: Report, progress: Progress = silent) -> bytes:
 
 def _set_pages(report: str) -> bytes:
     """As usual, or else as little closer as saves a last page that would be mostly empty."""
-    template = (resources.ROOT / "report" / "report.typ").read_bytes()
+    template = resources.ROOT / "report" / "report.typ"
     usual, pages = None, 0
     for room in _ROOMS:
         inputs = {"report": report, "room": str(room)}
