@@ -489,7 +489,8 @@ def _without_false_zeros(meter: Meter, periods: list[Period], remarks: list[str]
         return periods
     mean = sum(period.kwh for period in used) / sum(period.days for period in used)
     kept: list[Period] = []
-    unread, false = [], []
+    unread: list[Period] = []
+    false: list[Period] = []
     runs = [list(run) for _, run in groupby(periods, lambda p: not p.kwh and not p.says("keep"))]
     for run, following in zip(runs, [*runs[1:], []], strict=True):
         if run[0].kwh or run[0].says("keep"):
@@ -499,9 +500,9 @@ def _without_false_zeros(meter: Meter, periods: list[Period], remarks: list[str]
             unread += run
         else:
             around = kept[-1:] + following[:1]
-            real = [p for p in run if _is_out_of_season(p, periods, around, mean, meter.fuel)]
-            kept += real
-            false += [period for period in run if period not in real]
+            missed = sum(not _is_out_of_season(p, periods, around, mean, meter.fuel) for p in run)
+            # One month of a longer run may simply have been mild.
+            (false if missed > 1 or 2 * missed >= len(run) else kept).extend(run)
     if unread:
         remarks.append(
             f"{meter.label}, {rows_in_words(unread)}: no use was billed, and the next bill makes "

@@ -5,6 +5,7 @@ saving avoids only the last two, so the average price overstates it. Where the b
 their charges, least squares tells them apart, and a part is believed only if it is well determined.
 """
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -13,12 +14,12 @@ from engine.site.ledger import YEAR_DAYS, Meter, Period
 
 _MONTH_DAYS = YEAR_DAYS / 12
 _FEWEST_BILLS = 9
-_ENERGY_DOUBT, _OTHER_DOUBT = 0.1, 0.25
-"""The largest standard error, as a share of the price, with which a part is believed."""
 _LEAST_SHARE = 0.02
 """Of the cost. A smaller part is rounding."""
-_LEAST_FOR_ENERGY = 0.3
-"""Of the cost. A fit that leaves less to the energy has mistaken a change of rates for a charge."""
+_LIMITS = ((0.3, 0.1), (_LEAST_SHARE, 0.25))
+"""For energy and for demand: the least share of the cost, and the largest standard error as a share
+of the price. A fit that leaves less to the energy has mistaken a change of rates for a charge."""
+_FIXED_DOUBT = 0.4
 
 
 class Tariff(NamedTuple):
@@ -55,35 +56,44 @@ def _of_meter(bills: list[Period]) -> Tariff:
         per_kw = sum(listed) / sum(peaks)
         costs = [cost - charge for cost, charge in zip(costs, listed, strict=True)]
     energy, days = [bill.kwh for bill in bills], [float(bill.days) for bill in bills]
-    if len(bills) >= _FEWEST_BILLS and min(days) > 1:
-        fixed = [max(round(length / _MONTH_DAYS), 1.0) for length in days], days
-        if per_kw is None and all(peaks):
-            if prices := _best_fit(costs, [[energy, peaks, one] for one in fixed]):
-                return Tariff(prices[0], True, prices[1])
-            if prices := _best_fit(costs, [[energy, peaks]]):
-                return Tariff(prices[0], False, prices[1])
-        elif prices := _best_fit(costs, [[energy, one] for one in fixed]):
-            return Tariff(prices[0], True, per_kw)
-    return Tariff(sum(costs) / sum(energy), False, per_kw)
+    average = Tariff(sum(costs) / sum(energy), False, per_kw)
+    if len(bills) < _FEWEST_BILLS or min(days) <= 1:
+        return average
+    charged = [energy, peaks] if per_kw is None and all(peaks) else [energy]
+    months = [max(round(length / _MONTH_DAYS), 1.0) for length in days]
+    # A steady peak looks like a fixed charge, so the prices must hold with one beside them.
+    fits = (_fit(costs, [*charged, fixed]) for fixed in (months, days))
+    *parts, fixed_part = min(fits, key=lambda fit: fit[0])[1]
+    if not all(part.is_believed(*limits) for part, limits in zip(parts, _LIMITS, strict=False)):
+        return average
+    marginal = fixed_part.is_believed(_LEAST_SHARE, _FIXED_DOUBT)
+    prices = [part.price for part in (parts if marginal else _fit(costs, charged)[1])]
+    if prices[1:]:
+        return Tariff(prices[0], marginal, prices[1])
+    return Tariff(prices[0], True, per_kw) if marginal else average
 
 
-def _best_fit(costs: list[float], designs: list[list[list[float]]]) -> list[float]:
-    """The prices of the design that fits best. Empty unless every one of them can be believed."""
+class _Part(NamedTuple):
+    price: float
+    share: float
+    """Of the cost."""
+    error: float
+    """The standard error of the share."""
+
+    def is_believed(self, least_share: float, doubt: float) -> bool:
+        return self.share >= least_share and self.error <= doubt * self.share
+
+
+def _fit(costs: list[float], charged: list[list[float]]) -> tuple[float, list[_Part]]:
+    """The variance that least squares leaves, and a part of the cost for each thing charged."""
     import numpy as np  # the window starts without it
 
-    paid, fits = np.array(costs), []
-    for design in designs:
-        billed = np.array(design).T
-        shares_of = billed / billed.sum(axis=0)
-        dollars, _, rank, _ = np.linalg.lstsq(shares_of, paid, rcond=1e-6)
-        if rank == len(design):
-            variance = np.sum((paid - shares_of @ dollars) ** 2) / (len(paid) - rank)
-            errors = np.sqrt(variance * np.sum(np.linalg.pinv(shares_of) ** 2, axis=1))
-            fits.append((variance, dollars, errors, dollars / billed.sum(axis=0)))
-    if not fits:
-        return []
-    _, dollars, errors, prices = min(fits, key=lambda fit: fit[0])
-    others = len(dollars) - 1
-    doubts = np.array([_ENERGY_DOUBT, *[_OTHER_DOUBT] * others])
-    least = np.array([_LEAST_FOR_ENERGY, *[_LEAST_SHARE] * others]) * paid.sum()
-    return prices.tolist() if all(dollars >= least) and all(errors <= doubts * dollars) else []
+    paid, billed = np.array(costs) / sum(costs), np.array(charged).T
+    design = billed / billed.sum(axis=0)
+    shares, _, rank, _ = np.linalg.lstsq(design, paid, rcond=1e-6)
+    if rank < len(charged):
+        return math.inf, [_Part(0, 0, math.inf)] * len(charged)
+    variance = float(np.sum((paid - design @ shares) ** 2) / (len(paid) - rank))
+    errors = np.sqrt(variance * np.sum(np.linalg.pinv(design) ** 2, axis=1))
+    prices = shares * sum(costs) / billed.sum(axis=0)
+    return variance, [_Part(*part) for part in np.array([prices, shares, errors]).T.tolist()]

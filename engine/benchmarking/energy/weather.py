@@ -15,7 +15,7 @@ from engine.site.weather import daily_temperatures_c
 from engine.site.weather_split import WeatherSplit, weather_split
 
 _FEWEST_BILLS = 6
-_WORST_CV_RMSE = 0.35
+_WORST_CV_RMSE = 0.5
 """A fit that misses the bills by more than this cannot stand in for one."""
 _LEFT_AS_IT_IS = 0.1
 """Of the site's energy. So much may lack a fit, and count unchanged in a normal year."""

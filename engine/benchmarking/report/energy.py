@@ -111,12 +111,14 @@ def client_blocks(record: Record, units: Units) -> list[Block]:
         return []
     when = f"From {period_in_words(*history.window)}" if record.text("year_end") else "In a year"
     cost = None if record.text("unpriced") else record.number("cost")
+    eui = record.number("site_eui_kwh_m2")
     sentences = [
         f"{when} the building used {units.energy(kwh)} of energy"
         f"{f', which cost {rough_money(cost, 3)}' if cost else ''}.",
         "Some of that is estimated, since the bills do not cover the whole year."
         if record.number("energy_estimated")
         else "",
+        f"That is a site EUI of {units.eui_with_unit(eui)}." if eui else "",
         _on_normal_weather(record, units),
     ]
     blocks: list[Block] = [Message(" ".join(filter(None, sentences))), *_fuels_table(history)]
@@ -327,7 +329,11 @@ def _months_table(history: _History) -> Table:
             columns.append(Column("Peak (kW)", [month and month.peak_kw for month in months], 0))
             columns.append(Column("Load factor (%)", factors, 0))
         columns.append(
-            Column(f"Cost ({CURRENCY.get()})", [month and month.cost for month in months], 0)
+            Column(
+                f"{FUELS[fuel].label} cost ({CURRENCY.get()})",
+                [month and month.cost for month in months],
+                0,
+            )
         )
         prices = [
             month.cost * size / month.kwh if month and month.cost and month.kwh > 0 else None
@@ -392,6 +398,8 @@ def _on_prices(history: _History) -> str:
         worth.append(f"{money(per_kw, 2)} a month for each kW off the peak")
     billed = {FUELS[fuel].label.lower(): p for fuel, p in prices.items() if p.origin == "bills"}
     sentences = [f"Savings are valued at {listed(worth)}."]
+    if any(price.marginal or price.demand_price for price in billed.values()):
+        sentences.append("These prices are estimated from the bills, and not from a rate schedule.")
     if marginal := [name for name, price in billed.items() if price.marginal]:
         sentences.append(
             f"The fixed charges for {listed(marginal)} are left out, since no saving avoids them."
