@@ -24,7 +24,7 @@ from engine.readers.importing import is_total
 from engine.readers.layout import Layout, Match
 from engine.site import fuels
 from engine.site.bills import BILL, FUEL_COLUMNS, unit_named
-from engine.site.fuels import FUEL_OF_UNIT, WATER, fuels_named, kwh_per_unit
+from engine.site.fuels import FUEL_OF_UNIT, FUELS, WATER, fuels_named, kwh_per_unit
 
 # A sheet's columns, with their values.
 
@@ -114,6 +114,9 @@ class _Sheet:
         if not any(match.field is BILL[name] for match in self.matches):
             self.matches[column.at] = Match(column.match.header, BILL[name], unit, ask, note)
 
+    def ask(self, column: _Column, question: str) -> None:
+        self.matches[column.at] = replace(self.matches[column.at], question=question)
+
     def release(self, column: _Column) -> None:
         self.matches[column.at] = Match(column.match.header)
 
@@ -166,8 +169,9 @@ def with_columns_judged(spelled: Layout) -> Layout:
     _match_labels(sheet)
     _match_dates(sheet)
     _match_weather_and_factors(sheet)
-    _match_costs(sheet, _match_uses(sheet))
+    _match_costs(sheet, billed := _match_uses(sheet))
     _match_demand(sheet)
+    _ask_about_lost_fuels(sheet, billed)
     return replace(sheet.layout, matches=tuple(sheet.matches))
 
 
@@ -212,11 +216,16 @@ def _label_in(column: _Column) -> str:
         return "unit"
     if is_text and column.mostly(_names_a_fuel):
         # An address or a firm's name may hold the word for a fuel too.
-        of_a_kind = not said.strange and not said.has("meter", "account")
+        of_a_kind = said.has("type", "energy") and said.has_only(
+            "type", "energy", "use", "bill", "meter"
+        )
         if of_a_kind or column.mostly(lambda cell: not words_of(as_text(cell)).strange):
             return "fuel"
     if is_text and all(words_of(as_text(cell)).has_only("part") for cell in column.filled or [""]):
         return "account"  # each time of use is a register of its own
+    of_water = {fuels_named(as_text(cell)) == (WATER,) for cell in column.filled}
+    if is_text and of_water == {True, False} and not said.has("address"):
+        return "account"  # a vendor or a name that tells the water from the gas
     return next((name for name in ("meter", "account") if said.has_only(name)), "")
 
 
@@ -431,6 +440,13 @@ def _match_uses(sheet: _Sheet) -> list[str]:
     for fuel, group in groups.items():
         alone = len(groups) == 1 and not any(use.fuel for use in group)
         _take_use(sheet, group, "amount" if alone or not fuel else f"{fuel}_use")
+        only, *others = group
+        if (
+            len(groups) > 1
+            and not (others or only.fuel or only.is_energy)
+            and only.column.words.strange
+        ):
+            sheet.ask(only.column, "is it gas? Its header names no fuel.")
     return list(groups)
 
 
@@ -508,7 +524,7 @@ def _take_use(sheet: _Sheet, group: list[_Use], name: str) -> None:
     gross = [use for use in group if not use.column.words.has("net")] or group
     columns = [use.column for use in gross]
     units = {use.unit for use in gross}
-    whole = [c for c in columns if not c.words.has("part") and not c.words.strange]
+    whole = [c for c in columns if not c.words.has("part", "purpose") and not c.words.strange]
     summed = [c for c in columns if columns[2:] and _is_sum(c, columns)]
     best = (
         summed
@@ -539,6 +555,15 @@ def _take_use(sheet: _Sheet, group: list[_Use], name: str) -> None:
         )
 
 
+def _ask_about_lost_fuels(sheet: _Sheet, billed: list[str]) -> None:
+    """A column that names a fuel and a unit, and was not understood, would shorten the total."""
+    for column in sheet.free() if billed and not sheet.has("fuel") else ():
+        said = column.words
+        lost = said.fuel in FUELS and said.fuel not in (*billed, "solar", "export")
+        if lost and said.unit and not _is_money(column) and column.is_figures and column.size:
+            sheet.take(column, f"{said.fuel}_use", said.unit, ask="is it the use of each bill?")
+
+
 def _is_sum(column: _Column, among: list[_Column]) -> bool:
     return math.isclose(2 * column.size, sum(one.size for one in among), rel_tol=_SAME_FIGURE)
 
@@ -556,18 +581,29 @@ def _is_a_charge(column: _Column) -> bool:
 
 
 def _match_costs(sheet: _Sheet, billed: list[str]) -> None:
-    """Each fuel's own cost. A cost that names no fuel belongs to the only one that is bought."""
-    bought = [fuel for fuel in billed if fuel not in ("solar", "export")]
+    """Each fuel's own cost. One that names no fuel is of the use on its left, where uses and costs
+    alternate, or else of the only thing that is bought."""
+    charges = list(filter(_is_a_charge, sheet.free()))
+    uses = {
+        at: _USES[match.field] for at, match in enumerate(sheet.matches) if match.field in _USES
+    }
+    uses |= {c.at: WATER for c in sheet.free() if c.words.fuel == WATER and c.words.unit}
+    uses |= {c.at: billed[0] for c in [sheet.matched("amount")] if c and not billed[1:]}
+    bought = {fuel for fuel in (*billed, *uses.values()) if fuel not in ("solar", "export")}
+    alternate = any(min(uses) < column.at < max(uses) for column in charges if uses)
     groups: dict[str, list[_Column]] = {}
-    for column in filter(_is_a_charge, sheet.free()):
+    for column in charges:
         said = column.words
         fuel = said.fuel or FUEL_OF_UNIT.get(said.unit.symbol if said.unit else "", "")
         if said.has("demand"):
             sheet.take(column, "demand_cost")
             fuel = fuel or ("electricity" if "electricity" in bought else "")
-        if len(bought) == 1 and (bought[0] in (fuel, "") or not fuel):
-            groups.setdefault(f"{bought[0]}_cost" if billed[1:] else "cost", []).append(column)
-        elif fuel:
+        if not fuel and alternate and not said.has("total") and column.at > min(uses):
+            fuel = uses[max(at for at in uses if at < column.at)]
+        fuel = fuel or (min(bought) if len(bought) == 1 else WATER)
+        if len(billed) == 1 and billed[0] in (fuel, "") and fuel != WATER:
+            groups.setdefault("cost", []).append(column)
+        elif fuel in FUELS:
             groups.setdefault(f"{fuel}_cost", []).append(column)
     for name, columns in groups.items():
         _take_cost(sheet, columns, name)

@@ -89,8 +89,8 @@ def _from_months(header: list[object], body: Rows) -> Rows:
     columns = list(dict.fromkeys(names))
     bills: dict[tuple[object, ...], list[object]] = {}
     for row, name in zip(body, names, strict=True):
-        for at, month in months.items():
-            dated = month if years is None else as_text(row[years]) + month
+        for at, label in months.items():
+            dated = label if years is None else as_text(row[years]) + label
             cells = bills.setdefault((*(row[i] for i in others), dated), [None] * len(columns))
             if as_text(cells[columns.index(name)]):
                 return []  # two rows that nothing tells apart

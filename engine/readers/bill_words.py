@@ -27,7 +27,8 @@ _KINDS = {
     "month": "month mois",
     "year": "year annee yr",
     "days": "days jours duration",
-    "use": "use used usage consumption consumed consommation cons quantity quantite qty volume",
+    "use": "units use used usage consumption consumed consommation cons quantity quantite qty"
+    " volume",
     "energy": "energy energie",
     "amount": "amount amt",
     "money": "cost costs charge charges dollars paid spend spent expense montant cout usd cad",
@@ -45,6 +46,8 @@ _KINDS = {
     "factor": "factor content value conversion",
     "multiplier": "multiplier mult constant multiplicateur",
     "heat": "heat heating calorific btu therm energy cv hhv",
+    "purpose": "heat heating",
+    "address": "address adresse street location",
     "temperature": "temperature temp",
     "estimate": "estimate estimated estimation",
     "type": "type category description commodity resource kind item utility status code",
@@ -55,7 +58,7 @@ _KINDS = {
     " reactive hdd cdd degree eui capacity source",
     "scale": "thousand thousands hundred hundreds million millions 000 000s 1000 1000s x1000 100",
     "": "of in the de la le d l en no nb number nbr num nombre id service current curr present last"
-    " latest new closing actual monthly metered unit units grid purchased outdoor outside c f"
+    " latest new closing actual monthly metered unit grid purchased outdoor outside c f"
     " mm dd yyyy yy jj aaaa history data report export summary detail details fuel my our",
 }
 _KINDS_OF: dict[str, set[str]] = {}

@@ -281,7 +281,7 @@ def _bills_of(layout: Layout, notes: list[str]) -> Iterator[tuple[Owner, Bill]]:
             cells["fuel"] = [code] * count
         if code not in ("", "electricity"):
             cells["demand_kw"] = cells["demand_cost"] = [None] * count
-        if match.unit and "unit" not in matches:
+        if match.unit and (len(uses) > 1 or "unit" not in matches):
             cells["unit"] = [None] * count
         symbol = match.unit.symbol if match.unit else ""
         bills = [with_plain_amount(Bill(*row), symbol) for row in zip(*cells.values(), strict=True)]

@@ -1,5 +1,6 @@
 """Telling what a file holds from its first rows: bills, readings, or a table of sites."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -20,6 +21,7 @@ from engine.site.bills import BILL
 
 _HEAD_BYTES, _ROWS_JUDGED = 60_000, 200
 _SHORTEST_DAYS = 7
+_TIME_OF_DAY = re.compile(r"\d:\d\d")
 _MONTH = BILL["month"]
 _SIGNS = ("start", "days", "delivered", "fuel", "cost", "demand_kw", "reading")
 
@@ -54,10 +56,9 @@ def _heads(path: Path) -> list[Grid]:
 
 def _is_bills(layout: Layout) -> bool:
     named = {match.field.name: match.header for match in layout.matches if match.field}
-    if (
-        not named.keys() & set(_SIGNS)
-        and key(named.get("end", named.get("month", "date"))) == "date"
-    ):
+    only_dated = key(named.get("end", named.get("month", "date"))) == "date"
+    by_time_of_day = sum(bool(_TIME_OF_DAY.search(match.header)) for match in layout.matches) > 1
+    if by_time_of_day or (only_dated and not named.keys() & set(_SIGNS)):
         return False
     if not layout.wanted and not {"end"} < named.keys() & {"start", "end", "days"}:
         return False

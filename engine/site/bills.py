@@ -125,7 +125,7 @@ class _Month(Field):
         completed = f"{text}-1" if re.match(r"\d{4}\D", text) else f"1 {text}"
         dates = set(date_readings(raw).values())
         dates = {one for one in dates if one.day == 1} or dates
-        if not dates and (first := date_readings(completed).get("day first")):
+        if not dates and ":" not in text and (first := date_readings(completed).get("day first")):
             dates = {first}
         if len(dates) != 1:
             raise Unusable(f"“{text}” is not a month with its year. Write it like 2024-03.")

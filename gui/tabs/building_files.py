@@ -58,20 +58,28 @@ class BuildingFiles(QObject):
         """Each file by what it holds. `ask` is an analysis to ask of a building given readings."""
         job, files = self._document.opened, [path for path in paths if not _is_typical(path)]
 
-        def sort(_: Progress) -> tuple[list[Path], list[Path]]:
+        def sort(_: Progress) -> tuple[list[Site], list[Path], list[Path]]:
             from engine.readers.contents import holds_bills, holds_sites
+            from engine.reporting.buildingsync import is_buildingsync, read_buildingsync
 
-            billed = list(filter(holds_bills, files))
-            tables = [path for path in files if path in billed or holds_sites(path, BUILDING)]
-            readings = [path for path in files if path not in tables]
-            return tables + list(filter(is_green_button, readings)), readings
+            audits = list(filter(is_buildingsync, files))
+            others = [path for path in files if path not in audits]
+            tables = [path for path in others if holds_bills(path) or holds_sites(path, BUILDING)]
+            readings = [path for path in others if path not in tables]
+            sites = [site for path in audits for site in read_buildingsync(path)]
+            return sites, tables + list(filter(is_green_button, readings)), readings
 
-        def take(found: tuple[list[Path], list[Path]]) -> None:
-            if self._document.opened == job:
-                for path in found[0]:
-                    self._open_table(path)
-                if found[1]:
-                    self._readings.add(found[1], ask=ask)
+        def take(found: tuple[list[Site], list[Path], list[Path]]) -> None:
+            sites, tables, readings = found
+            if self._document.opened != job:
+                return
+            if sites:
+                self._list.append(sites, "import")
+                self._say(f"Imported {counted(len(sites), 'building')} from BuildingSync.")
+            for path in tables:
+                self._open_table(path)
+            if readings:
+                self._readings.add(readings, ask=ask)
 
         for path in filter(_is_typical, paths):
             self._typical.use(path)

@@ -1,6 +1,6 @@
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication
 
 from engine.job import Site
 from engine.results.blocks import Chart
@@ -59,17 +59,6 @@ def test_bills_are_pasted_and_typed_in_one_undo_step(office, qtbot):
     assert office.figures[0].value == "560"
     office.window.document.undo.undo()
     assert amounts(office) == []
-
-
-def test_case_8_a_corrected_bill_is_offered_and_can_be_undone(office, tmp_path):
-    office.answer = QMessageBox.StandardButton.Yes
-    for amount in (900, 950):
-        (path := tmp_path / "march.csv").write_text(f"{HEAD}gas,2023-03-01,2023-04-01,{amount},GJ")
-        office.do("bills", path)
-        office.click(dialog().confirm)
-    assert (office.questions, amounts(office)) == (1, [950])
-    office.window.document.undo.undo()
-    assert amounts(office) == [900]
 
 
 def test_unclear_dates_are_asked_about(office, tmp_path):

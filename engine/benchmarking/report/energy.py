@@ -299,11 +299,6 @@ def _against_the_year_before(
     return [Chart(f"{title} by month", Axis("", -0.6, 11.6, ticks=ticks), up, tuple(layers))]
 
 
-def months_table(record: Record, units: Units) -> list[Table]:
-    history = _History(record, units)
-    return [_months_table(history)] if history.months else []
-
-
 def _months_table(history: _History) -> Table:
     calendar = history.calendar
     shown = dict(list(history.months.items())[:_MOST_FUELS])
@@ -535,10 +530,3 @@ def _weather_charts(history: _History) -> list[Block]:
             )
         )
     return charts
-
-
-WEATHER_HINT = Message(
-    "With the city, or the outdoor temperature of each bill, the use is split into base load, "
-    "heating and cooling.",
-    "small",
-)

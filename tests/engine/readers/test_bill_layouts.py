@@ -5,6 +5,7 @@ import pytest
 from engine.inputs.problems import InputError
 from engine.readers.answers import TableAnswers
 from engine.readers.bills import read_bills
+from engine.readers.contents import holds_bills
 from engine.site.billing_year import year_of
 from engine.site.ledger import ledger
 
@@ -41,6 +42,9 @@ KWH, GAS = {"electricity": 72}, {"gas": 72 * THERM}
 YEARS = {
     "water by its meter": (
         table("From,To,Meter,Usage,Unit", "{s},{e},Power,{u},kWh", "{s},{e},City water,9,m3"), KWH),
+    "water by its vendor": (
+        table("From,To,Vendor,Use,Unit", "{s},{e},Elm Hydro,{u},kWh", "{s},{e},Elm Water,9,m3"),
+        KWH),
     "gas in kWh by its meter": (
         table("From,To,Meter,Usage (kWh)", "{s},{e},Kitchen gas,{u}"), {"gas": 72}),
     "a water heater is no water": (
@@ -109,6 +113,8 @@ def test_a_files_name_tells_only_what_its_unit_leaves_open(read, name, unit, kwh
     ("head", "asked", "answer", "kwh"),
     [
         ("kWh,Gas (MCF)", "a thousand on many bills", {"Gas (MCF)": "kcf"}, 720 * CCF),
+        ("kWh,Boiler (ccf)", "is it gas", {"Boiler (ccf)": "gas_use"}, 72 * CCF),
+        ("kWh,Source gas (ccf)", "use of each bill", {"Source gas (ccf)": "gas_use"}, 72 * CCF),
         ("kWh,Gas", "which unit", {"Gas": "therms"}, 72 * THERM),
         ("kWh,Gas (1000 ft3)", "scales the unit", {"Gas (1000 ft3)": "kcf"}, 720 * CCF),
     ],
@@ -151,3 +157,22 @@ def test_one_bad_word_is_told_once(read):
     (remark,) = book.remarks
     assert "row 2, column A" in remark
     assert "11 more rows" in remark
+
+
+def test_a_day_in_each_row_by_the_hour_is_no_table_of_bills(text_file):
+    hours = ",".join(f"[{hour:02}:00]" for hour in range(1, 25))
+    text = table(f"Date,Type,Unit,Total units,{hours}", "{s},Electricity,kWh,24" + ",1" * 24)
+    assert not holds_bills(text_file(text, "days.csv"))
+
+
+@pytest.mark.parametrize(
+    ("head", "costs"),
+    [
+        ("kWh,Cost,Therms,Cost", {"electricity": 60, "gas": 84}),
+        ("kWh,Cost,Water (m3),Cost", {"electricity": 60}),
+        ("kWh,Days in arrears,Water (m3),Cost", {}),
+    ],
+)
+def test_a_cost_belongs_to_the_use_beside_it(read, head, costs):
+    year = year_of(ledger(read(table(f"From,To,{head}", "{s},{e},{u},5,{u},7"))))
+    assert year.cost == pytest.approx(costs)
