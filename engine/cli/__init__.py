@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 import engine
-from engine.cli import airtightness, arx, baseline, benchmarking, faults, jobs, tidy, train
+from engine.cli import airtightness, arx, baseline, benchmarking, console, faults, jobs, tidy, train
 from engine.cli.common import say
 from engine.inputs.problems import InputError
 from engine.learning import startup
@@ -17,6 +17,7 @@ REFUSED = 2
 def run() -> None:
     """The program's entry point. It owns the process, so it may tune it as `main` may not."""
     startup.tune()
+    console.speak_utf8()
     with suppress(BrokenPipeError):  # the reader, such as `head`, has seen enough
         sys.exit(main())
 
@@ -24,6 +25,7 @@ def run() -> None:
 def main(arguments: Sequence[str] | None = None) -> int:
     try:
         options = _parser().parse_args(arguments)
+        console.expand_wildcards(options)
         options.command(options)
     except InputError as refusal:
         say(f"wattwalk-cli: {refusal}")

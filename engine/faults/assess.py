@@ -12,7 +12,7 @@ from engine.faults.channels import OUTDOOR, TOTAL
 from engine.faults.checks import OUTSIDE_HOURS, SCHEDULES, UNEXPLAINED
 from engine.faults.custom.diagnosis import custom_diagnosis
 from engine.faults.days import Days
-from engine.faults.diagnose import diagnose
+from engine.faults.diagnose import chosen_periods, diagnose, suggested_periods
 from engine.faults.fields import (
     AIRFLOWS,
     BUILDING,
@@ -25,7 +25,6 @@ from engine.faults.fields import (
     design_airflows,
 )
 from engine.faults.finding import Diagnosis, Finding, Trace
-from engine.faults.healthy.periods import chosen_periods, suggested_periods
 from engine.faults.levels import FAULTS
 from engine.faults.model import FaultModel
 from engine.faults.schedules.closed_hours import ClosedHours

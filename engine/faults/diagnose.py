@@ -1,24 +1,43 @@
-"""One building's checked days against its healthy ones."""
+"""One building's checked days against its healthy ones, and which days those are."""
+
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from engine.faults import excess
-from engine.faults.channels import FAN, LIGHTS, SUB_METERS, TOTAL
+from engine.faults.channels import FAN, LIGHTS, LOGGERS, SUB_METERS, TOTAL
+from engine.faults.checks import CHECKS, UNEXPLAINED
 from engine.faults.days import Days
 from engine.faults.equipment import findings
-from engine.faults.equipment.features import Case, Evidence
+from engine.faults.equipment.features import SHORTEST_DAYS, Case, Evidence
 from engine.faults.equipment.findings import AFFECTED_METERS, equipment_finding, reconciled
 from engine.faults.finding import Diagnosis, Finding
-from engine.faults.healthy.reference import Reference, fit_reference
+from engine.faults.healthy.reference import FEWEST_HEALTHY_DAYS, Reference, fit_reference
 from engine.faults.levels import CONDENSER, EXHAUST, FAULTS, UNDERCHARGE
 from engine.faults.model import FaultModel
 from engine.faults.schedules.findings import schedule_findings
-from engine.faults.unexplained import Suspects, unexplained_finding
+from engine.faults.signals import Signal
+from engine.inputs.dates import day_of
 from engine.inputs.frames import Flags, Floats
-from engine.inputs.words import counted
+from engine.inputs.problems import InputError
+from engine.inputs.words import counted, listed
+from engine.site.series.fields import Period
 
-_LARGEST_MEAN_KW = 250
-_MOST_SUB_METERED = 1.25
+_LARGEST_MEAN_KW = 250  # several times the largest simulated building
+_MOST_SUB_METERED = 1.25  # of the main meter: more than any meters' errors
+
+LIKELY_TIMES, POSSIBLE_TIMES = 4.0, 2.8  # standard errors; many, as the worst window is picked
+_LEAST_SHARE = 0.03  # a smaller rise is within a meter's accuracy
+_CANDIDATE = 0.1  # the probability from which a fault is worth naming as a suspect
+
+Suspects = Mapping[str, tuple[float, Sequence[str]]]
+"""For each fault that could not be checked, its probability and the channels that it lacks."""
+
+_SIX_WEEKS, _A_YEAR = 42, 365
+_LIKE_WEATHER_K = 3.0
+_NEIGHBOURS_DAYS = 28  # so near a day, the others may share its fault
+_RAISED_NIGHT = 1.35  # times that of other nights in like weather: beyond a meter's usual drift
+_ROUND_THE_CLOCK = 0.55  # the night's load as a share of the day's highest
 
 
 def diagnose(days: Days, healthy: Flags, checked: Flags, model: FaultModel) -> Diagnosis:
@@ -102,3 +121,112 @@ def _remarks(reference: Reference, days: Days) -> list[str]:
             "checks of the main meter leave out."
         )
     return remarks
+
+
+def unexplained_finding(
+    reference: Reference, left_kwh: Floats, suspects: Suspects, other_findings: bool
+) -> Finding:
+    """`left_kwh` is each day's departure on the main meter, less the other findings."""
+    checked, healthy = reference.checked & reference.comparable, reference.healthy
+    if not checked.any():
+        return Finding(UNEXPLAINED, "not_checked", "The weather is unlike the healthy period's.")
+    signal = Signal.of(left_kwh, reference.expected[TOTAL])
+    days = signal.fault_window(healthy, checked, 1, max(SHORTEST_DAYS, min(checked.sum() // 4, 21)))
+    error = excess.weather_error(reference, days)
+    share, error_share = (
+        signal.over(days),
+        np.hypot(excess.uncertainty(signal, healthy, days), error),
+    )
+    smallest = max(POSSIBLE_TIMES * error_share, _LEAST_SHARE)
+    if not share >= smallest:
+        if smallest > 0.5:
+            return Finding(UNEXPLAINED, "not_checked", "The healthy days scatter too much.")
+        rise = "no other rise" if other_findings else "no rise"
+        note = f"The main meter shows {rise}. A rise under {100 * smallest:.0f} % could go unseen."
+        return Finding(UNEXPLAINED, "clear", note)
+    kwh = excess.excess_of(signal, healthy, days, error)
+    typical_day, daily = excess.meter_traces(reference, TOTAL, days)
+    candidates, next_step = _candidates(suspects)
+    return Finding(
+        UNEXPLAINED,
+        "likely" if share >= LIKELY_TIMES * error_share else "possible",
+        f"The main meter is {100 * share:.0f} % above the healthy pattern. {candidates}",
+        excess.graded(kwh, reference.days, days),
+        span=excess.span_of(reference.days, days),
+        excess=kwh,
+        typical_day=typical_day,
+        daily=daily,
+        next_step=next_step,
+        ended=excess.has_ended(days, checked),
+    )
+
+
+def _candidates(suspects: Suspects) -> tuple[str, str]:
+    ranked = sorted(suspects, key=lambda fault: -suspects[fault][0])
+    ranked = [fault for fault in ranked if suspects[fault][0] >= _CANDIDATE]
+    if not ranked:
+        return "It fits none of the faults that were checked.", ""
+    worth = dict.fromkeys(LOGGERS, 0.0)
+    for chance, lacking in (suspects[fault] for fault in ranked):
+        if len(lacking) == 1:
+            worth[lacking[0]] += chance
+    logger = LOGGERS[max(worth, key=worth.__getitem__)] if any(worth.values()) else ""
+    names = listed([*(CHECKS[fault].title.lower() for fault in ranked), "a change of use"], "or")
+    step = f"One logger would do most to settle it: {logger}. " if logger else ""
+    return (
+        f"These channels cannot tell the cause: it could be {names}.",
+        step + CHECKS[UNEXPLAINED].next_step,
+    )
+
+
+def chosen_periods(days: Days, period: Period) -> tuple[Flags, Flags]:
+    """The days after the healthy ones are checked, or those before when there are none after."""
+    first, end = (day_of(moment.date()) for moment in period)
+    healthy, checked = (days.numbers >= first) & (days.numbers < end), days.numbers >= end
+    if (healthy & days.usable).sum() < FEWEST_HEALTHY_DAYS:
+        raise InputError(
+            f"The healthy period holds fewer than {FEWEST_HEALTHY_DAYS} whole days of readings."
+        )
+    if not (checked & days.usable).any():
+        checked = days.numbers < first
+    if not (checked & days.usable).any():
+        raise InputError("The healthy period covers all the readings, so no day is left to check.")
+    return healthy, checked
+
+
+def suggested_periods(days: Days, model: FaultModel) -> tuple[Flags, Flags] | None:
+    """The record's start: six weeks if it can spare them, and more while nothing changes.
+
+    A long record gives up to a third of itself, and one of nearly two years its whole first year.
+    Opening weeks in which the building ran round the clock are passed over.
+    """
+    usable = days.numbers[days.usable]
+    count = min(_SIX_WEEKS, max(len(usable) // 2, len(usable) - 14))
+    if count < FEWEST_HEALTHY_DAYS:
+        return None
+    longer = _A_YEAR if len(usable) > 600 else len(usable) // 3
+    skipped = _days_round_the_clock(days, count) if len(usable) >= 3 * count else 0
+    started, end = days.numbers >= usable[skipped], int(usable[skipped + count - 1]) + 1
+    if longer > skipped + count:
+        last = int(usable[longer])
+        later = (days.numbers >= end) & (days.numbers < last)
+        trial = diagnose(days, started & (days.numbers < end), later, model)
+        onsets = [f.span[0] for f in trial.findings if f.status == "likely" and f.span]
+        end = min([last, *onsets])
+    return np.asarray(started & (days.numbers < end)), np.asarray(days.numbers >= end)
+
+
+def _days_round_the_clock(days: Days, count: int) -> int:
+    """How many usable days to pass over, so that no week among the first `count` is one in which
+    the building ran all night, as it does not on other nights of like weather."""
+    hours = np.sort(days[TOTAL][days.usable], axis=1)
+    night, peak = hours[:, :5].mean(axis=1), hours[:, -5:].mean(axis=1)
+    outdoor_c, places = days.mean_outdoor_c[days.usable], np.arange(len(night))
+    raised = np.zeros(count)
+    for day in range(count):
+        alike = abs(outdoor_c - outdoor_c[day]) <= _LIKE_WEATHER_K
+        alike &= abs(places - day) > _NEIGHBOURS_DAYS
+        if alike.sum() >= 7 and night[day] > _ROUND_THE_CLOCK * peak[day]:
+            raised[day] = night[day] > _RAISED_NIGHT * np.median(night[alike])
+    weeks = np.flatnonzero(np.convolve(raised, np.ones(7), "valid") >= 5)
+    return int(weeks[-1]) + 7 if len(weeks) else 0

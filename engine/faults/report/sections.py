@@ -103,7 +103,7 @@ def workbook_sections(found: Assessed) -> list[Section]:
     records = found.records
     pages = _pages(found) if len(records) <= _MOST_WITH_A_SHEET else []
     sheets = [
-        Section("Findings" + f" {number}" * (len(pages) > 1), page.blocks)
+        Section(f"Findings {number}" if len(pages) > 1 else "Findings", page.blocks)
         for number, page in enumerate(pages, 1)
     ]
     return [

@@ -49,7 +49,7 @@ _SPELLINGS = {  # the ideas, and the words that stand for them
     "open opening modulation",
     "state": "status sts stts st s ss sst on run running start stop state proof",
     "c": "c",
-    "power": "kw kwh power pwr wat watts",
+    "power": "power pwr wat watts",
     "occupied": "occupied occ occupancy",
     "economizer": "econ economizer economiser",
     "compressor": "compressor compressors comp cmp dx",
@@ -107,6 +107,7 @@ _PHRASES = {
     r"off[ _-]?coil": " leaving coil ",
     r"dry[ _-]?bulb": " temp ",
     r"%": " pct ",
+    r"(?<![a-z])kwh?(?![a-z])": " power ",
     r"min[ _.-]?oad\b": "oad",  # a damper of its own for the minimum
 }
 _STANDARD = {role: role for role in ROLES} | {"duct_inwc": "duct_pa", "duct_sp_inwc": "duct_sp_pa"}
@@ -122,6 +123,7 @@ _NUMBERED = re.compile(
     rf"(?i)(?<![a-z])(?:{_ANY_KIND})"
     r"(?:[ _.#-]*(?:(?-i:[A-OQ-Z])-?)?\d+(?:[a-z](?![a-z]))?(?:-\d+)*|[ -](?-i:[ABDE])(?![a-z]))"
 )
+_IDEAS_OF_UNITS = {"°C": {"temp"}, "kWh": {"power"}}
 _LONGEST_WORD = 40
 _UNIT = re.compile(r"\s*[(\[][^)\]]*[)\]]")
 _TOKEN = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
@@ -136,8 +138,8 @@ AIR_HANDLER = "Air handler"
 
 
 def identified(names: Sequence[str], units: Mapping[str, str] | None = None) -> list[Point]:
-    """Each name's equipment and role. `units` holds `°C` for the known temperatures."""
-    points = [_alone(name, (units or {}).get(name) == "°C") for name in names]
+    """Each name's equipment and role. `units` are those of the channels that have one."""
+    points = [_alone(name, (units or {}).get(name, "")) for name in names]
     spelled: dict[str, str] = {}
     roles = defaultdict(set)
     for equipment, role, _ in points:
@@ -182,15 +184,15 @@ def _named_kind(equipment: str) -> Kind | None:
     return next(found, None)
 
 
-def _alone(name: str, is_temperature: bool) -> Point:
+def _alone(name: str, unit: str) -> Point:
     """What one name says. Its equipment is empty if it names none."""
     if standard := _A_STANDARD_NAME.fullmatch(name):
         return Point(standard[1].strip(" _.:/-"), _STANDARD[standard[2].lower()])
     plain = unicodedata.normalize("NFKD", _UNIT.sub("", name)).encode("ascii", "ignore").decode()
     equipment, rest = _cut(plain)
     ideas, kind = _ideas(rest), _named_kind(equipment)
-    if is_temperature and not ideas & {"valve", "damper"}:
-        ideas |= {"temp"}
+    if not ideas & {"valve", "damper"}:
+        ideas |= _IDEAS_OF_UNITS.get(unit, set())
     if kind == "plant" or re.search(r"(?i)(?<![a-z])(c?h+w|lphw|lthw)(?![a-z])", equipment):
         ideas |= {"chiller" if re.search("(?i)ch", equipment) else "boiler"}
     if kind == "zone" or (equipment and not kind and ideas == {"temp"}):

@@ -110,7 +110,7 @@ def test_a_fan_that_runs_late_is_charged_with_its_cooling(checks):
     late = (
         (frame.index >= HEALTHY_END)
         & frame.index.hour.isin([18, 19, 20])
-        & (frame.index.dayofweek < 5)
+        & (frame.index.day_of_week < 5)
     )
     frame.loc[late, ["supply_fan_kwh", "cooling_kwh", "total_kwh"]] += [1.4, 3, 4.4]
     assert checks(frame)["schedule_running_late"].excess.kwh == pytest.approx(4.4 * late.sum(), 0.1)

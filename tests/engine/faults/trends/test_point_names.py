@@ -15,6 +15,7 @@ from engine.faults.trends.naming import identified
         ("AHU-1 SF-S", "AHU-1", "fan_on"),
         ("AHU-1 SF-O", "AHU-1", "fan_speed_cmd"),
         ("AHU-1 RF VFD Speed", "AHU-1", "return_fan_speed_cmd"),
+        ("AHU-1 SF_kW", "AHU-1", "supply_fan_kw"),
         ("AHU-1 DPR-O", "AHU-1", "oa_damper_cmd"),
         ("VAV-12 DPR-O", "VAV-12", "zone_damper_cmd"),
         ("VAV-12_SUPFLOSP", "VAV-12", "supply_flow_sp_l_s"),

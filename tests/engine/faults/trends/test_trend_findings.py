@@ -4,7 +4,9 @@ import pytest
 
 from engine.faults.assess import diagnosis_for
 from engine.faults.model import bundled_model
-from engine.faults.trends.symptoms import _in_a_year, _persists
+from engine.faults.trends.air_handlers import AirHandler
+from engine.faults.trends.equipment import mapped, units_of
+from engine.faults.trends.symptoms import Plant, _in_a_year, _persists, judged
 from engine.inputs.problems import InputError
 from engine.site.series.readings import Readings
 from engine.site.series.stored import to_attachment
@@ -314,3 +316,209 @@ def test_a_unit_shows_five_findings_at_most():
     result = diagnosis(frame)
     assert len(result.found) == 5
     assert sum("There is a sign of it too" in f.note for f in result.findings) >= 2
+
+
+def with_damper(position, fraction, outdoor_c=2):
+    mixed = 22 + fraction * (outdoor_c - 22)
+    return {"oa_damper_cmd": position, "outdoor_c": outdoor_c, "mixed_c": mixed}
+
+
+FULL_COOLING = {"cool_valve_cmd": 0.9, "mixed_c": 24, "outdoor_c": 30}
+FULL_HEATING = {"heat_valve_cmd": 0.9, "mixed_c": 5, "outdoor_c": -20}
+PART_COOLING = {"cool_valve_cmd": 0.5, "outdoor_c": 30}
+COOL_DAY = {"cool_valve_cmd": 0.5, "outdoor_c": 15.4, "mixed_c": 20}
+DUCT = {"duct_sp_pa": 400, "fan_speed_cmd": 0.95}
+FANS = {"fan_speed_cmd": 0.8}
+
+
+@pytest.mark.parametrize(
+    ("check", "setting", "role", "statuses"),
+    [
+        (
+            "cooling_not_delivered",
+            FULL_COOLING,
+            "supply_c",
+            {15.9: "clear", 16.1: "possible", 22: "possible", 22.2: "likely"},
+        ),
+        ("cooling_not_delivered", FULL_COOLING, "cool_valve_cmd", {0.89: "not_checked"}),
+        (
+            "heating_not_delivered",
+            FULL_HEATING,
+            "supply_c",
+            {11.4: "clear", 11.2: "possible", 7.9: "possible", 7.7: "likely"},
+        ),
+        (
+            "cooling_valve_stuck",
+            PART_COOLING,
+            "supply_c",
+            {
+                11.2: "likely",
+                11.4: "clear",
+                14.6: "clear",
+                14.8: "possible",
+                15.9: "possible",
+                16.1: "likely",
+            },
+        ),
+        (
+            "cooling_valve_stuck",
+            {"cool_valve_cmd": 0, "supply_c": 20},
+            "outdoor_c",
+            {12.9: "clear", 13.1: "likely"},
+        ),
+        (
+            "damper_not_following",
+            with_damper(0.3, 0),
+            "mixed_c",
+            {12.1: "clear", 11.9: "possible", 10.1: "possible", 9.9: "likely", -5: "not_checked"},
+        ),
+        (
+            "damper_not_following",
+            with_damper(0.9, 0),
+            "mixed_c",
+            {9.9: "clear", 10.1: "possible", 12.1: "likely"},
+        ),
+        (
+            "damper_not_following",
+            with_damper(1, 0),
+            "outdoor_c",
+            {16.3: "likely", 16.5: "not_checked"},
+        ),
+        (
+            "damper_not_following",
+            with_damper(0, 1),
+            "oa_damper_cmd",
+            {0.31: "not_checked", 0.89: "not_checked"},
+        ),
+        (
+            "sensors_disagree",
+            {"outdoor_c": 10},
+            "mixed_c",
+            {24.1: "clear", 24.3: "possible", 25.8: "possible", 26: "likely", 6: "likely"},
+        ),
+        (
+            "not_economizing",
+            COOL_DAY,
+            "oa_damper_cmd",
+            {0.49: "likely", 0.5: "possible", 0.79: "possible", 0.8: "clear"},
+        ),
+        ("not_economizing", COOL_DAY, "outdoor_c", {15.5: "not_checked"}),
+        ("not_economizing", COOL_DAY, "mixed_c", {16.4: "clear", 16.6: "likely"}),
+        (
+            "economizing_out_of_season",
+            {"oa_damper_cmd": 0.9, "cool_valve_cmd": 0.5},
+            "outdoor_c",
+            {25.1: "likely", 24.9: "not_checked"},
+        ),
+        (
+            "economizing_out_of_season",
+            {"oa_damper_cmd": 0.9, "heat_valve_cmd": 0.11},
+            "outdoor_c",
+            {16.3: "likely", 16.5: "not_checked"},
+        ),
+        (
+            "heating_and_cooling",
+            {"cool_valve_cmd": 0.5, "outdoor_c": 15.5},
+            "heat_valve_cmd",
+            {0.05: "clear", 0.06: "possible", 0.11: "likely"},
+        ),
+        (
+            "heating_and_cooling",
+            {"cool_valve_cmd": 0.5, "heat_valve_cmd": 0.5},
+            "outdoor_c",
+            {15.6: "possible"},
+        ),
+        ("duct_pressure_low", DUCT, "duct_pa", {361: "clear", 359: "likely"}),
+        (
+            "fan_not_following",
+            DUCT | FANS,
+            "duct_pa",
+            {341: "clear", 339: "likely", 459: "clear", 461: "likely"},
+        ),
+        (
+            "return_fan_not_following",
+            FANS,
+            "return_fan_speed_cmd",
+            {0.25: "clear", 0.23: "possible", 0.01: "likely"},
+        ),
+        ("no_outdoor_air", with_damper(0, 0), "mixed_c", {19.1: "possible", 18.9: "clear"}),
+        ("no_outdoor_air", with_damper(0, 0), "oa_damper_cmd", {0.02: "possible", 0.03: "clear"}),
+        (
+            "heating_valve_passing",
+            {"cool_valve_cmd": 0.5, "mixed_c": 24},
+            "heat_coil_c",
+            {25.6: "clear", 25.8: "possible", 27.1: "likely"},
+        ),
+        (
+            "heating_valve_passing",
+            {"supply_c": 30},
+            "fan_speed_cmd",
+            {0.19: "not_checked", 0.2: "likely"},
+        ),
+        (
+            "heating_valve_passing",
+            {"supply_c": 30, "duct_sp_pa": 400},
+            "duct_pa",
+            {199: "not_checked", 201: "likely"},
+        ),
+        (
+            "cooling_valve_passing",
+            {"cool_valve_cmd": 0, "mixed_c": 23, "supply_c": 24},
+            "cool_coil_c",
+            {21.4: "clear", 21.2: "possible", 19.9: "likely"},
+        ),
+        ("damper_stuck", {"oa_damper_cmd": 0.4}, "ra_damper_cmd", {0.6: "clear"}),
+    ],
+)
+def test_each_rule_turns_at_its_limit(check, setting, role, statuses):
+    base = air_handler(step="30min")
+    for value, expected in statuses.items():
+        given = setting | {role: value}
+        frame = running(base.assign(outdoor_c=given.get("outdoor_c", base.outdoor_c)), **given)
+        readings = Readings.from_frame(frame.astype(float), {})
+        (unit,), _ = units_of(readings, mapped(readings, {}))
+        (symptom,) = (one for one in AirHandler(unit).symptoms() if one.check == check)
+        assert (value, judged(unit, symptom, Plant())[0].status) == (value, expected)
+
+
+@pytest.mark.parametrize(
+    ("outdoor", "standing", "position", "expected"),
+    [
+        (0.4, "ea_damper_cmd", 0, "possible"),
+        (1, "ea_damper_cmd", 0, "likely"),
+        (0.4, "ra_damper_cmd", 1, "clear"),
+        (1, "ra_damper_cmd", 1, "possible"),
+        (0.4, "oa_damper_cmd", 0.55, "possible"),
+        (0.4, "oa_damper_cmd", 0.2, "clear"),
+    ],
+)
+def test_a_damper_that_stands_all_day(outdoor, standing, position, expected):
+    frame = running(air_handler(step="30min"), oa_damper_cmd=outdoor).assign(**{standing: position})
+    assert {f.check: f.status for f in diagnosis(frame).findings}["damper_stuck"] == expected
+
+
+def test_the_fan_after_hours_is_priced_with_the_outdoor_air_that_it_draws():
+    frame = running(air_handler(), outdoor_c=32, mixed_c=24).assign(occupied=lambda f: 1 - f.fan_on)
+    frame = frame.assign(supply_fan_kwh=0.5 * frame.fan_on).rename(
+        columns={"supply_fan_kwh": "SF kW"}
+    )
+    readings = to_attachment(Readings.from_frame(frame.astype(float), {"SF kW": "kWh"}))
+    result = diagnosis_for({"readings": readings, "examine_trends": "yes"}, bundled_model())
+    (finding,) = (one for one in result.found if one.check == "schedule_fan_after_hours")
+    assert finding.excess.kwh == pytest.approx(12 * (6 + KW_PER_K * 2 / 3))
+
+
+def test_excess_outdoor_air_is_priced_down_to_a_fifth():
+    for fraction, kwh in ((0.39, None), (0.45, KW_PER_K * 0.25 * 10 * HOURS / 3)):
+        frame = running(air_handler(), **with_damper(0.5, fraction, 32))
+        priced = [f.excess.kwh for f in found(frame) if f.check == "excess_outdoor_air"]
+        assert priced == pytest.approx([kwh] if kwh else [])
+
+
+def test_a_set_point_and_a_status_that_are_logged_on_change_hold(run, tmp_path):
+    frame = air_handler(capacity=0)
+    for name in ("fan_on", "supply_sp_c"):
+        frame[name] = frame[name].where(frame[name].diff() != 0)
+    frame.assign(fan_on=frame.fan_on.map({0: "OFF", 1: "ON"})).to_csv(path := tmp_path / "a.csv")
+    first = run("diagnose", path)[1][0]
+    assert (first["fault"], first["hours"]) == ("cooling_not_delivered", "11.5")
