@@ -7,7 +7,7 @@ from engine.benchmarking import end_uses
 from engine.benchmarking.climate import climate_of
 from engine.benchmarking.energy.year import assess_energy
 from engine.benchmarking.epa.equations import assess_epa
-from engine.benchmarking.expectation import Described, expectations, frame_of
+from engine.benchmarking.expectation import Described, expectations, inputs_of
 from engine.benchmarking.limits import assess_limit
 from engine.benchmarking.mixes import as_surveyed, named_mix
 from engine.benchmarking.model import BenchmarkModel, Estimates, bundled_model
@@ -38,9 +38,9 @@ def _results(rows: list[Row], model: BenchmarkModel, progress: Progress) -> Iter
         progress(start / len(rows), "Benchmarking")
         buildings = [describe(values, model) for values in rows[start : start + _ROWS_AT_ONCE]]
         records = [one.record for one in buildings]
-        frame = frame_of(records, model.fields)
-        found = expectations(buildings, model, frame)
-        splits = end_uses.estimated(records, [one.mix for one in buildings], frame)
+        inputs = inputs_of(records, model.fields)
+        found = expectations(buildings, model, inputs)
+        splits = end_uses.estimated(records, [one.mix for one in buildings], inputs)
         for row, building in enumerate(buildings):
             yield _result(building, found, row, splits[row], model)
 

@@ -10,13 +10,12 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from scipy.special import softmax
 
 import resources
 from engine.benchmarking.audit_fields import END_USES, OVERRIDE_FIELDS
 from engine.benchmarking.mixes import Mix
-from engine.benchmarking.survey.regression import Terms, walk_through_terms
+from engine.benchmarking.survey.regression import Inputs, Terms, column, walk_through_terms
 from engine.benchmarking.uses import MULTIFAMILY, USES
 from engine.inputs.frames import Floats
 from engine.inputs.problems import Row
@@ -39,6 +38,9 @@ FUEL_SERVES = ("heating", "hot_water", "equipment", "other")
 TO_REPORTED = np.array([[use == to for use in END_USES] for to in SURVEY_USES.values()], float)
 _ROW_OF_FAMILY = {"electricity": ELECTRIC, "solar": ELECTRIC, "district_cooling": CHILLED}
 _ROWS = {code: _ROW_OF_FAMILY.get(fuel.family, FUEL) for code, fuel in FUELS.items()}
+_YEARS = {f"{code}_year_kwh": code for code in FUELS}
+RESULTS = [f"end_use_{use}_kwh" for use in END_USES]
+_FUEL_RESULTS = [(at, f"{use}_fuel_kwh") for at, use in enumerate(END_USES) if use in FUEL_SERVES]
 _OVERRIDES = [field.name for field in OVERRIDE_FIELDS.values()]
 _CHILLER_COP = 4.0
 """Bought chilled water stands for this much less electricity than its heat."""
@@ -47,13 +49,12 @@ _RAKING_ROUNDS, _RAKED_WITHIN = 500, 0.005
 
 @cache
 def _table() -> dict[str, Any]:
-    table: dict[str, Any] = json.loads(TABLE.read_bytes())
-    return table
+    return {name: np.array(cells) for name, cells in json.loads(TABLE.read_bytes()).items()}
 
 
-def split_terms(buildings: pd.DataFrame, electric_kwh: Floats, fuel_kwh: Floats) -> Terms:
+def split_terms(buildings: Inputs, electric_kwh: Floats, fuel_kwh: Floats) -> Terms:
     """The walk-through's, and what the year of each fuel says. Unknown is NaN."""
-    area = buildings["floor_area_m2"].to_numpy(float)
+    area = column(buildings, "floor_area_m2")
     terms = walk_through_terms(buildings)
     electric, fuel = np.log(electric_kwh / area + 3), np.log(fuel_kwh / area + 3)
     return terms | {
@@ -96,7 +97,7 @@ def survey_shares(table: Mapping[str, Any], weights: Floats, terms: Terms) -> Fl
 
 def _type_weights(mixes: Sequence[Mix]) -> Floats:
     """A row of NaN where the survey has no such buildings. Housing is split like lodging."""
-    places = {kind: at for at, kind in enumerate(_table()["types"])}
+    places = {kind: at for at, kind in enumerate(_table()["types"].tolist())}
     weights = np.zeros((len(mixes), len(places)))
     for row, mix in enumerate(mixes):
         for use, share in mix:
@@ -108,21 +109,19 @@ def _type_weights(mixes: Sequence[Mix]) -> Floats:
 def years_by_fuel(record: Record) -> dict[str, float]:
     """In kWh."""
     result = record.result or {}
-    years = ((code, result.get(name)) for code, name in _YEARS)
-    return {code: float(kwh) for code, kwh in years if isinstance(kwh, float | int) and kwh > 0}
+    years = ((code, record.number(name)) for name, code in _YEARS.items() if name in result)
+    return {code: kwh for code, kwh in years if kwh and kwh > 0}
 
 
-_YEARS = [(code, f"{code}_year_kwh") for code in FUELS]
-
-
-def estimated(records: Sequence[Record], mixes: Sequence[Mix], buildings: pd.DataFrame) -> Floats:
+def estimated(records: Sequence[Record], mixes: Sequence[Mix], buildings: Inputs) -> Floats:
     """For each building, kWh in three rows by seven uses. NaN without its type or its fuels."""
     supplied, floors = np.zeros((len(records), 3)), np.zeros((len(records), 2, 2))
     for at, record in enumerate(records):
         for code, kwh in years_by_fuel(record).items():
             supplied[at, row := _ROWS[code]] += kwh
-            if row != CHILLED:
-                floors[at, row, HEATING] += record.number(f"{code}_weather_heating_kwh") or 0
+            if row == CHILLED or not record.text("weather_splits"):
+                continue
+            floors[at, row, HEATING] += record.number(f"{code}_weather_heating_kwh") or 0
             if row == ELECTRIC:
                 floors[at, row, COOLING] += record.number(f"{code}_weather_cooling_kwh") or 0
     supplied[supplied[:, ELECTRIC] == 0] = np.nan
@@ -195,10 +194,6 @@ def end_use_cells(record: Record, kwh: Floats, remarks: list[str]) -> Row:
     if any(rows[FUEL]):
         cells |= {name: scale * rows[FUEL][at] for at, name in _FUEL_RESULTS}
     return cells
-
-
-RESULTS = [f"end_use_{use}_kwh" for use in END_USES]
-_FUEL_RESULTS = [(at, f"{use}_fuel_kwh") for at, use in enumerate(END_USES) if use in FUEL_SERVES]
 
 
 def totals_of(record: Record) -> dict[str, float]:

@@ -1,22 +1,26 @@
 """What buildings should use: a curve of peers for each, with its uses mixed by area."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from engine.benchmarking import peers
 from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.mixes import Mix
-from engine.benchmarking.model import SURVEY, BenchmarkModel, Estimates
-from engine.benchmarking.survey.regression import ESTIMATE
+from engine.benchmarking.model import SURVEY, BenchmarkModel, Estimates, as_frame
+from engine.benchmarking.survey.regression import ESTIMATE, Inputs, column
 from engine.benchmarking.uses import MIXED, MULTIFAMILY, USES
 from engine.inputs.fields import Field
-from engine.inputs.frames import Floats, to_frame
+from engine.inputs.frames import Floats
+from engine.inputs.numeric_fields import Number, Year
 from engine.inputs.records import Record
 
 ONTARIO = "ontario_public"
+_WORKED_OUT = {"hdd_base65f": "hdd_used", "cdd_base65f": "cdd_used", "weekly_hours": "weekly_hours"}
 
 
 @dataclass(frozen=True)
@@ -32,32 +36,44 @@ class Described:
     state: str = ""
 
 
-def frame_of(records: Sequence[Record], fields: Iterable[Field] = BUILDING) -> pd.DataFrame:
-    """The entries as a model takes them. The records hold the results of their climate."""
-    fields, rows = list(fields), [record.values for record in records]
-    used = {BUILDING.identity.name}.union(*rows) & {f.name for f in (BUILDING.identity, *fields)}
-    frame = to_frame(fields, {name: [row.get(name) for row in rows] for name in used})
-    worked_out = {"hdd_base65f": "hdd_used", "cdd_base65f": "cdd_used"}
-    for name, result in (worked_out | {"weekly_hours": "weekly_hours"}).items():
-        frame[name] = np.array([record.number(result) for record in records], float)
-    frame["computers"] = frame["desktops"].fillna(frame["computers"])  # the survey counts these
-    return frame
+def inputs_of(records: Sequence[Record], fields: Iterable[Field]) -> dict[str, NDArray[Any]]:
+    """The entries as a model takes them: a blank is NaN among numbers and `""` among words. The
+    records hold the results of their climate."""
+    entered = [Record(record.values) for record in records]
+    used, inputs = set().union(*(record.values for record in records)), {}
+    for field in fields:
+        read, blank = (
+            (Record.number, np.nan) if isinstance(field, Number | Year) else (Record.text, "")
+        )
+        cells = [read(one, field.name) for one in entered] if field.name in used else blank
+        inputs[field.name] = np.full(len(records), cells, object if blank == "" else float)
+    for name, result in _WORKED_OUT.items():
+        inputs[name] = np.array([record.number(result) for record in records], float)
+    desktops = inputs["desktops"]  # the survey counts these
+    return inputs | {"computers": np.where(np.isnan(desktops), inputs["computers"], desktops)}
+
+
+def frame_of(records: Sequence[Record]) -> pd.DataFrame:
+    """Of every field."""
+    return as_frame(inputs_of(records, BUILDING))
 
 
 def expectations(
-    buildings: Sequence[Described], model: BenchmarkModel, frame: pd.DataFrame | None = None
+    buildings: Sequence[Described],
+    model: BenchmarkModel,
+    inputs: Mapping[str, NDArray[Any]] | None = None,
 ) -> Estimates:
     """The ends of the uses' ranges are mixed like their medians, which errs on the wide side."""
     rows = np.array([row for row, one in enumerate(buildings) for _ in one.mix], int)
     uses = [use for one in buildings for use, _ in one.mix]
     shares = np.array([share for one in buildings for _, share in one.mix])
-    frame = frame_of([one.record for one in buildings]) if frame is None else frame
-    frame["mix"] = pd.Series([one.mix for one in buildings], dtype=object)
+    inputs = dict(inputs or inputs_of([one.record for one in buildings], model.fields))
+    inputs["mix"] = np.fromiter((one.mix for one in buildings), object, len(buildings))
     if custom := model.own("predicted"):
-        for building, remarks in zip(buildings, custom.remarks(frame), strict=True):
+        for building, remarks in zip(buildings, custom.remarks(as_frame(inputs)), strict=True):
             building.remarks.extend(remarks)
-    parts = frame.iloc[rows].reset_index(drop=True)
-    found = model.estimate(parts.assign(use=pd.Series(uses, dtype=object)))
+    parts = {name: cells[rows] for name, cells in inputs.items()} | {"use": np.array(uses, object)}
+    found = model.estimate(parts)
     named = [(one, use) for one in buildings for use, _ in one.named]
     _use_ontario_peers(named, parts, found)
     names: list[list[str]] = [[] for _ in buildings]
@@ -82,7 +98,7 @@ def expectations(
 
 
 def _use_ontario_peers(
-    named: Sequence[tuple[Described, str]], parts: pd.DataFrame, found: Estimates
+    named: Sequence[tuple[Described, str]], parts: Inputs, found: Estimates
 ) -> None:
     """Where they are chosen, and in Ontario in place of the survey's for the types they cover."""
     of_kind: dict[str, list[int]] = {}
@@ -92,9 +108,7 @@ def _use_ontario_peers(
         if (chosen == ONTARIO or by_default) and (kind := peers.ontario_type(use)):
             of_kind.setdefault(kind, []).append(part)
     for kind, rows in of_kind.items():
-        area, cold = (
-            parts[name].to_numpy(float)[rows] for name in ("floor_area_m2", "hdd_base65f")
-        )
+        area, cold = (column(parts, name)[rows] for name in ("floor_area_m2", "hdd_base65f"))
         found.site[rows] = peers.ontario_curves(peers.ontario_public()["groups"][kind], area, cold)
         found.source[rows], name = np.nan, peers.ontario_name(kind)
         for part in rows:

@@ -85,6 +85,7 @@ LAWS = {
         {"electricity": {0: 0}}, 2100,
     ),
 }  # fmt: skip
+_LAW_OF_CITY = {law.city: code for code, law in LAWS.items()}
 _BOSTON_LARGE_M2, _BOSTON_LARGE_UNITS, _BOSTON_FEWEST_UNITS = 35_000 * _FT2, 35, 15
 _BOSTON_SMALL_FROM = 2030
 
@@ -107,9 +108,6 @@ def law_of(record: Record) -> str:
     city = place_of(record.values).city
     where = city and (city.name.removesuffix(" City"), city.state)
     return _LAW_OF_CITY.get(where, "") if where else ""
-
-
-_LAW_OF_CITY = {law.city: code for code, law in LAWS.items()}
 
 
 def rates_of(code: str, mix: Mix) -> list[tuple[str, float, Steps]] | None:

@@ -18,7 +18,7 @@ from engine.benchmarking.custom.columns import CustomColumns
 from engine.benchmarking.custom.model import CustomFit
 from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.survey import regression
-from engine.benchmarking.survey.regression import ESTIMATE, Regression
+from engine.benchmarking.survey.regression import ESTIMATE, Inputs, Regression
 from engine.benchmarking.uses import USES
 from engine.inputs.fields import Field
 from engine.inputs.frames import Floats, to_frame
@@ -35,6 +35,13 @@ _SURVEY_INPUTS = (
     BUILDING["year_built"],
     *walk_through_fields.FIELDS,
 )
+
+
+def as_frame(buildings: Inputs) -> pd.DataFrame:
+    """As a user's model takes them. Words stay plain objects."""
+    if isinstance(buildings, pd.DataFrame):
+        return buildings
+    return pd.DataFrame({name: pd.Series(one, dtype=one.dtype) for name, one in buildings.items()})
 
 
 @dataclass(frozen=True)
@@ -98,21 +105,22 @@ class BenchmarkModel:
     def _predicted(self) -> Regression:
         return Regression(self.survey.tables["predicted"])
 
-    def survey_curves(self, outcome: str, buildings: pd.DataFrame, use: str) -> Floats:
+    def survey_curves(self, outcome: str, buildings: Inputs, use: str) -> Floats:
         """Of the expected `site` or `source` EUI, for buildings of one use."""
         return self._expected.curves(
-            outcome, [use] * len(buildings), regression.use_terms(buildings)
+            outcome, [use] * len(buildings["floor_area_m2"]), regression.use_terms(buildings)
         )
 
-    def estimate(self, buildings: pd.DataFrame) -> Estimates:
+    def estimate(self, buildings: Inputs) -> Estimates:
         """`buildings` holds a column for each field, each row's `use` and its building's `mix`."""
-        count, tables = len(buildings), self.survey.tables
+        count, tables = len(buildings["use"]), self.survey.tables
         site, source, predicted = np.full((3, count, ESTIMATE + 1), np.nan)
         shares, peers = np.full((count, 2), np.nan), np.full(count, "", object)
-        covered = buildings["use"].isin(tables["expected"]["means"]).to_numpy()
+        covered = np.array([use in tables["expected"]["means"] for use in buildings["use"]], bool)
         origins = np.where(covered, SURVEY, "").astype(object)
         if covered.any():
-            part = buildings[covered]
+            names = ("use", *(field.name for field in _SURVEY_INPUTS))
+            part = {name: np.asarray(buildings[name])[covered] for name in names}
             uses, basic = part["use"].tolist(), regression.use_terms(part)
             fair, walked = self._expected, self._predicted
             seen = regression.walk_through_terms(part)
@@ -124,15 +132,17 @@ class BenchmarkModel:
             shares[covered] = np.clip(np.column_stack(ends), 0.01, [0.8, 0.5]) * served
             peers[covered] = list(map(cache(self._peers), uses))
         if own := self.own("expected"):
-            curves = own.curves(buildings)
+            curves = own.curves(as_frame(buildings))
             rows = ~np.isnan(curves[:, 0])
             site[rows], source[rows], peers[rows] = curves[rows], np.nan, own.table["peers"]
             origins[rows] = CUSTOM
         if own := self.own("predicted"):
-            curves = own.curves(buildings)
+            curves = own.curves(as_frame(buildings))
             predicted = np.where(np.isnan(curves), predicted, curves)
             # The survey's end uses would be those of a US climate.
-            shares[~np.isnan(curves[:, 0]) & buildings["hdd_base65f"].isna().to_numpy()] = np.nan
+            shares[
+                ~np.isnan(curves[:, 0]) & np.isnan(regression.column(buildings, "hdd_base65f"))
+            ] = np.nan
         return Estimates(site, source, predicted, shares, peers.tolist(), origins.tolist())
 
     def _peers(self, use: str) -> str:

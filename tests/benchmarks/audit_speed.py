@@ -26,7 +26,8 @@ def ours(values):
 
 def theirs(months):
     for _, of in months.groupby("fuel"):
-        fit_changepoint_model(of["temp_c"].to_numpy(), of["kwh_per_m2_day"].to_numpy())
+        if of["kwh_per_m2_day"].any():  # it refuses a fuel that is never used
+            fit_changepoint_model(of["temp_c"].to_numpy(), of["kwh_per_m2_day"].to_numpy())
 
 
 def seconds(work, given):

@@ -6,10 +6,9 @@ The cards, the chart and the sentence use one measure of energy: the one that ga
 from collections.abc import Callable
 
 import numpy as np
-import pandas as pd
 
 from engine.benchmarking.audit_fields import PEER_TARGETS
-from engine.benchmarking.expectation import frame_of
+from engine.benchmarking.expectation import inputs_of
 from engine.benchmarking.mixes import as_surveyed, named_mix
 from engine.benchmarking.model import CUSTOM, SURVEY, SURVEY_NAME, BenchmarkModel
 from engine.benchmarking.peers import canadian_median, table_name
@@ -208,13 +207,14 @@ def _drivers(record: Record, model: BenchmarkModel) -> list[Table]:
     """From the type alone, adding one input at a time. Only for the survey's peers."""
     if record.text("peer_tables") != SURVEY:
         return []
-    mix, whole = as_surveyed(named_mix(record, [])), frame_of([record], model.fields)
-    known = whole.iloc[0].notna()
-    given = {label: names for label, names in USE_INPUTS.items() if known[list(names)].any()}
-    steps = whole.iloc[[0] * (len(given) + 1)].reset_index(drop=True)
-    for step, names in enumerate(given.values()):
+    mix, whole = as_surveyed(named_mix(record, [])), inputs_of([record], model.fields)
+    given = {
+        label: n for label, n in USE_INPUTS.items() if not np.isnan([whole[x] for x in n]).all()
+    }
+    steps = {name: np.repeat(cells, len(given) + 1) for name, cells in whole.items()}
+    for step, names in enumerate(given.values(), 1):
         for name in names:
-            steps[name] = pd.Series(steps[name].where(steps.index > step))
+            steps[name][:step] = np.nan
     kind = record.text("ranked_by") or "site"
     euis = np.sum([share * model.survey_curves(kind, steps, use) for use, share in mix], axis=0)
     changes = np.round(100 * (euis[1:, ESTIMATE] / euis[:-1, ESTIMATE] - 1))

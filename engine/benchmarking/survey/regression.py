@@ -4,18 +4,21 @@ An input that was not given takes its conditional mean: what buildings of that u
 inputs usually have. Its conditional variance widens the range.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from engine.benchmarking.uses import USES
 from engine.benchmarking.walk_through_fields import GLASS_SHARES, PERIODS_BUILT
 from engine.inputs.frames import Floats, look_up
 
+Inputs = pd.DataFrame | Mapping[str, NDArray[Any]]
+"""Buildings' entries by name. Plain arrays are many times quicker for a few buildings."""
 Terms = dict[str, Floats]
 """The numbers that a regression takes, by name. Unknown is NaN."""
 USE_INPUTS = {
@@ -31,11 +34,11 @@ USE_INPUTS = {
 """All that the expectation knows beside the type, in the order in which a report adds them."""
 
 
-def column(buildings: pd.DataFrame, name: str) -> Floats:
-    return buildings[name].to_numpy(float)
+def column(buildings: Inputs, name: str) -> Floats:
+    return np.asarray(buildings[name], float)
 
 
-def use_terms(buildings: pd.DataFrame) -> Terms:
+def use_terms(buildings: Inputs) -> Terms:
     """Use, size and climate. The divisors only bring the terms near 1, and the offsets keep the
     logarithm of zero finite."""
     area = column(buildings, "floor_area_m2") / 100
@@ -65,30 +68,33 @@ def use_terms(buildings: pd.DataFrame) -> Terms:
     }
 
 
-def _is(buildings: pd.DataFrame, name: str, *codes: str) -> Floats:
+def _is(buildings: Inputs, name: str, *codes: str) -> Floats:
     return look_up(buildings[name], {"": np.nan} | dict.fromkeys(codes, 1.0), 0.0)
 
 
-def walk_through_terms(buildings: pd.DataFrame) -> Terms:
+def walk_through_terms(buildings: Inputs) -> Terms:
     """Those of `use_terms`, then equipment and envelope."""
-    filled = buildings.copy()
-    fuel, cooling = buildings["main_heating_fuel"], buildings["main_cooling"]
-    filled.loc[fuel == "none", "heated_pct"] = 0.0
-    filled.loc[(fuel != "none") & (fuel != "") & filled["heated_pct"].isna(), "heated_pct"] = 100.0
-    filled.loc[cooling == "none", "cooled_pct"] = 0.0
-    filled.loc[(fuel == "gas") | (buildings["water_heating_gas"] == "yes"), "uses_gas"] = "yes"
-    terms = use_terms(filled)
+    fuel, cooling = (np.asarray(buildings[name]) for name in ("main_heating_fuel", "main_cooling"))
+    heated = column(buildings, "heated_pct")
+    heated = np.where((fuel != "") & np.isnan(heated), 100, heated)
+    burns_gas = (fuel == "gas") | (np.asarray(buildings["water_heating_gas"]) == "yes")
+    implied = {
+        "heated_pct": np.where(fuel == "none", 0, heated),
+        "cooled_pct": np.where(cooling == "none", 0, column(buildings, "cooled_pct")),
+    }
+    given = {name: column(buildings, name) for names in USE_INPUTS.values() for name in names}
+    terms = use_terms(given | implied)
     built = column(buildings, "year_built")
     built = np.where(np.isnan(built), look_up(buildings["year_built_band"], PERIODS_BUILT), built)
     electric = _is(buildings, "main_heating_fuel", "electricity")
     return terms | {
-        "gas meter": _is(filled, "uses_gas", "yes"),
+        "gas meter": np.where(burns_gas, 1, _is(buildings, "uses_gas", "yes")),
         "electric heat": electric,
         "electric heat by cold": electric * terms["cold"],
         "district heat": _is(buildings, "main_heating_fuel", "district"),
         "oil heat": _is(buildings, "main_heating_fuel", "oil", "propane"),
         "boiler": _is(buildings, "boiler", "yes"),
-        "propane tank": _is(buildings, "uses_propane", "yes") * (fuel != "propane").to_numpy(),
+        "propane tank": _is(buildings, "uses_propane", "yes") * (fuel != "propane"),
         "oil tank": _is(buildings, "uses_fuel_oil", "yes"),
         "reheat": _is(buildings, "reheat", "yes"),
         "light scheduling": _is(buildings, "light_scheduling", "yes"),
