@@ -65,7 +65,12 @@ def describe(values: Row, model: BenchmarkModel) -> Described:
     if result.get("place_asked") and not (custom and not custom.knows_climate):
         result |= assess_shanghai(Record(values, result), mix)
         return Described(Record(values, result), [], remarks + of_climate, [])
-    if mix and not (custom and custom.answers_for(mix) and not custom.knows_climate):
+    if mix and custom and custom.answers_for(mix):
+        if not custom.knows_climate:
+            of_climate = []
+        elif result["hdd_used"] is None:
+            of_climate = ["The climate is not known, so the usual one of your records stands in."]
+    if mix:
         remarks += of_climate
     return Described(Record(values, result), mix, remarks, named, place.state)
 

@@ -125,7 +125,7 @@ def estimated(records: Sequence[Record], mixes: Sequence[Mix], buildings: Inputs
             if row == ELECTRIC:
                 floors[at, row, COOLING] += record.number(f"{code}_weather_cooling_kwh") or 0
     supplied[supplied[:, ELECTRIC] == 0] = np.nan
-    # The survey's buildings make their own chilled water, so it is split as if this one did.
+    # The survey's buildings make their own chilled water, so this one is split as if it did too.
     for_chillers = supplied[:, CHILLED] / _CHILLER_COP
     terms = split_terms(buildings, supplied[:, ELECTRIC] + for_chillers, supplied[:, FUEL])
     shares = survey_shares(_table(), _type_weights(mixes), terms) @ TO_REPORTED

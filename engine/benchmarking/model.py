@@ -1,7 +1,7 @@
 """The benchmarking model: the bundled one, or a user's with the bundled one behind it.
 
 A file's tables hold the survey's regressions as `expected` and `predicted` (see `survey`), or
-a user's fits as `own_expected` and `own_predicted` (see `own.fit`), each with a booster of its
+a user's fits as `own_expected` and `own_predicted` (see `custom`), each with a booster of its
 name if it is made of trees. Whatever a file lacks or cannot answer falls to the bundled model.
 """
 

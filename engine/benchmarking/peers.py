@@ -94,7 +94,7 @@ def ontario_type(use: str) -> str:
 def ontario_curves(group: Mapping[str, Any], area_m2: Floats, hdd_base65f: Floats) -> Floats:
     """Site EUI in kWh/m² at each of `LEVELS`, then the median. An input beyond the group's is
     held at its limit, and a blank takes the group's middle."""
-    given = np.log(np.column_stack([area_m2, hdd_base65f]))
+    given = np.log(np.maximum(np.column_stack([area_m2, hdd_base65f]), 1))
     apart = np.nan_to_num(np.clip(given, *np.array(group["limits"])) - group["middle"])
     scale = np.exp(group["narrows"] * apart[:, [0]])
     centre = group["level"] + apart @ group["slopes"]

@@ -22,6 +22,7 @@ _ABOVE, _FAR_ABOVE = 1.15, 1.6
 _MATTERS = 0.005
 """Of the building's energy. A smaller saving is not worth a line."""
 _ROUND_THE_CLOCK_H = 120
+"""A building that is open this long each week has no nights to save on."""
 _NEVER_EMPTY = ("lodging", "nursing", "hospital", MULTIFAMILY)
 _TUNE_UP = (0.07, 0.15, 0.29)
 """Quartiles of the saving from commissioning existing buildings (Mills and others, The

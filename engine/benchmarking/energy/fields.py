@@ -82,13 +82,13 @@ def _reported(kind: str) -> tuple[Amount, Amount]:
         Amount(
             f"reported_{kind}_eui_kwh_m2", f"{kind.capitalize()} EUI", about,
             f"reported {kind} eui|{kind} energy use intensity"
-            + "|eui|energy use intensity" * (kind == "site"),
+            + ("|eui|energy use intensity" if kind == "site" else ""),
             REPORTED, in_template=False, quantity=EUI, low=0, high=1e9, decimals=1,
         ),
         Amount(
             f"reported_{kind}_kwh", f"{kind.capitalize()} energy", about,
             f"{kind} energy use|total {kind} energy|total {kind} energy use"
-            + "|total energy|annual energy|total energy use" * (kind == "site"),
+            + ("|total energy|annual energy|total energy use" if kind == "site" else ""),
             REPORTED, in_template=False, quantity=ENERGY, low=0, high=1e13, decimals=0,
         ),
     )  # fmt: skip

@@ -51,6 +51,7 @@ _ABOUT = (
 _EQUIPMENT = ("main_heating_fuel", "boiler", "main_cooling", "led_pct", "window_glass")
 _SPACES_AGREE = 0.05
 _K_DAYS_PER_HDD_65F = 1 / 1.8
+"""The base stays 65 °F, which is 18.3 °C."""
 _LAST_YEAR_DRAWN = 2052
 
 

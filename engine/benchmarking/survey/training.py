@@ -1,4 +1,5 @@
-"""Fitting and validating the models of the US survey."""
+"""Fitting the expected and the predicted EUI to a survey, and cross-validating them beside two
+baselines with the survey's weights."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -212,8 +213,6 @@ class _Fit:
             trust = min(rows.sum() / _OWN_SHAPE_FROM_ROWS, 1) * _OWN_SHAPE
             fitted["shape"][code] = _rounded(np.sort(common + trust * (own - common)))
 
-
-# Cross-validating the survey's regressions beside the two baselines, with survey weights.
 
 FOLDS = 5
 EXPECTED, BASIC, PREDICTED = "Expected", "Expected, from type, area and climate", "Predicted"
