@@ -112,9 +112,10 @@ class _Sheet:
         return value
 
     def shown(self, name: str) -> str:
-        field, value = CALCULATION[name], self(name)
-        unit = field.unit(self.system)
-        return f"{field.show(value, self.system)} {unit.symbol if unit else ''}".strip()
+        unit, value = CALCULATION[name].unit(self.system), self(name)
+        return (
+            f"{rounded(unit.from_si(value), 4, 1).removesuffix('.0')} {unit.symbol}" if unit else ""
+        )
 
     def energy(self, kwh: float, fuel: str = "electricity") -> str:
         unit = FUELS[fuel].yearly_quantity.shown_in(self.system)

@@ -44,7 +44,8 @@ from gui.tabs.site_tab import SiteTab
 from gui.widgets.form import Editors, LinesEditor
 from gui.widgets.parts import action, ask_to_save, open_dialog
 
-_TITLES_MARGIN = 56
+_MORE_PX = 96
+"""Room for the menu's button beside the pages' titles."""
 _PEER_ENTRIES = ("peer_table", "compare_by", TARGET.name)
 
 
@@ -119,30 +120,28 @@ class BenchmarkingTab(SiteTab):
         button.clicked.connect(portfolio.trigger)
         self.list.add_to_bar(button)
         self.more = QToolButton(autoRaise=True)
+        self.more.setText("More ")
         self.more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.more.setMenu(menu := QMenu(self.more))
         menu.addActions([action(menu, t.title, partial(self.turn_to, t)) for t in MORE_TOPICS])
         self.form.pages.setCornerWidget(self.more)
-        self.form.turned.connect(self._name_the_page)
-        self._name_the_page()
+        self.form.turned.connect(self._mark_more)
         for topic in MORE_TOPICS:
             self.form.pages.setTabVisible(TOPICS.index(topic), False)
         self.form.pages.setUsesScrollButtons(True)  # or the hidden titles would claim their room
-        titles = "".join(f"{t.title}      " for t in (*MAIN_TOPICS, MEASURES, CALCULATORS))
-        self.form.pages.setMinimumWidth(
-            self.fontMetrics().horizontalAdvance(titles) + _TITLES_MARGIN
-        )
+        titles = "".join(f"{one.title}      " for one in (*MAIN_TOPICS, MEASURES))
+        self.form.pages.setMinimumWidth(width := self.fontMetrics().horizontalAdvance(titles) + _MORE_PX)
+        self.setSizes([width, 2 * width])
         self.shown.connect(self._follow_the_measures)
 
     def turn_to(self, topic: Topic) -> None:
         self.form.pages.setCurrentIndex(TOPICS.index(topic))
 
-    def _name_the_page(self) -> None:
-        """A page off the main path has no title in the row, so the menu's button bears it."""
-        topic, font = self.form.topic, self.more.font()
-        font.setBold(topic in MORE_TOPICS)
+    def _mark_more(self) -> None:
+        """A page off the main path has no title in the row, so the menu's button stands out."""
+        font = self.more.font()
+        font.setBold(self.form.topic in MORE_TOPICS)
         self.more.setFont(font)
-        self.more.setText(f"{topic.title if topic in MORE_TOPICS else 'More'} ")
 
     def _follow_the_measures(self) -> None:
         """The path under an emission limit stands on the measures, which no result holds."""

@@ -182,6 +182,7 @@ class Portfolio:
             f"In the order of the energy that reaching {target_in_words(self.target)} would save "
             "in a year. A target keeps each building's mix of fuels. A higher percentile is better."
         )
+        note = f"{note} {self.peers()}".strip()
         if rest := len(self.entries) - len(shown):
             note += f" The other {rest:,} are in the workbook."
         filled = tuple(one for one in columns if set(one.values) - {None})
