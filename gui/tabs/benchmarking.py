@@ -130,7 +130,9 @@ class BenchmarkingTab(SiteTab):
             self.form.pages.setTabVisible(TOPICS.index(topic), False)
         self.form.pages.setUsesScrollButtons(True)  # or the hidden titles would claim their room
         titles = "".join(f"{one.title}      " for one in (*MAIN_TOPICS, MEASURES))
-        self.form.pages.setMinimumWidth(width := self.fontMetrics().horizontalAdvance(titles) + _MORE_PX)
+        self.form.pages.setMinimumWidth(
+            width := self.fontMetrics().horizontalAdvance(titles) + _MORE_PX
+        )
         self.setSizes([width, 2 * width])
         self.shown.connect(self._follow_the_measures)
 

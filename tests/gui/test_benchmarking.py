@@ -100,7 +100,7 @@ def test_a_calculation_becomes_a_measure_and_lowers_the_path_under_the_limit(off
     form = tab.calculations.form
     office.type(form, calculator="Fan schedule", motor_kw="10", hours_now="168", hours_after="68")
     assert tab.result.blocks[0].rows()[0][1].endswith("= 52,000 kWh")
-    assert (tab.more.text(), form.editors["cop"].isVisible()) == ("Calculators ", False)
+    assert (tab.more.font().bold(), form.editors["cop"].isVisible()) == (True, False)
     office.type(law_year="2026")
     assert "With the measures" in [layer.label for layer in tab.result.blocks[1].layers]
     tab.form.turn_to("facility_spaces")
