@@ -317,8 +317,8 @@ def _with_gaps_filled(
     longest = max((days for days, _ in _holes(rates)), default=0)
     if longest > _LONGEST_LINE_DAYS and not _is_steady(meter, window):
         year.refuse(
-            f"No yearly energy. {found}, and its use changes with the season. Add those bills, or "
-            "give the city or the weather so that the gap can be filled by degree-days."
+            f"No yearly energy. {found}, and its use changes with the season. Add those bills: "
+            "degree-days fill a gap only where the town is known and the use follows its weather."
         )
         return 0
     year.estimated, year.days_billed[meter.fuel] = True, length - days

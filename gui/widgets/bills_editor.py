@@ -29,7 +29,7 @@ from engine.inputs.words import counted
 from engine.readers.bills import pasted_bills
 from engine.site.billing_year import year_of
 from engine.site.bills import BILL, Bill, bills_cell, bills_in, with_plain_amount
-from engine.site.ledger import ledger
+from engine.site.ledger import Meter, Span, ledger
 from gui import theme
 from gui.widgets.labels import Text, tooltip
 from gui.widgets.parts import CellEditor, fit_to_screen, open_dialog
@@ -213,10 +213,10 @@ _MOST_REMARKS = 4
 
 
 class BillsDialog(QDialog):
-    def __init__(self, parent: QWidget, bills: list[Bill], system: UnitSystem) -> None:
+    def __init__(self, parent: QWidget, bills: list[Bill], system: UnitSystem, site: Row) -> None:
         super().__init__(parent)
         self.setWindowTitle("Bills")
-        self.grid = BillsGrid(bills, system)
+        self.grid, self._site = BillsGrid(bills, system), site
         self.found, self.warnings = Text(), Text(colour="warning")
         kinds = QDialogButtonBox.StandardButton
         buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
@@ -238,8 +238,13 @@ class BillsDialog(QDialog):
         bills = self.grid.sheet.bills
         return [b for b in bills if (b.start, b.end, b.amount, b.cost) != (None,) * 4]
 
+    def _by_weather(self, meter: Meter, window: Span) -> list[float] | None:
+        from engine.benchmarking.energy.weather import likely_use  # it loads numpy
+
+        return likely_use(self._site, meter, window)
+
     def _check(self) -> None:
-        year = year_of(ledger(self.bills))
+        year = year_of(ledger(self.bills), None, self._by_weather)
         whole = f" They give the year {period_in_words(year.start, year.end)}." if year.kwh else ""
         self.found.say(f"{counted(len(self.bills), 'bill')}.{whole}")
         unshown = year.remarks[_MOST_REMARKS:]
@@ -254,6 +259,7 @@ class BillsEditor(CellEditor):
         super().__init__()
         self._field, self._system = field, UnitSystem.SI
         self._cell: Cell = None
+        self._site: Row = {}
         self.edit, self.fetch = QPushButton("Enter…"), QPushButton("Import…")
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -264,13 +270,13 @@ class BillsEditor(CellEditor):
         self.setFocusProxy(self.edit)
 
     def show_row(self, row: Row, system: UnitSystem) -> None:
-        cell, self._system = row.get(self._field.name), system
+        cell, self._system, self._site = row.get(self._field.name), system, row
         if cell != self._cell:
             self._cell = cell
             self.edit.setText(f"{self._field.show(cell, system) or 'Enter'}…")
 
     def _open(self) -> None:
-        dialog = BillsDialog(self, bills_in(self._cell), self._system)
+        dialog = BillsDialog(self, bills_in(self._cell), self._system, self._site)
 
         def keep() -> None:
             if (cell := bills_cell(dialog.bills)) != self._cell:

@@ -65,7 +65,7 @@ def weather_results(values: Row, year: Year, site_kwh: float) -> Row:
             change_kwh += kwh * (np.array([normal.ratio, normal.low, normal.high]) - 1)
             normalised_kwh += kwh
             names.append(
-                f"The temperatures are from {split.weather}, and the normal year is {normal.name}."
+                f"The weather is from {split.weather}, and the normal year is {normal.name}."
             )
     words: Row = {
         "weather_splits": json.dumps(stored) if stored else None,

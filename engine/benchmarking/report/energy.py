@@ -304,7 +304,7 @@ def _months_table(history: _History) -> Table:
     shown = dict(list(history.months.items())[:_MOST_FUELS])
     short = [any(_is_short(fuel, of, first) for fuel, of in shown.items()) for first in calendar]
     names = [
-        f"{_short_name(first)} {first.year}{' *' if lacks else ''}"
+        f"{_short_name(first)}\N{NO-BREAK SPACE}{first.year}{'*' if lacks else ''}"
         for first, lacks in zip(calendar, short, strict=True)
     ]
     columns = [Column("Month", names)]

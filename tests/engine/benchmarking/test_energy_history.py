@@ -125,7 +125,7 @@ def test_the_client_sees_each_fuel_as_it_was_billed():
         "−20 %",
     )
     assert fuels.rows()[1][1].endswith(" therms")
-    assert by_month.rows()[0][:6] == ("Jan 2019", "7,440", "25", "40", "930", "0.125")
+    assert by_month.rows()[0][:6] == ("Jan\xa02019", "7,440", "25", "40", "930", "0.125")
     before, now = next(block for block in blocks if isinstance(block, Chart)).layers
     assert (before.label, before.ends[0], now.label, now.ends[0]) == ("2018", 9300, "2019", 7440)
     said = " ".join(block.text for block in blocks if isinstance(block, Message))
@@ -143,5 +143,5 @@ def test_a_spike_is_a_finding_and_a_gap_is_marked():
     tables = {
         b.title: b for b in energy_blocks(found, Units(UnitSystem.US)) if isinstance(b, Table)
     }
-    assert tables["Month by month"].rows()[2][:2] == ("Mar 2019 *", "")
+    assert tables["Month by month"].rows()[2][:2] == ("Mar\xa02019*", "")
     assert len(tables["Bills that stand out"].rows()) == 1
