@@ -133,3 +133,9 @@ def test_only_the_latest_year_sets_the_price_and_meters_count_by_their_energy():
     new = bills(lambda kwh, kw: 0.1 * kwh, meter="A")
     other = [b._replace(amount=b.amount * 3) for b in bills(lambda kwh, kw: 0.6 * kwh, meter="B")]
     assert price(old + new + other).per_kwh == pytest.approx(0.175)
+
+
+@pytest.mark.parametrize(("scatter", "marginal"), [(10.0, True), (45.0, False)])
+def test_the_price_of_energy_must_be_known_within_a_tenth(scatter, marginal):
+    some = bills(lambda kwh, kw: 900 + 0.09 * kwh + scatter * (kwh // 100 % 3 - 1) * 2, peaks=False)
+    assert price(some).marginal is marginal

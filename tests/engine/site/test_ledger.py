@@ -364,3 +364,37 @@ def test_the_computers_time_zone(zone, monkeypatch):
         found, _ = year(bills(HEATING))
     time.tzset()
     assert (found.start, found.end, found.kwh) == (18_628, 18_993, {"gas": total(HEATING)})
+
+
+# The edges of the rules.
+
+
+def test_240_billed_days_are_the_fewest():
+    def ending(end):
+        return year([Bill("gas", "2021-01-01", end, 24_000.0, "kWh")])[0].kwh
+
+    assert (ending("2021-08-28"), ending("2021-08-29")) == ({}, {"gas": pytest.approx(36_500)})
+
+
+def test_a_week_short_of_a_year_is_drift_and_eight_days_are_a_gap():
+    for start, estimated in (("2021-01-08", False), ("2021-01-09", True)):
+        assert year(changed(bills([100] * 12), 0, start=start))[0].estimated is estimated
+    assert year(changed(bills([100] * 12), 5, start="2021-06-04"))[0].estimated
+
+
+def test_bills_of_a_day_last_one_day():
+    days = [Bill("gas", day, day, 5.0, "kWh") for day in ("2021-01-01", "2021-01-03")]
+    assert periods(days)[0] == [(1, 5), (1, 5)]
+
+
+def test_a_bill_across_the_years_start_gives_its_share_of_the_cost():
+    some = [
+        Bill("gas", "2020-12-22", "2021-01-11", 2000.0, "kWh", 1000.0),
+        Bill("gas", "2021-01-11", "2022-01-01", 35_500.0, "kWh", 3550.0),
+    ]
+    assert year(some)[0].cost == {"gas": pytest.approx(500 + 3550)}
+
+
+def test_one_skipped_day_among_several_bills_is_a_gap():
+    some = changed(changed(bills([100] * 5), 1, start="2021-02-03"), 3, start="2021-04-03")
+    assert [days for days, _ in periods(some)[0]] == [31, 26, 31, 28, 31]
