@@ -27,6 +27,7 @@ from engine.site.places import locate
 from engine.site.series.fields import periods_cell
 
 if TYPE_CHECKING:
+    from engine.faults.custom.model import CustomFaultModel
     from engine.site.series.readings import Readings
 
 _DAY = Date("day", "Day")
@@ -105,13 +106,11 @@ def _with_channels(
     path: Path, shared: Row, options: DiagnoseOptions, model: Model, say: Say
 ) -> Row:
     from engine.faults.assignment import assigned, guess_channels
-    from engine.faults.custom.diagnosis import matched
-    from engine.faults.model import model_of
     from engine.faults.trends.equipment import grouped, mapped
     from engine.site.series.roles import fuel_of
     from engine.site.series.stored import readings_in
 
-    custom = model_of(model).custom if model else None
+    custom = _custom_model(model)
     values = series_values([path], options, say)
     readings = readings_in(values)
     chosen = _chosen_channels(readings, options)
@@ -129,6 +128,8 @@ def _with_channels(
         values[fields.METER_FUEL.name] = "electricity"  # --price is electricity's
     try:
         if custom:
+            from engine.faults.custom.diagnosis import matched
+
             used = [one.name for one in matched(readings, values, custom.domain)[0].values()]
         else:
             used = list(assigned(values).values())
@@ -143,6 +144,14 @@ def _with_channels(
     if unused := [name for name in readings.names if name not in used]:
         say(f"{path.name}: unused channels: {', '.join(unused)}.")
     return values
+
+
+def _custom_model(model: Model) -> "CustomFaultModel | None":
+    if not model:
+        return None
+    from engine.faults.model import model_of
+
+    return model_of(model).custom
 
 
 def _chosen_channels(readings: "Readings", options: DiagnoseOptions) -> Row:

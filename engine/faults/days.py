@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy.signal import lfilter
 
 from engine.faults.channels import LIGHTS, METERS, OUTDOOR, TOTAL
 from engine.inputs.frames import Flags, Floats, Ints
@@ -48,6 +47,8 @@ class Days:
 
     def lagged_outdoor_c(self, hours: float) -> Floats:
         """Outdoor temperature as a mass with this time constant feels it. A gap starts it anew."""
+        from scipy.signal import lfilter  # slow to load, and only a healthy period needs it
+
         lagged, keep = np.full_like(self[OUTDOOR], np.nan), np.exp(-1 / hours)
         edges = np.flatnonzero(np.diff(self.known(OUTDOOR), prepend=False, append=False))
         for first, end in edges.reshape(-1, 2):

@@ -7,11 +7,10 @@ import numpy as np
 
 from engine.faults.channels import COOLING, FAN, HEATING, TOTAL
 from engine.faults.days import Days
-from engine.faults.finding import Excess, Trace, Values
+from engine.faults.finding import Excess, Trace, stored
 from engine.faults.healthy.reference import Reference
 from engine.faults.signals import Signal
 from engine.inputs.frames import Flags, Floats
-from engine.results.wording import significant
 
 Z_90 = 1.645
 """Standard deviations to each end of a 90 % range."""
@@ -85,10 +84,6 @@ def has_ended(window: Flags, judged: Flags) -> bool:
 def span_of(days: Days, chosen: Flags) -> tuple[int, int]:
     numbers = days.numbers[chosen]
     return int(numbers[0]), int(numbers[-1]) + 1
-
-
-def stored(values: Floats) -> Values:
-    return [significant(value, 5) if np.isfinite(value) else None for value in values]
 
 
 def traces(channel: str, measured: Floats, expected: Floats, chosen: Flags) -> tuple[Trace, Trace]:

@@ -1,6 +1,8 @@
 """The outcome of a diagnosis. It is stored whole in the record, and prints without a new fit."""
 
 import json
+import math
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
 from typing import Any, Literal
@@ -8,6 +10,7 @@ from typing import Any, Literal
 from engine.faults.checks import OUTSIDE_HOURS, check_named
 from engine.inputs.attachments import Attachment
 from engine.inputs.records import Record
+from engine.results.wording import significant
 
 Status = Literal["likely", "possible", "clear", "not_checked"]
 STATUSES: tuple[Status, ...] = ("likely", "possible", "clear", "not_checked")
@@ -170,6 +173,10 @@ class Diagnosis:
     def cells(self) -> dict[str, Attachment]:
         content = json.dumps(asdict(self), separators=(",", ":"), allow_nan=False)
         return {_RESULT: Attachment("Diagnosis", content.encode())}
+
+
+def stored(values: Iterable[float]) -> Values:
+    return [significant(value, 5) if math.isfinite(value) else None for value in values]
 
 
 def diagnosis_of(record: Record) -> Diagnosis | None:

@@ -157,7 +157,7 @@ def gist(records: Sequence[Record]) -> list[str]:
     else:
         sentences.append(f"The readings{where} show no fault now, as far as they could be checked.")
     if past := named("fault", "likely", "possible", ended=True):
-        sentences.append(f"They also show problems that have since ended: {past}.")
+        sentences.append(f"They show problems that have since ended: {past}.")
     if chances := named("opportunity", "likely", "possible"):
         sentences.append(f"These offer room to save: {chances}.")
     return sentences

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.faults.checks import CHECKS
-from engine.faults.excess import stored
-from engine.faults.finding import Excess, Finding, Plot, Status
+from engine.faults.finding import Excess, Finding, Plot, Status, stored
 from engine.faults.trends.equipment import Unit
 from engine.faults.trends.roles import ROLES
 from engine.inputs.frames import Flags, Floats
