@@ -26,6 +26,7 @@ from engine.measures.review import Item, reviewed
 from engine.progress import Progress, silent
 from engine.site import fields
 from engine.site.bills import bills_cell, bills_in, merged
+from engine.site.heating_price import settled
 from engine.site.series.fields import EXCLUDED, READINGS, TIMEZONE, UNITS, periods_cell, periods_in
 
 SCHEMAS = {
@@ -121,6 +122,7 @@ def edited(kind: Kind, site: Site, values: Row) -> Site:
     """The site with other entries, and without the results that stood on those that changed.
     An analysis is asked of a building for as long as any of its settings is filled in."""
     if kind == "house":
+        values = settled(values)
         stale = _changed(site.values, values) - _LABELS or not site.results
         return replace(
             site, values=values, results={"airtightness": None} if stale else site.results

@@ -14,6 +14,7 @@ from engine.inputs.records import Record
 from engine.inputs.units import CURRENCIES, UnitSystem
 from engine.measures.finding import Finding
 from engine.measures.measure import Measure
+from engine.site.heating_price import settled
 
 Kind = Literal["house", "building"]
 KINDS: tuple[Kind, ...] = ("house", "building")
@@ -47,7 +48,7 @@ class Site:
     @classmethod
     def of(cls, analysis: str, values: Row, result: Row | None = None) -> "Site":
         """A site of which one analysis is asked, as a survey's row is."""
-        return cls(values, {analysis: result})
+        return cls(settled(values), {analysis: result})
 
     def records(self, analysis: str) -> tuple[Record, ...]:
         """The site as an analysis sees it. Empty if that analysis is not asked of it."""

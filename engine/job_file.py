@@ -148,7 +148,7 @@ def _from_tables(job: Job, tables: dict[str, list[Record]]) -> Job:
     """Each row becomes a site. Whose the job's client, notes and photos were is known only if it
     has one row, so otherwise they head the report on the whole job."""
     as_site: dict[str, Callable[[Record], Site]] = {
-        "airtightness": lambda row: Site.of("airtightness", row.values, row.result),
+        "airtightness": _house,
         "benchmarking": lambda row: Site.of("benchmarking", row.values, row.result),
         "faults": _diagnosed_building,
         PER_METER: _metered_building,
@@ -162,6 +162,13 @@ def _from_tables(job: Job, tables: dict[str, list[Record]]) -> Job:
 
 def _renamed(values: Row, **names: str) -> Row:
     return {names.get(name, name): cell for name, cell in values.items()}
+
+
+def _house(row: Record) -> Site:
+    """Its shelter keeps its class, which now has HOT2000's name."""
+    shelter = {"normal": "heavy", "heavy": "very_heavy"}.get(row.text("shelter"))
+    values = row.values | {"shelter": shelter} if shelter else row.values
+    return Site.of("airtightness", values, row.result)
 
 
 def _diagnosed_building(row: Record) -> Site:

@@ -2,20 +2,28 @@
 
 import datetime as dt
 from collections.abc import Sequence
+from statistics import NormalDist
 
 import numpy as np
 import pandas as pd
 
 from engine.airtightness import aging
 from engine.airtightness.blower_door.analysis import assess_tests
+from engine.airtightness.blower_door.fields import DEPRESSURISATION, PRESSURISATION
+from engine.airtightness.blower_door.levels import LEVELS
 from engine.airtightness.cost.assess import assess_cost
+from engine.airtightness.energy.assess import assess_energy
+from engine.airtightness.energy.fields import EFFICIENCY
+from engine.airtightness.energy.model import EnergyModel, bundled_energy_model
+from engine.airtightness.energy.rates import rates_of
 from engine.airtightness.estimate import paper_regression
+from engine.airtightness.estimate.features import is_as_built
 from engine.airtightness.estimate.houses import prepare
 from engine.airtightness.fields import HOUSE
 from engine.airtightness.model import AirtightnessModel, Estimate, bundled_model
-from engine.airtightness.retrofit.assess import assess_retrofits
+from engine.airtightness.retrofit.assess import assess_retrofits, figures_in
 from engine.airtightness.retrofit.model import RetrofitModel
-from engine.inputs.frames import Floats, to_cells
+from engine.inputs.frames import Flags, Floats, any_given, look_up, to_cells, to_frame
 from engine.inputs.problems import Cell, Columns, Row
 from engine.inputs.records import Record
 from engine.inputs.schema import to_rows
@@ -24,6 +32,10 @@ from engine.results.pending import all_at_once
 
 PROJECTED_YEARS = (1, 5, 10, 25)
 _ROWS_AT_ONCE = 10_000
+_BEYOND_THE_DESCRIPTION = (
+    EFFICIENCY,
+    *(HOUSE[name] for name in ("test_guarded", "envelope_area_m2", "highest_ceiling_m")),
+)
 
 
 def calculated(
@@ -41,6 +53,7 @@ def assess(
     this_year: int | None = None,
     progress: Progress = silent,
     retrofit: RetrofitModel | None = None,
+    energy: EnergyModel | None = None,
 ) -> Columns:
     """The result columns for checked input columns, row for row. Blank where there is no answer."""
     model, this_year = model or bundled_model(), this_year or dt.date.today().year
@@ -49,18 +62,29 @@ def assess(
     for start in range(0, count, _ROWS_AT_ONCE):
         progress(start / count, "Estimating")
         part = {name: cells[start : start + _ROWS_AT_ONCE] for name, cells in columns.items()}
-        for name, cells in _assess_part(part, model, this_year, retrofit).items():
-            results.setdefault(name, []).extend(cells)
+        for name, cells in _assess_part(part, model, this_year, retrofit, energy).items():
+            earlier = results.setdefault(name, [])
+            earlier += [None] * (start - len(earlier))
+            earlier += cells
+    for cells in results.values():  # a result that no house of the last part has
+        cells += [None] * (count - len(cells))
     return results
 
 
 def _assess_part(
-    columns: Columns, model: AirtightnessModel, this_year: int, retrofit: RetrofitModel | None
+    columns: Columns,
+    model: AirtightnessModel,
+    this_year: int,
+    retrofit: RetrofitModel | None,
+    energy: EnergyModel | None,
 ) -> dict[str, Sequence[Cell]]:
     prepared = prepare(columns, model, this_year)
     houses, complete, remarks = prepared.houses, prepared.complete, prepared.remarks
-    tests = assess_tests(columns, houses["volume_m3"].to_numpy(), remarks)
-    fitted = _numbers(tests, "ach50", len(houses))
+    houses = pd.concat([houses, to_frame(_BEYOND_THE_DESCRIPTION, columns)], axis=1)
+    houses["guarded"] = houses["test_guarded"] == "yes"
+    volume = houses["volume_m3"].mask(houses["area_in_doubt"]).to_numpy()
+    tests = assess_tests(columns, volume, remarks)
+    fitted = figures_in(tests, "ach50", len(houses))
     measured = np.where(np.isnan(fitted), houses["ach50"].to_numpy(), fitted)
     future = ~np.isnan(measured) & (houses["test_year"].to_numpy() > this_year)
     remarks.add(
@@ -76,12 +100,23 @@ def _assess_part(
         found = model.estimate(houses if complete.all() else houses[complete])
         figures[:, complete] = np.round([found.ach50, found.low, found.high], 3)
     start = np.where(np.isnan(measured), figures, measured)
-    exponent = _numbers(tests, "n", len(houses))
-    exponent[np.isnan(_numbers(tests, "r", len(houses))) & ~np.isnan(fitted)] = np.nan  # assumed
-    costs = assess_cost(columns, houses, start[0], exponent)
+    exponent = figures_in(tests, "n", len(houses))
+    exponent[np.isnan(figures_in(tests, "r", len(houses))) & _has_readings(columns)] = np.nan
+    rates = rates_of(columns, houses)
+    costs, airflow = assess_cost(
+        columns, houses.assign(volume_m3=volume), start[0], exponent, rates
+    )
     before = Estimate(*np.where(complete, start, np.nan))
-    cost = _numbers(costs, "leakage_cost", len(houses))
-    retrofits = assess_retrofits(columns, houses, before, cost, remarks, retrofit)
+    energies = assess_energy(
+        columns,
+        houses.assign(**airflow._asdict()),
+        Estimate(*np.where(complete & _has_energy(houses, volume), start, np.nan)),
+        rates,
+        remarks,
+        energy or bundled_energy_model(),
+    )
+    cost = figures_in(costs, "leakage_cost", len(houses))
+    retrofits = assess_retrofits(columns, houses, before, cost, energies, remarks, retrofit)
     paper, paper_notes = paper_regression.cross_check(houses)
     return {
         **{
@@ -93,9 +128,56 @@ def _assess_part(
         **_over_time(houses, start[0], model),
         **tests,
         **costs,
+        **energies,
         **retrofits,
+        **_chances(columns, houses, Estimate(*np.where(np.isnan(measured), figures, np.nan))),
+        "volume_used_m3": to_cells(np.where(_typed_volume(columns), np.nan, volume), 1),
         "remarks": remarks.lines(),
         "model": [model.id] * len(houses),
+    }
+
+
+def _has_readings(columns: Columns) -> Flags:
+    """Without a fit to them, their exponent was assumed."""
+    given = any_given((DEPRESSURISATION, PRESSURISATION), columns)
+    return np.array(False) if given is None else given
+
+
+def _typed_volume(columns: Columns) -> Flags:
+    given = any_given([HOUSE["volume_m3"]], columns)
+    return np.array(False) if given is None else given
+
+
+def _has_energy(houses: pd.DataFrame, volume_m3: Floats) -> Flags:
+    """The energy model knows Canada, and needs the five basic entries whichever model is in use."""
+    described = (houses[["province", "dwelling_type", "storeys"]] != "").all(axis=1)
+    return np.asarray(described & houses["year_built"].notna() & ~np.isnan(volume_m3))
+
+
+def chance_within(limit: Floats, estimate: Estimate) -> Floats:
+    """Of a test at or under the limit. Each side of the range is half of a log-normal curve."""
+    gap = np.log(limit / estimate.ach50)
+    reach = np.abs(np.log(np.where(gap > 0, estimate.high, estimate.low) / estimate.ach50))
+    normal = NormalDist()
+    scores = gap / reach * normal.inv_cdf(0.9)
+    return np.array([np.nan if z != z else normal.cdf(z) for z in scores.tolist()])
+
+
+def _chances(columns: Columns, houses: pd.DataFrame, untested: Estimate) -> Columns:
+    """For a new house: of meeting its level, and its target."""
+    if columns.keys().isdisjoint(("code_level", "target_ach50")):
+        return {}
+    given = to_frame((HOUSE["code_level"], HOUSE["target_ach50"]), columns)
+    limits = {
+        "level": look_up(
+            given["code_level"], {code: one.limits[0] for code, one in LEVELS.items()}
+        ),
+        "target": given["target_ach50"].to_numpy(),
+    }
+    new = np.where(is_as_built(houses), 100, np.nan)
+    return {
+        f"{name}_chance_pct": to_cells(new * chance_within(limit, untested), 0)
+        for name, limit in limits.items()
     }
 
 
@@ -119,7 +201,3 @@ def _over_time(
         "peer_group": peers,
         "tighter_peers_pct": to_cells(tighter_pct, 1),
     }
-
-
-def _numbers(results: Columns, name: str, count: int) -> Floats:
-    return np.array(results[name], float) if name in results else np.full(count, np.nan)

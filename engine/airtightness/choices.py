@@ -201,7 +201,7 @@ BURNERS = _on(
     "heating",
     Option(
         "standing_pilot",
-        "Standing pilot",
+        "PresentFigure pilot",
         "furnace with continuous pilot|boiler with continuous pilot|heater w/ continuous pilot",
     ),
     Option(

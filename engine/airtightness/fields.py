@@ -5,7 +5,9 @@ from dataclasses import replace
 from engine.airtightness import choices
 from engine.airtightness.abroad import State
 from engine.airtightness.blower_door import fields as blower_door_fields
+from engine.airtightness.blower_door.history import EarlierTests
 from engine.airtightness.cost import fields as cost_fields
+from engine.airtightness.energy import fields as energy_fields
 from engine.airtightness.hot2000.source_file import SourceFile
 from engine.airtightness.retrofit import fields as retrofit_fields
 from engine.inputs import units
@@ -13,16 +15,19 @@ from engine.inputs.fields import YES_OR_NO, Choice, Code, Field, Name
 from engine.inputs.numeric_fields import Number, Year
 from engine.inputs.schema import Mirror, Schema
 from engine.inputs.words import key
-from engine.site import prices
 from engine.site.fields import ADDRESS, CLIENT, DISCOUNT_RATE, NOTES
 from engine.site.provinces import PROVINCES
 
 USUAL_CEILING_HEIGHT_M = 2.5
 """Median volume over heated floor area in NRCan's archetypes; 80 % lie from 2.3 to 2.8 m."""
+FLOORS = {
+    "one": 1, "split_level": 1.3, "split_entry": 1.2, "one_and_half": 1.5, "two": 2,
+    "two_and_half": 2.5, "three": 3,
+}  # fmt: skip
+"""Floor area above grade over the footprint."""
 
-BASICS, TEST, PLACE, ENVELOPE = "House", "Test and year", "Location", "Envelope"
+BASICS, TEST, PLACE, ENVELOPE = "House", "Test and year", "More about the place", "Envelope"
 SYSTEMS, WINDOWS, ORIGIN = "Heating and ventilation", "Windows", "Origin"
-_HOUSE_FUELS = ("electricity", "gas", "fuel_oil", "propane", "wood")
 _NO_TEST = frozenset(
     map(key, ["not tested", "untested", "no test", "not measured", "not done", "none", "no",
               "non testé", "non testée", "pas de test", "aucun"])
@@ -64,6 +69,16 @@ DESCRIPTION = (
         "|province ou territoire",
         BASICS, needed=True, options=PROVINCES,
     ),
+    Name(
+        "city", "City", "It gives the climate. Building practice also differs within a province.",
+        "town|municipality|nearest city|weather_location|weather city|ville|municipalité", BASICS,
+    ),
+    Code(
+        "fsa", "Postal code", "The first three characters are enough. More exact than the city.",
+        "postal area|postal|postcode|forward sortation area|postal code/FSA|FSA/postal code"
+        "|code postal|RTA",
+        BASICS, pattern=r"[A-Z]\d[A-Z]([ -]?\d[A-Z]\d)?", example="K1A or K1A 0B1",
+    ),
     Choice(
         "dwelling_type", "Dwelling type", "A duplex, triplex or apartment is the whole building.",
         "type|house type|home type|type of house|type of dwelling|building type|dwelling"
@@ -95,10 +110,23 @@ DESCRIPTION = (
         "heated_floor_area_m2", "Heated floor area",
         "All heated floors, with the basement. It stands in for a blank volume, and sets the "
         "ventilation need.",
-        "floor area|heated area|total floor area|conditioned floor area|conditioned area"
-        "|superficie|superficie chauffée|surface de plancher|aire de plancher",
+        "heated area|total floor area|conditioned floor area|conditioned area|superficie chauffée",
         BASICS, hint="if no volume", quantity=units.AREA, low=10, high=4_000, decimals=1,
         usual=(45, 450), too_high="Is it in square feet? Write it like 5000 ft².",
+    ),
+    Number(
+        "listed_area_m2", "Floor area",
+        "From a column that does not say whether the basement is counted, as listings do not.",
+        "area|house area|living area|house size|size|square footage|superficie|surface de plancher"
+        "|aire de plancher",
+        BASICS, in_template=False, applies=energy_fields.never, quantity=units.AREA, low=10,
+        high=4_000, decimals=1, usual=(45, 450),
+        too_high="Is it in square feet? Write it like 5000 ft².",
+    ),
+    Choice(
+        "area_includes_basement", "Basement counted in it",
+        "Whether the floor area includes the basement. If not, one more floor is added.", "",
+        BASICS, in_template=False, applies=lambda row: "listed_area_m2" in row, options=YES_OR_NO,
     ),
     Number(
         "ceiling_height_m", "Ceiling height",
@@ -106,7 +134,8 @@ DESCRIPTION = (
         "Used only when the volume is blank.",
         "average ceiling height|avg ceiling height|room height|hauteur de plafond"
         "|hauteur sous plafond",
-        BASICS, hint="if no volume", quantity=units.LENGTH, low=1.5, high=6, usual=(2, 4),
+        BASICS, hint="if no volume", applies=lambda row: "volume_m3" not in row,
+        quantity=units.LENGTH, low=1.5, high=6, usual=(2, 4),
         too_high="Is it in feet? Write it like 8 ft.",
     ),
     _TestResult(
@@ -127,41 +156,6 @@ DESCRIPTION = (
         "test date|year of test|date of test|year tested|date tested|audit year|audit date"
         "|evaluation year|evaluation date|année du test|date du test|date d'évaluation",
         TEST, hint="this year", low=1600, high=2150,
-    ),
-    Name(
-        "city", "City", "The nearest in the list. Building practice differs within a province.",
-        "town|municipality|nearest city|weather_location|weather city|ville|municipalité", PLACE,
-    ),
-    Code(
-        "fsa", "Postal code", "The first three characters are enough. More exact than the city.",
-        "postal area|postal|postcode|forward sortation area|postal code/FSA|FSA/postal code"
-        "|code postal|RTA",
-        PLACE, pattern=r"[A-Z]\d[A-Z]([ -]?\d[A-Z]\d)?", example="K1A or K1A 0B1",
-    ),
-    State(
-        "state", "State or region",
-        "For a house outside Canada, which needs a model trained on your own records.",
-        "province|prov|region|province/state|state/province|state or province|county|canton|état",
-        PLACE, hint="outside Canada", in_template=False,
-    ),
-    Name(
-        "country", "Country", "Canada if blank, unless a state or region is given.", "pays", PLACE,
-        hint="outside Canada", in_template=False,
-    ),
-    Number(
-        "latitude", "Latitude", "With the longitude, used when there is no postal code.", "lat",
-        PLACE, hint="if no postal code", quantity=units.ANGLE, low=-90, high=90, decimals=4,
-    ),
-    Number(
-        "longitude", "Longitude", "Negative in Canada. Used with the latitude.", "lon|long|lng",
-        PLACE, hint="if no postal code", quantity=units.ANGLE, low=-180, high=180, decimals=4,
-    ),
-    Number(
-        "hdd18", "Degree-days", "Yearly heating degree-days below 18 °C. Used when the house has "
-        "no city, postal code or position.",
-        "HDD|heating degree-days|degrés-jours",
-        PLACE, hint="if no place is given", quantity=units.DEGREE_DAYS, low=0, high=14_000,
-        decimals=0,
     ),
     _insulation("ceiling", "the ceiling or roof", "attic|attic insulation|roof|roof insulation"
                 "|plafond|isolation du plafond", (1.5, 12)),
@@ -207,6 +201,15 @@ DESCRIPTION = (
         SYSTEMS, options=YES_OR_NO,
     ),
     Choice(
+        "heat_pump_source", "Heat pump source", "Where it takes its heat from.", "", SYSTEMS,
+        in_template=False, applies=lambda row: row.get("has_heat_pump") == "yes",
+        options=retrofit_fields.HEAT_SOURCES,
+    ),
+    Choice(
+        "has_solar", "Solar panels", "What they generate is not taken off the energy or its cost.",
+        "", SYSTEMS, in_template=False, applies=energy_fields.never, options=YES_OR_NO,
+    ),
+    Choice(
         "window_glazing", "Glazing", "Panes in the most common window.", "windows|panes|vitrage",
         WINDOWS, options=choices.GLAZING, filler="glazed|glazing|panes?|vitrage",
     ),
@@ -222,10 +225,48 @@ DESCRIPTION = (
         "window_frame", "Window frame", "Frame of the most common window.", "frame|frames|cadre",
         WINDOWS, options=choices.WINDOW_FRAMES,
     ),
+    State(
+        "state", "State or region",
+        "For a house outside Canada, which needs a model trained on your own records.",
+        "province|prov|region|province/state|state/province|state or province|county|canton|état",
+        PLACE, hint="outside Canada", in_template=False,
+    ),
+    Name(
+        "country", "Country", "Canada if blank, unless a state or region is given.", "pays", PLACE,
+        hint="outside Canada", in_template=False,
+    ),
+    Number(
+        "latitude", "Latitude", "With the longitude, used when there is no postal code.", "lat",
+        PLACE, hint="if no postal code", quantity=units.ANGLE, low=-90, high=90, decimals=4,
+    ),
+    Number(
+        "longitude", "Longitude", "Negative in Canada. Used with the latitude.", "lon|long|lng",
+        PLACE, hint="if no postal code", quantity=units.ANGLE, low=-180, high=180, decimals=4,
+    ),
+    Number(
+        "hdd18", "Degree-days", "Yearly heating degree-days below 18 °C. Used when the house has "
+        "no city, postal code or position.",
+        "HDD|heating degree-days|degrés-jours",
+        PLACE, hint="if no place is given", quantity=units.DEGREE_DAYS, low=0, high=14_000,
+        decimals=0,
+    ),
 )  # fmt: skip
 _SOURCE = SourceFile(
     "source_file", "Source file", "The HOT2000 file that the house came from, for your records.",
-    group=ORIGIN, in_template=False,
+    group=ORIGIN, in_template=False, applies=energy_fields.never,
+)  # fmt: skip
+_DESCRIBED = {field.name: field for field in DESCRIPTION}
+EARLIER_TESTS = EarlierTests(
+    "earlier_tests", "Earlier tests",
+    "A line for each, like 2024-03-02 | 5.2. The latest test is compared with the first.",
+    group=blower_door_fields.RECORD_GROUP, in_template=False, is_label=True,
+    parts=(
+        blower_door_fields.DAY,
+        *(_DESCRIBED[name] for name in ("test_year", "ach50", "volume_m3")),
+        *blower_door_fields.RECORD[1:],
+        *blower_door_fields.MEASUREMENTS,
+        _SOURCE,
+    ),
 )  # fmt: skip
 HOUSE = Schema(
     "house",
@@ -233,16 +274,17 @@ HOUSE = Schema(
         *DESCRIPTION,
         _SOURCE,
         *blower_door_fields.FIELDS,
+        EARLIER_TESTS,
+        *energy_fields.FIELDS,
         *cost_fields.FIELDS,
         *retrofit_fields.FIELDS,
         CLIENT,
         NOTES,
-        *(replace(prices.FIELDS[code], hint="") for code in _HOUSE_FUELS),
         DISCOUNT_RATE,
     ),
     stand_ins={
         "province": ("fsa", "city", "state", "country"),
-        "volume_m3": ("heated_floor_area_m2",),
+        "volume_m3": ("heated_floor_area_m2", "listed_area_m2"),
     },
     enough=("ach50", "year_built"),
     mirrors=(Mirror("New house, as built", "test_year", "year_built"),),

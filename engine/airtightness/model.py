@@ -63,8 +63,10 @@ class AirtightnessModel:
         below, above = ranges.spread(self.file.boosters["spread"], features.spread_inputs(matrix))
         scale = ranges.stretch(self.file.tables["stretches"], features.range_groups(houses, matrix))
         scale *= self._widening(houses)
-        doubt = self.file.tables["as_built"]["doubt"] * is_as_built(houses)
-        return np.hypot(below * scale, doubt), np.hypot(above * scale, doubt)
+        as_built, new = self.file.tables["as_built"], is_as_built(houses)
+        # Builders who aim at a programme's level often beat the estimate by far.
+        more_below, more_above = as_built.get("below", as_built["doubt"]), as_built["doubt"]
+        return np.hypot(below * scale, more_below * new), np.hypot(above * scale, more_above * new)
 
     def trees(self, matrix: Matrix) -> Floats:
         return np.asarray(self.file.boosters["estimate"].inplace_predict(matrix), float)

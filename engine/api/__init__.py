@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from engine import audit
 from engine.api import diagnoses, houses, portfolios, readings, savings
-from engine.api.options import Say, Source, as_files, several
+from engine.api.options import AnswerOptions, Say, Source, as_files, several
 from engine.inputs.problems import InputError
 from engine.job import Job
 from engine.results.blocks import Table
@@ -31,9 +31,10 @@ def airtightness(*surveys: Source, **options: Any) -> pd.DataFrame:
     return _run(surveys, lambda files, say: _summary(houses.survey_job(files, chosen, say)))
 
 
-def blower_door(*tests: Source) -> pd.DataFrame:
+def blower_door(*tests: Source, **options: Any) -> pd.DataFrame:
     """Each test's ACH50, leakage curve and leakage area."""
-    return _run(tests, lambda files, say: houses.tests_table(houses.tests_job(files, say)))
+    chosen = AnswerOptions(**options)
+    return _run(tests, lambda files, say: houses.tests_table(houses.tests_job(files, chosen, say)))
 
 
 def benchmark(portfolio: Source, **options: Any) -> pd.DataFrame:

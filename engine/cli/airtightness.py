@@ -6,13 +6,15 @@ from engine import reporting
 from engine.airtightness import SUBJECT, sources
 from engine.airtightness.fields import HOUSE
 from engine.api import houses as api
+from engine.api.options import AnswerOptions
 from engine.cli import common
+from engine.cli.answers import add_answers
 from engine.cli.common import Commands, Options
 
 
 def add_commands(commands: Commands) -> None:
     houses = common.add_command(
-        commands, "airtightness", _airtightness, "estimate ACH50, aging and retrofits for houses"
+        commands, "airtightness", _airtightness, "estimate houses' leakage, energy and savings"
     )
     common.add_model(houses)
     common.add_each(houses)
@@ -23,6 +25,7 @@ def add_commands(commands: Commands) -> None:
             "files", nargs="+", type=Path, metavar="FILE", help=f"{tables}, .h2k files or a folder"
         )
         common.add_report_options(one)
+        add_answers(one)
 
 
 def _airtightness(options: Options) -> None:
@@ -33,7 +36,8 @@ def _airtightness(options: Options) -> None:
 
 def _blower_door(options: Options) -> None:
     common.check_outputs(options, sources.files_in(options.files))
-    job = common.headed(api.tests_job(options.files, common.say), options)
+    answers = common.keywords(AnswerOptions, options)
+    job = common.headed(api.tests_job(options.files, answers, common.say), options)
     from engine.airtightness.blower_door import report
 
     records = job.records(SUBJECT)

@@ -29,7 +29,8 @@ _BARE = {
 1.20 could as well be for a therm, and oil at 3.50 for a gallon."""
 _PER_UNIT = Quantity((
     Unit("$", 1, "CAD|dollars"),
-    *(Unit(f"$/{prices.one_of(unit)}", 1, f"per {prices.one_of(unit)}") for unit in SOLD_BY.values()),
+    *(Unit(f"$/{prices.one_of(unit)}", 1, f"per {prices.one_of(unit)}")
+      for unit in SOLD_BY.values()),
 ))  # fmt: skip
 _LOOSE = ("fuel_price", "fuel_price_per", "emission_factor_g_kwh")
 

@@ -5,22 +5,26 @@ from functools import partial
 from pathlib import Path
 
 from engine.airtightness import SUBJECT, sources
-from engine.airtightness.fields import HOUSE
-from engine.airtightness.topics import BLOWER_DOOR, CLIENT, COST, ESTIMATE, TOPICS
-from engine.airtightness.wording import ach50_text, span_text
+from engine.airtightness.blower_door.readings import archived
+from engine.airtightness.energy.fields import PRICES
+from engine.airtightness.fields import EARLIER_TESTS, HOUSE
+from engine.airtightness.topics import BLOWER_DOOR, CLIENT, ENERGY, ESTIMATE, TOPICS
+from engine.airtightness.wording import HEAT, ach50_text, span_text
 from engine.analysis import Model
-from engine.audit import analysis_named
+from engine.audit import analysis_named, edited
 from engine.inputs.fields import as_text
 from engine.inputs.records import Record
 from engine.inputs.schema import Topic
-from engine.inputs.units import UnitSystem
+from engine.inputs.units import Quantity, UnitSystem
 from engine.results.blocks import Block, Chart, Message
 from engine.results.palette import LIGHT
+from engine.results.wording import rough_money
 from engine.site.fields import NOTES
 from gui.tabs.binding import Binding, Workspace
 from gui.tabs.house_files import HouseFiles
 from gui.tabs.site_tab import SiteTab
 from gui.widgets.form import LinesEditor
+from gui.widgets.parts import action
 from gui.widgets.site_table import TableColumn
 
 
@@ -57,8 +61,8 @@ def _describe(topic: Topic, record: Record, system: UnitSystem, model: Model) ->
     if topic is ESTIMATE:  # it lists the problems itself, and a report needs them only once
         return blocks
     problems = [Message(sentence, "warning") for sentence in HOUSE.problems(record)]
-    if topic is COST and blocks and not record.text("heating_fuel"):
-        problems.append(Message("Choose the heating fuel on the Estimate page."))
+    if topic is ENERGY and blocks and not record.text("heating_fuel"):
+        problems.append(Message("The heating fuel, on the Estimate page, splits this by fuel."))
     return [*blocks[:1], *problems, *blocks[1:]] if blocks else [Message(topic.welcome), *problems]
 
 
@@ -85,17 +89,32 @@ def _ach50(name: str, width: int, header: str) -> TableColumn:
     return _of_houses(name, width, header, lambda record: ach50_text(record.number(name)))
 
 
+def _result(name: str, width: int, header: str, quantity: Quantity) -> TableColumn:
+    return TableColumn(name, width, header, None, SUBJECT, estimated=True, quantity=quantity)
+
+
+def _money(name: str, width: int, header: str) -> TableColumn:
+    def text(record: Record) -> str:
+        amount = record.number(name)
+        return "" if amount is None else rough_money(amount)
+
+    return _of_houses(name, width, header, text)
+
+
 HOUSE_COLUMNS = (
     TableColumn("house_id", 110),
     TableColumn("province", 120),
-    TableColumn("dwelling_type", 150),
-    TableColumn("storeys", 150),
+    TableColumn("dwelling_type", 140),
+    TableColumn("storeys", 110),
     TableColumn("year_built", 80),
     TableColumn("volume_m3", 140),
     _of_houses("ach50", 125, "Measured ACH50", _measured),
     _ach50("ach50_estimate", 80, "Estimate"),
     _of_houses("ach50_low", 95, "80 % range", _range),
-    _ach50("ach50_in_10y", 90, "In 10 years"),
+    _result("energy_gj", 105, "Energy", HEAT),
+    _result("at_stake_gj", 115, "Could save", HEAT),
+    _money("at_stake_cost", 100, "Worth a year"),
+    _money("test_settles_cost", 110, "A test settles"),
 )
 
 AIRTIGHTNESS = Binding(
@@ -113,12 +132,28 @@ AIRTIGHTNESS = Binding(
 
 class AirtightnessTab(SiteTab):
     def __init__(self, space: Workspace) -> None:
-        super().__init__(AIRTIGHTNESS, space, {NOTES.name: partial(LinesEditor, lines=8)})
+        lines = {NOTES.name: 8, EARLIER_TESTS.name: 3}
+        editors = {name: partial(LinesEditor, lines=count) for name, count in lines.items()}
+        super().__init__(AIRTIGHTNESS, space, editors)
         self.photos = self.add_photos(CLIENT)
         self._files = HouseFiles(self, self, space.exchange, space.worker)
         self.commands = self._files.commands
+        self.next_test = action(self, "Keep this test, and start another", self._start_another_test)
+        self.share_prices = action(self, "Use these prices for all houses", self._share_prices)
         self.form.add_buttons(BLOWER_DOOR, [self.commands["readings"]])
-        self.form.add_buttons(COST, [self.commands["weather"]])
+        self.form.add_buttons(BLOWER_DOOR, [self.next_test])
+        self.form.add_buttons(ENERGY, [self.share_prices])
+        self.form.add_buttons(ENERGY, [self.commands["weather"]])
+
+    def _start_another_test(self) -> None:
+        self.edit(EARLIER_TESTS.name, archived(self.values), typed=False)
+
+    def _share_prices(self) -> None:
+        """Each house takes them all, and uses those of its own fuels."""
+        prices = {f.name: self.values[f.name] for f in PRICES.values() if f.name in self.values}
+        if prices:
+            sites = [edited("house", site, site.values | prices) for site in self.list.sites]
+            self.list.replace(sites, "prices for all houses", self.space.document.current["house"])
 
     def claims(self, path: Path) -> bool:
         return path.is_dir() or sources.is_hot2000(path)

@@ -9,7 +9,12 @@ from PySide6.QtWidgets import QWidget
 
 from engine import audit
 from engine.airtightness import SUBJECT, hot2000, sources
-from engine.airtightness.blower_door.readings import READING, houses_of, with_tests
+from engine.airtightness.blower_door.readings import (
+    READING,
+    houses_of,
+    one_for_each_address,
+    with_tests,
+)
 from engine.inputs.problems import Row
 from engine.inputs.records import Record
 from engine.inputs.words import counted
@@ -39,14 +44,28 @@ class HouseFiles(QObject):
 
         def take(houses: list[Row]) -> None:
             records = [Record(house) for house in houses]
-            self._tab.list.append([Site.of(SUBJECT, house) for house in houses], "import")
+            self._add(houses)
             broken = sum("source_file" in record.problems for record in records)
-            unread = f" {broken:,} could not be read: see Problems." * bool(broken)
+            unread = f" {broken:,} could not be read: see Problems." if broken else ""
             self._exchange.finished.emit(
-                f"Imported {counted(len(records), 'HOT2000 file')}.{unread}"
+                f"Imported {counted(len(records), 'house')} from HOT2000.{unread}"
             )
 
         self._worker.submit(self, f"read {paths}", read, take, title="Reading HOT2000 files")
+
+    def _add(self, houses: list[Row]) -> None:
+        """A later file of a house that the job already holds becomes its latest test."""
+        old = self._tab.list.sites
+        merged = one_for_each_address([site.values for site in old], houses)
+        new = [Site.of(SUBJECT, house) for house in merged[len(old) :]]
+        changed = [row for row, site in enumerate(old) if merged[row] is not site.values]
+        if not changed:
+            self._tab.list.append(new, "import")
+            return
+        sites = list(old)
+        for row in changed:
+            sites[row] = audit.edited("house", old[row], merged[row])
+        self._tab.list.replace([*sites, *new], "import", changed[0])
 
     def _choose_files(self) -> None:
         kinds = f"HOT2000 houses (*{hot2000.SUFFIX} *{hot2000.SUFFIX.upper()})"

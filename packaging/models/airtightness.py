@@ -28,6 +28,8 @@ def build(folder: Path, output: Path, settings: training.Settings) -> None:
     )
     training.fit_extras(model, audited)
     training.fit_as_built(model, located, medians)
+    homes = energuide.read_new_homes(folder)
+    training.fit_new_home_range(model, model.places.locate(homes, Remarks(len(homes))))
     card = write_card(model, houses, located, archetypes, medians)
     save_model(replace(model.file, card=card), output)
 

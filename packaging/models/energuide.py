@@ -80,6 +80,12 @@ def read_new_home_medians(folder: Path) -> pd.DataFrame:
     return pd.read_csv(folder / "new_home_medians.csv", index_col="province").drop("ALL")
 
 
+def read_new_homes(folder: Path) -> pd.DataFrame:
+    """About a hundred, tested at completion."""
+    table = pd.read_csv(folder / "new_homes_sample.csv")
+    return _as_fields(table.assign(weather_location=table["city"], group_id=table.index))
+
+
 def cities(houses: pd.DataFrame) -> dict[str, dict[str, str]]:
     """For each province, its cities and the weather region that each lies in."""
     placed = houses[houses["city"] != ""]

@@ -1,4 +1,7 @@
-"""From a blower-door test's readings to its leakage curve, ACH50 and leakage areas."""
+"""From a blower-door test's readings to its leakage curve, ACH50 and leakage areas.
+
+The power law Q = C·Δpⁿ is fitted as HOT2000 fits it. Flows are in L/s and pressures in Pa.
+"""
 
 import math
 from collections.abc import Sequence
@@ -8,8 +11,8 @@ import numpy as np
 
 from engine.airtightness.blower_door.fields import (
     DEPRESSURISATION,
-    FIELDS,
     HIGHEST_ACH50,
+    MEASUREMENTS,
     PRESSURISATION,
 )
 from engine.inputs.frames import Floats, Remarks
@@ -17,8 +20,6 @@ from engine.inputs.problems import Columns, Row, with_cells
 from engine.inputs.records import Record
 from engine.inputs.schema import to_rows
 from engine.inputs.words import counted, listed
-
-# The power law Q = C·Δpⁿ, fitted as HOT2000 fits it. Flows are in L/s and pressures in Pa.
 
 AIR_DENSITY_KG_M3 = 1.204097
 ASSUMED_EXPONENT = 0.65
@@ -112,10 +113,20 @@ _FEWEST_POINTS, _LOWEST_R, _FARTHEST_POINT = 5, 0.99, 0.06
 _LOWEST_PRESSURE_PA = 1
 _DEFAULT_EXPONENTS = (ASSUMED_EXPONENT, 0.68)  # HOT2000 assumes both, in different cases
 _TYPED_AGREES_WITHIN = 0.02
+_FEWEST_IN_A_RUN = 3
+"""Fewer readings with the other sign are slips of the pen, not a run in the other direction."""
+_SIGN_MATTERS = 0.01
+"""The change in the flow at 50 Pa from which it is worth asking how the pressures are signed."""
+_NO_VOLUME = "The test gives no ACH50 without the heated volume."
+_WHICH_SIGN = (
+    "The test is not used yet: the pressures' sign does not suit its direction, and that decides "
+    "whether the baseline adds or subtracts. Were they written without their sign? Answer under "
+    "“Pressures are written”, or give --for-all pressure_signs=unsigned or signed."
+)
 MARGINS = {"margin_1pa": 1, "margin_4pa": 4, "margin_10pa": 10, "margin_50pa": 50}
 RESULTS = (
     "ach50", "c", "n", "r", "q50_l_s", "ela_10pa_cm2", "ela_4pa_cm2", "nla_cm2_m2", "nlr50_l_s_m2",
-    "margin_n", *MARGINS, "ach50_95_low", "ach50_95_high",
+    "margin_n", *MARGINS, "ach50_95_low", "ach50_95_high", "assumed_n",
 )  # fmt: skip
 
 
@@ -124,6 +135,11 @@ class Run:
     """The readings in one direction, corrected for baseline and density."""
 
     direction: str
+    as_read: Floats
+    """A row for each reading: the gauge's pressure and the fan's flow."""
+    baseline_pa: float
+    against_its_sign: bool
+    """Positive pressures in a depressurisation, or negative ones in a pressurisation."""
     pressure_pa: Floats
     flow_l_s: Floats
     used: np.ndarray
@@ -140,33 +156,59 @@ class Analysis:
     remarks: list[str] = field(default_factory=list)
 
 
+def _by_direction(house: Record) -> dict[str, Floats]:
+    """Rows of pressure, flow and use. One list that holds both signs holds both directions."""
+    down, up = (
+        np.array(readings.points(house.values.get(readings.name))).reshape(-1, 3)
+        for readings in (DEPRESSURISATION, PRESSURISATION)
+    )
+    both = np.vstack([down, up])
+    positive = both[:, 0] > 0
+    fewer = min(positive.sum(), (~positive).sum())
+    if not (len(down) and len(up)) and (fewer >= _FEWEST_IN_A_RUN or 2 * fewer == len(both)):
+        down, up = both[~positive], both[positive]
+    return {DEPRESSURISATION.name: down, PRESSURISATION.name: up}
+
+
 def runs(house: Record) -> list[Run]:
     baselines = [
         b for name in ("baseline_pa", "baseline_after_pa") if (b := house.number(name)) is not None
     ]
     inside, outside = house.number("inside_c"), house.number("outside_c")
     found = []
-    for readings in (DEPRESSURISATION, PRESSURISATION):
-        points = np.array(readings.points(house.values.get(readings.name))).reshape(-1, 3)
-        pressurising = readings is PRESSURISATION
+    for direction, points in _by_direction(house).items():
+        pressurising = direction == PRESSURISATION.name
         own = house.number("pressurisation_baseline_pa") if pressurising else None
         baseline = sum(baselines) / max(len(baselines), 1) if own is None else own
-        pressure, flow = np.abs(points[:, 0] - baseline), points[:, 1]
+        sign, (gauge, flow, ticked) = 1 if pressurising else -1, points.T
+        signed = sign * np.abs(gauge) if house.text("pressure_signs") == "unsigned" else gauge
+        pressure = np.abs(signed - baseline)
         if inside is not None and outside is not None:
             flow = flow * density_factor(inside, outside, pressurising=pressurising)
-        used = (points[:, 2] > 0) & (pressure >= _LOWEST_PRESSURE_PA)
+        used = (ticked > 0) & (pressure >= _LOWEST_PRESSURE_PA)
         if used.any():
             law = fit_power_law(pressure[used], flow[used])
-            found.append(Run(readings.name, np.maximum(pressure, 0.1), flow, used, law))
+            against, plotted = bool((sign * gauge < 0).all()), np.maximum(pressure, 0.1)
+            found.append(Run(direction, points[:, :2], baseline, against, plotted, flow, used, law))
     return found
 
 
+def _sign_matters(values: Row, tested: list[Run]) -> bool:
+    if "pressure_signs" in values or not any(run.against_its_sign for run in tested):
+        return False
+    other = runs(Record(values | {"pressure_signs": "unsigned"}))
+    flows = [sum(run.law.flow(50) for run in each) for each in (other, tested)]
+    return abs(flows[0] / flows[1] - 1) > _SIGN_MATTERS
+
+
 def analyse(values: Row, volume_m3: float | None) -> Analysis:
-    """From the readings, or without any, from a typed ACH50 and leakage area."""
+    """From the readings, or without any, from a typed ACH50, flow or leakage area."""
     house = Record(values)
     typed, tested = house.number("ach50"), runs(house)
     if not tested:
         return _from_typed(house, typed, volume_m3)
+    if _sign_matters(values, tested):
+        return Analysis({}, [_WHICH_SIGN])
     law = averaged([run.law for run in tested])
     if not 0 < law.n < 3:
         return Analysis(
@@ -174,8 +216,7 @@ def analyse(values: Row, volume_m3: float | None) -> Analysis:
         )
     ach50 = 3.6 * law.flow(50) / volume_m3 if volume_m3 else None
     if ach50 and ach50 > HIGHEST_ACH50:
-        cause = "Are flows in cfm or m³/h entered as L/s, or is the volume too small?"
-        return Analysis({}, [f"The test is not used: {ach50:,.0f} ACH50 is not possible. {cause}"])
+        return _impossible(ach50)
     analysis = Analysis(_figures(house, law), [remark for run in tested for remark in _faults(run)])
     margins = {
         name: averaged_margin([run.law.margin(at) for run in tested])
@@ -194,7 +235,7 @@ def analyse(values: Row, volume_m3: float | None) -> Analysis:
             "ach50_95_high": ach50 * math.exp(margin),
         }
     if ach50 is None:
-        analysis.remarks.append("The test gives no ACH50 without the heated volume.")
+        analysis.remarks.append(_NO_VOLUME)
     elif typed and abs(ach50 / typed - 1) > _TYPED_AGREES_WITHIN:
         analysis.remarks.append(
             f"The readings give {ach50:.2f} ACH50 and replace the {typed:g} entered."
@@ -206,18 +247,55 @@ def analyse(values: Row, volume_m3: float | None) -> Analysis:
     return analysis
 
 
+def _impossible(ach50: float) -> Analysis:
+    cause = "Are flows in cfm or m³/h entered as L/s, or is the volume too small?"
+    return Analysis({}, [f"The test is not used: {ach50:,.0f} ACH50 is not possible. {cause}"])
+
+
 def _from_typed(house: Record, ach50: float | None, volume_m3: float | None) -> Analysis:
-    if not ach50 or not volume_m3:
-        return Analysis()
-    q50, area = ach50 * volume_m3 / 3.6, house.number("ela_10pa_cm2")
+    """The ACH50 comes first, then the flow, then an area."""
+    flow, area = house.number("q50_l_s"), house.number("ela_10pa_cm2")
+    q50 = ach50 * volume_m3 / 3.6 if ach50 and volume_m3 else flow
+    if q50 is None:
+        return Analysis() if ach50 else _from_area(house, volume_m3)
     n = exponent_from_area(q50, area) if area else ASSUMED_EXPONENT
-    figures = _figures(house, PowerLaw(q50 / 50**n, n))
-    plausible = 0.3 <= n <= 1.2
-    if not plausible or any(abs(n - default) < 2e-4 for default in _DEFAULT_EXPONENTS):
-        kept = ("q50_l_s", "nlr50_l_s_m2", *["nla_cm2_m2"] * bool(area))  # n was not measured
-        figures = {name: figures[name] for name in kept}
-    misfit = "The leakage area does not fit the measured ACH50. Check both."
-    return Analysis(figures, [] if plausible else [misfit])
+    figures, remarks = _figures(house, PowerLaw(q50 / 50**n, n)), []
+    if not 0.3 <= n <= 1.2:
+        remarks.append("The leakage area does not fit the measured ACH50. Check both.")
+    if remarks or any(abs(n - default) < 2e-4 for default in _DEFAULT_EXPONENTS):
+        kept = {"q50_l_s", "nlr50_l_s_m2"} | ({"nla_cm2_m2"} if area else set())
+        figures = {name: figures[name] for name in kept}  # n was not measured
+    if ach50 and flow and abs(flow / q50 - 1) > _TYPED_AGREES_WITHIN:
+        remarks.append(
+            f"The flow at 50 Pa gives {ach50 * flow / q50:.2f} ACH50, not the {ach50:g} entered, "
+            "which is used. Check the volume."
+        )
+    return Analysis(figures, remarks) if ach50 else _with_ach50(figures, remarks, q50, volume_m3)
+
+
+def _from_area(house: Record, volume_m3: float | None) -> Analysis:
+    n = ASSUMED_EXPONENT
+    for name, area_of, own in (
+        ("ela_10pa_cm2", equivalent_leakage_area_cm2, {"nla_cm2_m2"}),
+        ("ela_4pa_cm2", effective_leakage_area_cm2, set()),
+    ):
+        if area := house.number(name):
+            law = PowerLaw(area / area_of(1, n), n)
+            figures = {k: v for k, v in _figures(house, law).items() if k in {"q50_l_s", *own}}
+            remark = (
+                f"The ACH50 comes from a leakage area with n assumed to be {n}, so it is rough."
+            )
+            return _with_ach50(figures | {"assumed_n": n}, [remark], law.flow(50), volume_m3)
+    return Analysis()
+
+
+def _with_ach50(figures: Row, remarks: list[str], q50: float, volume_m3: float | None) -> Analysis:
+    if not volume_m3:
+        return Analysis(figures, [_NO_VOLUME])
+    ach50 = 3.6 * q50 / volume_m3
+    if ach50 > HIGHEST_ACH50:
+        return _impossible(ach50)
+    return Analysis(figures | {"ach50": ach50}, remarks)
 
 
 def _figures(house: Record, law: PowerLaw) -> Row:
@@ -239,9 +317,13 @@ def _faults(run: Run) -> list[str]:
         return [
             f"{name} at one pressure: n is assumed to be {law.n}, so the leakage areas are rough."
         ]
-    faults = [f"only {counted(count, 'reading')}"] * (count < _FEWEST_POINTS)
-    faults += [f"n is {law.n:.2f}, outside 0.5 to 1"] * (not 0.495 <= law.n <= 1)
-    faults += [f"r is {law.r:.3f}, under {_LOWEST_R}"] * (law.r < _LOWEST_R)
+    faults = []
+    if count < _FEWEST_POINTS:
+        faults.append(f"only {counted(count, 'reading')}")
+    if not 0.495 <= law.n <= 1:
+        faults.append(f"n is {law.n:.2f}, outside 0.5 to 1")
+    if law.r < _LOWEST_R:
+        faults.append(f"r is {law.r:.3f}, under {_LOWEST_R}")
     off = np.abs(run.departures) * run.used
     if off.max() > _FARTHEST_POINT:
         faults.append(
@@ -253,7 +335,7 @@ def _faults(run: Run) -> list[str]:
 
 # The tests of a table of houses.
 
-_NAMES = {field.name for field in FIELDS}
+_NAMES = {field.name for field in MEASUREMENTS}
 _READ = _NAMES | {"ach50"}
 _DECIMALS = 5
 

@@ -1,25 +1,32 @@
-"""A table with one reading a row, gathered into one row for each house."""
+"""A table with one reading a row, gathered into tests; and a house's tests, one after another."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import reduce
 
 from engine.airtightness.blower_door.fields import (
     CONDITIONS,
+    DAY,
     DEPRESSURISATION,
-    FIELDS,
     FLOW,
+    MEASUREMENTS,
     PRESSURE,
     PRESSURISATION,
+    RECORD,
+    RESULTS,
 )
-from engine.airtightness.fields import HOUSE
+from engine.airtightness.energy.fields import PRICES
+from engine.airtightness.fields import EARLIER_TESTS, HOUSE
 from engine.inputs.fields import YES_OR_NO, Choice, Option, as_text
 from engine.inputs.numeric_fields import Entry
 from engine.inputs.problems import Cell, Problem, Row, with_cells
 from engine.inputs.records import Record
 from engine.inputs.schema import Schema
+from engine.inputs.words import key
 
 _DIRECTION = Choice(
-    "direction", "Direction", "Depressurisation if blank. The sign of a reading does not set it.",
+    "direction", "Direction",
+    "Depressurisation if blank, unless the test has runs of both signs.",
     "test direction|mode|test mode|sens",
     options=(
         Option("depressurisation", "Depressurisation",
@@ -32,7 +39,9 @@ _EXCLUDED = Choice(
 )
 _OF_THE_HOUSE = (
     replace(HOUSE["volume_m3"], needed=False),
-    *(field for field in CONDITIONS if field.name != "ela_10pa_cm2"),
+    *CONDITIONS,
+    replace(DAY, spellings="date|test date|date of test|date du test"),
+    *RECORD[1:],
 )
 READING = Schema(
     "reading",
@@ -42,16 +51,90 @@ READING = Schema(
 )  # fmt: skip
 
 
+_NOT_IN_FILES = ("notes", "target_ach50", "code_level", *(f.name for f in PRICES.values()))
+"""What an auditor adds to a house that still holds after its retrofit."""
+_OF_A_TEST = (
+    "ach50",
+    *(field.name for field in (*MEASUREMENTS, *RECORD) if field.name != "envelope_area_m2"),
+)
+
+
 def houses_of(readings: Iterable[Row]) -> list[Row]:
-    """In order of first appearance. A blank ID or direction is that of the row above."""
-    tests: dict[Cell, list[Row]] = {}
+    """In order of first appearance. A blank ID, day or direction is that of the row above. Tests
+    of one house on several days make one house, with the latest as its test."""
+    houses: dict[Cell, dict[Cell, list[Row]]] = {}
     name: Cell = None
     for reading in readings:
         name = reading.get("house_id", name)
-        earlier = tests.setdefault(name, [])
+        days = houses.setdefault(name, {})
+        earlier = days.setdefault(reading.get(DAY.name, next(reversed(days), None)), [])
         direction = earlier[-1].get("direction") if earlier else None
         earlier.append(with_cells({"direction": direction}, reading))
-    return [with_cells(_house(rows), {"house_id": name}) for name, rows in tests.items()]
+    return [
+        with_cells(reduce(retested, map(_house, days.values())), {"house_id": name})
+        for name, days in houses.items()
+    ]
+
+
+def has_test(house: Row) -> bool:
+    results = ("ach50", DEPRESSURISATION.name, PRESSURISATION.name, *(f.name for f in RESULTS))
+    return not house.keys().isdisjoint(results)
+
+
+def _without_test(house: Row) -> Row:
+    return {name: cell for name, cell in house.items() if name not in _OF_A_TEST}
+
+
+def archived(house: Row) -> Row:
+    """The house with its test among the earlier ones, ready for the next."""
+    if not has_test(house):
+        return house
+    test = house | ({"test_year": None} if DAY.name in house else {})
+    earlier = EARLIER_TESTS.with_test(house.get(EARLIER_TESTS.name), test)
+    return with_cells(_without_test(house), {EARLIER_TESTS.name: earlier, "test_year": None})
+
+
+def retested(house: Row, test: Row) -> Row:
+    """The house with another test. Unless its day is the same or unknown, which makes it a
+    correction, the earlier of the two is kept."""
+    ours, theirs = as_text(house.get(DAY.name)), as_text(test.get(DAY.name))
+    test = with_cells({}, test)
+    if not has_test(house) or not theirs or ours == theirs:
+        record = {field.name: house[field.name] for field in RECORD if field.name in house}
+        return _joined(_without_test(house) | record, test)
+    if theirs < ours:
+        return _joined(archived(test), house)
+    return _joined(archived(house), test)
+
+
+def _joined(first: Row, second: Row) -> Row:
+    """The second's entries over the first's, with the earlier tests of both."""
+    lines = "\n".join(as_text(row.get(EARLIER_TESTS.name)) for row in (first, second))
+    distinct = "\n".join(dict.fromkeys(lines.splitlines()))
+    return with_cells(first | second, {EARLIER_TESTS.name: EARLIER_TESTS.parse(distinct)})
+
+
+def one_for_each_address(kept: Sequence[Row], houses: Iterable[Row]) -> list[Row]:
+    """Files of one house before and after its retrofit become that house as it is now, with both
+    tests. Of two files of one day, the one that comes later is taken as the later. `kept` are
+    houses that stay in their rows, and that the others may join."""
+    merged: list[Row] = []
+    rows: dict[tuple[Cell, ...], int] = {}
+    for house in (*kept, *houses):
+        address = key(as_text(house.get("address")))
+        is_known = any(map(str.isdigit, address)) and "source_file" in house and has_test(house)
+        identity = (address, house.get("province"), house.get("year_built"))
+        row = rows.setdefault(identity, len(merged)) if is_known else len(merged)
+        if row == len(merged) or len(merged) < len(kept):
+            merged.append(house)
+        elif any(merged[row].get(name) != house.get(name) for name in _OF_A_TEST):
+            before, after = sorted((merged[row], house), key=lambda h: as_text(h.get(DAY.name)))
+            earlier = archived(before).get(EARLIER_TESTS.name)
+            entered = {name: cell for name, cell in before.items() if name in _NOT_IN_FILES}
+            merged[row] = _joined(entered | {EARLIER_TESTS.name: earlier}, after)
+        else:
+            merged.append(house)
+    return merged
 
 
 def _house(rows: list[Row]) -> Row:
@@ -72,7 +155,7 @@ def _house(rows: list[Row]) -> Row:
             (c for row in part for name in names if isinstance(c := row.get(name), Problem)), None
         )
         house[field.name] = replace(bad, text=as_text(cell)) if bad else cell
-    return house
+    return with_cells({}, house)
 
 
 def _one_value(name: str, rows: list[Row]) -> Cell:
@@ -88,15 +171,15 @@ def _one_value(name: str, rows: list[Row]) -> Cell:
 def with_tests(
     houses: Sequence[Record], tests: list[Row], current: int
 ) -> tuple[list[Record], int]:
-    """Put each test in the house of its ID, in place of any test there, or in a new house. A test
-    with no ID goes to the current house. Also gives the index of the first house changed."""
+    """Put each test in the house of its ID, or in a new house. A test with no ID goes to the
+    current house. Also gives the index of the first house changed."""
     records = list(houses)
     rows = {house.values.get("house_id"): row for row, house in reversed(list(enumerate(houses)))}
     rows[None] = current if houses else len(records)
-    cleared: Row = dict.fromkeys(f.name for f in FIELDS if f.name != "envelope_area_m2")
     changed = []
     for test in tests:
         changed.append(row := rows.get(test.get("house_id"), len(records)))
-        records += [Record()] * (row == len(records))
-        records[row] = Record(with_cells(records[row].values, cleared | test))
+        if row == len(records):
+            records.append(Record())
+        records[row] = Record(retested(records[row].values, test))
     return records, changed[0]

@@ -1,4 +1,4 @@
-"""What it takes to put a price on leakage."""
+"""What sets a house's natural air change, and the ventilation that it needs."""
 
 from engine.inputs import units
 from engine.inputs.fields import YES_OR_NO, Choice, Name, Option
@@ -6,48 +6,23 @@ from engine.inputs.numeric_fields import Number
 from engine.inputs.units import Quantity, Unit
 from engine.site.typical_year import OwnClimate
 
-PRICE_GROUP, EXPOSURE_GROUP, VENTILATION_GROUP = "Fuel", "Climate and exposure", "Ventilation need"
+EXPOSURE_GROUP, VENTILATION_GROUP = "Climate and exposure", "Ventilation"
 _DIAMETER = Quantity((Unit("mm"), Unit("in", 25.4, "inch|inches|po"), Unit("cm", 10)))
 
 FIELDS = (
-    Number(
-        "fuel_price", "Fuel price",
-        "In dollars for one unit of the heating fuel, without fixed charges.",
-        "price|energy price|prix du combustible", PRICE_GROUP, quantity=units.MONEY, low=0.001,
-        high=2_000, decimals=4,
-    ),
     Choice(
-        "fuel_price_per", "Price is per",
-        "If blank: kWh for electricity, m³ for gas, litre for oil and propane, cord for wood.",
-        "price unit|fuel unit", PRICE_GROUP, hint="The fuel's usual unit",
-        options=(
-            Option("kwh", "kWh"), Option("m3", "m³ of gas"), Option("gj", "GJ"),
-            Option("therm", "Therm"), Option("litre", "Litre", "L|liter"),
-            Option("us_gallon", "US gallon"), Option("cord", "Cord", "corde"),
-        ),
-    ),
-    Number(
-        "heating_efficiency_pct", "Seasonal efficiency",
-        "Of the heating system over a year; about 250 % for a heat pump. By the burner if blank.",
-        "efficiency|heating efficiency|AFUE|rendement", PRICE_GROUP,
-        quantity=units.PERCENT, low=20, high=600, decimals=1,
-    ),
-    Number(
-        "emission_factor_g_kwh", "Emission factor",
-        "CO₂e for each kWh of fuel. By fuel and province if blank.",
-        "", PRICE_GROUP, in_template=False, quantity=units.EMISSION_FACTOR, low=0, high=2_000,
-        decimals=1,
-    ),
-    Choice(
-        "shelter", "Shelter", "How well the house is shielded from the wind.",
+        "shelter", "Shelter",
+        "How well the house is shielded from the wind, in HOT2000's classes. Heavy if blank.",
         "shelter class|shielding",
         EXPOSURE_GROUP,
         options=(
-            Option("exposed", "None: open ground", "1"),
+            Option("exposed", "None: open ground", "1|none"),
             Option("light", "Light: a lone rural house", "2"),
-            Option("normal", "Normal: houses across a street", "3"),
-            Option("heavy", "Heavy: close houses or trees", "4"),
-            Option("full", "Full: buildings all around", "5"),
+            Option("heavy", "Heavy: houses across a street",
+                   "3|normal|Normal: houses across a street"),
+            Option("very_heavy", "Very heavy: close houses or trees",
+                   "4|Heavy: close houses or trees"),
+            Option("full", "Full: buildings all around", "5|complete"),
         ),
     ),
     Choice(
@@ -80,8 +55,8 @@ FIELDS = (
     ),
     Number(
         "exterior_share_pct", "Exterior share",
-        "For an attached house, the share of its envelope that faces outdoors; 100 after a "
-        "guarded test.",
+        "For an attached house, the share of its envelope that faces outdoors. A guarded test "
+        "makes it 100.",
         "", EXPOSURE_GROUP, quantity=units.PERCENT, low=5, high=100, decimals=0,
     ),
     Name(
@@ -99,8 +74,18 @@ FIELDS = (
         "With the floor area, it sets the ventilation that ASHRAE 62.2 asks for.",
         "number of bedrooms|chambres", VENTILATION_GROUP, low=0, high=40, decimals=0,
     ),
+    *(
+        Number(
+            f"fans_mean_{side}_l_s", f"Mean {side} flow",
+            f"All {side} fans' flow, averaged over the day. By the ventilation system if blank.",
+            "", VENTILATION_GROUP, hint="usual", in_template=False, quantity=units.FLOW, low=0,
+            high=1_000, decimals=1,
+        )
+        for side in ("exhaust", "supply")
+    ),
     Number(
-        "weather_factor", "Weather factor", "ASHRAE 62.2's wsf. Derived from the climate if blank.",
-        "wsf", VENTILATION_GROUP, hint="derived", in_template=False, low=0.1, high=2,
+        "weather_factor", "Weather factor",
+        "ASHRAE 62.2's wsf. That of the standard's nearest station if blank.",
+        "wsf", VENTILATION_GROUP, hint="nearest", in_template=False, low=0.1, high=2,
     ),
 )  # fmt: skip

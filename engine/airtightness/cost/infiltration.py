@@ -1,4 +1,8 @@
-"""Natural air change, the heat that it takes, and the ventilation that a house needs."""
+"""Natural air change, the heat that it takes, and the ventilation that a house needs.
+
+Infiltration is by AIM-2, the Alberta model (Walker and Wilson, 1990 and 1998), with the constants
+that Natural Resources Canada's module in ESP-r documents for HOT2000.
+"""
 
 from dataclasses import dataclass
 
@@ -9,10 +13,6 @@ from engine.inputs.dates import DAYS_IN_MONTH
 from engine.inputs.frames import Floats
 from engine.inputs.units import CFM_L_S, FOOT_M
 
-# Natural infiltration by AIM-2, the Alberta model (Walker and Wilson, 1990 and 1998).
-#
-# The constants are those that Natural Resources Canada's module in ESP-r documents for HOT2000.
-
 INDOOR_C = 20.0
 USUAL_EXPONENT = 0.67
 
@@ -21,6 +21,8 @@ _STATION_HEIGHT_M, _STATION_ROUGHNESS_M, _COMMON_WIND_AT_M = 10.0, 0.03, 60.0
 _FLUE_ABOVE_CEILING_M, _FLUE_SHELTER = 1.5, 0.9
 _LARGEST_FLUE_SHARE = 0.5
 """A test that found less than twice the flue's own flow did not find it wide open."""
+_FAN_EXPONENT, _TO_HOT2000 = 0.55, 1.03
+"""Chosen to agree with HOT2000 on NRCan's archetypes. ASHRAE's rule has an exponent of 0.5."""
 
 
 @dataclass(frozen=True)
@@ -90,13 +92,21 @@ def flow(c: ArrayLike, leaks: Leaks, outdoor_c: ArrayLike, wind_m_s: ArrayLike) 
     stack_pa = air_kg_m3 * _GRAVITY_M_S2 * leaks.height_m * np.abs(1 - outdoor_k / indoor_k)
     wind_pa = air_kg_m3 / 2 * np.square(wind_m_s)
     stack, wind = leaks.stack_factor() * stack_pa**leaks.n, leaks.wind_factor() * wind_pa**leaks.n
-    return np.asarray(np.multiply(c, together(stack, wind, leaks.n)))
+    return np.asarray(np.multiply(c, superposed(stack, wind, leaks.n)))
 
 
-def together(stack: ArrayLike, wind: ArrayLike, n: ArrayLike) -> Floats:
+def superposed(stack: ArrayLike, wind: ArrayLike, n: ArrayLike) -> Floats:
     """The two flows add as their pressures do, less a term for their interference."""
     a, b = np.power(stack, np.divide(1, n)), np.power(wind, np.divide(1, n))
     return np.asarray(np.power(a + b - np.sqrt(a * b) / 3, n))
+
+
+def beside_fans(natural: ArrayLike, unbalanced: ArrayLike) -> Floats:
+    """The infiltration that is left over the fans' own flow. A fan that exhausts more than it
+    supplies draws its air through the same leaks, so the two add as their pressures do."""
+    power = 1 / _FAN_EXPONENT
+    summed = np.power(np.multiply(_TO_HOT2000, natural), power) + np.power(unbalanced, power)
+    return np.asarray(summed**_FAN_EXPONENT - unbalanced)
 
 
 # The heat that leaking air carries off.
@@ -121,8 +131,7 @@ def heat_gj(flow_m3_s: ArrayLike, degree_days: ArrayLike) -> Floats:
 # Whole-house ventilation by ASHRAE 62.2-2019, as OpenStudio-HPXML codes it. Flows are in L/s.
 
 _CREDIT = 0.052
-# AIM-2's tabulated coefficients for one storey with a flue, and its sheltered share of the wind.
-_STACK, _WIND, _WIND_AT_HOUSE = 0.069, 0.142, 0.48 * 0.7
+"""Infiltration over the flow at 50 Pa, at a weather factor of 1 and a height of 2.5 m."""
 
 
 def total_l_s(floor_area_m2: ArrayLike, bedrooms: ArrayLike) -> Floats:
@@ -145,14 +154,3 @@ def fan_l_s(
     return np.asarray(
         np.maximum(np.subtract(total, counted * np.multiply(leaks, exterior_share)), 0)
     )
-
-
-def derived_weather_factor(temperature_c: Floats, wind_m_s: Floats) -> Floats:
-    """From monthly means in the last axis, for the standard's reference house: one storey with a
-    flue in heavy shelter, at 22 °C. The standard's own table comes from hourly weather."""
-    n = USUAL_EXPONENT
-    stack = _STACK * np.abs(22 - temperature_c) ** n
-    wind = _WIND * (_WIND_AT_HOUSE * wind_m_s) ** (2 * n)
-    share_of_q50 = together(stack, wind, n) / 50**n
-    # Pollutants build up as the inverse of the flow, so the harmonic mean is what dilutes them.
-    return np.asarray(1 / np.mean(1 / np.maximum(share_of_q50, 1e-6), axis=-1) / _CREDIT)

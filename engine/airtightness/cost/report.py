@@ -4,16 +4,16 @@ import calendar
 from collections.abc import Callable
 from dataclasses import replace
 
-from engine.airtightness import aging
-from engine.airtightness.cost import assess, fuels, infiltration
-from engine.airtightness.cost.wording import HEAT, MASS, flow, rounded_in
+from engine.airtightness.cost import assess, infiltration
+from engine.airtightness.energy.fields import EMISSION_FACTORS
+from engine.airtightness.energy.report import heating_fuel
 from engine.airtightness.fields import HOUSE
+from engine.airtightness.present import PresentFigure, present_figure
 from engine.airtightness.retrofit.fields import PACKAGES
-from engine.airtightness.standing import Standing, present_figure, standing
-from engine.airtightness.wording import ach50_text
+from engine.airtightness.wording import HEAT, MASS, ach50_text, flow, rounded_in
 from engine.inputs import units
 from engine.inputs.records import Record
-from engine.inputs.units import UnitSystem
+from engine.inputs.units import CURRENCY, UnitSystem
 from engine.results.blocks import (
     Axis,
     Bars,
@@ -27,9 +27,7 @@ from engine.results.blocks import (
     facts,
     series,
 )
-from engine.results.wording import rough_money, roughly, span
-
-# What a house's cost rests on, with all that was assumed marked as such.
+from engine.results.wording import money, rough_money, roughly, span
 
 _TABULATED = (
     "As reported with the tabulated form of AIM-2, which runs higher than the full form. "
@@ -37,17 +35,8 @@ _TABULATED = (
 )
 
 
-def price_text(record: Record) -> str:
-    """As it was typed, with the unit that it was taken to be for."""
-    unit = record.text("fuel_price_per") or fuels.USUAL_UNIT.get(record.text("heating_fuel"), "")
-    label = HOUSE["fuel_price_per"].show(unit, UnitSystem.SI)
-    price = record.number("fuel_price") or 0
-    amount = f"{price:,.2f}" if round(price, 2) == price else f"{price:g}"
-    return f"${amount} per {label.lower() if label.istitle() else label}"
-
-
 def assumptions_table(record: Record, system: UnitSystem) -> Table:
-    def said(field: str, used: str) -> tuple[str, str]:
+    def said(field: str, used: str, *others: str) -> tuple[str, str]:
         value = record.number(f"used_{used}")
         unit = HOUSE[field].unit(system)
         text = (
@@ -55,7 +44,7 @@ def assumptions_table(record: Record, system: UnitSystem) -> Table:
             if value is None
             else f"{HOUSE[field].show(value, system)} {unit.symbol if unit else ''}"
         )
-        return HOUSE[field].label, text and text + assumed(record, field)
+        return HOUSE[field].label, text and text + assumed(record, field, *others)
 
     def chosen(field: str, used: str, codes: dict[str, float]) -> tuple[str, str]:
         code = next((c for c, v in codes.items() if round(v, 3) == record.number(used)), None)
@@ -66,7 +55,10 @@ def assumptions_table(record: Record, system: UnitSystem) -> Table:
     terrain = chosen("terrain", "used_roughness_m", assess.ROUGHNESS_M)
     price = record.number("used_price_per_gj")
     heat = HEAT.shown_in(system)
-    per_heat = f"${(price or 0) * heat.in_si:.2f} per {heat.symbol}"
+    typed = record.text(f"{heating_fuel(record)}_price").replace("/", " per ")
+    per_heat = f"{money((price or 0) * heat.in_si, 2)} per {heat.symbol}"
+    fans = record.number("used_fans_l_s")
+    exponent = record.number("used_n")
     pairs = [
         ("Climate", record.text("climate")),
         said("highest_ceiling_m", "height_m"),
@@ -80,13 +72,28 @@ def assumptions_table(record: Record, system: UnitSystem) -> Table:
         ),
         said("exterior_share_pct", "exterior_pct"),
         (
+            "Fans, out less in",
+            ""
+            if fans is None
+            else f"{flow(fans, system)} {units.FLOW.shown_in(system).symbol}"
+            + assumed(record, "fans_mean_exhaust_l_s", "fans_mean_supply_l_s"),
+        ),
+        (
             "Exponent n",
-            f"{record.number('used_n'):.2f}"
-            + " (assumed)" * (record.number("used_n") == infiltration.USUAL_EXPONENT),
+            f"{exponent:.2f}" + (" (assumed)" if exponent == infiltration.USUAL_EXPONENT else ""),
         ),
         said("heating_efficiency_pct", "efficiency_pct"),
-        ("Fuel price", "" if price is None else f"{price_text(record)}\n({per_heat})"),
-        said("emission_factor_g_kwh", "emissions_g_kwh"),
+        (
+            "Fuel price",
+            ""
+            if price is None
+            else f"{CURRENCY.get()}{typed}\n({per_heat})"
+            if typed
+            else per_heat,
+        ),
+        said(
+            "emission_factor_g_kwh", "emissions_g_kwh", *(f.name for f in EMISSION_FACTORS.values())
+        ),
     ]
     table = facts("What this rests on", (pair for pair in pairs if pair[1]), narrow=True)
     return table if terrain[1] else replace(table, note=_TABULATED)
@@ -97,11 +104,8 @@ def assumed(record: Record, *fields: str) -> str:
     return "" if typed else " (assumed)"
 
 
-# What a house's leakage costs, as blocks.
-
-
 def cost_blocks(record: Record, system: UnitSystem) -> list[Block]:
-    """Empty for a house with no entry about cost."""
+    """What the leaks alone cost. Empty without a price or an entry about the exposure."""
     notes: list[Block] = [
         Message(note, "warning") for note in record.text("cost_notes").splitlines()
     ]
@@ -118,17 +122,16 @@ def cost_blocks(record: Record, system: UnitSystem) -> list[Block]:
             HEAT.shown_in(system).from_si(1),
         ),
     ]
-    dated = standing(record)
-    blocks = [_headline(record, now, system), *notes, *charts]
-    blocks += [_with_age(record, dated, system)] if dated else []
     return [
-        *blocks,
+        _headline(record, now, system),
+        *notes,
+        *charts,
         assumptions_table(record, system),
         *_ventilation(record, now, system),
     ]
 
 
-def _headline(record: Record, now: Standing, system: UnitSystem) -> Headline:
+def _headline(record: Record, now: PresentFigure, system: UnitSystem) -> Headline:
     def figure(label: str, name: str, show: Callable[[float], str], unit: str) -> list[Figure]:
         value, ends = record.number(name), assess.likely_range(record, name)
         if value is None:
@@ -147,10 +150,8 @@ def _headline(record: Record, now: Standing, system: UnitSystem) -> Headline:
             *figure("Heat lost", "leakage_heat_gj", rounded_in(heat), heat.symbol),
             *figure("CO₂e emitted", "leakage_co2e_kg", rounded_in(mass), mass.symbol),
         ),
-        f"At the {now.basis} {now.text} ACH50, leaks change the air about "
-        f"{roughly(record.number('natural_ach') or 0)} times an hour."
-        + " A fuel price gives the cost." * (record.number("fuel_price") is None)
-        + f" Fuel is priced at {price_text(record)}." * (record.number("leakage_cost") is not None),
+        f"The leaks alone: at the {now.basis} {now.text} ACH50, they change the air about "
+        f"{roughly(record.number('natural_ach') or 0)} times an hour.",
     )
 
 
@@ -165,49 +166,19 @@ def _by_month(record: Record, name: str, title: str, label: str, scale: float) -
     )
 
 
-def _with_age(record: Record, now: Standing, system: UnitSystem) -> Table:
-    years_on, unit, mass = (
-        [0, 5, 10, 25, aging.HORIZON_YEARS],
-        HEAT.shown_in(system),
-        MASS.shown_in(system),
-    )
-    growth, lows, highs = (values / now.ach50 for values in now.project(years_on))
-    heat, cost, co2e = (record.number(f"leakage_{name}") for name in ("heat_gj", "cost", "co2e_kg"))
-    columns = [Column("Year", [str(now.year + years) for years in years_on])]
-    columns.append(
-        Column(unit.symbol, [roughly(unit.from_si(heat or 0) * g) for g in growth], right=True)
-    )
-    if co2e is not None:
-        columns.append(
-            Column(
-                f"{mass.symbol} CO₂e", [roughly(mass.from_si(co2e) * g) for g in growth], right=True
-            )
-        )
-    lead, show = (unit.from_si(heat or 0), roughly) if cost is None else (cost, rough_money)
-    if cost is not None:
-        columns.append(Column("Cost", [rough_money(cost * g) for g in growth], right=True))
-    spans = [
-        span((lead * g * end for end in assess.factors(g, low, high)), show)
-        for g, low, high in zip(growth, lows, highs, strict=True)
-    ]
-    columns.append(
-        Column(f"Likely {unit.symbol}" if cost is None else "Likely cost", spans, right=True)
-    )
-    return Table(
-        "Each year, as the house ages", tuple(columns), "At today's price and climate.", narrow=True
-    )
-
-
-def _ventilation(record: Record, now: Standing | None, system: UnitSystem) -> list[Block]:
+def _ventilation(record: Record, now: PresentFigure | None, system: UnitSystem) -> list[Block]:
     total, leaks = record.number("ventilation_total_l_s"), record.number("ventilation_leaks_l_s")
     if now is None or leaks is None:
         return []
     if total is None:
-        return [Message("The number of bedrooms gives the ventilation that ASHRAE 62.2 asks for.")]
+        return []
     cases = {f"Now, {now.basis}": now.ach50}
     cases |= {"Now, at the tight end of the range": now.low} if now.basis == "estimated" else {}
     later = {
-        f"After package {letter}": f"{prefix}ach50_estimate" for letter, prefix in PACKAGES.items()
+        f"After package {letter}": f"{p}ach50"
+        if record.number(f"{p}ach50")
+        else f"{p}ach50_estimate"
+        for letter, p in PACKAGES.items()
     }
     later["Sealed to the target"] = "target_ach50"
     cases |= {case: ach50 for case, name in later.items() if (ach50 := record.number(name))}
@@ -223,7 +194,12 @@ def _ventilation(record: Record, now: Standing | None, system: UnitSystem) -> li
         )
         return [flow(float(need), system) for need in needs]
 
-    typed = not assumed(record, "weather_factor")
+    origin = (
+        "the standard’s for its nearest station"
+        if record.number("used_fans_l_s") is not None
+        else "derived from the climate"
+    )
+    origin = origin if assumed(record, "weather_factor") else "as typed"
     table = Table(
         "Fan flow that ASHRAE 62.2-2019 asks for",
         (
@@ -234,7 +210,7 @@ def _ventilation(record: Record, now: Standing | None, system: UnitSystem) -> li
         ),
         f"{flow(total, system)} {unit} in all, less the credit for leakage. Weather factor "
         f"{record.number('used_weather_factor'):.2f}, "
-        f"{'as typed' if typed else 'derived from the climate, not the standard’s own'}. For "
+        f"{origin}. For "
         "planning: size fans from a test after the work. A new house's cap on the credit is not "
         "applied.",
     )

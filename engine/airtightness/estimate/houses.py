@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from engine.airtightness.abroad import CANADIAN_SPANS, whereabouts
+from engine.airtightness.blower_door.fields import DAY
 from engine.airtightness.estimate.places import Places
-from engine.airtightness.fields import DESCRIPTION, HOUSE, USUAL_CEILING_HEIGHT_M
+from engine.airtightness.fields import DESCRIPTION, FLOORS, HOUSE, USUAL_CEILING_HEIGHT_M
 from engine.airtightness.model import AirtightnessModel
-from engine.inputs.frames import Flags, Remarks, to_frame
+from engine.inputs.frames import Flags, Floats, Remarks, look_up, to_frame
 from engine.inputs.numeric_fields import Number
 from engine.inputs.problems import Columns, Problem
 from engine.inputs.words import listed
@@ -62,7 +63,11 @@ def located(
         | np.zeros(len(houses), bool)
         for name in ("ceiling_height_m", "test_year")
     }
+    houses["heated_floor_area_m2"], houses["area_in_doubt"] = _floor_area(houses, remarks)
     houses["volume_m3"] = _volume(houses, bad, remarks)
+    if DAY.name in columns:
+        days = [int(day[:4]) if isinstance(day, str) else np.nan for day in columns[DAY.name]]
+        houses["test_year"] = houses["test_year"].fillna(pd.Series(days, dtype=float))
     houses["test_year"] = _year(houses, bad["test_year"], this_year, remarks)
     find = cache(partial(whereabouts, usually_canada=usually_canada))
     given = (houses[name].tolist() for name in ("country", "state", "province", "fsa"))
@@ -91,6 +96,30 @@ def _out_of_reach(place: str, model: AirtightnessModel) -> str:
         f"No estimate: this model knows only Canada, and “{place}” is not one of its provinces. "
         "Give the province, or train a model on tests from there."
     )
+
+
+def _floor_area(houses: pd.DataFrame, remarks: Remarks) -> tuple[Floats, Flags]:
+    """With the basement, which a listed area usually leaves out. Also the houses that may have a
+    basement that their volume lacks: their ACH50 can be estimated, since the volume moves that
+    little, but no test or energy can be worked out."""
+    heated, listed_area = (houses[n].to_numpy() for n in ("heated_floor_area_m2", "listed_area_m2"))
+    foundation, counted = (
+        houses[n].to_numpy() for n in ("foundation_type", "area_includes_basement")
+    )
+    used = np.isnan(heated) & ~np.isnan(listed_area)
+    has_basement = np.isin(foundation, ("basement", "basement_and_crawlspace"))
+    may_have = (foundation == "") & (houses["dwelling_type"].to_numpy() != "mobile_home")
+    unanswered = used & (counted == "") & (has_basement | may_have)
+    matters = unanswered & houses["volume_m3"].isna().to_numpy()
+    remarks.add(
+        matters,
+        "Does the floor area include the basement? The volume needs it. Answer under “Basement "
+        "counted in it”, or give --for-all area_includes_basement=yes or no.",
+    )
+    added = (counted == "no") & (has_basement | may_have)
+    whole = np.where(added, listed_area * (1 + 1 / look_up(houses["storeys"], FLOORS)), listed_area)
+    whole[unanswered & ~(matters & may_have)] = np.nan
+    return np.where(used, whole, heated), matters
 
 
 def _volume(houses: pd.DataFrame, bad: dict[str, Flags], remarks: Remarks) -> np.ndarray:

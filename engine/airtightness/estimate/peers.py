@@ -14,6 +14,13 @@ from engine.inputs.units import UnitSystem
 PERCENTILES = np.array([0.5, 1, 2, 3.5, *range(5, 100, 5), 96.5, 98, 99, 99.5])
 FEWEST_PEERS = 100
 _NEW, _ANY, _ABROAD = "new", "", "abroad"
+_PLURALS = {
+    "single_detached": "detached houses", "semi_detached": "semi-detached houses",
+    "row_end": "end row houses", "row_middle": "middle row houses", "mobile_home": "mobile homes",
+    "detached_duplex": "detached duplexes", "attached_duplex": "attached duplexes",
+    "detached_triplex": "detached triplexes", "attached_triplex": "attached triplexes",
+    "apartment": "apartment buildings",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -31,17 +38,17 @@ class PeerGroup:
         """The share of the group that leaks less."""
         return np.asarray(np.interp(ach50, self.ach50, PERCENTILES))
 
-    def describe(self) -> str:
-        province, kind, period = self.key.split("/")
-        place = HOUSE["province"].show(province, UnitSystem.SI) or "Canada"
-        place = "your own records" if province == _ABROAD else place
-        kind = HOUSE["dwelling_type"].show(kind, UnitSystem.SI).lower() or "all types"
-        when = (
-            f"tested within {YOUNG_YEARS} years of construction"
-            if period == _NEW
-            else f"built {period}"
-        )
-        return f"{place}; {kind}; {when if period else 'all years'}"
+
+def peers_text(key: str) -> str:
+    """The one group that every page means by similar houses."""
+    province, kind, period = key.split("/")
+    place = HOUSE["province"].show(province, UnitSystem.SI) or "Canada"
+    place = "your own records" if province == _ABROAD else place
+    if period == _NEW:
+        when = f" tested within {YOUNG_YEARS} years of being built"
+    else:
+        when = f" built {period}" if period else ""
+    return f"{_PLURALS.get(kind, 'houses')} in {place}{when}"
 
 
 def _keys(province: str, kind: str, period: str) -> list[str]:

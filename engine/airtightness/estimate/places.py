@@ -12,10 +12,12 @@ from engine.airtightness.fields import HOUSE
 from engine.inputs.frames import Floats, Remarks
 from engine.inputs.units import UnitSystem
 from engine.inputs.words import key, listed
-from engine.site.provinces import BY_POSTAL_LETTER
+from engine.site.places import BY_POSTAL_LETTER, Town, locate
 
 REGION = ("region_latitude", "region_longitude", "region_hdd18")
 AREA = ("area_latitude", "area_longitude", "area_leakiness", "area_year_built", "area_volume_m3")
+TOWN = ("town_latitude", "town_longitude", "town_hdd18")
+"""From the table of places, for a house whose place the model does not know by name."""
 _FARTHEST_AREA_KM = 150
 _KM_PER_DEGREE = 111.2
 _AFTER_THE_CITY = re.compile(r"(?i),.*|\s(int'?l\.?|international|airport|city|a|cs|awos)$")
@@ -42,6 +44,7 @@ class _Found:
     region: str = ""
     area: str = ""
     remarks: tuple[str, ...] = ()
+    town: Town | None = None
 
 
 class Places:
@@ -75,30 +78,40 @@ class Places:
         }
 
     def locate(self, houses: pd.DataFrame, remarks: Remarks) -> pd.DataFrame:
-        """The houses with REGION and AREA columns, and a province where only the place names it."""
+        """The houses with their `region` and `area`, the REGION, AREA and TOWN columns, and a
+        province where only the place names it."""
         position = (houses[name].fillna(0).tolist() for name in ("latitude", "longitude"))
         areas = [code[:3] for code in houses["fsa"].tolist()]
-        asked = list(
-            zip(houses["province"].tolist(), areas, houses["city"].tolist(), *position, strict=True)
+        asked = zip(
+            houses["province"].tolist(), areas, houses["city"].tolist(), *position, strict=True
         )
-        order = {one: index for index, one in enumerate(dict.fromkeys(asked))}
-        found = [self._find(*one) for one in order]
-        rows = np.array([order[one] for one in asked], int)
-        values = np.array([self._values(one) for one in found]).reshape(-1, len(REGION + AREA))[
-            rows
-        ]
+        order: dict[tuple[str, str, str, float, float], int] = {}
+        rows = np.array([order.setdefault(one, len(order)) for one in asked], int)
+        found, numbers = [self._find(*one) for one in order], [*REGION, *AREA, *TOWN]
+        values = np.array([self._values(one) for one in found]).reshape(-1, len(numbers))[rows]
         hdd18 = values[:, REGION.index("region_hdd18")]
         np.copyto(hdd18, houses["hdd18"].to_numpy(), where=np.isnan(hdd18))
         for row, index in enumerate(rows.tolist()):
             for remark in found[index].remarks:
                 remarks.add_at(row, remark)
-        provinces = np.array([one.province for one in found], object)[rows]
-        houses = houses.assign(province=pd.Series(provinces, houses.index, object))
-        return pd.concat([houses, pd.DataFrame(values, houses.index, list(REGION + AREA))], axis=1)
+        words = {
+            name: pd.Series(
+                np.array([getattr(one, name) for one in found], object)[rows], houses.index, object
+            )
+            for name in ("province", "region", "area")
+        }
+        return pd.concat(
+            [houses.assign(**words), pd.DataFrame(values, houses.index, numbers)], axis=1
+        )
 
     def _values(self, found: _Found) -> list[float]:
         region = self._regions.get(found.region, [np.nan] * len(REGION))
-        return region + (self._areas[found.area][1:] if found.area else [np.nan] * len(AREA))
+        area = self._areas[found.area][1:] if found.area else [np.nan] * len(AREA)
+        if found.town is None:
+            return region + area + [np.nan] * len(TOWN)
+        # The table counts °F below 65 °F, which is within a third of a degree of 18 °C.
+        hdd18 = found.town.hdd_base65f / 1.8 if found.town.hdd_base65f else np.nan
+        return [*region, *area, found.town.latitude, found.town.longitude, hdd18]
 
     def _find(
         self, province: str, area: str, city: str, latitude: float, longitude: float
@@ -108,6 +121,8 @@ class Places:
         of_city = self._by_city.get(city_key(city), {})
         if not province and len(named := of_area or list(of_city)) == 1:
             province = named[0]
+        if not province and city and (place := locate(city, "", "CA", area)).country == "CA":
+            province = place.state
         if not province:
             return _Found("")
         if area and province not in of_area:
@@ -123,14 +138,23 @@ class Places:
                 )
         if area in self._areas:
             return _Found(province, self._areas[area][0], area, tuple(remarks))
-        if area and not of_city.get(province) and province in self._centres:
-            remarks.append(f"The model does not know postal area {area}. Name the nearest city.")
-        if city and province not in of_city:
+        if region := of_city.get(province):
+            return _Found(province, region, "", tuple(remarks))
+        return self._by_town(province, area, city, remarks)
+
+    def _by_town(self, province: str, area: str, city: str, remarks: list[str]) -> _Found:
+        """A place that the model does not know takes the region of the nearest one that it does."""
+        region, of_city = "", self._by_city.get(city_key(city), {})
+        town = locate(city, province, "CA", area).city if city or area else None
+        if town and province in self._centres:
+            near = self._nearest_area(province, town.latitude, town.longitude)
+            region = self._areas[near][0] if near else ""
+        elif not town and province not in of_city and (city or area):
             remarks.append(
-                f"“{city}” is not among the model's cities in {_named([province])}, so it was left "
-                "out. Give the postal code or the nearest city in the list."
+                f"“{city or area}” was not found in {_named([province])}, so it was left out. "
+                "Give the postal code or the nearest town."
             )
-        return _Found(province, of_city.get(province, ""), "", tuple(remarks))
+        return _Found(province, region, "", tuple(remarks), town)
 
     def _nearest_area(self, province: str, latitude: float, longitude: float) -> str:
         names, centres = self._centres[province]

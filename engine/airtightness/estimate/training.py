@@ -17,10 +17,9 @@ from engine.learning import ranges
 from engine.learning.boosting import xgboost
 from engine.learning.card import Card
 from engine.learning.model_file import ModelFile
+from engine.learning.ridge import least_squares
 from engine.learning.scoring import split_by_group
 from engine.progress import Progress, silent
-
-# Fitting the airtightness model's trees and ranges to measured houses.
 
 _LOCAL_HOUSES_FOR_HALF_TRUST = 50
 # Leaky houses have a long upper tail, which a fit to the logarithm underrates. The stretch makes
@@ -199,9 +198,9 @@ def fit_extras(model: AirtightnessModel, audited: pd.DataFrame) -> None:
     errors = np.log(audited["ach50"].to_numpy() / model.estimate(audited).ach50)
     flags = pd.get_dummies(audited[list(_EXTRAS)], prefix_sep=" ", dtype=float)
     flags["province YT"] = (audited["province"] == "YT").astype(float)
-    centred = (flags - flags.mean()).to_numpy()
-    penalty = _HOUSES_FOR_HALF_TRUST * np.eye(flags.shape[1])
-    fitted = np.linalg.solve(centred.T @ centred + penalty, centred.T @ errors)
+    fitted = least_squares(
+        (flags - flags.mean()).to_numpy(), errors, penalty=_HOUSES_FOR_HALF_TRUST
+    )
     effects = dict(zip(flags.columns, fitted.round(4).tolist(), strict=True))
     tables = model.file.tables
     tables["territories"] = {"YT": effects["province YT"]}
@@ -255,5 +254,27 @@ def fit_as_built(model: AirtightnessModel, houses: pd.DataFrame, medians: pd.Dat
         [shift for code, shift in shifts["detailed"].items() if code not in features.TERRITORIES]
     )
     # How far the youngest houses lay from new ones tells how far this calibration may be off.
-    doubt = round(float(_Z_80 * np.sqrt(np.mean(known**2))), 4)
-    model.file.tables["as_built"] = {**shifts, "doubt": doubt}
+    uncertainty = round(float(_Z_80 * np.sqrt(np.mean(known**2))), 4)
+    model.file.tables["as_built"] = {**shifts, "doubt": uncertainty}
+
+
+def fit_new_home_range(model: AirtightnessModel, homes: pd.DataFrame) -> None:
+    """Lower the low end for new houses until the range holds 80 % of located `homes`, which were
+    tested at completion, on the full and on the basic form."""
+    homes, as_built = homes.assign(test_year=homes["year_built"]), model.file.tables["as_built"]
+    full = features.to_matrix(homes, model.file.tables["codes"])
+    forms = [
+        (form, np.log(homes["ach50"].to_numpy()) - model.centre(homes, form))
+        for form in (full, features.basic_form(full))
+    ]
+
+    def holds(below: float) -> bool:
+        as_built["below"] = below
+        inside = []
+        for form, errors in forms:
+            low, high = model.limits(homes, form)
+            inside.append((-low <= errors) & (errors <= high))
+        return bool(np.mean(inside) >= ranges.COVERAGE)
+
+    widths = np.round(np.arange(as_built["doubt"], 2, 0.02), 2).tolist()
+    as_built["below"] = next(filter(holds, widths), widths[-1])

@@ -1,10 +1,16 @@
-"""A house, its envelope and its test from a HOT2000 file."""
+"""A house, its envelope and its test from a HOT2000 file (.h2k), version 11.2 on.
 
+Categories are matched by their codes, because labels vary with version and language. Stored values
+are metric whatever the file's display units. What is absent is None, or zero for a size.
+"""
+
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from xml.etree import ElementTree
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, ParseError
+
+from defusedxml.ElementTree import fromstring
 
 from engine.airtightness.blower_door.analysis import analyse
 from engine.airtightness.blower_door.fields import DEPRESSURISATION
@@ -13,8 +19,6 @@ from engine.airtightness.hot2000 import PRESETS_ACH50
 from engine.files import read_file, too_large
 from engine.inputs.numeric_fields import Entry
 from engine.inputs.problems import InputError, Problem, Row
-
-# Getting values out of a HOT2000 file's XML. What is absent is None, or zero for a size.
 
 
 def numbered(words: str, first: int = 1) -> dict[str, str]:
@@ -53,12 +57,17 @@ def blower_door_entries(root: Element) -> Row:
     points = [p for p in air.iterfind(".//DataPoint") if float(p.get("housePressure") or 0)]
     if not ach50 or (not points and ach50 in PRESETS_ACH50):
         return {}
+    record: Row = {
+        "test_fan": air.findtext(".//Test/FanType"),
+        "test_gauge": air.findtext(".//Test/Manometer"),
+        "test_guarded": attribute(air, "Specifications/BlowerTest", "guarded"),
+    }
     readings = _readings(air, points)
     fitted = analyse(readings, number(air, "Specifications/House", "volume")).figures.get("ach50")
     if isinstance(fitted, float) and abs(fitted / ach50 - 1) < _AGREES_WITHIN:
-        return readings
+        return record | readings
     # Fan pressures need the fan's calibration, and several zones their own method.
-    return {"ach50": ach50, "ela_10pa_cm2": area or None}
+    return record | {"ach50": ach50, "ela_10pa_cm2": area or None}
 
 
 def _readings(air: Element, points: list[Element]) -> Row:
@@ -77,6 +86,8 @@ def _readings(air: Element, points: list[Element]) -> Row:
         if (flow := float(point.get("measuredFlow") or 0))
     )
     numbers: Row = {name: float(text) for name, text in conditions.items() if text}
+    if all(float(point.attrib["housePressure"]) > 0 for point in points):
+        numbers["pressure_signs"] = "signed"  # as HOT2000 takes them
     return numbers | {DEPRESSURISATION.name: DEPRESSURISATION.cell(entries)}
 
 
@@ -157,7 +168,9 @@ def foundation(root: Element) -> dict[str, object]:
         [part for tag in tags for part in root.iterfind(f"House/Components/{tag}")]
         for tags in (("Basement", "Walkout"), ("Crawlspace",))
     )
-    kinds = ["basement"] * bool(basements) + ["crawlspace"] * bool(crawlspaces)
+    kinds = [
+        kind for kind, parts in (("basement", basements), ("crawlspace", crawlspaces)) if parts
+    ]
     return {
         "foundation_type": "_and_".join(kinds) or "slab_or_none",
         "foundation_rsi": _mean(map(_foundation_wall, basements + crawlspaces), harmonic=False)
@@ -182,24 +195,21 @@ def windows(root: Element) -> dict[str, object]:
     }
 
 
-# Reading HOT2000's house files (.h2k), version 11.2 on.
-#
-# Categories are matched by their codes, because labels vary with version and language. Stored
-# values are metric whatever the file's display units.
-
 _MAX_BYTES = 20_000_000
 
 
 _PROVINCES = numbered("BC AB SK MB ON QC NB NS PE NL YT NT NU")
 _TYPES = numbered(
-    "single_detached semi_detached - - apartment row_end mobile_home row_middle detached_duplex"
+    "single_detached semi_detached detached_duplex detached_triplex apartment row_end mobile_home "
+    "row_middle detached_duplex detached_triplex attached_duplex attached_triplex "
+    "apartment apartment"
 )
 _STOREYS = numbered("one one_and_half two two_and_half three split_level split_entry")
 _SHAPES = numbered(
     "rectangular t_shape l_shape corners_5_6 corners_7_8 corners_9_10 corners_11_plus"
 )
 _FUELS = numbered("electricity natural_gas oil propane wood wood wood wood")
-_SHELTER = numbered("exposed light normal heavy full")
+_SHELTER = numbered("exposed light heavy very_heavy full")
 _TERRAIN = numbered("water bare open low_crops high_crops parkland suburban city")
 _SYSTEMS = {
     "Furnace": "furnace",
@@ -208,6 +218,15 @@ _SYSTEMS = {
     "ComboHeatDhw": "combo",
     "P9": "combo",
 }
+_USED = {
+    "electricity": "Electrical", "natural_gas": "NaturalGas", "oil": "Oil", "propane": "Propane",
+    "wood": "Wood",
+}  # fmt: skip
+_LOSSES = {
+    "ceiling": ("ceiling",), "walls": ("mainWalls",), "windows_doors": ("windows", "doors"),
+    "air": ("airLeakageAndNaturalVentilation",),
+}  # fmt: skip
+_HEAT_SOURCES = {"AirHeatPump": "air", "GroundHeatPump": "ground", "WaterHeatPump": "water"}
 # Words of the English equipment label, the more telling first.
 _BURNERS = {
     "non-condensing": "mid_efficiency", "condensing": "condensing", "pilot": "standing_pilot",
@@ -223,13 +242,13 @@ def read_house(path: Path) -> Row:
         content = read_file(path)
         if len(content) > _MAX_BYTES:
             raise too_large(path.name, _MAX_BYTES)
-        root = ElementTree.fromstring(content)
+        root = fromstring(content)
         if root.tag != "HouseFile" or root.find("House") is None:
             raise InputError(f"{path.name} is not a HOT2000 house file.")
         raw = _entries(root)
     except InputError as refusal:
         raw = {"source_file": Problem(path.name, str(refusal))}
-    except (ElementTree.ParseError, ValueError, LookupError) as error:
+    except (ParseError, ValueError, LookupError) as error:
         raw = {"source_file": Problem(path.name, f"{path.name} is damaged ({error}).")}
     named = {"house_id": path.stem, "source_file": path.name, **raw}
     cells = {name: HOUSE[name].parse(value, decimal=".") for name, value in named.items()}
@@ -244,20 +263,24 @@ def _entries(root: Element) -> dict[str, object]:
         or number(root, about, f"{part}GradeHeatedFloorArea")
         for part in ("above", "below")
     )
-    kind = coded(root, f"{about}/HouseType", _TYPES)
+    built, file, test = _year_built(root), "ProgramInformation/File", blower_door_entries(root)
+    day = attribute(root, file, "evaluationDate") or ""
+    # A file that was made from the plans is dated before the house.
+    from_plans = day[:4].isdigit() and str(built).isdigit() and int(day[:4]) < int(str(built))
+    if test and not from_plans:
+        test |= {"tested_on": day[:10], "test_operator": root.findtext(f"{file}/EnteredBy")}
     return {
-        "address": ", ".join(
-            filter(None, (root.findtext(f"{address}/{p}") for p in ("Street", "City")))
-        ),
+        "client": _joined(root, "ProgramInformation/Client/Name", ("First", "Last"), " "),
+        "address": _joined(root, address, ("UnitNumber", "Street", "City"), ", "),
         "fsa": root.findtext(f"{address}/PostalCode"),
         "province": coded(root, f"{weather}/Region", _PROVINCES),
         "city": (label_of(root, f"{weather}/Location") or "").title().replace("'S", "'s"),
         "hdd18": number(root, weather, "heatingDegreeDay") or None,
-        "test_year": attribute(root, "ProgramInformation/File", "evaluationDate"),
-        "dwelling_type": kind,
+        "test_year": built if from_plans else day,
+        "dwelling_type": coded(root, f"{about}/HouseType", _TYPES),
         "storeys": coded(root, f"{about}/Storeys", _STOREYS),
         "plan_shape": coded(root, f"{about}/PlanShape", _SHAPES),
-        "year_built": attribute(root, f"{about}/YearBuilt", "value"),
+        "year_built": built,
         "volume_m3": attribute(root, f"{air}/House", "volume"),
         "heated_floor_area_m2": round(floor_area, 4) or None,
         "envelope_area_m2": attribute(
@@ -267,16 +290,74 @@ def _entries(root: Element) -> dict[str, object]:
         "shelter": coded(root, f"{air}/LocalShielding/Walls", _SHELTER),
         "terrain": coded(root, f"{air}/BuildingSite/Terrain", _TERRAIN),
         "bedrooms": number(root, "House/Ventilation/Rooms", "bedrooms") or None,
-        "exterior_share_pct": 100.0
-        if attribute(root, f"{air}/BlowerTest", "guarded") == "true"
-        else None,
         "ventilation": _ventilation(root),
         **insulation(root),
         **foundation(root),
         **_heating(root),
         **windows(root),
-        **blower_door_entries(root),
+        **_fans(root),
+        **test,
+        "h2k_results": _results(root),
     }
+
+
+def _joined(root: Element, path: str, parts: Iterable[str], between: str) -> str:
+    return between.join(filter(None, (root.findtext(f"{path}/{part}") for part in parts)))
+
+
+def _year_built(root: Element) -> str | None:
+    """A period, like 1990-99, is taken at its middle."""
+    path = "House/Specifications/YearBuilt"
+    if number(root, path, "value"):
+        return attribute(root, path, "value")
+    label = label_of(root, path) or ""
+    if period := re.fullmatch(r"(\d\d)(\d\d) ?- ?(\d\d)?(\d\d)", label.strip()):
+        first, last = int(period[1] + period[2]), int((period[3] or period[1]) + period[4])
+        return str((first + last + 1) // 2)
+    return next(iter(re.findall(r"\d{4}", label)), None)
+
+
+def _fans(root: Element) -> dict[str, object]:
+    """Their flows, averaged over the day. The whole-house ones share one schedule."""
+    ventilation = root.find("House/Ventilation")
+    if ventilation is None:
+        return {}
+    shared = number(ventilation, "WholeHouse/OperationSchedule", "value")
+    fans = [(fan, shared) for fan in ventilation.iterfind("WholeHouseVentilatorList/*")]
+    fans += [
+        (fan, number(fan, "OperationSchedule", "value"))
+        for fan in ventilation.iterfind("SupplementalVentilatorList/*")
+    ]
+    return {
+        f"fans_mean_{side}_l_s": round(
+            sum(float(fan.get(f"{side}Flowrate", 0)) * minutes for fan, minutes in fans) / 1440, 2
+        )
+        for side in ("supply", "exhaust")
+    }
+
+
+def _results(root: Element) -> str | None:
+    """Under standard conditions, where the file holds several runs."""
+    run = root.find("AllResults/Results[@houseCode='SOC']")
+    run = root.find("AllResults/Results") if run is None else run
+    if run is None or not number(run, "Annual/Consumption", "total"):
+        return None
+    losses = {
+        part: sum(number(run, "Annual/HeatLoss", name) for name in names)
+        for part, names in _LOSSES.items()
+    }
+    losses["foundation"] = number(run, "Annual/HeatLoss", "total") - sum(losses.values())
+    figures = {
+        "energy_gj": number(run, "Annual/Consumption", "total"),
+        **{
+            f"{fuel}_gj": number(run, f"Annual/Consumption/{tag}", "total")
+            for fuel, tag in _USED.items()
+        },
+        "design_heat_loss_kw": number(run, "Other", "designHeatLossRate") / 1000,
+        "natural_ach": number(run, "Annual/AirChangeRate", "natural"),
+        **{f"loss_{part}_gj": gj for part, gj in losses.items()},
+    }
+    return "; ".join(f"{name} {value:.2f}" for name, value in figures.items() if value > 0)
 
 
 def _ventilation(root: Element) -> str:
@@ -294,11 +375,11 @@ def _heating(root: Element) -> dict[str, object]:
         (part for part in root.iterfind("House/HeatingCooling/Type1/*") if part.tag in _SYSTEMS),
         None,
     )
-    heat_pump = any(
-        part.tag.endswith("HeatPump") for part in root.iterfind("House/HeatingCooling/Type2/*")
-    )
+    tags = (part.tag for part in root.iterfind("House/HeatingCooling/Type2/*"))
+    heat_pump = next((tag for tag in tags if tag.endswith("HeatPump")), "")
+    pump = {"has_heat_pump": bool(heat_pump), "heat_pump_source": _HEAT_SOURCES.get(heat_pump)}
     if main is None:
-        return {"has_heat_pump": heat_pump}
+        return dict(pump)
     fuel = "electricity" if main.tag == "Baseboards" else coded(main, ".//EnergySource", _FUELS)
     label = (main.findtext("Equipment/EquipmentType/English") or "").lower()
     burner = next((code for words, code in _BURNERS.items() if words in label), None)
@@ -311,7 +392,7 @@ def _heating(root: Element) -> dict[str, object]:
         "heating_fuel": fuel,
         "heating_system": "stove_or_other" if stove else _SYSTEMS[main.tag],
         "heating_equipment": "electric" if fuel == "electricity" else burner,
-        "has_heat_pump": heat_pump,
+        **pump,
         "heating_efficiency_pct": attribute(main, "Specifications", "efficiency")
         if seasonal
         else None,

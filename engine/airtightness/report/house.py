@@ -8,11 +8,17 @@ from engine.airtightness import aging
 from engine.airtightness.assess import PROJECTED_YEARS
 from engine.airtightness.estimate import features
 from engine.airtightness.estimate.houses import located
-from engine.airtightness.estimate.peers import PeerGroup
+from engine.airtightness.estimate.peers import PeerGroup, peers_text
 from engine.airtightness.fields import HOUSE
 from engine.airtightness.model import AirtightnessModel
-from engine.airtightness.standing import Standing, standing
-from engine.airtightness.wording import ach50_text, rank_text, span_text
+from engine.airtightness.present import PresentFigure, dated_figure
+from engine.airtightness.wording import (
+    ach50_text,
+    chance_text,
+    insulation_text,
+    rank_text,
+    span_text,
+)
 from engine.inputs.frames import Floats
 from engine.inputs.numeric_fields import Number
 from engine.inputs.records import Record
@@ -37,8 +43,6 @@ from engine.results.blocks import (
     series,
 )
 
-# Charts of ACH50: of many houses, of one among its peers, and as it ages.
-
 _ACH50 = "ACH50 (lower is tighter)"
 _BARS = 32
 _ROUND_WIDTHS = (0.1, 0.2, 0.25, 0.5, 1, 2, 2.5, 5)
@@ -61,7 +65,8 @@ def histogram(title: str, ach50: Floats, edges: Floats, basis: Basis, note: str)
     )
 
 
-def peers_chart(record: Record, group: PeerGroup) -> Chart:
+def peers_chart(record: Record, group: PeerGroup, *, plain: bool = False) -> Chart:
+    """A `plain` one, for a client, leaves out the estimate of a house that was tested."""
     measured, estimate, low, high = (
         record.number(name) for name in ("ach50", "ach50_estimate", "ach50_low", "ach50_high")
     )
@@ -69,7 +74,7 @@ def peers_chart(record: Record, group: PeerGroup) -> Chart:
     shares = np.diff(group.tighter_pct(edges))
     top = round(1.12 * float(shares.max()), 2)
     layers: list[Layer] = [Histogram(series(edges), series(shares), "context", "Similar houses")]
-    if estimate and low and high:
+    if estimate and low and high and not (plain and measured):
         layers += [
             Band((low, high), (0, 0), (top, top), "estimated", "80 % range"),
             Line(
@@ -87,11 +92,12 @@ def peers_chart(record: Record, group: PeerGroup) -> Chart:
         Axis(_ACH50, 0, float(edges[-1])),
         Axis("Share of houses, %", 0, top),
         tuple(layers),
-        f"{group.count:,} tested houses: {group.describe()}. Median {ach50_text(group.median)}.",
+        f"{group.count:,} {peers_text(group.key)}. Half of them leak less than "
+        f"{ach50_text(group.median)}.",
     )
 
 
-def aging_chart(now: Standing) -> Chart:
+def aging_chart(now: PresentFigure) -> Chart:
     years_on = np.arange(aging.HORIZON_YEARS + 1)
     years, years_of_data = now.year + years_on, now.curve.years_of_data
     source = "Published curve" if now.curve is aging.PUBLISHED else "Curve of your records"
@@ -115,7 +121,8 @@ def aging_chart(now: Standing) -> Chart:
         Axis("Year", first - 1, int(years[-1]), whole=True),
         Axis("ACH50", 0, top),
         tuple(layers),
-        "Studies range from no aging to 15 % in ten years. The band holds them all"
+        f"The curve adds {100 * now.curve.first_year:.0f} % in a house's first year and little "
+        "after it. Other studies find from no aging to 15 % in ten years. The band holds them all"
         + (", and the estimate's range." if now.basis == "estimated" else "."),
     )
 
@@ -194,7 +201,7 @@ def _words(name: str, house: Record, system: UnitSystem) -> str:
         return text
     value = unit.from_si(float(house.number(name) or 0))
     if name in features.INSULATION:
-        return f"R-{value:.0f}" if system is UnitSystem.US else f"RSI {text}"
+        return insulation_text(house.number(name) or 0, system)
     return f"{value:,.0f} {unit.symbol}" if value >= 100 else f"{text} {unit.symbol}"
 
 
@@ -202,10 +209,11 @@ def _words(name: str, house: Record, system: UnitSystem) -> str:
 
 
 def house_blocks(record: Record, model: AirtightnessModel, system: UnitSystem) -> list[Block]:
-    now, figures = standing(record), _figures(record)
+    now, cards = dated_figure(record), figures(record)
     estimated = record.number("ach50_estimate") is not None
     same_model = record.text("model") == model.id
-    blocks: list[Block] = [Headline(figures, _sentence(record, now))] if figures else []
+    blocks: list[Block] = [Headline(cards, _sentence(record, now))] if cards else []
+    blocks += [Message(said) for said in [new_house_sentence(record)] if said]
     blocks += [Message(sentence, "warning") for sentence in HOUSE.problems(record)]
     if estimated and not same_model:
         blocks.append(
@@ -219,32 +227,48 @@ def house_blocks(record: Record, model: AirtightnessModel, system: UnitSystem) -
         return blocks
     if same_model and record.text("peer_group"):
         blocks.append(peers_chart(record, model.peers[record.text("peer_group")]))
-    blocks.append(aging_chart(now))
     if same_model and estimated:
         blocks.append(drivers_table(record, model, system))
+    if now.age <= now.curve.years_of_data:  # an older house has done nearly all of its aging
+        blocks.append(aging_chart(now))
     blocks.append(_aging_table(now))
-    if estimated:
-        blocks.append(_cross_check(record))
     return blocks
 
 
-def _figures(record: Record) -> tuple[Figure, ...]:
+def new_house_sentence(record: Record) -> str:
+    """For an untested house as built: how little its estimate rests on, and its target."""
+    as_built = record.number("ach50_estimate") and record.number("year") == record.number(
+        "year_built"
+    )
+    if not as_built or record.number("ach50"):
+        return ""
+    sentence = (
+        "For a new house this rests on little: each province's median for new homes, and a range "
+        "set on about a hundred of them. A builder who aims at a level often does better."
+    )
+    if (chance := record.number("target_chance_pct")) is None:
+        return sentence
+    target = record.number("target_ach50")
+    return f"{sentence} The chance of reaching {target:g} ACH50 is {chance_text(chance)}."
+
+
+def figures(record: Record) -> tuple[Figure, ...]:
     measured, year = record.number("ach50"), record.number("year")
     estimate, low, high = (record.number(f"ach50_{end}") for end in ("estimate", "low", "high"))
-    figures = []
+    cards = []
     if measured is not None:
-        tested = year and record.number("test_year")
-        detail = f"Blower-door test{f', {tested:.0f}' if tested else ''}"
-        figures.append(Figure("Measured", f"{measured:.2f}", "ACH50", "measured", detail))
+        dated = year and (record.number("test_year") or record.text("tested_on"))
+        detail = f"Blower-door test, {year:.0f}" if dated else "Blower-door test"
+        cards.append(Figure("Measured", f"{measured:.2f}", "ACH50", "measured", detail))
     if estimate is not None and low is not None and high is not None:
         when = "as built" if year == record.number("year_built") else f"for {year:.0f}"
-        label = f"Estimate {when}" + (", for comparison" if figures else ", not a test")
+        label = f"Estimate {when}" + (", for comparison" if cards else ", not a test")
         detail = f"80 % range: {span_text(low, high)}"
-        figures.append(Figure(label, ach50_text(estimate), "ACH50", "estimated", detail))
-    return tuple(figures)
+        cards.append(Figure(label, ach50_text(estimate), "ACH50", "estimated", detail))
+    return tuple(cards)
 
 
-def _sentence(record: Record, now: Standing | None) -> str:
+def _sentence(record: Record, now: PresentFigure | None) -> str:
     tighter = record.number("tighter_peers_pct")
     if now is None:
         missing = record.number("year_built") is None
@@ -253,6 +277,7 @@ def _sentence(record: Record, now: Standing | None) -> str:
     if tighter is None:
         return "The model knows too few houses of this place to compare this one with."
     side, share = ("leakier", tighter) if tighter >= 50 else ("tighter", 100 - tighter)
+    peers = peers_text(record.text("peer_group"))
     if now.basis == "estimated":
         rank = (
             "about typical of"
@@ -260,10 +285,10 @@ def _sentence(record: Record, now: Standing | None) -> str:
             else f"{side} than about {min(round(share / 5) * 5, 95)} % of"
         )
         return (
-            f"The estimate is {rank} similar houses. Only a blower-door test can tell where in "
+            f"The estimate is {rank} {peers}. Only a blower-door test can tell where in "
             "the range, or outside it, this house lies."
         )
-    sentence = f"This house is {rank_text(tighter)} of similar houses"
+    sentence = f"This house is {rank_text(tighter)} of {peers}"
     low, high = record.number("ach50_low"), record.number("ach50_high")
     if low is None or high is None:
         return f"{sentence}."
@@ -271,7 +296,7 @@ def _sentence(record: Record, now: Standing | None) -> str:
     return f"{sentence}. Its test lies {where} the range that its description suggests."
 
 
-def _aging_table(now: Standing) -> Table:
+def _aging_table(now: PresentFigure) -> Table:
     years_on = [*PROJECTED_YEARS, aging.HORIZON_YEARS]
     span = "" if now.basis == "measured" else span_text(now.low, now.high)
     rows = [(f"{now.year}, {now.basis}", now.text, span)]
@@ -288,7 +313,7 @@ def _aging_table(now: Standing) -> Table:
             )
         )
     own = f" The curve is that of your own records: {now.curve.in_words()}."
-    own *= now.curve is not aging.PUBLISHED
+    own = "" if now.curve is aging.PUBLISHED else own
     return from_rows(
         "Projected ACH50",
         ("When", Column("ACH50", right=True), Column("Band", right=True)),
@@ -299,7 +324,8 @@ def _aging_table(now: Standing) -> Table:
     )
 
 
-def _cross_check(record: Record) -> Message:
+def cross_check(record: Record) -> Message:
+    """For the technical report and the workbook."""
     ach50 = record.number("ach50_paper_regression")
     said = (
         record.text("paper_regression_note")

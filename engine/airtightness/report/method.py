@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Mapping
 
-from engine.airtightness.topics import BLOWER_DOOR, COST, RETROFIT
+from engine.airtightness.blower_door.blocks import FIT_METHOD
+from engine.airtightness.topics import BLOWER_DOOR, ENERGY, RETROFIT
 from engine.inputs.schema import Topic
 from engine.learning.card import Card, card_blocks
 from engine.results.blocks import Block, facts
@@ -16,8 +17,8 @@ _METHOD = (
     (
         "Estimate",
         "What tested houses with the same description leaked. Four in five tests fall inside the "
-        "80 % range. Where a province has few tested houses, and for new houses, the range is "
-        "widened and its share is not verified.",
+        "80 % range. Where a province has few tested houses the range is widened, and "
+        "its share is not verified. For new houses it was set on about a hundred of them.",
     ),
     (
         "Aging",
@@ -39,22 +40,21 @@ _METHOD = (
     ),
 )
 _ADVICE = {
-    BLOWER_DOOR: (
-        "The mean baseline is taken off each pressure, flows are corrected by the root of the "
-        "ratio of absolute temperatures, and ln Q is fitted to ln Δp with weights Q², as HOT2000 "
-        "does. The standards' own texts were not used, so no conformity with one is claimed."
-    ),
-    COST: (
-        "Infiltration by Walker and Wilson's AIM-2 on monthly mean weather (Environment and "
+    BLOWER_DOOR: FIT_METHOD,
+    ENERGY: (
+        "The yearly energy, the design heat loss and the savings come from a heat balance whose "
+        "coefficients were fitted to HOT2000's results; its card is below. The leaks alone are "
+        "infiltration by Walker and Wilson's AIM-2 on monthly mean weather, beside the "
+        "fans (Environment and "
         "Climate Change Canada's typical years, or a weather file), heated to a base of 18 °C; "
         "cooling is not counted. The likely range joins the ACH50's with a judged factor of 1.5 "
-        "for the method. Emission factors are EPA's for Canada, 2024; wood's counts its CO₂. "
+        "for the method. Emission factors are EPA's for the place. "
         "Ventilation follows ASHRAE 62.2-2019 as OpenStudio-HPXML codes it."
     ),
     RETROFIT: (
         "The median outcome among houses tested before and after such measures. Four in five "
-        "second tests fall inside the 80 % range. The saving's range shows the doubt about the "
-        "gain only."
+        "second tests fall inside the 80 % range. The savings' ranges hold four in five of "
+        "HOT2000's savings for such work."
     ),
 }
 _SOURCES = (

@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from engine.airtightness.assess import PROJECTED_YEARS
 from engine.airtightness.cost.assess import likely_range
+from engine.airtightness.energy.measures import planned_packages
 from engine.airtightness.estimate.paper_regression import BELOW_ZERO
 from engine.airtightness.fields import HOUSE
-from engine.airtightness.retrofit.fields import PACKAGES
+from engine.airtightness.wording import PART_NAMES
 from engine.inputs.problems import Value
 from engine.inputs.records import Record, result_names
 from engine.inputs.words import counted
@@ -16,6 +17,16 @@ from engine.results.entry_tables import named
 Figures = Mapping[str, tuple[int, str]]
 """For each result: the decimals to show, and its meaning."""
 
+
+def _with_range(stem: str, unit: str, meaning: str) -> Figures:
+    return {
+        f"{stem}_{unit}": (1, meaning),
+        f"{stem}_low_{unit}": (1, "Lower end of its 80 % range."),
+        f"{stem}_high_{unit}": (1, "Upper end of its 80 % range."),
+    }
+
+
+_STORED_AS = {name: f"post_{name}" for name in _with_range("saving", "gj", "")}
 _MEASURED = (2, "Measured ACH50, typed or from the readings; blank without a test.")
 _RESULTS: Figures = {
     "ach50": _MEASURED,
@@ -33,6 +44,17 @@ _RESULTS: Figures = {
     "post_ach50_estimate": (2, "ACH50 after the planned measures (package A)."),
     "post_ach50_low": (2, "Lower end of its 80 % range."),
     "post_ach50_high": (2, "Upper end of its 80 % range."),
+    **_with_range("energy", "gj", "Energy used in a year, under HOT2000's standard conditions."),
+    **_with_range("design_heat_loss", "kw", "Design heat loss."),
+    "natural_ach": (2, "Mean natural air change per hour."),
+    **{
+        f"loss_{part}_gj": (1, f"Heat lost in a year: {PART_NAMES[part].lower()}.")
+        for part in ("ceiling", "walls", "windows_doors", "foundation", "air")
+    },
+    **_with_range("saving", "gj", "Energy that package A saves in a year."),
+    "at_stake_gj": (1, "Energy that the suggested measures would save in a year."),
+    "at_stake_cost": (0, "Money that the suggested measures would save in a year."),
+    "test_settles_cost": (0, "Yearly cost of leakage that is in doubt until the house is tested."),
     "ach50_as_built": (2, "ACH50 at completion that the curve implies, up to 12 years of age."),
     "tighter_peers_pct": (0, "Share of similar houses that are tighter, in %."),
 }
@@ -52,7 +74,7 @@ _TESTS: Figures = {
 _COSTS: Figures = {
     "natural_ach": (2, "Mean natural air change per hour."),
     "leakage_heat_gj": (1, "Heat lost to leaks in a year."),
-    "leakage_cost": (0, "Its cost in dollars."),
+    "leakage_cost": (0, "Its cost."),
     "leakage_cost_low": (0, "Lower end of the likely cost."),
     "leakage_cost_high": (0, "Upper end of the likely cost."),
     "leakage_co2e_kg": (0, "Its emissions."),
@@ -70,8 +92,9 @@ _PACKAGE: Figures = {
     "best_quarter": (2, "ACH50 that the best quarter of similar retrofits reached."),
     "best_tenth": (2, "ACH50 that the best tenth reached."),
     "reached_pct": (0, "Share of them that reached the target, in %."),
-    "saving": (0, "Dollars saved on leakage in a year."),
-    "payback_years": (1, "Cost over the saving on leakage and the other saving."),
+    **_with_range("saving", "gj", "Energy saved in a year."),
+    "saving": (0, "Money saved in a year. Without a saving of energy, on leakage alone."),
+    "payback_years": (1, "Cost over the money saved."),
 }
 Named = Sequence[tuple[str, Record]]
 
@@ -79,12 +102,25 @@ Named = Sequence[tuple[str, Record]]
 def _table(
     title: str, houses: Named, figures: Figures, prefixes: Sequence[str] = (), **more: Column
 ) -> Table:
-    starts = prefixes or [""] * len(houses)
-    rows = list(zip((record for _, record in houses), starts, strict=True))
+    known = [
+        record.values | record.result if record.result else record.values for _, record in houses
+    ]
+    if prefixes:
+        known = [
+            {
+                name.removeprefix(start): cell
+                for name, cell in cells.items()
+                if name.startswith(start)
+            }
+            for cells, start in zip(known, prefixes, strict=True)
+        ]
+
+    def numbers_of(name: str) -> list[Value | None]:
+        stored = name if prefixes else _STORED_AS.get(name, name)
+        return [cell if type(cell := cells.get(stored)) is float else None for cells in known]
+
     numbers = (
-        Column(
-            name, [record.number(start + name) for record, start in rows], decimals, help=meaning
-        )
+        Column(name, numbers_of(name), decimals, help=meaning)
         for name, (decimals, meaning) in figures.items()
     )
     ids = Column("house_id", [name for name, _ in houses], help="The house's ID, or its position.")
@@ -153,8 +189,7 @@ def packages_table(records: Sequence[Record]) -> Table:
     planned = [
         (pair, letter, prefix)
         for pair in named(HOUSE, records)
-        for letter, prefix in PACKAGES.items()
-        if pair[1].number(f"{prefix}ach50_estimate")
+        for letter, prefix in planned_packages(pair[1]).items()
     ]
     letters = Column("package", [row[1] for row in planned], help="A, B or C.")
     table = _table("Retrofits", [row[0] for row in planned], _PACKAGE, [row[2] for row in planned])

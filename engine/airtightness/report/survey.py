@@ -8,13 +8,14 @@ import numpy as np
 
 from engine.airtightness.blower_door.blocks import NLR
 from engine.airtightness.cost.assess import likely_range
-from engine.airtightness.cost.wording import HEAT, MASS, flow, rounded_in
+from engine.airtightness.energy.measures import planned_packages
+from engine.airtightness.energy.report import stored
 from engine.airtightness.fields import HOUSE
+from engine.airtightness.present import present_figure
 from engine.airtightness.report.house import bar_edges, histogram
-from engine.airtightness.retrofit.fields import PACKAGES
+from engine.airtightness.report.priorities import with_addresses
 from engine.airtightness.retrofit.report import ach50_after_span, payback, saving_span
-from engine.airtightness.standing import present_figure
-from engine.airtightness.wording import ach50_text, span_text
+from engine.airtightness.wording import HEAT, MASS, POWER, ach50_text, flow, rounded_in, span_text
 from engine.inputs import units
 from engine.inputs.frames import Floats
 from engine.inputs.records import Record
@@ -34,8 +35,6 @@ from engine.results.blocks import (
 )
 from engine.results.entry_tables import entries, named, names
 from engine.results.wording import money, rough_money, roughly, span
-
-# What was entered for a survey's houses and what was wrong with it, for a printed report.
 
 _FEWEST_SHARING = 4
 _LETTERS_IN_A_LINE, _LETTERS_BETWEEN_COLUMNS = 124, 3
@@ -132,7 +131,7 @@ def _side_by_side(columns: Sequence[Column], room: int) -> Iterator[list[Column]
 _FEWEST_IN_A_CHART, _LEAKIEST_SHOWN = 5, 10
 
 
-def overview_blocks(records: Sequence[Record]) -> list[Block]:
+def overview_blocks(records: Sequence[Record], *, leakiest: bool = True) -> list[Block]:
     """Measured and estimated houses are never pooled."""
     tested = [ach50 for r in records if (ach50 := r.number("ach50"))]
     untested = [a for r in records if not r.number("ach50") and (a := r.number("ach50_estimate"))]
@@ -143,34 +142,32 @@ def overview_blocks(records: Sequence[Record]) -> list[Block]:
         f"{len(untested):,} had only an estimate."
     )
     if unanswered := len(records) - len(tested) - len(untested):
-        sentence += f" {unanswered:,} could not be answered: see Problems."
+        sentence += f" {unanswered:,} could not be answered."
     figures = tuple(_median(basis, values) for basis, values in kinds.items())
     edges = bar_edges(1.02 * max([1.0, *tested, *untested]))
     charts = (_spread(b, v, edges) for b, v in kinds.items() if len(v) >= _FEWEST_IN_A_CHART)
-    ranking = [_leakiest(records)] if len(tested) + len(untested) > 2 * _LEAKIEST_SHOWN else []
+    many = len(tested) + len(untested) > 2 * _LEAKIEST_SHOWN
+    ranking = [_leakiest(records)] if leakiest and many else []
     return [Headline(figures, sentence), *charts, *ranking]
 
 
-def _with_addresses(records: Sequence[Record]) -> list[str]:
-    return [
-        " · ".join(filter(None, (name, record.text("address"))))
-        for name, record in named(HOUSE, records)
-    ]
-
-
 def _leakiest(records: Sequence[Record]) -> Table:
-    figures = zip(_with_addresses(records), map(present_figure, records), strict=True)
+    figures = zip(with_addresses(records), map(present_figure, records), strict=True)
     ranked = sorted(((name, now) for name, now in figures if now), key=lambda row: -row[1].ach50)
     shown = ranked[:_LEAKIEST_SHOWN]
     return Table(
         "The leakiest houses, in ACH50",
         (
             Column("House", [name for name, _ in shown]),
-            Column("Measured", [n.text * (n.basis == "measured") for _, n in shown], right=True),
-            Column("Estimate", [n.text * (n.basis != "measured") for _, n in shown], right=True),
+            Column(
+                "Measured", [n.text if n.basis == "measured" else "" for _, n in shown], right=True
+            ),
+            Column(
+                "Estimate", ["" if n.basis == "measured" else n.text for _, n in shown], right=True
+            ),
             Column(
                 "80 % range",
-                [span_text(n.low, n.high) * (n.basis != "measured") for _, n in shown],
+                ["" if n.basis == "measured" else span_text(n.low, n.high) for _, n in shown],
                 right=True,
             ),
         ),
@@ -184,7 +181,9 @@ def _median(basis: Basis, values: Floats) -> Figure:
 
 
 def _spread(basis: Basis, values: Floats, edges: Floats) -> Chart:
-    note = "Estimates vary less than tests of the same houses would." * (basis == "estimated")
+    note = (
+        "Estimates vary less than tests of the same houses would." if basis == "estimated" else ""
+    )
     return histogram(f"{basis.capitalize()} houses", values, edges, basis, note)
 
 
@@ -198,9 +197,11 @@ def results_table(records: Sequence[Record]) -> Table:
     return Table(
         "",
         (
-            Column("House", _with_addresses(records)),
+            Column("House", with_addresses(records)),
             Column(
-                "Year", [f"{y:.0f}" if (y := r.number("year")) else "" for r in records], right=True
+                "Built",
+                [f"{y:.0f}" if (y := r.number("year_built")) else "" for r in records],
+                right=True,
             ),
             Column("Measured", [r.number("ach50") for r in records], 2),
             Column("Estimate", texts("ach50_estimate"), right=True),
@@ -209,8 +210,8 @@ def results_table(records: Sequence[Record]) -> Table:
             Column("In 25 years", texts("ach50_in_25y"), right=True),
             Column("Problems", ["see below" if problems_of(r) else "" for r in records]),
         ),
-        "All in ACH50. Projections start from the measurement where there is one; they are "
-        "scenarios, and studies range from no aging to about 15 % in ten years.",
+        "All in ACH50. Projections start from the measurement where there is one, and are "
+        "scenarios.",
     )
 
 
@@ -224,8 +225,9 @@ def advice_sections(records: Sequence[Record], system: UnitSystem) -> list[Secti
     """Those that have any rows."""
     tables = {
         "Tests": blower_door_page_table(records, system),
+        "Energy": _energies(records, system),
         "Costs": _costs(records, system),
-        "Retrofits": _retrofits(records),
+        "Retrofits": _retrofits(records, system),
     }
     return [Section(title, [table]) for title, table in tables.items() if table.columns[0].values]
 
@@ -272,6 +274,23 @@ def blower_door_page_table(
     return _table(houses, columns, "Measured. Q50 is the flow at 50 Pa, and C the flow at 1 Pa.")
 
 
+def _energies(records: Sequence[Record], system: UnitSystem) -> Table:
+    houses, known = _with("energy_gj", records)
+
+    def ranged(header: str, stem: str, ending: str, quantity: Quantity) -> Column:
+        unit, ranges = quantity.shown_in(system), (stored(r, stem, ending) for r in known)
+        texts = [one.text(rounded_in(unit)) if one else "" for one in ranges]
+        return Column(f"{header}, {unit.symbol}", texts, right=True)
+
+    columns = (
+        ranged("Energy a year", "energy", "gj", HEAT),
+        ranged("Design heat loss", "design_heat_loss", "kw", POWER),
+        ranged("Suggested measures save", "at_stake", "gj", HEAT),
+        _column("Worth", [record.number("at_stake_cost") for record in known], rough_money),
+    )
+    return _table(houses, columns, "Estimates, with their 80 % ranges.")
+
+
 def _costs(records: Sequence[Record], system: UnitSystem) -> Table:
     houses, costed = _with("leakage_heat_gj", records)
 
@@ -297,12 +316,11 @@ def _costs(records: Sequence[Record], system: UnitSystem) -> Table:
     return _table(houses, columns, note)
 
 
-def _retrofits(records: Sequence[Record]) -> Table:
+def _retrofits(records: Sequence[Record], system: UnitSystem) -> Table:
     planned = [
         (f"{name}, package {letter}", record, prefix)
         for name, record in named(HOUSE, records)
-        for letter, prefix in PACKAGES.items()
-        if record.number(f"{prefix}ach50_estimate")
+        for letter, prefix in planned_packages(record).items()
     ]
 
     def column(name: str, header: str, show: Callable[[float], str]) -> Column:
@@ -314,14 +332,13 @@ def _retrofits(records: Sequence[Record]) -> Table:
     columns = (
         column("ach50_estimate", "ACH50 after", ach50_text),
         texts("80 % range", ach50_after_span),
-        column("best_tenth", "Best tenth", ach50_text),
+        column(
+            "saving_gj", f"Saves, {HEAT.shown_in(system).symbol}", rounded_in(HEAT.shown_in(system))
+        ),
         column("saving", "Saving", rough_money),
         texts("Its range", saving_span),
         column("cost", "Cost", money),
         texts("Payback, years", payback),
     )
-    note = (
-        "Estimates. The saving is a year's, on air leakage alone; the payback also counts any "
-        "other saving that was typed. Best tenth is what the best of similar retrofits reached."
-    )
+    note = "Estimates for a year. Where no energy is given, the saving is on air leakage alone."
     return _table([name for name, *_ in planned], columns, note)

@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from engine.airtightness.estimate.features import is_as_built
 from engine.airtightness.estimate.peers import PERCENTILES
 from engine.airtightness.model import Estimate
-from engine.airtightness.retrofit.fields import FIELDS, INSULATED, MEASURES, PACKAGES
+from engine.airtightness.retrofit.fields import FIELDS, INSULATED, PACKAGES, WORK
 from engine.airtightness.retrofit.model import (
     SMALLEST_GAIN_RSI,
     RetrofitModel,
@@ -25,10 +26,12 @@ def assess_retrofits(
     houses: pd.DataFrame,
     before: Estimate,
     leakage_cost: Floats,
+    energies: Columns,
     remarks: Remarks,
     model: RetrofitModel | None,
 ) -> Columns:
-    """Result columns for the located houses with a figure and any entry about a retrofit."""
+    """Result columns for the located houses with a figure and any entry about a retrofit.
+    `energies` hold the packages' whole savings. A house without them counts its leakage alone."""
     asked = any_given(FIELDS, columns)
     if asked is None:
         return {}
@@ -38,15 +41,21 @@ def assess_retrofits(
         asked & houses["abroad"].to_numpy(),
         "The gains of a retrofit are those of Canadian houses, and may not hold here.",
     )
-    target = planned["target_ach50"].to_numpy()
+    target = np.where(is_as_built(houses), np.nan, planned["target_ach50"])
+    has_energy = ~np.isnan(figures_in(energies, "energy_gj", len(houses)))
     figures = _among_peers(
-        model, ANY_RETROFIT, peer_keys(before.ach50, None), before.ach50, target, asked
+        model,
+        ANY_RETROFIT,
+        peer_keys(before.ach50, None),
+        before.ach50,
+        target,
+        asked & ~is_as_built(houses),
     )
     for letter, prefix in PACKAGES.items():
-        rows = any_given(MEASURES[letter], columns)
-        if rows is None:
+        if any_given(WORK[letter], columns) is None:
             continue
-        rows &= asked
+        described = any_given(WORK[letter][1:], columns)  # all but the ACH50 afterwards
+        rows = asked & (False if described is None else described)
         measures = measure_matrix(houses, planned, prefix)
         after, gains = np.full((2, 3, len(houses)), np.nan)
         if rows.any():
@@ -55,8 +64,16 @@ def assess_retrofits(
             found = model.after(start, shares)
             after[:, rows] = found.ach50, found.low, found.high
             gains[:, rows] = 1 - shares.ach50, 1 - shares.high, 1 - shares.low
-        saving, least, most = leakage_cost * gains
-        yearly = saving + planned[f"{prefix}other_saving"].fillna(0).to_numpy()
+        other = planned[f"{prefix}other_saving"].fillna(0).to_numpy()
+        remarks.add(
+            has_energy & (other > 0),
+            f"Package {letter}'s other saving is left out: the estimate already counts what its "
+            "insulation, windows and heating save.",
+        )
+        saving, least, most = np.where(
+            has_energy, _whole_saving(energies, prefix, len(houses)), leakage_cost * gains
+        )
+        yearly = saving + np.where(has_energy, 0, other)
         figures |= dict(
             zip((f"{prefix}ach50_{end}" for end in ("estimate", "low", "high")), after, strict=True)
         )
@@ -80,6 +97,21 @@ def assess_retrofits(
             )
     results = {name: to_cells(values) for name, values in figures.items()}
     return results | {"retrofit_model": [model.id if row else None for row in asked]}
+
+
+def figures_in(results: Columns, name: str, count: int) -> Floats:
+    """A result column as numbers, also where no house has it."""
+    return np.array(results[name], float) if name in results else np.full(count, np.nan)
+
+
+def _whole_saving(energies: Columns, prefix: str, count: int) -> Floats:
+    """Rows of the money saved and of the ends of its range, which follow the energy's."""
+    money, gj, low, high = (
+        figures_in(energies, f"{prefix}saving{ending}", count)
+        for ending in ("", "_gj", "_low_gj", "_high_gj")
+    )
+    ends = money * np.array([low, high]) / np.where(gj == 0, 1, gj)
+    return np.vstack([money, np.sort(ends, axis=0)])
 
 
 def _among_peers(

@@ -1,37 +1,22 @@
 """Planned packages on a page."""
 
+import math
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
-from engine.airtightness.fields import HOUSE
+from engine.airtightness.energy.measures import PACKAGED, planned_packages, work_text, work_texts
+from engine.airtightness.energy.report import priced, stored
+from engine.airtightness.present import PresentFigure, present_figure
 from engine.airtightness.retrofit.assess import ANY_RETROFIT
-from engine.airtightness.retrofit.fields import INSULATED, PACKAGES, REPLACED
-from engine.airtightness.standing import Standing, present_figure
-from engine.airtightness.wording import ach50_text, span_text
+from engine.airtightness.retrofit.fields import PACKAGES
+from engine.airtightness.wording import HEAT, MASS, ach50_text, change_text, rounded_in, span_text
 from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
-from engine.inputs.words import listed
-from engine.results.blocks import Block, Column, Figure, Headline, Table
+from engine.results.blocks import Block, Column, Figure, Headline, Message, Table, facts, from_rows
 from engine.results.wording import money, rough_money, roughly, span
 
-# A package's measures and figures, as every table and sentence writes them.
-
 _NEVER_YEARS = 100
-
-
-def measures(record: Record, prefix: str, system: UnitSystem) -> str:
-    def level(name: str) -> str:
-        unit = HOUSE[name].unit(system)
-        value = unit.from_si(record.number(name) or 0) if unit else 0
-        return f"R-{value:.0f}" if system is UnitSystem.US else f"RSI {value:.1f}"
-
-    insulated = [
-        f"{part} insulation to {level(name)}"
-        for part in INSULATED
-        if record.number(name := f"{prefix}{part}_rsi") is not None
-    ]
-    replaced = [words for name, words in REPLACED.items() if record.text(prefix + name) == "yes"]
-    return listed([*insulated, *replaced] or ["no measures"])
 
 
 def ach50_after_span(record: Record, prefix: str) -> str:
@@ -58,10 +43,15 @@ def payback_span(record: Record, prefix: str) -> str:
     cost, ends = record.number(f"{prefix}cost"), saving_ends(record, prefix)
     if cost is None or ends is None:
         return ""
-    least, most = (end + (record.number(f"{prefix}other_saving") or 0) for end in ends)
+    least, most = (end + (_other_saving(record, prefix) or 0) for end in ends)
     if most <= 0 or cost / most > _NEVER_YEARS:
         return ""
     return f"{_years(cost / most)} to {_years(cost / least if least > 0 else None)}"
+
+
+def _other_saving(record: Record, prefix: str) -> float | None:
+    """It counts only beside a saving on leakage alone."""
+    return None if stored(record, f"{prefix}saving") else record.number(f"{prefix}other_saving")
 
 
 def _years(years: float | None) -> str:
@@ -70,49 +60,58 @@ def _years(years: float | None) -> str:
     return f"over {_NEVER_YEARS}" if years > _NEVER_YEARS else roughly(years)
 
 
-# A house's retrofit packages side by side, as blocks.
-
-
 def retrofit_blocks(record: Record, system: UnitSystem) -> list[Block]:
     """Empty for a house with no entry about a retrofit, or no figure to start from."""
     now = present_figure(record)
-    if now is None or record.number(f"{ANY_RETROFIT}peers") is None:
+    if now is None or not record.text("retrofit_model"):
         return []
-    planned = {
-        f"Package {letter}": p
-        for letter, p in PACKAGES.items()
-        if record.number(f"{p}ach50_estimate")
-    }
+    planned = {f"Package {letter}": p for letter, p in planned_packages(record).items()}
     blocks: list[Block] = []
     if planned:
-        blocks += [_headline(record, now, planned), _outcomes(record, now, planned, system)]
-    return [
-        *blocks,
-        _similar(record, now, planned | {"Any retrofit": ANY_RETROFIT}),
+        blocks += [_headline(record, now, planned, system), _outcomes(record, now, planned, system)]
+    for name, prefix in planned.items():
+        blocks += _each_alone(record, name, prefix, system)
+    blocks += [
+        Message(f"Package {letter} has a cost but no measure, so it saves nothing yet.", "warning")
+        for letter, prefix in PACKAGES.items()
+        if record.number(f"{prefix}cost") is not None and prefix not in planned.values()
     ]
+    if record.number(f"{ANY_RETROFIT}peers") is not None:
+        blocks.append(_reached(record, now))
+    return blocks
 
 
-def _change(record: Record, prefix: str, now: Standing) -> str:
-    gain = round(100 * (1 - (record.number(f"{prefix}ach50_estimate") or 0) / now.ach50))
-    return f"{abs(gain)} % {'tighter' if gain > 0 else 'leakier'}" if gain else "no change"
-
-
-def _headline(record: Record, now: Standing, planned: dict[str, str]) -> Headline:
+def _headline(
+    record: Record, now: PresentFigure, planned: dict[str, str], system: UnitSystem
+) -> Headline:
+    """Of the package that pays back soonest, or else of the first."""
     name, prefix = min(
-        planned.items(), key=lambda item: record.number(f"{item[1]}ach50_estimate") or 0
+        planned.items(), key=lambda item: record.number(f"{item[1]}payback_years") or math.inf
     )
-    figure = Figure(
-        f"Estimate after {name[0].lower()}{name[1:]}",
-        ach50_text(record.number(f"{prefix}ach50_estimate")),
-        "ACH50",
-        "estimated",
-        f"80 % range: {ach50_after_span(record, prefix)}",
-    )
-    return Headline(
-        (figure,),
-        f"From the {now.basis} {now.text} ACH50, the usual outcome for houses like "
-        f"this one that took these measures: {_change(record, prefix, now)}.",
-    )
+    gj, unit, cards = stored(record, f"{prefix}saving"), HEAT.shown_in(system), []
+    if dollars := priced(gj, record.number(f"{prefix}saving")):
+        ends = f"80 % range: {dollars.ends(rough_money)}"
+        cards.append(
+            Figure(f"{name} saves", rough_money(dollars.middle), "a year", "estimated", ends)
+        )
+    if gj:
+        show, label = rounded_in(unit), "Energy saved" if cards else f"{name} saves"
+        ends = f"80 % range: {gj.ends(show)}" if gj.ends(show) else "No change"
+        cards.append(Figure(label, show(gj.middle), f"{unit.symbol} a year", "estimated", ends))
+    if (after := record.number(f"{prefix}ach50_estimate")) and not record.number(f"{prefix}ach50"):
+        ends = f"80 % range: {ach50_after_span(record, prefix)}"
+        cards.append(
+            Figure(
+                f"After {name.lower()[:-1]}{name[-1]}",
+                ach50_text(after),
+                "ACH50",
+                "estimated",
+                ends,
+            )
+        )
+    years = payback(record, prefix)
+    pays = f" It pays back in about {years} years." if years[:1].isdigit() else ""
+    return Headline(tuple(cards), f"{name} is {work_text(record, prefix, system)}.{pays}")
 
 
 def _side_by_side(
@@ -128,62 +127,92 @@ def _side_by_side(
     return Table(title, (Column("", list(cells)), *columns), note)
 
 
-def _outcomes(record: Record, now: Standing, planned: dict[str, str], system: UnitSystem) -> Table:
-    def entry(name: str) -> Callable[[str], str]:
-        return lambda p: (
-            ""
-            if p + name in record.problems
-            else HOUSE[p + name].show(record.values.get(p + name), system)
-        )
-
-    def amount(name: str, show: Callable[[float], str] = money) -> Callable[[str], str]:
+def _outcomes(
+    record: Record, now: PresentFigure, planned: dict[str, str], system: UnitSystem
+) -> Table:
+    def amount(name: str, show: Callable[[float], str]) -> Callable[[str], str]:
         return lambda p: "" if (value := record.number(p + name)) is None else show(value)
 
-    unit = "R" if system is UnitSystem.US else "RSI"
-    rows = {f"{part.capitalize()} after, {unit}": entry(f"{part}_rsi") for part in INSULATED}
-    rows |= {words.capitalize(): entry(name) for name, words in REPLACED.items()}
-    rows |= {
-        "ACH50 after": lambda p: ach50_text(record.number(f"{p}ach50_estimate")),
-        "80 % range": partial(ach50_after_span, record),
-        "Change": lambda p: _change(record, p, now),
-        "Yearly saving on leakage": amount("saving", rough_money),
+    def energy(prefix: str) -> str:
+        gj = stored(record, f"{prefix}saving")
+        return gj.text(rounded_in(heat)) if gj else ""
+
+    def share(gj: float) -> str:
+        return f"{100 * gj / (record.number('energy_gj') or gj):z.0f} %"
+
+    heat, mass = HEAT.shown_in(system), MASS.shown_in(system)
+    whole = record.number("energy_gj") is not None
+    rows = {
+        f"Energy saved a year, {heat.symbol}": energy,
+        "Share of the house's energy": amount("saving_gj", share),
+        "Money saved a year" if whole else "Yearly saving on leakage": amount(
+            "saving", rough_money
+        ),
         "Range of that saving": partial(saving_span, record),
-        "Other yearly saving, as typed": amount("other_saving"),
-        "Cost": amount("cost"),
+        "Other yearly saving, as typed": lambda p: (
+            "" if whole else amount("other_saving", money)(p)
+        ),
+        f"CO₂e saved a year, {mass.symbol}": amount("co2e_kg", rounded_in(mass)),
+        "Cost": amount("cost", money),
         "Simple payback, years": partial(payback, record),
         "Range of the payback": partial(payback_span, record),
+        "ACH50 aimed at": amount("ach50", ach50_text),
+        "Usual ACH50 after such work": amount("ach50_estimate", ach50_text),
+        "80 % range": partial(ach50_after_span, record),
+        "Change": amount("ach50_estimate", partial(change_text, now.ach50)),
     }
     note = (
-        "The saving counts air leakage alone, at today's heating efficiency. What the insulation, "
-        "windows or heating save by themselves is in the payback only if typed as other saving."
-        if record.number("leakage_cost") is not None
-        else "Savings and payback need the cost of the leakage: give a fuel price and a place."
+        "The water heater is taken to stay as it is. An insulated floor's saving is not counted."
+        if whole
+        else "The saving counts air leakage alone. What the insulation, windows or heating save by "
+        "themselves is in the payback only if typed as other saving."
     )
     return _side_by_side("Packages", planned, rows, note)
 
 
-def _similar(record: Record, now: Standing, cases: dict[str, str]) -> Table:
-    def reached(prefix: str) -> str:
-        share = record.number(f"{prefix}reached_pct")
-        return "" if share is None else "under 1 %" if share < 1 else f"{min(share, 99):.0f} %"
-
-    def count(prefix: str) -> str:
-        return f"{record.number(f'{prefix}peers'):,.0f}" + " *" * (
-            not record.number(f"{prefix}same_measures")
-        )
-
-    rows = {
-        "Similar retrofits": count,
-        "The best quarter, ACH50 or less": lambda p: ach50_text(record.number(f"{p}best_quarter")),
-        "The best tenth, ACH50 or less": lambda p: ach50_text(record.number(f"{p}best_tenth")),
-        f"Share that reached {record.number('target_ach50') or 0:g} ACH50": reached,
-    }
-    rare = any(count(prefix).endswith("*") for prefix in cases.values())
-    return _side_by_side(
-        "What the best of similar retrofits reached",
-        cases,
+def _each_alone(record: Record, name: str, prefix: str, system: UnitSystem) -> list[Block]:
+    heat, mass = HEAT.shown_in(system), MASS.shown_in(system)
+    texts, rows = work_texts(record, prefix, system), []
+    for part in PACKAGED:
+        if (gj := stored(record, prefix + part)) and (words := texts.get(part)):
+            dollars = priced(gj, record.number(f"{prefix}{part}_cost"))
+            kg = record.number(f"{prefix}{part}_co2e_kg")
+            rows.append((
+                words[0].upper() + words[1:],
+                gj.text(rounded_in(heat)),
+                dollars.text(rough_money) if dollars else "",
+                "" if kg is None else rounded_in(mass)(kg),
+            ))  # fmt: skip
+    if len(rows) < 2:
+        return []
+    heads = (heat.symbol, "Money", f"{mass.symbol} CO₂e")
+    overlap = (
+        "Better heating saves less in a better envelope, so the package saves less than their sum."
+    )
+    table = from_rows(
+        f"{name}: what each measure would save alone, in a year",
+        ("Measure", *(Column(head, right=True) for head in heads)),
         rows,
-        "The data do not record air sealing, so its effect is not claimed. These houses started "
-        f"about as leaky and took the same measures; their gains are applied to the {now.basis} "
-        f"{now.text} ACH50." + " * Too few took these measures, so all are counted." * rare,
+        overlap if "heating" in texts else "",
+    )
+    return [replace(table, columns=tuple(column for column in table.columns if any(column.values)))]
+
+
+def _reached(record: Record, now: PresentFigure) -> Table:
+    def figure(name: str) -> float | None:
+        return record.number(ANY_RETROFIT + name)
+
+    pairs = [
+        ("The best quarter", f"{ach50_text(figure('best_quarter'))} ACH50 or less"),
+        ("The best tenth", f"{ach50_text(figure('best_tenth'))} ACH50 or less"),
+    ]
+    if (share := figure("reached_pct")) is not None:
+        reached = "under 1 %" if share < 1 else f"{min(share, 99):.0f} %"
+        pairs.append((f"Reached {record.number('target_ach50'):g} ACH50", reached))
+    return facts(
+        "How tight retrofits left houses that leaked as much",
+        pairs,
+        f"Of {figure('peers'):,.0f} retrofits of every kind, applied to the {now.basis} {now.text} "
+        "ACH50. Many of them included no air sealing.",
+        narrow=True,
     )

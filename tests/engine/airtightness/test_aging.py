@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.airtightness import aging
-from engine.airtightness.standing import standing
+from engine.airtightness.present import dated_figure
 
 TABLE_4 = [24.71, 28.49, 28.61, 28.62, 28.43, 27.09, 27.31, 28.79, 28.70, 29.24, 29.71, 29.15]
 
@@ -44,7 +44,7 @@ def test_the_band_holds_the_other_evidence():
 
 def test_the_band_carries_the_estimates_range(house):
     record = house()
-    curve, low, high = standing(record).project([0, 10])
+    curve, low, high = dated_figure(record).project([0, 10])
     assert (low[0], high[0]) == (record.number("ach50_low"), record.number("ach50_high"))
     assert curve[1] == pytest.approx(record.number("ach50_in_10y"), abs=1e-3)
     assert low[1] < low[0] < high[0] < high[1]

@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 from engine.airtightness.blower_door import analysis
 from engine.airtightness.blower_door.analysis import tested as with_its_test
 from engine.airtightness.blower_door.blocks import blower_door_blocks
-from engine.airtightness.blower_door.levels import levels_table
 from engine.inputs.units import UnitSystem
 
 # HOT2000 11.7 stored 4.5069 ACH50 and 1674.3761 cm² for these readings of NRCan's ERS-EX-10000.
@@ -109,14 +108,10 @@ def test_the_result_becomes_the_measured_value(house):
     assert record.number("ach50_estimate") == house().number("ach50_estimate")
 
 
-def test_only_a_measurement_is_set_beside_the_codes(house):
+def test_only_a_measurement_is_judged(house):
     assert blower_door_blocks(house(), UnitSystem.SI) == []
-    rows = {
-        row[0]: row[1:] for row in levels_table(house(ach50=1.5, envelope_area_m2=400.0)).rows()
-    }
-    assert rows["BC Step Code"][:2] == ("within 1.5 (Step 4)", "within 0.53 (Step 4)")
-    assert rows["Passive House"][0] == "over 0.6"
-    assert all(row[-1] for row in rows.values())
+    (said,) = blower_door_blocks(house(code_level="bc_step_4"), UnitSystem.SI)
+    assert "allows 1.5 ACH50, which is 208 L/s at 50 Pa. Only a test" in said.text
 
 
 def test_a_table_of_readings_on_the_command_line(run, tmp_path):

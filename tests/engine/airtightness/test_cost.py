@@ -6,7 +6,7 @@ from engine.airtightness.cost import assess, infiltration
 from engine.airtightness.cost.assess import likely_range
 from engine.airtightness.model import bundled_model
 from engine.airtightness.report.describe import topic_blocks
-from engine.airtightness.topics import COST
+from engine.airtightness.topics import ENERGY
 from engine.inputs.problems import InputError
 from engine.inputs.units import CFM_L_S, FOOT_M, UnitSystem
 from engine.readers.epw import read_epw
@@ -16,13 +16,13 @@ PRICED = {
     "city": "Ottawa",
     "ach50": 6.0,
     "heating_fuel": "natural_gas",
-    "fuel_price": 0.38,
+    "gas_price": "0.38/m³",
     "bedrooms": 3.0,
 }
 
 
 def cost_page(record):
-    return topic_blocks(COST, record, bundled_model(), UnitSystem.SI)
+    return topic_blocks(ENERGY, record, bundled_model(), UnitSystem.SI)
 
 
 def test_heat_against_the_reference_house():
@@ -43,12 +43,10 @@ def test_cost_and_emissions_follow_fuel_efficiency_and_price(house):
     record = house(**PRICED, heating_efficiency_pct=80.0)
     fuel_gj = record.number("leakage_heat_gj") / 0.8
     assert 15 < record.number("leakage_heat_gj") < 40
-    assert record.number("leakage_cost") == pytest.approx(10 * fuel_gj, rel=1e-3)
+    assert record.number("leakage_cost") == pytest.approx(0.38 / 0.03843 * fuel_gj, rel=1e-3)
     assert record.number("leakage_co2e_kg") == pytest.approx(50.3 * fuel_gj, rel=1e-2)
-    per_gj = house(
-        **PRICED | {"fuel_price": 10.0}, fuel_price_per="gj", heating_efficiency_pct=80.0
-    )
-    assert per_gj.number("leakage_cost") == pytest.approx(record.number("leakage_cost"))
+    per_gj = house(**PRICED | {"gas_price": "10/GJ"}, heating_efficiency_pct=80.0)
+    assert per_gj.number("leakage_cost") == pytest.approx(10 * fuel_gj, rel=1e-3)
     january, *_, july = map(float, record.text("natural_ach_by_month").split()[:7])
     assert january > record.number("natural_ach") > july
 
@@ -91,12 +89,8 @@ def test_an_estimate_widens_the_cost(house):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"city": None}, "climate needs"),
         ({"climate_station": "Atlantis"}, "not in the list"),
         ({"heating_fuel": None}, "need the heating fuel"),
-        ({"has_heat_pump": "yes"}, "heat pump"),
-        ({"fuel_price_per": "litre"}, "not sold by"),
-        ({"fuel_price": 38.0}, "cents"),
     ],
 )
 def test_a_cost_that_cannot_be_told_says_why(house, change, words):
@@ -115,24 +109,22 @@ def test_the_climate_comes_from_the_postal_code_or_a_weather_file(house, epw):
         read_epw(epw)
 
 
-def test_the_page_marks_assumptions_and_reminds_of_combustion(house):
+def test_the_page_marks_assumptions(house):
     def page(**changes):
         return str(cost_page(house(**PRICED | changes, target_ach50=3.0)))
 
     for words in (
-        "Combustion safety",
-        "derived from the climate",
+        "0.59, the standard’s",
         "80 % (assumed)",
         "Sealed to the target",
-        "$0.38 per m³ of gas",
+        "$0.38 per m³",
         "Suburban or forest (assumed)",
     ):
         assert words in page()
-    assert "Combustion" not in page(heating_fuel="electricity", fuel_price=0.1)
     assert "Open water" in page(terrain="water")
     assert "tabulated" not in page()
     assert "0.50, as typed" in page(weather_factor=0.5)
-    assert cost_page(house(city="Ottawa")) == []
+    assert "leaks alone" not in str(cost_page(house(city="Ottawa")))
 
 
 def test_the_stations_give_their_real_degree_days(shared):

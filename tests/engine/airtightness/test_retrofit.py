@@ -11,7 +11,7 @@ OLD = {
     "wall_rsi": 0.8,
     "foundation_rsi": 0.0,
 }
-PRICED = {"city": "Ottawa", "heating_fuel": "oil", "fuel_price": 1.5}
+PRICED = {"city": "Ottawa", "heating_fuel": "oil", "fuel_oil_price": "1.5/L"}
 
 
 def after(record, prefix="post_"):
@@ -72,17 +72,18 @@ def test_the_best_of_similar_houses_and_the_share_at_a_target(house):
 
 def test_saving_and_payback(house):
     record = house(**OLD, **PRICED, post_ceiling_rsi=9.0, post_cost=3000.0, post_other_saving=200.0)
-    saving = record.number("leakage_cost") * (1 - after(record)[1] / 10)
+    saving = record.number("post_saving_gj") * 1.5 / 0.0388  # GJ in a litre of oil
     assert record.number("post_saving") == pytest.approx(saving, rel=1e-2)
     assert record.number("post_saving_low") < saving < record.number("post_saving_high")
-    assert record.number("post_payback_years") == pytest.approx(3000 / (saving + 200), rel=1e-2)
+    assert record.number("post_payback_years") == pytest.approx(3000 / saving, rel=1e-2)
+    assert "other saving is left out" in record.remarks[0]
 
 
-def test_the_second_test_in_a_survey_is_not_read(run, tmp_path):
+def test_the_second_test_sets_the_saving_but_not_the_estimate(run, tmp_path):
     (tmp_path / "a.csv").write_text(
         "province,dwelling_type,storeys,year_built,volume_m3,ach50,post_windows_changed,post_ach50\n"
         "ON,detached,2,1960,500,8,1,2\nON,detached,2,1960,500,8,1,9\n"
     )
-    _, (first, second), errors = run("airtightness", tmp_path / "a.csv")
+    _, (first, second), _ = run("airtightness", tmp_path / "a.csv")
     assert first["post_ach50_estimate"] == second["post_ach50_estimate"] != ""
-    assert "unused columns: post_ach50" in errors
+    assert float(first["saving_gj"]) > float(second["saving_gj"]) + 10

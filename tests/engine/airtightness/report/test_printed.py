@@ -7,10 +7,10 @@ from engine import reporting
 from engine.airtightness.assess import calculated
 from engine.airtightness.cost.assess import likely_range
 from engine.airtightness.cost.report import cost_blocks
+from engine.airtightness.energy.measures import measures
 from engine.airtightness.fields import HOUSE
 from engine.airtightness.report import survey
-from engine.airtightness.report.combustion import REMINDER
-from engine.airtightness.report.sections import gist, measures
+from engine.airtightness.report.client import REMINDER, gist
 from engine.airtightness.report.summary import costs_table
 from engine.airtightness.retrofit import report
 from engine.inputs.problems import Place, Problem
@@ -20,7 +20,7 @@ from engine.job import Job
 from engine.job_file import load_job
 
 PLANNED = {
-    "city": "Ottawa", "ach50": 8.0, "heating_fuel": "natural_gas", "fuel_price": 0.4,
+    "city": "Ottawa", "ach50": 8.0, "heating_fuel": "natural_gas", "gas_price": "0.4/m³",
     "bedrooms": 3.0, "post_ceiling_rsi": 10.567, "post_cost": 3200.0,
 }  # fmt: skip
 
@@ -46,7 +46,7 @@ def test_a_surveys_costs_have_their_ranges_in_the_reports_units():
 
 
 @pytest.mark.parametrize("count", [1, 3, 21])
-@pytest.mark.parametrize("unticked", ["", "Airtightness: Cost", "Airtightness: Retrofit"])
+@pytest.mark.parametrize("unticked", ["", "Airtightness: Energy", "Airtightness: Retrofit"])
 def test_the_combustion_reminder_stands_once_in_a_report(house, count, unticked):
     job = Job(
         Job.of("airtightness", (house(**PLANNED),) * count).sites,
@@ -58,20 +58,20 @@ def test_the_combustion_reminder_stands_once_in_a_report(house, count, unticked)
 
 
 def test_the_summary_has_no_middle_of_one_house(house):
-    said = " ".join(gist([house(**PLANNED), house(), house()]))
+    said = " ".join(gist([house(**PLANNED), house(), house()], UnitSystem.SI))
     assert "1 house had a blower-door test: it leaks 8.0" in said
     assert "2 houses had only an estimate: the middle one leaks about" in said
-    assert "In the one house with a fuel price" in said
+    assert "the most is at stake in" in said
 
 
 def test_the_summary_says_what_a_package_is(house):
     record = house(**PLANNED, post_b_windows_changed="yes")
-    first, second = measures(record, UnitSystem.US)
+    _, first, second = measures(record, UnitSystem.US)
     assert (first.name, first.record.number("cost")) == (
-        "Package A: ceiling insulation to R-60",
+        "Ceiling insulation to R-60 (package A)",
         3200,
     )
-    assert (second.name, second.in_package) == ("Package B: new windows", False)
+    assert (second.name, second.in_package) == ("New windows (package B)", False)
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from engine.airtightness import aging
 from engine.airtightness.assess import calculated
 from engine.airtightness.custom_model import model_of
 from engine.airtightness.estimate.paper_regression import equation_2
-from engine.airtightness.standing import standing
+from engine.airtightness.present import dated_figure
 from engine.airtightness.study import STUDY, forest
 from engine.airtightness.study.aging import study_aging, why_not
 from engine.airtightness.study.forest import forest_blocks
@@ -127,7 +127,9 @@ def test_a_known_aging_curve_is_found_and_replaces_the_papers(read):
     for years in (1, 5, 10):
         truth = 2 * aging.aging_factor(years, TRUE_CURVE)
         assert record.number(f"ach50_in_{years}y") == pytest.approx(truth, rel=0.025)
-    assert standing(record).project(5)[0] == pytest.approx(record.number("ach50_in_5y"), abs=0.001)
+    assert dated_figure(record).project(5)[0] == pytest.approx(
+        record.number("ach50_in_5y"), abs=0.001
+    )
     blocks = next(section.blocks for section in result.report.sections if section.title == "Aging")
     table_4 = table_of(blocks, "Increase between as-built and later ACH50")
     assert table_4["Houses"].sum() == 600

@@ -13,7 +13,7 @@ from engine.results.blocks import Basis
 
 
 @dataclass(frozen=True)
-class Standing:
+class PresentFigure:
     basis: Basis
     ach50: float
     low: float
@@ -32,13 +32,13 @@ class Standing:
         return f"{self.ach50:.2f}" if self.basis == "measured" else ach50_text(self.ach50)
 
     def project(self, years_on: ArrayLike) -> tuple[Floats, Floats, Floats]:
-        """The curve, and a band that carries both this figure's range and the doubt about aging."""
+        """The curve, and a band that carries this figure's range and that of the aging."""
         least, most = aging.growth_limits(self.age, years_on, self.curve)
         growth = aging.growth(self.age, years_on, self.curve)
         return self.ach50 * growth, self.low * least, self.high * most
 
     def as_built(self) -> tuple[float, float, float] | None:
-        """What the curve implies at completion, with the same two doubts."""
+        """What the curve implies at completion, with the same two ranges."""
         implied = float(aging.as_built_ach50(self.ach50, self.age, self.curve))
         if np.isnan(implied) or not self.age:
             return None
@@ -46,18 +46,18 @@ class Standing:
         return implied, self.low / float(most), self.high / float(least)
 
 
-def present_figure(record: Record) -> Standing | None:
-    """None when the house has no figure. Its year and age are zero: `standing` fills them in."""
+def present_figure(record: Record) -> PresentFigure | None:
+    """None when the house has no figure. Its year and age are zero: `dated_figure` sets them."""
     measured = record.number("ach50")
     estimate, low, high = (record.number(f"ach50_{end}") for end in ("estimate", "low", "high"))
     if measured is not None:
-        return Standing("measured", measured, measured, measured)
+        return PresentFigure("measured", measured, measured, measured)
     if estimate is None or low is None or high is None:
         return None
-    return Standing("estimated", estimate, low, high)
+    return PresentFigure("estimated", estimate, low, high)
 
 
-def standing(record: Record) -> Standing | None:
+def dated_figure(record: Record) -> PresentFigure | None:
     """None when the house has no figure, or no age to project it from."""
     figure, year, built = present_figure(record), record.number("year"), record.number("year_built")
     if figure is None or year is None or built is None:
