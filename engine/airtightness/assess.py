@@ -150,8 +150,10 @@ def _typed_volume(columns: Columns) -> Flags:
 
 def _has_energy(houses: pd.DataFrame, volume_m3: Floats) -> Flags:
     """The energy model knows Canada, and needs the five basic entries whichever model is in use."""
-    described = (houses[["province", "dwelling_type", "storeys"]] != "").all(axis=1)
-    return np.asarray(described & houses["year_built"].notna() & ~np.isnan(volume_m3))
+    words = [houses[name].to_numpy() != "" for name in ("province", "dwelling_type", "storeys")]
+    return np.asarray(
+        np.all(words, axis=0) & ~np.isnan(houses["year_built"].to_numpy() + volume_m3)
+    )
 
 
 def chance_within(limit: Floats, estimate: Estimate) -> Floats:

@@ -68,7 +68,8 @@ def fit_network(houses: pd.DataFrame, tables: dict[str, Any], epochs: int, seed:
     for form, full in _forms(houses, random, (_PARTIAL_SHARE, _BASIC_SHARE)):
         ach50, measured = data.present_ach50(form)
         house = inputs.house_of(form, ach50, measured, tables)
-        work = inputs.work_of(form, house, ach50, measured, data.planned_of(form, full, random))
+        planned = data.planned_of(form, full, random)
+        work = inputs.work_of(inputs.replaceable(form), house, ach50, measured, planned)
         real = full[[
             "hot2000_energy_gj", "hot2000_electricity_gj", "hot2000_design_heat_loss_kw",
             "post_hot2000_energy_gj", "post_hot2000_electricity_gj",

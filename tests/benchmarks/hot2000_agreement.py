@@ -28,11 +28,8 @@ def natural_air_change(files):
     for path, house in zip(files, sources.read_houses(files)[0], strict=True):
         root = ElementTree.parse(path)
         stored = float(root.find("AllResults/Results/Annual/AirChangeRate").get("natural"))
-        # HOT2000 counts all of the leakage, and uses its default where there was no test.
-        alike = {
-            "exterior_share_pct": 100.0,
-            "ach50": float(root.find(".//BlowerTest").get("airChangeRate")),
-        }
+        # HOT2000 uses its default where there was no test.
+        alike = {"ach50": float(root.find(".//BlowerTest").get("airChangeRate"))}
         ours = calculated([Record(house | alike)])[0].number("natural_ach")
         show(
             f"{path.stem}: ours, HOT2000's, ratio", f"{ours:.2f}, {stored:.2f}, {ours / stored:.2f}"

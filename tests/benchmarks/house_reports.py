@@ -14,7 +14,7 @@ from engine.inputs.records import Record
 from engine.job import Job
 from engine.reporting.each import write_each
 
-ADVICE = {"fuel_price": 0.4, "bedrooms": 3.0, "post_ceiling_rsi": 10.5, "post_cost": 3200.0}
+ADVICE = {"gas_price": "0.4/m³", "bedrooms": 3.0, "post_ceiling_rsi": 10.5, "post_cost": 3200.0}
 
 
 def timed(work):

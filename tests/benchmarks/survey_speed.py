@@ -31,7 +31,7 @@ def main(folder):
             [HERE / "plain_forest.py", folder / "forest", survey, output],
             runs,
         )
-        targets = ("at least 2", "under 600 MB") if count == 20_000 else ("", "")
+        targets = ("at least 3", "under 600 MB") if count == 20_000 else ("", "")
         show(f"{count:,} houses: Wattwalk, plain script", f"{ours:.2f} s, {plain:.2f} s")
         show("  times as fast", f"{plain / ours:.2f}", targets[0])
         show("  peak memory", f"{memory:.0f} MB", targets[1])

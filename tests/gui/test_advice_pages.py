@@ -74,7 +74,7 @@ def test_a_folder_of_hot2000_files(auditor, h2k):
 
 def test_from_a_price_to_a_payback(auditor, epw):
     auditor.type_a_house()
-    auditor.type(heating_fuel="Oil", fuel_price="$1.50")
+    auditor.type(heating_fuel="Oil", fuel_oil_price="$1.50/L")
     assert "climate needs" in auditor.tab.result.blocks[0].text
     auditor.do("weather", epw)
     assert auditor.tab.form.editors["own_climate"].text() == "Testville"

@@ -19,6 +19,7 @@ from engine.inputs.frames import Floats, Remarks
 from engine.inputs.problems import Columns, Row, with_cells
 from engine.inputs.records import Record
 from engine.inputs.schema import to_rows
+from engine.inputs.units import CFM_L_S
 from engine.inputs.words import counted, listed
 
 AIR_DENSITY_KG_M3 = 1.204097
@@ -254,7 +255,8 @@ def _impossible(ach50: float) -> Analysis:
 
 def _from_typed(house: Record, ach50: float | None, volume_m3: float | None) -> Analysis:
     """The ACH50 comes first, then the flow, then an area."""
-    flow, area = house.number("q50_l_s"), house.number("ela_10pa_cm2")
+    flow = house.number("q50_l_s") or CFM_L_S * (house.number("cfm50") or 0) or None
+    area = house.number("ela_10pa_cm2")
     q50 = ach50 * volume_m3 / 3.6 if ach50 and volume_m3 else flow
     if q50 is None:
         return Analysis() if ach50 else _from_area(house, volume_m3)

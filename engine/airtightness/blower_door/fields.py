@@ -6,17 +6,9 @@ from engine.inputs.dates import Date
 from engine.inputs.fields import YES_OR_NO, Choice, Field, Option
 from engine.inputs.numeric_fields import Number, PointList
 from engine.inputs.problems import Row
-from engine.inputs.units import Quantity, Unit
 
 READINGS_GROUP, CONDITIONS_GROUP, RESULT_GROUP = "Readings", "Conditions", "Or a result"
 LEVEL_GROUP, RECORD_GROUP = "Code or programme", "Record of the test"
-_AT_50_PA = Quantity(
-    tuple(
-        Unit(unit.symbol, unit.in_si, f"{unit.spellings}|{unit.symbol}50|{unit.symbol} at 50 Pa")
-        for unit in units.FLOW.units
-    ),
-    units.FLOW.canadian,
-)
 HIGHEST_ACH50 = 100
 
 PRESSURE = Number(
@@ -115,9 +107,14 @@ RESULTS = (
     Number(
         "q50_l_s", "Flow at 50 Pa",
         "A result such as 1500 cfm. With the volume it gives the ACH50.",
-        "Q50|CFM50|V50|blower door flow|leakage at 50 Pa|débit à 50 Pa", RESULT_GROUP,
-        hint="CFM50", in_template=False, applies=_has_none, quantity=_AT_50_PA, low=3, high=30_000,
+        "Q50|V50|50 Pa|at 50 Pa|blower door flow|leakage at 50 Pa|débit à 50 Pa", RESULT_GROUP,
+        hint="CFM50", in_template=False, applies=_has_none, quantity=units.FLOW, low=3, high=30_000,
         decimals=1,
+    ),
+    Number(
+        "cfm50", "CFM50", "The flow at 50 Pa, from a column that is in cfm by its name.",
+        "CFM 50|CFM50 result|blower door CFM50", RESULT_GROUP, in_template=False,
+        applies=lambda row: False, low=6, high=60_000, decimals=0,
     ),
     Number(
         "ela_10pa_cm2", "Leakage area",

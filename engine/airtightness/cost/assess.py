@@ -14,7 +14,7 @@ from engine.airtightness.cost.fields import FIELDS
 from engine.airtightness.cost.infiltration import heat_gj, heating_degree_days
 from engine.airtightness.energy.inputs import EXTERIOR_PCT, usual_efficiency_pct
 from engine.airtightness.energy.rates import Rates
-from engine.airtightness.estimate.places import city_key, distance_km
+from engine.airtightness.estimate.places import city_key, distance_km, first_known
 from engine.airtightness.fields import USUAL_CEILING_HEIGHT_M
 from engine.airtightness.present import present_figure
 from engine.inputs.dates import DAYS_IN_MONTH
@@ -135,12 +135,9 @@ def climates(
     """For located houses: the name of each one's climate, its twelve temperatures and twelve
     winds, and its position. They are NaN where it has none."""
     position = [
-        houses[f"area_{axis}"]
-        .fillna(houses[axis])
-        .fillna(houses[f"town_{axis}"])
-        .fillna(houses[f"region_{axis}"])
-        .fillna(0)
-        .tolist()
+        np.nan_to_num(
+            first_known(houses, f"area_{axis}", axis, f"town_{axis}", f"region_{axis}")
+        ).tolist()
         for axis in ("latitude", "longitude")
     ]
     asked = zip(
@@ -196,7 +193,8 @@ def weather_factors(positions: Floats) -> Floats:
 
 
 def typed_or(typed: pd.Series, otherwise: Floats) -> Floats:
-    return np.where(typed.isna(), otherwise, typed.to_numpy())
+    values = typed.to_numpy()
+    return np.where(np.isnan(values), otherwise, values)
 
 
 def assumptions(houses: pd.DataFrame, given: pd.DataFrame, exponent: Floats) -> dict[str, Floats]:

@@ -38,6 +38,7 @@ class _Outcome:
     new_fuel_gj: Floats
     cost: Floats
     co2e_kg: Floats
+    from_estimate: Floats
 
 
 def assess_energy(
@@ -78,8 +79,8 @@ def assess_energy(
     figures |= _suggested(balances, now, planned, rates)
     for letter, prefix in PACKAGES.items():
         if (taken := any_given(WORK[letter], columns)) is not None:
-            entries = to_frame(WORK[letter], columns).iloc[rows]
-            work = {str(name).removeprefix(prefix): entries[name].to_numpy() for name in entries}
+            entries = to_frame((one for one in WORK[letter] if one.name in columns), columns)
+            work = {str(n).removeprefix(prefix): entries[n].to_numpy()[rows] for n in entries}
             package = _package(balances, work, rates)
             figures |= {prefix + n: np.where(taken[rows], v, np.nan) for n, v in package.items()}
     if HOT2000_RESULTS.name in columns:
@@ -130,7 +131,7 @@ def _ranged(stem: str, unit: str, figure: Ranged) -> Figures:
 def _present(balances: HeatBalances, ach50: Estimate, rates: Rates) -> Figures:
     """Without the heating fuel there is a total, but no split by fuel, cost or emissions."""
     now, losses, fuel = balances.balance, balances.losses_gj(), rates.heating_fuel
-    known = np.where(balances.houses["heating_fuel"].to_numpy() == "", np.nan, 1)
+    known = balances.fuel_known
     figures = _ranged("energy", "gj", balances.energy_gj())
     figures |= _ranged("design_heat_loss", "kw", balances.design_heat_loss_kw())
     for at, part in enumerate(PARTS):
@@ -161,13 +162,15 @@ def _outcome(balances: HeatBalances, planned: Planned, rates: Rates) -> _Outcome
     fuel_gj = now.plant.fuel_for(now.demand_gj) - burnt_after + new_fuel_gj
     electricity_gj = saving.total_gj - fuel_gj + new_fuel_gj
     new_fuel = fuel_columns(planned["heating_fuel"]) if "heating_fuel" in planned else fuel
-    known = np.where(balances.houses["heating_fuel"].to_numpy() == "", np.nan, 1)
+    known = balances.fuel_known
     cost, co2e_kg = (
         (worth(fuel, fuel_gj, electricity_gj) - worth(new_fuel, new_fuel_gj)) * known
         for worth in (rates.cost, rates.co2e_kg)
     )
     gj = balances.saving_range(saving.by_measure_gj, saving.total_gj, work.from_estimate)
-    return _Outcome(saving, gj, fuel_gj, electricity_gj, new_fuel_gj, cost, co2e_kg)
+    return _Outcome(
+        saving, gj, fuel_gj, electricity_gj, new_fuel_gj, cost, co2e_kg, work.from_estimate
+    )
 
 
 def _package(balances: HeatBalances, planned: Planned, rates: Rates) -> Figures:
@@ -177,19 +180,23 @@ def _package(balances: HeatBalances, planned: Planned, rates: Rates) -> Figures:
     figures |= _by_fuel("saving", whole)
     now = balances.balance
     heat = (now.plant.fuel_for(1.0), now.plant.electricity_for(1.0))
-    known = np.where(balances.houses["heating_fuel"].to_numpy() == "", np.nan, 1)
+    known = balances.fuel_known
     per_gj = {
         "cost": rates.cost(rates.heating_fuel, *heat) / sum(heat) * known,
         "co2e_kg": rates.co2e_kg(rates.heating_fuel, *heat) / sum(heat) * known,
     }
-    uncertain = balances.work(planned).from_estimate
+    uncertain = whole.from_estimate
     for at, measure in enumerate(MEASURES):
         alone = whole.saving.by_measure_gj * (np.arange(len(MEASURES)) == at)
+        if not alone.any():
+            continue
         gj = balances.saving_range(alone, alone[:, at], uncertain * (measure == "air"))
         taken = np.where(np.abs(gj.middle) > 1e-6, 1, np.nan)
         figures |= {name: one * taken for name, one in _ranged(measure, "gj", gj).items()}
         figures |= {f"{measure}_{name}": gj.middle * taken * one for name, one in per_gj.items()}
     heating = {name: cells for name, cells in planned.items() if "heat" in name}
+    if "heating_gj" not in figures:
+        return figures
     plant = _outcome(balances, heating, rates)
     changed = figures["heating_gj"] * 0
     figures |= {name: one + changed for name, one in _by_fuel("heating", plant).items()}

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from engine.airtightness.energy.network import House, Work
+from engine.airtightness.estimate.places import first_known
 from engine.airtightness.fields import FLOORS
 from engine.inputs.frames import Flags, Floats, Ints, look_up
 
@@ -73,7 +74,7 @@ def period_of(year_built: pd.Series) -> Ints:
 def degree_days(houses: pd.DataFrame, tables: Mapping[str, Any]) -> Floats:
     """Typed, or the place's, or else those of the province's usual house."""
     usual = look_up(houses["province"], tables["hdd18"], tables["hdd18"]["NT"])
-    known = houses["hdd18"].fillna(houses["town_hdd18"]).fillna(houses["region_hdd18"]).to_numpy()
+    known = first_known(houses, "hdd18", "town_hdd18", "region_hdd18")
     return np.where(np.isnan(known), usual, np.maximum(known, 1_000))
 
 
@@ -81,7 +82,7 @@ def house_of(
     houses: pd.DataFrame, ach50: Floats, measured: Flags, tables: Mapping[str, Any]
 ) -> House:
     """Of complete, located houses. A blank insulation is that of the house's period."""
-    given = houses[list(INSULATION)].to_numpy(float)
+    given = np.column_stack([houses[name].to_numpy() for name in INSULATION])
     period = period_of(houses["year_built"])
     rsi = np.where(np.isnan(given), np.array(tables["rsi"])[period], given)
     hdd18, volume = degree_days(houses, tables), houses["volume_m3"].to_numpy()
@@ -96,12 +97,13 @@ def house_of(
         *(np.minimum(rsi, 12) / 2 - 1).T,
         *np.isnan(given).T,
         *np.log(w_k / 60).T,
-        houses[["hdd18", "town_hdd18", "region_hdd18"]].isna().all(axis=1),
+        np.isnan(first_known(houses, "town_hdd18", "region_hdd18")),
         np.nan_to_num(houses["area_leakiness"].to_numpy() * 5),
         np.nan_to_num(np.log(houses["area_volume_m3"].to_numpy() / 500) * 3),
     ]
     for column, knots in zip(given.T, _RSI_KNOTS, strict=True):
-        numbers += [np.nan_to_num(np.interp(column, knots, peak)) for peak in np.eye(len(knots))]
+        place = np.interp(column, knots, np.arange(len(knots)))
+        numbers += list(np.fmax(1 - np.abs(place - np.arange(len(knots))[:, None]), 0))
     year = np.clip(houses["test_year"].to_numpy(), *YEARS) - YEARS[0]
     kinds = [(period, len(_PERIODS) + 1), (year, YEARS[1] - YEARS[0] + 1)]
     kinds += [
@@ -163,44 +165,61 @@ def _conductances_w_k(houses: pd.DataFrame, rsi: Floats, ach50: Floats) -> Float
     )
 
 
+def replaceable(houses: pd.DataFrame) -> dict[str, np.ndarray]:
+    """The windows and the heating as they are, for `work_of`."""
+    names = (
+        "window_glazing",
+        "window_low_e",
+        "heating_fuel",
+        "heating_equipment",
+        "heat_pump_source",
+    )
+    return {name: houses[name].to_numpy() for name in names}
+
+
 def work_of(
-    houses: pd.DataFrame, house: House, ach50: Floats, measured: Flags, planned: Planned
+    houses: Mapping[str, np.ndarray], house: House, ach50: Floats, measured: Flags, planned: Planned
 ) -> Work:
     """A measure that would make a part worse leaves it as it is; a leakier house does count."""
 
     def numbers(name: str) -> Floats:
-        return np.broadcast_to(np.asarray(planned.get(name, np.nan), float), len(houses))
+        return np.full(len(ach50), planned.get(name, np.nan), float)
 
     def words(name: str) -> np.ndarray:
-        return np.broadcast_to(np.asarray(planned.get(name, ""), object), len(houses))
+        return np.full(len(ach50), planned.get(name, ""), object)
 
     def is_new(flag: str, names: tuple[str, ...]) -> Flags:
         """Said to be, or described as other than it is. What was not described before is new
         unless it is said not to be."""
         new = words(flag) == "yes"
         for name in names:
-            now, after = houses[name].to_numpy(), words(name)
-            new |= (after != "") & (after != now) & ((now != "") | (words(flag) != "no"))
+            if name in planned:
+                now, after = houses[name], words(name)
+                new |= (after != "") & (after != now) & ((now != "") | (words(flag) != "no"))
         return np.asarray(new)
 
     def after(name: str, otherwise: np.ndarray | str) -> np.ndarray:
+        if name not in planned:
+            return np.full(len(ach50), otherwise, object)
         return np.where(words(name) == "", otherwise, words(name))
 
-    glazing, low_e = houses["window_glazing"].to_numpy(), houses["window_low_e"].to_numpy()
-    today = np.where(glazing == "triple", glazing, "double")
-    window_share = _window_w_m2_k(
-        after("window_glazing", today), after("window_low_e", "yes")
-    ) / _window_w_m2_k(glazing, low_e)
-    new_windows = is_new("windows_changed", ("window_glazing", "window_low_e")) & (
-        window_share <= 1
-    )
-    fuel = houses["heating_fuel"].to_numpy()
-    new_fuel = after("heating_fuel", fuel)
-    best = np.array([BEST_BURNER.get(one, "") for one in new_fuel.tolist()], object)
+    glazing, fuel = houses["window_glazing"], houses["heating_fuel"]
+    new_windows = is_new("windows_changed", ("window_glazing", "window_low_e"))
+    window_share = np.ones(len(ach50))
+    if new_windows.any():
+        today = np.where(glazing == "triple", glazing, "double")
+        window_share = _window_w_m2_k(after("window_glazing", today), after("window_low_e", "yes"))
+        window_share /= _window_w_m2_k(glazing, houses["window_low_e"])
+        new_windows &= window_share <= 1
+    new_heating = is_new("heating_changed", ("heating_fuel", "heating_equipment"))
+    new_fuel, heating = after("heating_fuel", fuel), (house.burner, house.efficiency, house.burns)
+    if new_heating.any():
+        best = np.array([BEST_BURNER.get(one, "") for one in new_fuel.tolist()], object)
+        heating = _heating(new_fuel, after("heating_equipment", best))
     source, had_pump = words("heat_pump_source"), house.has_pump > 0
     ground = (source == "ground") | (source == "water")
     wanted = after("has_heat_pump", np.where(source == "", "no", "yes")) == "yes"
-    upgraded = ground & (houses["heat_pump_source"].to_numpy() == "air")
+    upgraded = ground & (houses["heat_pump_source"] == "air")
     target = numbers("ach50")
     return Work(
         np.fmax(house.rsi, np.column_stack([numbers(name) for name in INSULATION])),
@@ -209,9 +228,9 @@ def work_of(
         np.where(np.isnan(target), 1, target / ach50),
         np.isnan(target).astype(float),
         (~np.isnan(target) & ~measured).astype(float),
-        is_new("heating_changed", ("heating_fuel", "heating_equipment")).astype(float),
+        new_heating.astype(float),
         (new_fuel == fuel).astype(float),
-        *_heating(new_fuel, after("heating_equipment", best)),
+        *heating,
         (wanted & (~had_pump | upgraded)).astype(float),
         ground.astype(float),
     )

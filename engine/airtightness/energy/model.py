@@ -60,7 +60,9 @@ class HeatBalances:
         self._house = inputs.house_of(houses, ach50, measured, self._tables)
         self._out = network.outputs(self._weights, network.hidden(self._weights, self._house))
         self.balance = network.balance_of(self._weights, self._house, self._out)
-        self._heat_factor = np.ones(len(houses))
+        self._replaceable = inputs.replaceable(houses)
+        self.fuel_known = np.where(self._replaceable["heating_fuel"] == "", np.nan, 1)
+        """1 or NaN, as a factor on the figures that need the heating fuel."""
         self._billed_gj = np.zeros(len(houses))
 
     def use_efficiency(self, percent: Floats) -> None:
@@ -81,10 +83,10 @@ class HeatBalances:
         factor = np.where(burns, fuel_gj, electricity_gj) / np.where(
             burns, now.fuel_gj, now.energy_gj
         )
-        self._heat_factor = np.where(np.isnan(factor), 1, factor)
+        heat_factor = np.where(np.isnan(factor), 1, factor)
         now = now._replace(
-            losses_gj=now.losses_gj * self._heat_factor[:, None],
-            other_fuel_gj=now.other_fuel_gj * self._heat_factor,
+            losses_gj=now.losses_gj * heat_factor[:, None],
+            other_fuel_gj=now.other_fuel_gj * heat_factor,
         )
         rest = electricity_gj - now.plant.electricity_for(now.demand_gj)
         self.balance = now._replace(
@@ -115,9 +117,9 @@ class HeatBalances:
 
     def parts_known(self) -> Ints:
         """For each part, 1 if its own insulation, glazing or test was given."""
-        insulation = self.houses[list(inputs.INSULATION)].notna()
-        glazing = self.houses["window_glazing"] != ""
-        return np.column_stack([insulation, glazing, self.measured]).astype(int)
+        insulation = (~np.isnan(self.houses[name].to_numpy()) for name in inputs.INSULATION)
+        glazing = self._replaceable["window_glazing"] != ""
+        return np.column_stack([*insulation, glazing, self.measured]).astype(int)
 
     def loss_inputs(self) -> Floats:
         houses, known = self.houses, []
@@ -136,7 +138,7 @@ class HeatBalances:
         return np.column_stack([np.ones(len(houses)), *known, *guesses])
 
     def work(self, planned: Planned) -> network.Work:
-        return inputs.work_of(self.houses, self._house, self.ach50, self.measured, planned)
+        return inputs.work_of(self._replaceable, self._house, self.ach50, self.measured, planned)
 
     def saving(self, work: network.Work) -> Saving:
         return network.saving_of(self._weights, self._house, self._out, self.balance, work)

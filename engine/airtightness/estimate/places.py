@@ -38,6 +38,13 @@ def distance_km(positions: Floats, latitude: float, longitude: float) -> Floats:
     return np.asarray(_KM_PER_DEGREE * np.hypot(positions[:, 0] - latitude, east))
 
 
+def first_known(houses: pd.DataFrame, *names: str) -> Floats:
+    known = houses[names[0]].to_numpy()
+    for name in names[1:]:
+        known = np.where(np.isnan(known), houses[name].to_numpy(), known)
+    return np.asarray(known)
+
+
 @dataclass(frozen=True)
 class _Found:
     province: str

@@ -6,7 +6,7 @@ import pandas as pd
 from engine.airtightness.estimate.features import is_as_built
 from engine.airtightness.estimate.peers import PERCENTILES
 from engine.airtightness.model import Estimate
-from engine.airtightness.retrofit.fields import FIELDS, INSULATED, PACKAGES, WORK
+from engine.airtightness.retrofit.fields import FIELDS, INSULATED, MEASURES, PACKAGES, TARGET, WORK
 from engine.airtightness.retrofit.model import (
     SMALLEST_GAIN_RSI,
     RetrofitModel,
@@ -35,7 +35,11 @@ def assess_retrofits(
     asked = any_given(FIELDS, columns)
     if asked is None:
         return {}
-    model, planned = model or bundled_retrofit_model(), to_frame(FIELDS, columns)
+    model = model or bundled_retrofit_model()
+    packages = {k: p for k, p in PACKAGES.items() if any(f.name in columns for f in WORK[k])}
+    read = [f.name for letter in packages for f in MEASURES[letter]]
+    read += [prefix + name for prefix in packages.values() for name in ("cost", "other_saving")]
+    planned = to_frame((f for f in FIELDS if f is TARGET or f.name in read), columns)
     asked &= ~np.isnan(before.ach50)
     remarks.add(
         asked & houses["abroad"].to_numpy(),
@@ -51,9 +55,7 @@ def assess_retrofits(
         target,
         asked & ~is_as_built(houses),
     )
-    for letter, prefix in PACKAGES.items():
-        if any_given(WORK[letter], columns) is None:
-            continue
+    for letter, prefix in packages.items():
         described = any_given(WORK[letter][1:], columns)  # all but the ACH50 afterwards
         rows = asked & (False if described is None else described)
         measures = measure_matrix(houses, planned, prefix)

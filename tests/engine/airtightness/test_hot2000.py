@@ -21,6 +21,23 @@ def test_an_older_french_file(h2k):
     assert (record.number("ach50"), record.number("n")) == pytest.approx((5, 0.63), abs=0.002)
 
 
+@pytest.mark.parametrize(
+    ("change", "name", "expected"),
+    [
+        (('HouseType code="2"', 'HouseType code="3"'), "dwelling_type", "detached_duplex"),
+        (('HouseType code="2"', 'HouseType code="14"'), "dwelling_type", "apartment"),
+        (('value="1961"', 'value="2021"'), "test_year", 2021),
+        (
+            ("<Weather", "<Client><Name><First>A.</First><Last>Roy</Last></Name></Client><Weather"),
+            "client",
+            "A. Roy",
+        ),
+    ],
+)
+def test_other_types_dates_and_the_client(h2k, change, name, expected):
+    assert read_house(h2k(a=change))[name] == expected
+
+
 def test_fan_pressures_leave_the_stored_result(h2k):
     house = read_house(h2k(a=("measuredFlow", "fanPressure")))
     assert (house["ach50"], house["ela_10pa_cm2"], house.get("depressurisation")) == (

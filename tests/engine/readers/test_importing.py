@@ -146,7 +146,7 @@ def test_a_house_named_like_a_total_is_kept(read):
         ("Volume in m3", "volume_m3", "m³"),
         ("R-value walls", "wall_rsi", "R"),
         ("Ceiling RSI (m²·K/W)", "ceiling_rsi", "RSI"),
-        ("Floor area [sq. ft.]", "heated_floor_area_m2", "ft²"),
+        ("Floor area [sq. ft.]", "listed_area_m2", "ft²"),
         ("Année de construction", "year_built", None),
         ("YearBuilt", "year_built", None),
     ],

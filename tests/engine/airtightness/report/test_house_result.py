@@ -29,9 +29,9 @@ def test_an_estimate_says_that_it_is_one_and_gives_its_range(house):
 
 def test_the_peers_are_named(house):
     chart = blocks(house())["Among similar houses"]
-    assert "Ontario; single detached; built 1971 to 1980" in chart.note
+    assert "detached houses in Ontario built 1971 to 1980" in chart.note
     assert sum(chart.layers[0].heights) == pytest.approx(98, abs=2)
-    assert "Canada;" in blocks(house(province="NU"))["Among similar houses"].note
+    assert "in Canada" in blocks(house(province="NU"))["Among similar houses"].note
 
 
 def test_the_curve_turns_dashed_at_twelve_years_of_age(house):
@@ -75,7 +75,7 @@ def test_a_measurement_with_no_age_names_the_year_at_fault(house, entries, step)
 
 
 def test_a_test_cannot_lie_in_the_future_but_an_estimate_may(house):
-    record = house(ach50=4.0, test_year=2140, city="Ottawa", fuel_price=0.4, post_wall_rsi=4.0)
+    record = house(ach50=4.0, test_year=2140, city="Ottawa", gas_price="0.4/m³", post_wall_rsi=4.0)
     assert "dated in the future" in record.text("remarks")
     figures = ("ach50_estimate", "ach50_in_10y", "natural_ach", "post_ach50_estimate", "year")
     assert [record.number(name) for name in figures] == [None] * 5

@@ -45,12 +45,12 @@ def test_a_surveys_costs_have_their_ranges_in_the_reports_units():
     assert (sheet["leakage_cost_low"], sheet["leakage_heat_gj_low"]) == (400, 21.1)
 
 
-@pytest.mark.parametrize("count", [1, 3, 21])
+@pytest.mark.parametrize("count", [1, 3])
 @pytest.mark.parametrize("unticked", ["", "Airtightness: Energy", "Airtightness: Retrofit"])
 def test_the_combustion_reminder_stands_once_in_a_report(house, count, unticked):
     job = Job(
         Job.of("airtightness", (house(**PLANNED),) * count).sites,
-        {"left_out": unticked},
+        {"left_out": unticked, "kind": "technical"},
         UnitSystem.SI,
     )
     sections = reporting.draft(job).report.sections

@@ -98,10 +98,10 @@ def test_a_model_says_where_it_does_not_reach(abroad, few):
 
 
 def test_london_abroad_is_not_in_ontario(house):
-    at_home = house(province=None, city="London", fuel_price=0.4, heating_fuel="natural_gas")
+    at_home = house(province=None, city="London", gas_price="0.4/m³", heating_fuel="natural_gas")
     away = house(
         province=None, city="London", country="UK", latitude=51.5, longitude=-0.1, ach50=7.0,
-        fuel_price=0.4, heating_fuel="natural_gas",
+        gas_price="0.4/m³", heating_fuel="natural_gas",
     )  # fmt: skip
     assert at_home.number("ach50_estimate")
     assert [away.number(n) for n in ("ach50_estimate", "tighter_peers_pct", "natural_ach")] == [
@@ -119,7 +119,7 @@ def test_a_position_outside_canada_is_left_out_of_a_canadian_house(house):
 @pytest.mark.parametrize("which", ["few", "abroad"])
 def test_every_page_can_be_shown_and_the_drivers_multiply_to_the_estimate(which, request):
     place = {"province": "ON"} if which == "few" else {"state": "Maine"}
-    more = {"wall_rsi": 3.0, "target_ach50": 2.0, "fuel_price": 0.4}
+    more = {"wall_rsi": 3.0, "target_ach50": 2.0, "gas_price": "0.4/m³"}
     record, model = estimated(request.getfixturevalue(which), **place, **more)
     pages = {topic: topic_blocks(topic, record, model, UnitSystem.US) for topic in TOPICS}
     drivers = next(b for b in pages[ESTIMATE] if isinstance(b, Table) and "moves" in b.title)
