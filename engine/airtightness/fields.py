@@ -117,7 +117,7 @@ DESCRIPTION = (
     Number(
         "listed_area_m2", "Floor area",
         "From a column that does not say whether the basement is counted, as listings do not.",
-        "area|house area|living area|house size|size|square footage|superficie|surface de plancher"
+        "house area|living area|square footage|superficie|surface de plancher"
         "|aire de plancher",
         BASICS, in_template=False, applies=energy_fields.never, quantity=units.AREA, low=10,
         high=4_000, decimals=1, usual=(45, 450),

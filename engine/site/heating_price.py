@@ -52,8 +52,8 @@ class HeatingPrice(Number):
     def _convert(self, raw: object, text: str, unit: Unit | None, decimal: str | None) -> Value:
         amount, symbol = prices.written_price(text, "." if isinstance(raw, float) else decimal)
         symbol = symbol or (unit.symbol.partition("/")[2] if unit else "")
-        if not amount:
-            raise Unusable("a price cannot be zero.")
+        if not self.low <= amount <= self.high:
+            raise Unusable(f"“{text}” cannot be the price of a unit of fuel.")
         return f"{amount:.10g}/{prices.one_of(symbol)}" if symbol else amount
 
     def unit(self, system: UnitSystem) -> Unit | None:

@@ -78,7 +78,7 @@ def write_card(
         limits=[
             "The owners of these houses chose a retrofit, so they are not a random sample.",
             "The data hold no tests at completion: as-built estimates are calibrated to provincial "
-            "medians of new homes, and their accuracy is not known.",
+            "medians of new homes, and their range is set on about a hundred such homes.",
         ],
         inputs=[f.name for f in DESCRIPTION if f.name not in ("house_id", "address", "ach50")],
         evidence=[

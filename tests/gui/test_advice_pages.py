@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
+from engine.job import Site
 from gui.widgets.import_dialog import ImportDialog
 
 READINGS = "Pa\tL/s\n-50\t500\n-40\t432,5\n-30\t358.7\n-25\t400\n-20\t275.6\n-15\t228.6\n"
@@ -75,18 +76,28 @@ def test_a_folder_of_hot2000_files(auditor, h2k):
 def test_from_a_price_to_a_payback(auditor, epw):
     auditor.type_a_house()
     auditor.type(heating_fuel="Oil", fuel_oil_price="$1.50/L")
-    assert "climate needs" in auditor.tab.result.blocks[0].text
+    assert "Toronto (assumed)" in str(auditor.tab.result.blocks)
     auditor.do("weather", epw)
     assert auditor.tab.form.editors["own_climate"].text() == "Testville"
-    assert auditor.figures[0].value.startswith("$")
+    assert (auditor.figures[1].label, auditor.figures[1].value[0]) == ("Fuel oil cost", "$")
     auditor.type(post_ceiling_rsi="R-50", post_cost="2,500", post_b_windows_changed="Yes")
     packages = auditor.tab.result.blocks[1]
     assert [column.header for column in packages.columns[1:]] == ["Package A", "Package B"]
     assert ("Cost", "$2,500", "") in packages.rows()
-    assert [row[0] for row in packages.rows()[-2:]] == [
-        "Simple payback, years",
-        "Range of the payback",
-    ]
+    assert "Simple payback, years" in packages.columns[0].values
+
+
+def test_a_test_is_kept_for_the_next_and_prices_are_shared(auditor):
+    auditor.type_a_house()
+    auditor.type(ach50="5.2", heating_fuel="Oil", fuel_oil_price="1.50/L")
+    auditor.tab.next_test.trigger()
+    auditor.wait()
+    auditor.type(q50_l_s=str(auditor.records[0].number("volume_m3")))
+    assert "From 5.2 to 3.6 ACH50: 31 % tighter." in auditor.tab.result.blocks[0].sentence
+    auditor.tab.list.append([Site.of("airtightness", {"house_id": "Next door"})], "import")
+    auditor.tab.list.replace(auditor.tab.list.sites, "back", 0)
+    auditor.tab.share_prices.trigger()
+    assert auditor.tab.list.sites[1].values["fuel_oil_price"] == "1.5/L"
 
 
 @pytest.mark.parametrize("row", ["50\t12\t310", "50;12;310", "50 12 310", "50,12,310"])

@@ -9,7 +9,7 @@ from engine.airtightness.energy.report import heating_fuel, stored
 from engine.airtightness.fields import HOUSE
 from engine.airtightness.present import present_figure
 from engine.airtightness.retrofit.fields import PACKAGES
-from engine.airtightness.wording import HEAT, ach50_text, insulation_text, rounded_in
+from engine.airtightness.wording import HEAT, ach50_text, change_text, insulation_text, rounded_in
 from engine.inputs.problems import Row, with_cells
 from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
@@ -151,7 +151,11 @@ def _airtightness_after(record: Record, prefix: str) -> str | None:
     after = record.number(f"{prefix}ach50_estimate")
     if after is None or record.number(f"{prefix}ach50"):
         return None
-    return f"Work like this usually leaves the house at about {ach50_text(after)} ACH50."
+    now = present_figure(record)
+    gain = change_text(now.ach50, after) if now else ""
+    if not gain.endswith("tighter"):
+        return None
+    return f"With the sealing that owners usually add, such work leaves a house about {gain}."
 
 
 def work_texts(record: Record, prefix: str, system: UnitSystem) -> dict[str, str]:

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from engine.airtightness.energy.balance import PARTS
-from engine.airtightness.energy.fields import HOT2000_RESULTS, saved_results
+from engine.airtightness.energy.fields import HOT2000_RESULTS, PRICES, saved_results
 from engine.airtightness.energy.rates import KWH_IN_GJ
 from engine.airtightness.wording import HEAT, MASS, PART_NAMES, POWER, rounded_in
 from engine.inputs.records import Record
-from engine.inputs.units import UnitSystem
+from engine.inputs.units import Unit, UnitSystem
 from engine.results.blocks import (
     Axis,
     Bars,
@@ -180,19 +180,27 @@ def _losses_table(record: Record, system: UnitSystem) -> Table:
     )
 
 
+def _sold_in(record: Record, fuel: str, system: UnitSystem) -> Unit:
+    """The unit of its price, or else the one that is usual on a bill."""
+    quantity = FUELS[fuel].yearly_quantity
+    usual = quantity.shown_in(UnitSystem.CA if system is UnitSystem.SI else system)
+    priced_per = record.text(PRICES[fuel].name).partition("/")[2]
+    return (quantity.find(priced_per) if priced_per else None) or usual
+
+
 def fuels_table(record: Record, system: UnitSystem) -> Table:
     rows = []
     for stem, code in (("fuel", heating_fuel(record)), ("electricity", "electricity")):
         if gj := record.number(f"{stem}_gj"):
-            unit, cost = FUELS[code].yearly_quantity.shown_in(system), record.number(f"{stem}_cost")
+            unit, cost = _sold_in(record, code, system), record.number(f"{stem}_cost")
             billed = record.number(f"{stem}_billed")
             rows.append((
                 FUELS[code].label + (", as billed" if billed else ""),
-                f"{rounded(unit.from_si(gj * KWH_IN_GJ), 4 if billed else 2)} {unit.symbol}",
+                f"{rounded(unit.from_si(gj * KWH_IN_GJ), 4 if billed else 2)}\u00a0{unit.symbol}",
                 f"{100 * (record.number(f'heating_{stem}_gj') or 0) / gj:.0f} %",
                 "" if cost is None else rough_money(cost),
             ))  # fmt: skip
-    heads = ("Fuel", *(Column(h, right=True) for h in ("A year", "For heating", "Cost")))
+    heads = ("Fuel", *(Column(h, right=True) for h in ("A year", "Heating", "Cost")))
     mass, kg = MASS.shown_in(system), record.number("energy_co2e_kg")
     emitted = (
         f"It emits about {roughly(mass.from_si(kg))} {mass.symbol} of CO₂e a year." if kg else ""

@@ -16,7 +16,7 @@ from engine.results.entry_tables import named
 from engine.results.wording import rough_money
 
 _FIRST_HOUSES, _FIRST_TESTS, _MEASURES_NAMED = 12, 8, 3
-_MOSTLY_PRICED = 0.8
+_MOSTLY_PRICED = 0.75
 """With fewer of its houses priced, a survey is ranked by energy, so that none drops out."""
 
 

@@ -44,6 +44,11 @@ def _planned(part: str) -> str:
     )
 
 
+def _planned_options(options: tuple[Option, ...]) -> tuple[Option, ...]:
+    """Without their topic, so that a phrase about the house as it is cannot fill in a plan."""
+    return tuple(Option(one.code, one.label, one.spellings) for one in options)
+
+
 def _offered(letter: str, flag: str = "") -> Callable[[Row], bool]:
     """A package shows once the one before has begun, and a measure's details once it is taken."""
     before = {"B": "A", "C": "B"}.get(letter)
@@ -90,7 +95,8 @@ def _work(letter: str) -> tuple[Field, ...]:
     ) -> Choice:
         return Choice(
             prefix + name, f"{letter}: {label}", about, "", group, hint=hint,
-            in_template=first and not flag, applies=_offered(letter, flag), options=options,
+            in_template=first and not flag, applies=_offered(letter, flag),
+            options=_planned_options(options),
         )  # fmt: skip
 
     sealing = Number(
@@ -143,7 +149,7 @@ WORK = {letter: _work(letter) for letter in PACKAGES}
 _ONLY_KEPT = tuple(
     Choice(
         f"post_{name}", f"A: {label} after", "Kept for your records. It changes no figure.", "",
-        "Package A", in_template=False, applies=never, options=options,
+        "Package A", in_template=False, applies=never, options=_planned_options(options),
     )
     for name, label, options in (
         ("heating_system", "heating system", choices.HEATING_SYSTEMS),

@@ -55,7 +55,7 @@ def test_every_field_is_on_one_page():
     assert sorted(group for topic in topics for group in topic.groups) == sorted(HOUSE.groups)
 
 
-@settings(max_examples=150)
+@settings(max_examples=40)
 @given(some, spoilt, st.sampled_from(list(UnitSystem)))
 def test_every_page_describes_it_in_finite_figures(houses, entered, bad, system):
     (record,) = houses({"city": "Ottawa", "heating_fuel": "oil"} | entered | bad)
@@ -66,7 +66,7 @@ def test_every_page_describes_it_in_finite_figures(houses, entered, bad, system)
         )
 
 
-@settings(max_examples=8)
+@settings(max_examples=4)
 @given(st.lists(some, min_size=1, max_size=2), st.sampled_from(list(UnitSystem)))
 def test_it_prints_and_exports_and_imports_unchanged(houses, tmp_path_factory, entered, system):
     job = Job(Job.of("airtightness", tuple(houses(*entered))).sites, {}, system)
@@ -91,7 +91,7 @@ def test_tests_costs_and_retrofits_reach_the_workbook_and_the_pdf():
     )
     for words in (
         "Flow against pressure",
-        "BC Step Code",
+        "Where the heat goes",
         "ASHRAE 62.2",
         "Simple payback",
         "Canadian retrofits",

@@ -162,9 +162,9 @@ def test_near_misses_match_nothing(header):
 
 
 def test_a_remark_in_brackets_keeps_a_column_out(read):
-    imported = read(CLEAN.replace("Wall RSI", "ACH50 (after)"))
+    imported = read(CLEAN.replace("Wall RSI", "ACH50 (garage)"))
     assert "ach50" not in imported.columns
-    assert "ACH50 (after)" in imported.notes[0]
+    assert "ACH50 (garage)" in imported.notes[0]
 
 
 def test_a_missing_unit_is_taken_only_when_the_values_allow_one(read):

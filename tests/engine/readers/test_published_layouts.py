@@ -200,7 +200,7 @@ HOUSES = {
         'Natural Gas Fuel Furnace,R-30,"Wood Stud, R-7",15 ACH50,"Double, Clear, Metal, Air",'
         "Electricity",
         {"dwelling_type": "single_detached", "storeys": "two", "year_built": 1975}
-        | {"heated_floor_area_m2": 1690 * FT2, "foundation_type": "basement"}
+        | {"listed_area_m2": 1690 * FT2, "foundation_type": "basement"}
         | {"heating_fuel": "natural_gas", "heating_system": "furnace", "window_glazing": "double"}
         | {"ceiling_rsi": 30 * 0.17611, "wall_rsi": 7 * 0.17611},
     ),
@@ -209,7 +209,7 @@ HOUSES = {
         "1stFlrSF,GrLivArea,GarageYrBlt,GarageArea\n"
         "77,8450,1Fam,2Story,1974,2003,Gable,0,GasA,856,1710,1990,548",
         {"dwelling_type": "single_detached", "storeys": "two", "year_built": 1974}
-        | {"heated_floor_area_m2": 1710 * FT2},
+        | {"listed_area_m2": 1710 * FT2},
         {"for_all": "state=IA"},
     ),
     "A broker's listings (Redfin)": Table(
@@ -218,7 +218,7 @@ HOUSES = {
         "MLS Listing,,Single Family Residential,1 Elm St,Ottawa,ON,K1S 2B3,749000,3,2,Glebe,1500,"
         "4000,1925,12,499,Active",
         {"dwelling_type": "single_detached", "state": "ON", "fsa": "K1S 2B3", "year_built": 1925}
-        | {"heated_floor_area_m2": 1500 * FT2, "city": "Ottawa", "fuel_price": None},
+        | {"listed_area_m2": 1500 * FT2, "city": "Ottawa", "fuel_price": None},
         {"for_all": "storeys=2"},
     ),
 }

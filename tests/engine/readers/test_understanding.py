@@ -46,7 +46,7 @@ def building(text_file):
         ("YEAROFCONSTRUCTION", "1950", {"year_built": 1950}),
         ("Built yr", "late 1950s", {"year_built": 1958}),
         ("Contsruction year", "1946-60", {"year_built": 1953}),
-        ("Total square footage", "1,040 approx", {"heated_floor_area_m2": 1040 * FT2}),
+        ("Total square footage", "1,040 approx", {"listed_area_m2": 1040 * FT2}),
         ("Existing attic insul. R", "2x6 joists, R-20 batts", {"ceiling_rsi": 20 * R}),
         ("Unit #", "7", {"house_id": "7"}),
         ("# Floors", "1½", {"storeys": "one_and_half"}),
