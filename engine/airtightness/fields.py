@@ -124,7 +124,7 @@ DESCRIPTION = (
         too_high="Is it in square feet? Write it like 5000 ft².",
     ),
     Choice(
-        "area_includes_basement", "Basement counted in it",
+        "area_includes_basement", "Basement counted",
         "Whether the floor area includes the basement. If not, one more floor is added.", "",
         BASICS, in_template=False, applies=lambda row: "listed_area_m2" in row, options=YES_OR_NO,
     ),

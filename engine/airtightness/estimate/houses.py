@@ -114,7 +114,7 @@ def _floor_area(houses: pd.DataFrame, remarks: Remarks) -> tuple[Floats, Flags]:
     remarks.add(
         matters,
         "Does the floor area include the basement? The volume needs it. Answer under “Basement "
-        "counted in it”, or give --for-all area_includes_basement=yes or no.",
+        "counted”, or give --for-all area_includes_basement=yes or no.",
     )
     added = (counted == "no") & (has_basement | may_have)
     whole = np.where(added, listed_area * (1 + 1 / look_up(houses["storeys"], FLOORS)), listed_area)
