@@ -48,7 +48,7 @@ class StudyResult:
         return " ".join(plain.split())[:80] or "Model"
 
     def render(self, ending: str, progress: Progress = silent) -> bytes:
-        """The study as the content of a `.csv`, `.xlsx` or `.pdf` file."""
+        """The study as the content of a `.csv`, `.xlsx`, `.pdf` or `.docx` file."""
         table, report = self.comparison.table(), self.report
         sheets = [*report.sections, sheet_of(table)]
         return as_file(ending, lambda: table, lambda: sheets, lambda: report, progress)

@@ -36,7 +36,7 @@ def test_the_plan_alone_writes_nothing(run, tests, tmp_path):
     [
         ("tests.csv", [], "must end in .wwmodel"),
         ("nowhere/m", [], "folder does not exist"),
-        ("m", ["--report", "study.docx"], "must end in"),
+        ("m", ["--report", "study.odt"], "must end in"),
         ("m", ["--also", "svc"], "It has full_forest"),
         ("m", ["--leave-out", "H1-4"], "no outlier “H1-4”"),
         ("m", ["--outcome", "ach50"], "no choice “outcome”"),
