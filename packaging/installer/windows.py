@@ -19,7 +19,9 @@ _JOB_FILES = r"HKCU\Software\Classes\Wattwalk.Job\shell\open\command"
 def build() -> Path:
     for old in DIST.glob("Wattwalk-*.exe"):
         old.unlink()
-    _require(not wine.python(HERE / "build.py"), "The programs could not be built.")
+    # Wine's DirectWrite is very slow, so only the installed copy's self-test goes through it.
+    failed = wine.python(HERE / "build.py", QT_QPA_PLATFORM="windows:fontengine=freetype")
+    _require(not failed, "The programs could not be built.")
     shipped = {path.name.lower() for path in (DIST / "Wattwalk").rglob("*.dll")}
     _require(shipped.isdisjoint(wine.STAND_INS), "A stand-in for Wine is among the libraries.")
     subprocess.run(["makensis", "-V2", "-WX", HERE / "wattwalk.nsi"], check=True)

@@ -12,6 +12,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from subprocess import PIPE, STDOUT
 
 PROJECT = Path(__file__).resolve().parents[2]
 HOME = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "wattwalk-wine"
@@ -42,14 +43,20 @@ def windows_path(path: Path) -> str:
 
 
 def run(*command: str | Path, **variables: str) -> int:
-    return subprocess.run(["wine", *command], env=ENVIRONMENT | variables).returncode
+    """What it prints is passed on through a pipe: under Wine 8, Python cannot print to a file."""
+    with subprocess.Popen(
+        ["wine", *command], env=ENVIRONMENT | variables, stdout=PIPE, stderr=STDOUT
+    ) as program:
+        subprocess.run(["cat"], stdin=program.stdout, check=True)
+    return program.returncode
 
 
-def python(*arguments: str | Path) -> int:
+def python(*arguments: str | Path, **variables: str) -> int:
     """With the project's own tree first on the path."""
     _set_up()
-    libraries = windows_path(PYTHON.parent / "Library" / "bin")
-    return run(PYTHON, *arguments, PYTHONPATH=windows_path(PROJECT), WINEPATH=libraries)
+    paths = {"PYTHONPATH": PROJECT, "WINEPATH": PYTHON.parent / "Library" / "bin"}
+    variables |= {name: windows_path(path) for name, path in paths.items()}
+    return run(PYTHON, *arguments, **variables)
 
 
 def wait() -> None:
