@@ -377,8 +377,9 @@ class _Export:
         scenario = self._scenario(report, "Target")
         target, saved = _put(scenario, "ScenarioType/Target"), gap.cost or 0
         _put(target, "AnnualSavingsSiteEnergy", gap.kwh / _MMBTU)
+        bought = (self.record.number("site_kwh") or 0) - self.years.get("solar", 0)
         self._need(target, "AnnualSavingsCost", self.cost and round(saved))
-        totals = self._totals(scenario, (self.record.number("site_kwh") or 0) - gap.kwh)
+        totals = self._totals(scenario, max(bought - gap.kwh, 0))
         self._costs(totals, self.cost and self.cost - saved)
 
     def _package(self, package: Element, measure: Measure, at: int) -> None:

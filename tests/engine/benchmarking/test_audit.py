@@ -3,13 +3,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from engine.analysis import Assessed
 from engine.benchmarking import end_uses, limits, peers
 from engine.benchmarking.analysis import ANALYSIS
 from engine.benchmarking.assess import hours_a_week
 from engine.benchmarking.audit_fields import CALCULATIONS, SPACES, TARGET
 from engine.benchmarking.end_uses import loads_of, totals_of
 from engine.benchmarking.fields import BUILDING
-from engine.benchmarking.report.audit import limit_sentence
+from engine.benchmarking.report.audit import end_use_blocks, limit_blocks, limit_sentence
 from engine.benchmarking.report.benchmark import benchmark_blocks
 from engine.benchmarking.report.portfolio import Portfolio
 from engine.benchmarking.standing import gap_to
@@ -293,3 +294,37 @@ def test_the_path_with_and_without_the_measures(building):
     steam = Record({}, found.result | {"gas_year_kwh": 0, "steam_year_kwh": 1_000 * MMBTU})
     first = limits.path(steam, OFFICE_ONLY, {"district_heat": 500 * MMBTU})[0]
     assert first.emitted_t - first.with_measures_t == pytest.approx(44.93 / 2, 1e-5)
+
+
+def test_the_page_of_end_uses_shares_out_each_fuels_cost(building):
+    shares = {"heating": 30, "cooling": 10, "fans": 15, "hot_water": 5, "lighting": 20}
+    typed = {f"{use}_energy_pct": float(pct) for use, pct in shares.items()}
+    found = building(**ENERGY, **typed, electricity_cost=2e5, gas_cost=2e4)
+    sentence, _, table, _ = end_use_blocks(found, SI)
+    assert "heating (about 30 %) and lighting (about 20 %)" in sentence.text
+    assert ("Lighting *", "20 %", "300", "$60,000") in table.rows()
+    assert table.rows()[-1] == ("All", "100 %", "1,500", "$220,000")
+    assert len(end_use_blocks(building(**ENERGY, gas_cost=2e4), SI)[2].columns) == 3
+
+
+def test_the_page_of_limits_gives_each_periods_penalty(building):
+    found = building(**LARGE, city="New York", law_year=2026)
+    headline, _, table, basis = limit_blocks(found, SI, {"gas": 1_000 * MMBTU})
+    assert [figure.value for figure in headline.figures] == ["790", "758"]
+    assert table.rows()[0] == ("2026 to 2029", "758", "790", "US$8,700", "737", "None")
+    assert table.rows()[-1] == ("From 2050", "0", "502", "US$130,000", "449", "US$120,000")
+    assert "held at that of 2034" in basis.text
+    assert limit_blocks(building(**ENERGY, city="Vancouver, BC"), SI, None) == []
+
+
+def test_the_targets_table_and_the_summary_agree(building):
+    found = building(**ENERGY, building_name="Hall", energy_cost=2e5, energy_target="20 %")
+    table = next(b for b in benchmark_blocks(found, SI) if "Targets" in getattr(b, "title", ""))
+    assert table.rows()[-1][:4] == ("A cut of 20 % (the target)", "240", "300", "$40,000")
+    first, second, _ = ANALYSIS.gist(Assessed([found], UnitSystem.SI, {}))
+    assert (
+        first == "Hall uses 1,500 MWh a year, which is 300 kWh/m² on site, at a cost of $200,000."
+    )
+    assert second.endswith(
+        "CBECS 2018. Reaching a cut of 20 % would save about 300 MWh and $40,000 a year."
+    )

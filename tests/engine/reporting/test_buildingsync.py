@@ -10,6 +10,7 @@ from engine.benchmarking.audit_fields import HVAC_TYPES, LAMP_TYPES, SPACES
 from engine.benchmarking.uses import USES
 from engine.inputs.problems import InputError
 from engine.job import Job, Site
+from engine.measures.measure import Measure
 from engine.reporting.buildingsync import is_buildingsync, read_buildingsync, to_buildingsync
 from engine.site.bills import bills_in
 
@@ -162,3 +163,30 @@ def test_the_command_writes_and_reads_one_building(run, text_file, tmp_path):
     assert figures == pytest.approx([435, 3e5])
     two = text_file("building_type,floor_area_m2\noffice,100\noffice,200")
     assert run("benchmark", two, "-o", out)[0] == 2
+
+
+def test_totals_target_and_ratings_by_hand():
+    values = {
+        "building_type": "office", "floor_area_m2": 929.0304, "city": "Chicago", "year": 2024,
+        "electricity_kwh": 293_071.07, "solar_kwh": 29_307.107, "electricity_cost": 50_000.0,
+        "energy_target": "10 %",
+    }  # fmt: skip
+    rows = [(2_000.0, 40_000.0), (20_000.0, 20_000.0), (30_000.0, 1_000.0)]
+    measures = tuple(
+        Measure(typed={"name": "M", "cost": cost, "electricity_kwh": kwh}, origin="typed")
+        for cost, kwh in rows
+    )
+    root = etree.fromstring(
+        to_buildingsync(*done(Site(values, {"benchmarking": None}, measures=measures)))[0]
+    )
+
+    def texts(tag):
+        return [one.text for one in root.iter(f"{{*}}{tag}")]
+
+    site, _, target = map(float, texts("SiteEnergyUseIntensity"))
+    used = float(texts("BuildingEnergyUseIntensity")[0])
+    assert (site, used, target) == pytest.approx((100, 110, 89))
+    assert (texts("EnergyCostIndex"), texts("AnnualSavingsCost")[0]) == (["5", "4.5"], "5000")
+    assert texts("EstimatedCost") == ["Low", "Medium", "High"]
+    assert texts("EstimatedAnnualSavings")[:3] == texts("EstimatedROI") == ["High", "Medium", "Low"]
+    assert (texts("Priority")[0], texts("Priority")[-1]) == ("High", "Low")
