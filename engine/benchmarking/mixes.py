@@ -10,6 +10,8 @@ _NAMED_SHARES = {"office_pct": "office", "hotel_pct": "hotel", "retail_pct": "re
 _FURTHER = ("second_use", "third_use")
 _SHARE_FIELDS = frozenset((*_NAMED_SHARES, *_FURTHER, *(f"{name}_pct" for name in _FURTHER)))
 _ROUNDING_PCT = 1.01
+_MOST_OF_IT_PCT = 50
+"""Without a main use, shares stand for the whole building only from here."""
 
 
 def named_mix(record: Record, remarks: list[str], untyped: str = "") -> Mix:
@@ -30,6 +32,9 @@ def named_mix(record: Record, remarks: list[str], untyped: str = "") -> Mix:
         shares[main] = shares.get(main, 0) + max(100 - sum(shares.values()), 0)
     elif not shares:
         remarks.append("No benchmark without the building type.")
+    elif sum(shares.values()) < _MOST_OF_IT_PCT:
+        remarks.append("No benchmark: the shares cover under half the area. What is the rest?")
+        return []
     if len(shares) > 1:
         shares.pop(PARKING, None)
     total = sum(shares.values())

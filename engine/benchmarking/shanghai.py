@@ -14,6 +14,9 @@ USUAL_ERROR = 0.2
 """78 % of the paper's own buildings lay this close to its estimate."""
 _WINDOW_U = {"single": 6.4, "multiple": 3.2}
 _MJ_PER_KWH = 3.6
+_SHARES = ("office_pct", "hotel_pct", "retail_pct")
+_WHOLE = 1.0101
+"""With room for shares that were rounded."""
 
 
 def heating_capacity_kw(area_m2: float, window_u: float, retail: float) -> float:
@@ -35,7 +38,7 @@ def eui_mj_m2(hours_per_day: float, cooling_kw: float, office: float, hotel: flo
 
 def _shares(record: Record, mix: Mix) -> list[float]:
     """As they were given: the paper's buildings have floor area that is none of the three."""
-    given = [record.number(f"{use}_pct") for use in ("office", "hotel", "retail")]
+    given = list(map(record.number, _SHARES))
     kinds = ("office",), ("lodging",), ("retail", "strip_mall", "enclosed_mall")
     return [
         sum(share for use, share in mix if USES[use].survey_type in types)
@@ -48,10 +51,10 @@ def _shares(record: Record, mix: Mix) -> list[float]:
 def assess_shanghai(record: Record, mix: Mix) -> Row:
     """`record` holds the results of its energy."""
     hours, cooling = record.number("hvac_hours_per_day"), record.number("cooling_capacity_kw")
-    if hours is None or cooling is None or not mix:
+    if hours is None or cooling is None or record.problems.keys() & _SHARES:
         return {}
     office, hotel, retail = _shares(record, mix)
-    if not office + hotel + retail:
+    if not 0 < office + hotel + retail <= _WHOLE:
         return {}
     factor = record.number("primary_mj_per_kwh") or PAPER_MJ_PER_KWH
     result: Row = {

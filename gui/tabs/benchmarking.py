@@ -164,12 +164,14 @@ class BenchmarkingTab(SiteTab):
 
     def _compare(self) -> None:
         document = self.space.document
-        rows, opened = [record.values for record in document.job.records(SUBJECT)], document.opened
+        records, opened = document.job.records(SUBJECT), document.opened
+        model_in_use = document.job.models.get(SUBJECT)
 
         def train(progress: Progress) -> Attachment:
             from engine.benchmarking.study.training import own_peers
 
-            return own_peers(rows, progress)
+            done = audit.calculate(SUBJECT, records, progress, model_in_use)
+            return own_peers([r.values for r in done if not r.number("energy_unsure")], progress)
 
         def use(model: Attachment) -> None:
             if document.opened == opened:

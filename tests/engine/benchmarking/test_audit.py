@@ -94,6 +94,14 @@ def test_no_benchmark_stands_on_an_unknown_use_or_town(building):
         assert found.number("expected_site_eui_kwh_m2") is None
 
 
+def test_a_small_share_does_not_stand_for_the_whole_building(building):
+    plant = {"hvac_hours_per_day": 10.0, "cooling_capacity_kw": 500.0}
+    found = building(**ENERGY, **plant, building_type=None, office_pct=40.0)
+    assert found.number("percentile") is None
+    assert found.number("shanghai_eui_mj_m2") == pytest.approx(367.04 + 20 + 284.28)
+    assert building(**ENERGY, building_type=None, office_pct=50.0).number("percentile")
+
+
 def test_weekly_hours_follow_the_opening_hours(building):
     assert hours_a_week("Mon-Fri 08:00-18:00; Fri 17:00-19:30; Sun 22:00-02:00") == 55.5
     name, hours = "expected_site_eui_kwh_m2", "Mon-Sat 07:00-23:00"
