@@ -72,7 +72,6 @@ def _set_up(document: Document, report: Report) -> None:
         styles[name].element.get_or_add_rPr()._remove_rFonts()  # so they follow Normal's
         styles[name].font.color.rgb = _colour(LIGHT.ink if name == "Caption" else LIGHT.estimated)
     styles["Heading 2"].font.size = Pt(11)
-    styles["Caption"].paragraph_format.keep_with_next = True
     styles["Caption"].paragraph_format.space_before = Pt(8)
     styles["Caption"].paragraph_format.space_after = Pt(3)
     for name, colour, size in (
@@ -149,7 +148,7 @@ def _block(document: Document, block: Block, level: int) -> None:
         _photos(document, block)
     else:
         if block.title.strip():
-            document.add_paragraph(block.title, "Caption")
+            document.add_paragraph(block.title, "Caption").paragraph_format.keep_with_next = True
         if isinstance(block, Chart):
             drawn = charts.to_file(block, _CHART_INCHES, "png")
             _picture(document.add_paragraph(), drawn, _CHART_INCHES, block.title)
