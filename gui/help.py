@@ -21,17 +21,14 @@ from gui.widgets.parts import fit_to_screen, open_dialog
 from gui.widgets.result_view import ResultView
 from gui.widgets.worker import Worker
 
-_FIRST_PAGES = (
-    "guide",
-    "airtightness",
-    "building",
-    "benchmarking",
-    "faults",
-    "baseline",
-    "measures",
-    "series",
-    "training",
-)
+_PAGES = (
+    "guide", "airtightness", "building", "bills", "series", "benchmarking", "faults", "baseline",
+    "measures", "reports", "files", "training", "airtightness-method", "advice-method",
+    "benchmarking-method", "faults-method", "baseline-method", "accuracy-and-speed",
+    "training-method", "benchmarking-study", "fault-study", "arx-method", "columns", "command-line",
+    "notices",
+)  # fmt: skip
+"""The auditor's. The other pages are for developers."""
 _WIDEST_PICTURE = 760
 
 
@@ -74,7 +71,7 @@ class Manual(QSplitter):
     def __init__(self, page: str) -> None:
         super().__init__()
         found = {path.stem: path for path in sorted(resources.MANUAL.glob("*.md"))}
-        self._names = [name for name in dict.fromkeys([*_FIRST_PAGES, *found]) if name in found]
+        self._names = [name for name in _PAGES if name in found]
         self.contents, self.text = QListWidget(), _Page()
         self.contents.setAccessibleName("Pages")
         self.contents.setWordWrap(True)
