@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt, Signal
 from PySide6.QtGui import QAction, QShowEvent
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from engine import audit
 from engine.analysis import MODEL_SUFFIX
@@ -15,6 +15,7 @@ from gui.exchange import Exchange
 from gui.site_list import SiteList
 from gui.tabs.binding import Workspace
 from gui.tabs.site_tab import SiteTab
+from gui.widgets.parts import Pages
 from gui.widgets.worker import Worker
 
 _LIST_HEIGHT = 160
@@ -34,7 +35,7 @@ class Workbench(QSplitter):
     ) -> None:
         super().__init__(Qt.Orientation.Vertical)
         self._document = document
-        self.pages, self._stack = QTabWidget(documentMode=True), QStackedWidget()
+        self.pages, self._stack = Pages(), QStackedWidget()
         self.lists: dict[Kind, SiteList] = {}
         self.tabs: dict[str, SiteTab] = {}
         self._space = Workspace(

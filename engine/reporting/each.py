@@ -1,7 +1,7 @@
 """One PDF for each house or building of a job, so that no client sees another's figures."""
 
+import multiprocessing
 import re
-import sys
 from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
@@ -40,13 +40,16 @@ def write_each(job: Job, folder: Path, progress: Progress = silent) -> list[Path
 
 
 def _rendered(jobs: Sequence[Job]) -> Iterator[bytes]:
-    if len(jobs) < _FEWEST_FOR_ALL_CORES or getattr(sys, "frozen", False):
-        return (reporting.render(job, ".pdf") for job in jobs)
+    if len(jobs) < _FEWEST_FOR_ALL_CORES:
+        yield from (reporting.render(job, ".pdf") for job in jobs)
+        return
     from joblib import Parallel, delayed
 
-    work = (delayed(reporting.render)(job, ".pdf") for job in jobs)
-    done: Iterator[bytes] = Parallel(-1, return_as="generator")(work)
-    return done
+    # Spawned processes, since a window cannot be forked and joblib's own cannot start when frozen.
+    with Parallel(-1, backend=multiprocessing.get_context("spawn")) as parallel:
+        for start in range(0, len(jobs), _FEWEST_FOR_ALL_CORES):
+            batch = jobs[start : start + _FEWEST_FOR_ALL_CORES]
+            yield from parallel(delayed(reporting.render)(job, ".pdf") for job in batch)
 
 
 def file_stem(name: str) -> str:

@@ -13,7 +13,6 @@ from PySide6.QtWidgets import (
     QListWidgetItem,
     QPlainTextEdit,
     QPushButton,
-    QTabWidget,
     QVBoxLayout,
     QWidget,
 )
@@ -28,7 +27,7 @@ from engine.reporting.details import CLIENT, FIRM, LEFT_OUT
 from gui.document import Document, Focus
 from gui.widgets.form import Form, LinesEditor
 from gui.widgets.labels import Text
-from gui.widgets.parts import CellEditor
+from gui.widgets.parts import CellEditor, Pages
 from gui.widgets.pictures import PhotoList, PictureReader
 
 # The firm's details, kept on this computer so that each new job starts with them.
@@ -95,7 +94,7 @@ class LogoEditor(CellEditor):
 # The pages beside the preview.
 
 
-class DetailPages(QTabWidget):
+class DetailPages(Pages):
     def __init__(self, document: Document, reader: PictureReader) -> None:
         super().__init__()
         self._document = document

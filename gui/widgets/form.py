@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -14,8 +14,6 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QPlainTextEdit,
     QScrollArea,
-    QTabBar,
-    QTabWidget,
     QVBoxLayout,
     QWidget,
 )
@@ -26,7 +24,7 @@ from engine.inputs.problems import Cell, Problem, Row, with_cells
 from engine.inputs.schema import Mirror, Schema, Topic
 from engine.inputs.units import CURRENCY, UnitSystem
 from gui.widgets.labels import Text, tooltip
-from gui.widgets.parts import CellEditor, button_row
+from gui.widgets.parts import CellEditor, Pages, button_row
 from gui.widgets.point_editor import PointEditor
 
 # A form made from field declarations. It shows one row and reports each edit.
@@ -36,7 +34,6 @@ TYPING_PAUSE_MS = 700
 Editor = QLineEdit | QComboBox | PointEditor | CellEditor
 Editors = Mapping[str, Callable[[Field], CellEditor]]
 """What makes the editor of each field that a line or a list cannot edit, by the field's name."""
-_TAB_PADDING = 26
 _UNDO_KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
 
 
@@ -290,21 +287,6 @@ class Form(QWidget):
 # A record's form, split into one page for each topic.
 
 
-class _SnugTabs(QTabBar):
-    """Every page's title stays in view: the form is at least as wide as they are together."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setUsesScrollButtons(False)
-
-    def tabSizeHint(self, index: int) -> QSize:
-        width = self.fontMetrics().horizontalAdvance(self.tabText(index)) + _TAB_PADDING
-        return QSize(width, super().tabSizeHint(index).height())
-
-    def minimumTabSizeHint(self, index: int) -> QSize:
-        return self.tabSizeHint(index)
-
-
 class FormPages(QWidget):
     edited = Signal(str, object)
     turned = Signal()
@@ -312,9 +294,7 @@ class FormPages(QWidget):
     def __init__(self, schema: Schema, topics: Sequence[Topic], editors: Editors) -> None:
         super().__init__()
         self._topics = topics
-        self.pages = QTabWidget(documentMode=True)
-        self.pages.setTabBar(_SnugTabs())
-        self.pages.setDocumentMode(True)
+        self.pages = Pages()
         self.forms = [
             Form(replace(schema, fields=tuple(f for f in schema if f.group in t.groups)), editors)
             for t in topics

@@ -6,12 +6,21 @@ from typing import ClassVar
 
 from PySide6.QtCore import QObject, QSettings, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QDialog, QFileDialog, QHBoxLayout, QMessageBox, QPushButton, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QFileDialog,
+    QHBoxLayout,
+    QMessageBox,
+    QPushButton,
+    QTabBar,
+    QTabWidget,
+    QWidget,
+)
 
 from engine.inputs.problems import Row
 from engine.inputs.units import UnitSystem
 
-# Small pieces that windows and dialogs are put together from.
+_TAB_PADDING = 26
 
 
 def action(
@@ -31,6 +40,29 @@ def fit_to_screen(window: QWidget, width: int, height: int) -> None:
 def open_dialog(dialog: QDialog) -> None:
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.open()
+
+
+class SnugTabs(QTabBar):
+    """Every title stays in view and whole. The style's own tabs are wider, and cut Lato's tops."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setUsesScrollButtons(False)
+
+    def tabSizeHint(self, index: int) -> QSize:
+        metrics = self.fontMetrics()
+        width = metrics.horizontalAdvance(self.tabText(index)) + _TAB_PADDING
+        return QSize(width, max(super().tabSizeHint(index).height(), 2 * metrics.height() + 4))
+
+    def minimumTabSizeHint(self, index: int) -> QSize:
+        return self.tabSizeHint(index)
+
+
+class Pages(QTabWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setTabBar(SnugTabs())
+        self.setDocumentMode(True)
 
 
 def button_row(actions: Sequence[QAction]) -> QWidget:
