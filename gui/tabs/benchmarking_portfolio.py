@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QHeaderView,
     QTableView,
-    QTabWidget,
     QVBoxLayout,
 )
 
@@ -22,7 +21,7 @@ from engine.progress import Progress
 from engine.results.blocks import Block, Message, Table, show
 from gui.tabs.site_tab import SiteTab
 from gui.widgets.labels import Text
-from gui.widgets.parts import fit_to_screen
+from gui.widgets.parts import Pages, fit_to_screen
 from gui.widgets.result_view import ResultView
 
 _Index = QModelIndex | QPersistentModelIndex
@@ -79,7 +78,7 @@ class PortfolioDialog(QDialog):
         self.ranking.verticalHeader().hide()
         self.ranking.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.ranking.horizontalHeader().setResizeContentsPrecision(100)
-        pages = self.pages = QTabWidget(documentMode=True)
+        pages = self.pages = Pages()
         pages.addTab(self.result_view, "Where to start")
         pages.addTab(self.ranking, "Every building")
         pages.currentChanged.connect(lambda at: self._note.setVisible(at == 1))

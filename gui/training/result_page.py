@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from engine.analysis import MODEL_SUFFIX
 from engine.files import write_file
@@ -13,7 +13,7 @@ from engine.inputs.attachments import Attachment
 from engine.progress import Progress
 from gui.widgets.labels import Text
 from gui.widgets.notices import explain
-from gui.widgets.parts import ask_to_save
+from gui.widgets.parts import Pages, ask_to_save
 from gui.widgets.result_view import ResultView
 from gui.widgets.worker import Worker
 
@@ -29,7 +29,7 @@ class ResultPage(QWidget):
         super().__init__()
         self._worker, self.result = worker, result
         self.saved = False
-        self.sections, self.status = QTabWidget(), Text(colour="muted")
+        self.sections, self.status = Pages(), Text(colour="muted")
         self.sections.currentChanged.connect(self._show_section)
         for section in result.report.sections:
             self.sections.addTab(ResultView(worker), section.title.replace("&", "&&"))

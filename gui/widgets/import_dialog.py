@@ -16,7 +16,6 @@ from PySide6.QtWidgets import (
     QSpinBox,
     QSplitter,
     QTableView,
-    QTabWidget,
     QVBoxLayout,
     QWidget,
 )
@@ -46,7 +45,7 @@ from gui.widgets.import_questions import (
     about_columns,
 )
 from gui.widgets.labels import Text
-from gui.widgets.parts import fit_to_screen
+from gui.widgets.parts import Pages, fit_to_screen
 from gui.widgets.site_table import plain_table
 from gui.widgets.worker import Worker
 
@@ -112,7 +111,7 @@ class ImportDialog(QDialog):
             self.problems.setColumnWidth(column, width)
         self.questions, self.summary = QuestionList(), Text(bold=True)
         self.date_question = Text(colour="warning")
-        self.notes, self.details = QPlainTextEdit(readOnly=True, tabChangesFocus=True), QTabWidget()
+        self.notes, self.details = QPlainTextEdit(readOnly=True, tabChangesFocus=True), Pages()
         self.details.addTab(self.problems, "Bad cells")
         self.details.addTab(self.notes, "How it was read")
         self._buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)

@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QTabBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QVBoxLayout, QWidget
 
 from engine.faults.views import MOST_CHANNELS, OVER_TIME, SCATTER, View
 from engine.inputs.dates import Date
@@ -25,7 +25,7 @@ from engine.site.series.fields import (
 )
 from gui.widgets.form import DropDown
 from gui.widgets.labels import Text
-from gui.widgets.parts import action
+from gui.widgets.parts import SnugTabs, action
 from gui.widgets.series.drawing import DAY, moment, seconds
 from gui.widgets.series.plot import HELP, PICTURES, Plot
 from gui.widgets.worker import Worker
@@ -55,7 +55,7 @@ class PlotPanel(QWidget):
         self._row: Row = {}
         self._system = UnitSystem.SI
         self.picking: Field | None = None
-        self.plot, self.pictures, self.channel = Plot(), QTabBar(), DropDown()
+        self.plot, self.pictures, self.channel = Plot(), SnugTabs(), DropDown()
         self.pictures.setDrawBase(False)
         for name in (name for name in PICTURES if explores or name != SCATTER):
             self.pictures.addTab(name)
