@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from engine.inputs.fields import Name, as_text
 from engine.inputs.units import Unit
 from engine.inputs.words import key
-from engine.site.provinces import PROVINCES
+from engine.site.places import PROVINCES
 
 _CANADA = ("canada", "ca", "can", "cdn")
 _PROVINCES = {

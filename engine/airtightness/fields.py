@@ -13,10 +13,11 @@ from engine.airtightness.retrofit import fields as retrofit_fields
 from engine.inputs import units
 from engine.inputs.fields import YES_OR_NO, Choice, Code, Field, Name
 from engine.inputs.numeric_fields import Number, Year
+from engine.inputs.other_columns import OTHER_COLUMNS
 from engine.inputs.schema import Mirror, Schema
 from engine.inputs.words import key
 from engine.site.fields import ADDRESS, CLIENT, DISCOUNT_RATE, NOTES
-from engine.site.provinces import PROVINCES
+from engine.site.places import PROVINCES
 
 USUAL_CEILING_HEIGHT_M = 2.5
 """Median volume over heated floor area in NRCan's archetypes; 80 % lie from 2.3 to 2.8 m."""
@@ -198,7 +199,7 @@ DESCRIPTION = (
     ),
     Choice(
         "has_heat_pump", "Heat pump", "Whether a heat pump helps to heat the house.", "thermopompe",
-        SYSTEMS, options=YES_OR_NO,
+        SYSTEMS, options=choices.HEAT_PUMP,
     ),
     Choice(
         "heat_pump_source", "Heat pump source", "Where it takes its heat from.", "", SYSTEMS,
@@ -280,6 +281,7 @@ HOUSE = Schema(
         *retrofit_fields.FIELDS,
         CLIENT,
         NOTES,
+        OTHER_COLUMNS,
         DISCOUNT_RATE,
     ),
     stand_ins={

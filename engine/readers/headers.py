@@ -146,7 +146,7 @@ def _is_only_a_gloss(field: Field, text: str) -> bool:
 _NEUTRAL = each_term(
     "building site total primary main gross reported self selected actual current existing pre "
     "approx approximate overall client operation value code description record epa calculated "
-    "portfolio manager pm data all living finished space geometry aggregated "
+    "portfolio manager pm data all living finished space geometry aggregated what "
     "conditioned or 1"
 )
 """They leave what a column holds as it is."""

@@ -76,7 +76,7 @@ def fit_network(houses: pd.DataFrame, tables: dict[str, Any], epochs: int, seed:
         ]]  # fmt: skip
         known = (form["heating_fuel"] != "").to_numpy(float)
         share = np.where(work.by_the_way, 1, work.ach50_share * ach50 / full["ach50"].to_numpy())
-        parts.append((house, work, Outcome(*real.to_numpy().T, known, share)))
+        parts.append((house, work, Outcome._make([*real.to_numpy().T, known, share])))
     examples: Any = tuple(
         type(kind[0])(*map(np.concatenate, zip(*kind, strict=True)))
         for kind in zip(*parts, strict=True)
@@ -100,10 +100,10 @@ def fit_stretches(model: EnergyModel, houses: pd.DataFrame, seed: int) -> None:
         work = balances.work(data.planned_of(form, full, random))
         saving = balances.saving(work)
         gj = balances.saving_range(saving.by_measure_gj, saving.total_gj, work.from_estimate)
-        real = (full["hot2000_energy_gj"] - full["post_hot2000_energy_gj"]).to_numpy()
-        reach = np.abs(np.where(real < gj.middle, gj.low, gj.high) - gj.middle)
-        stretch = np.abs(real - gj.middle) / np.maximum(reach, 1e-6)
-        needed.setdefault("saving", []).append(np.where((real < 0) & (gj.low == 0), 1e6, stretch))
+        saved = (full["hot2000_energy_gj"] - full["post_hot2000_energy_gj"]).to_numpy()
+        reach = np.abs(np.where(saved < gj.middle, gj.low, gj.high) - gj.middle)
+        stretch = np.abs(saved - gj.middle) / np.maximum(reach, 1e-6)
+        needed.setdefault("saving", []).append(np.where((saved < 0) & (gj.low == 0), 1e6, stretch))
     model.file.tables["stretches"] = {
         name: round(float(np.quantile(np.concatenate(parts), COVERAGE)), 3)
         for name, parts in needed.items()

@@ -95,7 +95,7 @@ def partial_form(houses: pd.DataFrame, random: np.random.Generator) -> pd.DataFr
     houses, count = houses.copy(), len(houses)
     rate = random.random(count) ** 1.3
 
-    def some(share: ArrayLike) -> Flags:
+    def some(share: float | Floats) -> Flags:
         return random.random(count) < share
 
     for group in _GROUPS:

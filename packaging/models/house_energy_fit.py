@@ -6,10 +6,10 @@ It needs JAX and Optax, which the app itself does not: pip install jax optax
 import sys
 from typing import NamedTuple
 
-import jax
-import jax.numpy as jnp
+import jax  # type: ignore[import-not-found]
+import jax.numpy as jnp  # type: ignore[import-not-found]
 import numpy as np
-import optax
+import optax  # type: ignore[import-not-found]
 
 from engine.airtightness.energy import network
 from engine.airtightness.energy.balance import Array
@@ -111,17 +111,17 @@ def fit(
     optimiser = optax.chain(optax.clip_by_global_norm(1), optax.adamw(rate, weight_decay=_DECAY))
     state = optimiser.init(weights)
 
-    @jax.jit
     def step(weights: Weights, state: Array, batch: Examples) -> tuple[Weights, Array, Array]:
         loss, slopes = jax.value_and_grad(_loss)(weights, batch)
         change, state = optimiser.update(slopes, state, weights)
         return optax.apply_updates(weights, change), state, loss
 
+    compiled = jax.jit(step)
     for epoch in range(epochs):
         losses = []
         for rows in random.permutation(count)[: steps * _BATCH].reshape(steps, _BATCH):
             batch = jax.tree.map(lambda one, rows=rows: one[rows], examples)
-            weights, state, loss = step(weights, state, batch)
+            weights, state, loss = compiled(weights, state, batch)
             losses.append(float(loss))
         print(f"Pass {epoch + 1} of {epochs}: {np.mean(losses):.4f}", file=sys.stderr, flush=True)
     return {name: np.asarray(one, float) for name, one in weights.items()}

@@ -240,7 +240,9 @@ def _suggested(balances: HeatBalances, ach50: Estimate, target: Floats, rates: R
             together[key] = np.where(keep, value, together.get(key, blank))
     whole = _outcome(balances, together, rates)
     ends = (
-        np.nansum([figures[n] for n in figures if n.endswith(f"{end}_gj")] or [0], axis=0)
+        np.nansum(
+            [figures[n] for n in figures if n.endswith(f"{end}_gj")] or [0 * energy_gj], axis=0
+        )
         for end in ("_low", "_high")
     )
     alone = np.maximum(np.abs(whole.saving.by_measure_gj).sum(axis=1), 1e-9)

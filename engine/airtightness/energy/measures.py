@@ -119,9 +119,9 @@ def _planned(record: Record, letter: str, system: UnitSystem, *, counts: bool) -
     parts, cost = _parts(record, prefix), record.number(f"{prefix}cost")
     if counts and len(parts) > 1 and cost is None:
         return [_planned_part(record, prefix, part, f"{key}_{part}", system) for part in parts]
-    cells = _common(parts[0], counts=counts) if len(parts) == 1 else {"end_use": "heating"}
-    if len(parts) > 1 and (life := min(_LIFE_YEARS.get(p, _INSULATION_LIFE_YEARS) for p in parts)):
-        cells["life_years"] = life
+    cells: Row = _common(parts[0], counts=counts) if len(parts) == 1 else {"end_use": "heating"}
+    if parts:
+        cells["life_years"] = min(_LIFE_YEARS.get(p, _INSULATION_LIFE_YEARS) for p in parts)
     work = work_text(record, prefix, system)
     cells |= {
         "name": f"{work[0].upper()}{work[1:]} (package {letter})",

@@ -35,7 +35,10 @@ class Ranged:
 
 def packed(array: Floats) -> dict[str, Any]:
     """For a model's tables: single precision, little-endian, in Base64."""
-    return {"shape": array.shape, "values": base64.b64encode(array.astype("<f4")).decode()}
+    return {
+        "shape": array.shape,
+        "values": base64.b64encode(array.astype("<f4").tobytes()).decode(),
+    }
 
 
 def _unpacked(shape: list[int], values: str) -> Floats:

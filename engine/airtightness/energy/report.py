@@ -200,7 +200,10 @@ def fuels_table(record: Record, system: UnitSystem) -> Table:
                 f"{100 * (record.number(f'heating_{stem}_gj') or 0) / gj:.0f} %",
                 "" if cost is None else rough_money(cost),
             ))  # fmt: skip
-    heads = ("Fuel", *(Column(h, right=True) for h in ("A year", "Heating", "Cost")))
+    heads: tuple[str | Column, ...] = (
+        "Fuel",
+        *(Column(h, right=True) for h in ("A year", "Heating", "Cost")),
+    )
     mass, kg = MASS.shown_in(system), record.number("energy_co2e_kg")
     emitted = (
         f"It emits about {roughly(mass.from_si(kg))} {mass.symbol} of CO₂e a year." if kg else ""

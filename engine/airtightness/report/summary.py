@@ -1,6 +1,7 @@
 """Tables of results with one row for each house. Users' scripts rely on their column names."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from engine.airtightness.assess import PROJECTED_YEARS
 from engine.airtightness.cost.assess import likely_range
@@ -27,6 +28,7 @@ def _with_range(stem: str, unit: str, meaning: str) -> Figures:
 
 
 _STORED_AS = {name: f"post_{name}" for name in _with_range("saving", "gj", "")}
+_ALSO_TYPED = {"ach50", "q50_l_s", "ela_10pa_cm2", "ela_4pa_cm2"}
 _MEASURED = (2, "Measured ACH50, typed or from the readings; blank without a test.")
 _RESULTS: Figures = {
     "ach50": _MEASURED,
@@ -102,25 +104,20 @@ Named = Sequence[tuple[str, Record]]
 def _table(
     title: str, houses: Named, figures: Figures, prefixes: Sequence[str] = (), **more: Column
 ) -> Table:
-    known = [
-        record.values | record.result if record.result else record.values for _, record in houses
-    ]
+    results = [record.result or {} for _, record in houses]
     if prefixes:
-        known = [
-            {
-                name.removeprefix(start): cell
-                for name, cell in cells.items()
-                if name.startswith(start)
-            }
-            for cells, start in zip(known, prefixes, strict=True)
+        rows = [
+            [result.get(start + name) for name in figures]
+            for result, start in zip(results, prefixes, strict=True)
         ]
-
-    def numbers_of(name: str) -> list[Value | None]:
-        stored = name if prefixes else _STORED_AS.get(name, name)
-        return [cell if type(cell := cells.get(stored)) is float else None for cells in known]
-
+    else:
+        stored = [_STORED_AS.get(name, name) for name in figures]
+        rows = [list(map(result.get, stored)) for result in results]
+    cells: dict[str, Any] = dict(zip(figures, zip(*rows, strict=True), strict=False))
+    for name in _ALSO_TYPED & cells.keys():
+        cells[name] = [record.number(name) for _, record in houses]
     numbers = (
-        Column(name, numbers_of(name), decimals, help=meaning)
+        Column(name, list(cells.get(name, ())), decimals, help=meaning)
         for name, (decimals, meaning) in figures.items()
     )
     ids = Column("house_id", [name for name, _ in houses], help="The house's ID, or its position.")

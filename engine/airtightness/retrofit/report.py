@@ -142,7 +142,7 @@ def _outcomes(
 
     heat, mass = HEAT.shown_in(system), MASS.shown_in(system)
     whole = record.number("energy_gj") is not None
-    rows = {
+    rows: dict[str, Callable[[str], str]] = {
         f"Energy saved a year, {heat.symbol}": energy,
         "Share of the house's energy": amount("saving_gj", share),
         "Money saved a year" if whole else "Yearly saving on leakage": amount(

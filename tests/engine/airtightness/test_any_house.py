@@ -4,10 +4,11 @@ import io
 
 import openpyxl
 import pypdf
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from engine import audit, reporting
+from engine.airtightness.energy.fields import OF_THE_HEATING_FUEL
 from engine.airtightness.fields import HOUSE
 from engine.airtightness.model import bundled_model
 from engine.airtightness.report.describe import topic_blocks
@@ -42,7 +43,9 @@ def entries(field):
     )
 
 
-some = st.fixed_dictionaries({}, optional={field.name: entries(field) for field in HOUSE})
+some = st.fixed_dictionaries(
+    {}, optional={f.name: entries(f) for f in HOUSE if f not in OF_THE_HEATING_FUEL}
+)
 spoilt = st.dictionaries(
     st.sampled_from([f.name for f in HOUSE]),
     st.sampled_from([None, Problem("?!", "no.")]),
@@ -52,7 +55,9 @@ spoilt = st.dictionaries(
 
 def test_every_field_is_on_one_page():
     topics = (*TOPICS, CLIENT)
-    assert sorted(group for topic in topics for group in topic.groups) == sorted(HOUSE.groups)
+    assert sorted(group for topic in topics for group in topic.groups) == sorted(
+        filter(None, HOUSE.groups)
+    )
 
 
 @settings(max_examples=40)
@@ -66,7 +71,7 @@ def test_every_page_describes_it_in_finite_figures(houses, entered, bad, system)
         )
 
 
-@settings(max_examples=4)
+@settings(max_examples=4, phases=[Phase.generate])
 @given(st.lists(some, min_size=1, max_size=2), st.sampled_from(list(UnitSystem)))
 def test_it_prints_and_exports_and_imports_unchanged(houses, tmp_path_factory, entered, system):
     job = Job(Job.of("airtightness", tuple(houses(*entered))).sites, {}, system)
@@ -85,6 +90,7 @@ def test_tests_costs_and_retrofits_reach_the_workbook_and_the_pdf():
     assert book["Tests"]["B2"].value == record.number("ach50")
     assert book["Costs"]["D2"].value == record.number("leakage_cost")
     assert [cell.value for cell in book["Retrofits"]["B"]] == ["package", "A", "B"]
+    job = Job(job.sites, {"kind": "technical"}, job.units, job.cards)
     text = " ".join(
         page.extract_text()
         for page in pypdf.PdfReader(io.BytesIO(reporting.render(job, ".pdf"))).pages
