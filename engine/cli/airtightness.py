@@ -41,15 +41,18 @@ def _blower_door(options: Options) -> None:
     from engine.airtightness.blower_door import report
 
     records = job.records(SUBJECT)
-    common.write_output(
-        options.output,
-        lambda ending: reporting.render_parts(
+
+    def rendered(ending: str) -> bytes:
+        if options.kind not in (None, "technical") and ending in (".pdf", ".docx"):
+            return reporting.render(job, ending)
+        return reporting.render_parts(
             job,
             "Blower-door report",
             ending,
             summary=lambda: api.tests_table(job),
             workbook=lambda: report.workbook_sections(records, job.units),
             pdf=lambda: report.pdf_sections(records, job.units),
-        ),
-    )
+        )
+
+    common.write_output(options.output, rendered)
     common.say_count(HOUSE, records)
