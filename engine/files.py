@@ -46,7 +46,9 @@ def read_file(path: Path) -> bytes:
             raise too_large(path.name, MAX_FILE_BYTES)
         return path.read_bytes()
     except OSError as error:
-        raise InputError(f"Cannot open {path}: {error.strerror}.") from error
+        held = isinstance(error, PermissionError) and path.is_file()
+        advice = " If it is open in another program, close it." if held else ""
+        raise InputError(f"Cannot open {path}: {error.strerror}.{advice}") from error
 
 
 def read_attachment(path: Path) -> Attachment:
@@ -55,7 +57,7 @@ def read_attachment(path: Path) -> Attachment:
 
 def write_file(path: Path, content: bytes) -> None:
     """Replace the file in one step, so that a crash or a full disk leaves the old one whole."""
-    target = path.resolve()
+    target = path.resolve() if path.is_symlink() else path
     draft = target.with_name(f"{_draft_prefix(target)}{uuid.uuid4().hex[:12]}.tmp")
     try:
         _check_free(target)

@@ -37,7 +37,7 @@ def recent_paths() -> list[Path]:
 
 
 def _remember(path: Path) -> None:
-    paths = dict.fromkeys([path.resolve(), *recent_paths()])
+    paths = dict.fromkeys([path.absolute(), *recent_paths()])
     QSettings().setValue("recent", "\n".join(map(str, list(paths)[:_MOST_RECENT])))
 
 

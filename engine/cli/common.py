@@ -1,6 +1,7 @@
 """What the commands share: their options, their checks and their output."""
 
 import argparse
+import os
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import fields, replace
@@ -140,7 +141,7 @@ def check_outputs(options: Options, inputs: Sequence[Path], *tables: str) -> Non
     paths = [options.output, *(getattr(options, name) for name in tables)]
     for at, path in enumerate(paths):
         check_output(path, inputs, (".csv", ".xlsx") if at else OUTPUTS)
-    given = [path.resolve() for path in paths if path]
+    given = [os.path.normpath(path.absolute()) for path in paths if path]
     if len(set(given)) < len(given):
         flags = listed(["-o", *(f"--{name}" for name in tables)])
         raise InputError(f"{flags} each need a file of their own.")
