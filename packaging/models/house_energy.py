@@ -103,7 +103,9 @@ def fit_stretches(model: EnergyModel, houses: pd.DataFrame, seed: int) -> None:
         saved = (full["hot2000_energy_gj"] - full["post_hot2000_energy_gj"]).to_numpy()
         reach = np.abs(np.where(saved < gj.middle, gj.low, gj.high) - gj.middle)
         stretch = np.abs(saved - gj.middle) / np.maximum(reach, 1e-6)
-        needed.setdefault("saving", []).append(np.where((saved < 0) & (gj.low == 0), 1e6, stretch))
+        stretch[(saved < 0) & (gj.low == 0)] = 1e6  # no stretch takes the low end below nothing
+        needed.setdefault("saving", []).append(stretch)
+        needed.setdefault("from_estimate", []).append(stretch[work.from_estimate > 0])
     model.file.tables["stretches"] = {
         name: round(float(np.quantile(np.concatenate(parts), COVERAGE)), 3)
         for name, parts in needed.items()
@@ -233,7 +235,7 @@ def finish(
     """The model from its fitted network, with its ranges, its losses and its card."""
     tables |= {
         "weights": {name: packed(one) for name, one in weights.items()},
-        "stretches": dict.fromkeys(("energy", "design", "saving"), 1.0),
+        "stretches": dict.fromkeys(("energy", "design", "saving", "from_estimate"), 1.0),
     }
     model = EnergyModel(ModelFile(Card(SUBJECT, ""), tables, {}))
     tuning = split.fitted["group_id"] % _TUNING_ONE_IN == 0

@@ -40,11 +40,13 @@ def _price(fuel: str) -> Field:
 
 def _billed(fuel: str) -> Amount:
     names = dict.fromkeys((FUELS[fuel].label, fuel.removeprefix("fuel_")))
+    example = {"electricity": "9000", "gas": "2500 m³", "wood": "5 cords"}.get(fuel, "2500 L")
     return Amount(
         f"{fuel}_kwh", f"{FUELS[fuel].label} used",
         "Twelve months' use. It fits the energy and the savings to this household.",
         "|".join(f"{name} {word}" for name in names for word in ("use", "consumption")),
-        BILLS_GROUP, in_template=False, applies=_used(fuel), quantity=FUELS[fuel].yearly_quantity,
+        BILLS_GROUP, hint=f"Like {example}", in_template=False, applies=_used(fuel),
+        quantity=FUELS[fuel].yearly_quantity,
         low=1, high=2e6, decimals=0,
     )  # fmt: skip
 

@@ -150,8 +150,10 @@ class HeatBalances:
         self, by_measure_gj: Floats, total_gj: Floats, from_estimate: Floats
     ) -> Ranged:
         """Work that can only help is not given a low end below nothing."""
+        stretches = self._tables["stretches"]
+        stretch = np.where(from_estimate, stretches["from_estimate"], stretches["saving"])
         below, above = (
-            self._tables["stretches"]["saving"] * error
+            stretch * error
             for error in network.saving_errors_gj(
                 self._out, self.balance, by_measure_gj, from_estimate
             )
