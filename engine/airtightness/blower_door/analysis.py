@@ -166,7 +166,10 @@ def _by_direction(house: Record) -> dict[str, Floats]:
     both = np.vstack([down, up])
     positive = both[:, 0] > 0
     fewer = min(positive.sum(), (~positive).sum())
-    if not (len(down) and len(up)) and (fewer >= _FEWEST_IN_A_RUN or 2 * fewer == len(both)):
+    steps = np.sign(np.diff(np.abs(both[:, 0])))
+    is_one_run = len(steps) > 1 and abs(steps.sum()) == len(steps)  # with some signs dropped
+    has_two = (fewer >= _FEWEST_IN_A_RUN or 2 * fewer == len(both)) and not is_one_run
+    if has_two and not (len(down) and len(up)):
         down, up = both[~positive], both[positive]
     return {DEPRESSURISATION.name: down, PRESSURISATION.name: up}
 

@@ -72,7 +72,12 @@ def test_the_drivers_multiply_to_the_estimate(houses, described):
     assert typical * math.prod(factors.values()) == pytest.approx(estimate, abs=1e-3)
 
 
-@pytest.mark.parametrize("field", CHOICES, ids=lambda field: field.name)
+NOT_ABOUT_LEAKAGE = ("area_includes_basement", "heat_pump_source", "has_solar")
+
+
+@pytest.mark.parametrize(
+    "field", [f for f in CHOICES if f.name not in NOT_ABOUT_LEAKAGE], ids=lambda field: field.name
+)
 def test_every_choice_has_an_effect(houses, field):
     assert (
         len({r.number("ach50_estimate") for r in houses(*({field.name: c} for c in field.labels))})
@@ -115,7 +120,10 @@ def test_a_measurement_is_projected_even_without_an_estimate(house):
 
 def test_floor_area_and_ceiling_height_stand_in_for_volume(house):
     area = {"volume_m3": None, "heated_floor_area_m2": 200.0}
-    assert house(**area, ceiling_height_m=2.5).result == house().result
+    by_area, by_volume = house(**area, ceiling_height_m=2.5), house()
+    for name in ("ach50_estimate", "ach50_high", "natural_ach", "energy_gj"):
+        assert by_area.number(name) == by_volume.number(name)
+    assert (by_area.number("volume_used_m3"), by_area.remarks) == (500, [])
     assert "assumes ceilings of 2.5 m" in house(**area).remarks[0]
 
 
