@@ -6,6 +6,7 @@ import time
 import pytest
 
 from engine import reporting
+from engine.airtightness.energy.fields import OF_THE_HEATING_FUEL
 from engine.airtightness.fields import HOUSE
 from engine.airtightness.hot2000.house import read_house
 from engine.airtightness.sources import read_houses
@@ -29,6 +30,8 @@ READERS = {
 
 def typed(field, chance):
     """An entry of any kind and size, in either system of units."""
+    if field in OF_THE_HEATING_FUEL:  # a job moves these to the fuel's own fields
+        return None
     if isinstance(field, Choice):
         return chance.choice(field.options).code
     if isinstance(field, Year):

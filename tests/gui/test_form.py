@@ -18,13 +18,13 @@ def test_an_empty_tab_says_what_to_do(auditor):
     assert not auditor.window.commands["report"].isEnabled()
 
 
-def test_five_entries_give_the_engines_answer_and_two_charts(auditor, house):
+def test_five_entries_give_the_engines_answer_and_its_chart(auditor, house):
     auditor.type_a_house()
     expected = house(test_year=dt.date.today().year).number("ach50_estimate")
     assert auditor.figures[0].value == auditor.column(7)[0] == f"{expected:.1f}"
     charts = auditor.tab.result.findChildren(ChartView)
     assert [view.image.width() for view in charts] == [view.width() for view in charts]
-    assert len(charts) == 2
+    assert len(charts) == 1
 
 
 def test_a_measurement_takes_the_lead_and_clearing_it_gives_it_back(auditor):

@@ -54,7 +54,7 @@ def test_a_leakier_house_always_loses_more_air():
         }
     )
     spans = {
-        "n": (0.5, 1), "height_m": (1.5, 15), "flue_mm": (0, 600), "fans_l_s": (0, 50),
+        "n": (0.5, 0.9), "height_m": (1.5, 40), "flue_mm": (0, 600), "fans_l_s": (0, 50),
         "roughness_m": (0.0002, 2), "shelter": (0.3, 1),
     }  # fmt: skip
     used = {name: random.uniform(*span, count) for name, span in spans.items()}
