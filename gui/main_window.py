@@ -30,7 +30,7 @@ from PySide6.QtWidgets import (
 from engine import audit
 from engine.inputs.problems import with_cells
 from engine.inputs.units import CURRENCIES, CURRENCY, UnitSystem
-from engine.job import CURRENCY_DETAIL, Kind
+from engine.job import CURRENCY_DETAIL, PER_METER, Kind
 from engine.job_file import SUFFIX
 from gui import theme
 from gui.document import Document
@@ -336,7 +336,8 @@ class MainWindow(QMainWindow):
     def _open_report(self) -> None:
         from gui.report.dialog import ReportDialog  # Qt's PDF modules are slow to load
 
-        open_dialog(ReportDialog(self, self.document, self.worker, self.tab.list))
+        kind = "savings" if self.tab.binding.name == PER_METER else ""
+        open_dialog(ReportDialog(self, self.document, self.worker, self.tab.list, kind))
 
     def _open_manual(self) -> None:
         from gui.help import open_manual

@@ -45,16 +45,23 @@ def needs(appraisal: Appraisal) -> list[str]:
 
 
 def energy_text(appraisal: Appraisal, terms: Terms, system: UnitSystem) -> str:
-    """Each fuel in the unit that it is bought in, a line each."""
+    """Each fuel in the unit that it is bought in, a line each. The energy shows the range where
+    no money does."""
+    ends = None if appraisal.money_span else appraisal.kwh_span
 
     def line(fuel: str, kwh: float) -> str:
         price, shown = terms.prices.get(fuel), FUELS[fuel].yearly_quantity.shown_in(system)
         size = kwh_per_unit(fuel, price.unit) if price else None
         unit, size = (price.unit, size) if price and size else (shown.symbol, shown.in_si)
         more = "more " if kwh < 0 else ""
-        return f"{rounded(abs(kwh) / size, 2)} {unit} {more}{FUELS[fuel].label.lower()}"
+        text = f"{rounded(abs(kwh) / size, 2)} {unit} {more}{FUELS[fuel].label.lower()}"
+        if ends and len(appraisal.kwh) == 1 and kwh > 0:
+            return _with_range(kwh, ends, lambda one: rounded(one / size, 2), text)
+        return text
 
     lines = [line(fuel, kwh) for fuel, kwh in appraisal.kwh.items()]
+    if ends and len(lines) > 1:
+        lines.append(f"{span(ends, lambda kwh: rounded(kwh, 2))} kWh net")
     if appraisal.demand_kw:
         lines.append(f"{rounded(appraisal.demand_kw, 2)} kW of demand")
     return "\n".join(lines)
@@ -67,12 +74,15 @@ def _years(years: float) -> str:
 
 
 def _with_range(
-    middle: float | None, ends: Iterable[float] | None, show: Callable[[float], str]
+    middle: float | None, ends: Iterable[float] | None, show: Callable[[float], str], text: str = ""
 ) -> str:
+    """Beneath the figure, or in brackets after a `text` that holds it."""
     if middle is None:
         return ""
     differ = len(set(map(show, ends or ()))) > 1
-    return show(middle) + (f"\n{span(ends, show)}" if differ else "")
+    if not differ:
+        return text or show(middle)
+    return f"{text} ({span(ends, show)})" if text else f"{show(middle)}\n{span(ends, show)}"
 
 
 @dataclass(frozen=True)
@@ -151,7 +161,8 @@ def _named(number: int, measure: Measure, *, explained: bool) -> str:
 
 def basis_of(appraisals: Sequence[Appraisal], terms: Terms, *, discounted: bool = True) -> str:
     """The prices and the rate behind the figures."""
-    fuels = dict.fromkeys(fuel for one in appraisals for fuel in one.kwh if fuel in terms.prices)
+    valued = (one for one in appraisals if one.money is not None)
+    fuels = dict.fromkeys(fuel for one in valued for fuel in one.kwh if fuel in terms.prices)
     prices = [f"{FUELS[fuel].label.lower()} at {terms.prices[fuel]}" for fuel in fuels]
     sentences = ["Savings are estimates."]
     if any(one.money_span for one in appraisals):

@@ -127,6 +127,8 @@ def _said(finding: Finding) -> str:
     )
     description = record.text("description")
     when = f"It was seen from {start} to {end}" if end else f"It was first seen on {start}"
+    if end and end in description:
+        when = f"It began on {start}"
     sentences = (
         description,
         f"Where: {record.text('location')}" if record.text("location") else "",

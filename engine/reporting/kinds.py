@@ -341,4 +341,6 @@ def _warnings(scope: _Scope, kind: str) -> list[str]:
         lines.append("The figures have changed since you edited the summary. Read it again.")
     if scope.advice:
         lines += advice.warnings(scope.advice)
+        if kind == "audit" and not scope.advice.standing_measures:
+            lines.append("The audit has no measures. Add them on the Measures page.")
     return [f"{scope.name}: {line}" if scope.name else line for line in lines]

@@ -152,6 +152,7 @@ _STYLE: Any = {
     "svg.hashsalt": "wattwalk",
 }
 _LEFT_IN, _RIGHT_IN, _BOTTOM_IN, _TOP_IN = 0.56, 0.16, 0.42, 0.1
+_TITLE_IN = 0.14
 _LEGEND_LINE_IN, _LEGEND_KEY_IN = 0.155, 0.4
 _LETTER_IN, _LONGEST_LABEL = 0.064, 28
 _DRAWING = threading.Lock()
@@ -201,18 +202,21 @@ def _drawn(chart: Chart, size: Inches, dpi: float, palette: Palette) -> Iterator
         bottom = _BOTTOM_IN if chart.x.label else _BOTTOM_IN / 1.7
         places, labels = _ticks(chart.y, int((height - bottom - top) / 0.24))
         left = _LEFT_IN + _LETTER_IN * max(max(map(len, labels), default=0) - 4, 0)
-        inner = (width - left - _RIGHT_IN, height - bottom - top)
+        left -= 0 if chart.y.label else _TITLE_IN
+        right = _room_for_labels(chart, width - left)
+        inner = (width - left - right, height - bottom - top)
         axes.set_position((left / width, bottom / height, inner[0] / width, inner[1] / height))
         axes.set_xticks(*_ticks(chart.x, int(inner[0] / (0.42 if chart.x.high < 1e4 else 0.6))))
         for place, label in zip(axes.get_xticks(), axes.get_xticklabels(), strict=True):
-            room = _RIGHT_IN + inner[0] * (chart.x.high - place) / (chart.x.high - chart.x.low or 1)
+            room = right + inner[0] * (chart.x.high - place) / (chart.x.high - chart.x.low or 1)
             cut_off = _LETTER_IN * len(label.get_text()) / 2 > room
             label.set_horizontalalignment("right" if cut_off else "center")
         axes.set_yticks(places, labels)
         axes.set(xlim=(chart.x.low, chart.x.high), ylim=(chart.y.low, chart.y.high))
         axes.xaxis.label.set_text(chart.x.label)
         axes.yaxis.label.set_text(chart.y.label)
-        axes.xaxis.set_label_coords(0.5, -0.24 / inner[1])
+        last_centre = inner[0] + right - _LETTER_IN * len(chart.x.label) / 2
+        axes.xaxis.set_label_coords(min(0.5, last_centre / inner[0]), -0.24 / inner[1])
         axes.yaxis.set_label_coords((0.16 - left) / inner[0], 0.5)
         drawn = [(artists_of(layer, axes, palette), layer.label) for layer in chart.layers]
         artists = [axes.add_artist(artist) for (shown, _), _ in drawn for artist in shown]
@@ -240,6 +244,18 @@ def _drawn(chart: Chart, size: Inches, dpi: float, palette: Palette) -> Iterator
         finally:
             for artist in artists:
                 artist.remove()
+
+
+def _room_for_labels(chart: Chart, width: float) -> float:
+    """The right margin at which the figures beside the bars stay within `width`."""
+    margins = [
+        width - (width - _RIGHT_IN - _LETTER_IN * len(text)) / share
+        for layer in chart.layers
+        if isinstance(layer, Labels) and layer.beside
+        for x, text in zip(layer.x, layer.texts, strict=True)
+        if (share := (x - chart.x.low) / (chart.x.high - chart.x.low or 1)) > 0
+    ]
+    return min(max([_RIGHT_IN, *margins]), max(width / 2, _RIGHT_IN))
 
 
 def _legend_shape(labels: Sequence[str], width: float) -> tuple[int, int]:

@@ -1,6 +1,7 @@
 """The report's details and preview, from which it is saved or printed."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
@@ -51,9 +52,11 @@ def _render(job: Job, progress: Progress) -> Drawn:
 
 class ReportDialog(QDialog):
     def __init__(
-        self, parent: QWidget, document: Document, worker: Worker, sites: SiteList
+        self, parent: QWidget, document: Document, worker: Worker, sites: SiteList, kind: str = ""
     ) -> None:
+        """It opens on that `kind` of report, if it suits and the auditor has chosen none."""
         super().__init__(parent)
+        self._preferred = {details.KIND: kind} if kind else {}
         self.setWindowTitle("Report")
         self._document, self._worker, self._kind = document, worker, sites.kind
         self._chosen = sites.selected() or [document.current[sites.kind]][: len(sites.sites)]
@@ -142,6 +145,9 @@ class ReportDialog(QDialog):
     def _draw(self) -> None:
         whole = self._document.job
         job = self._with_only(self._chosen) if self.only_chosen.isChecked() else whole
+        is_whole = job is whole
+        if self.only_chosen.isChecked():
+            job = replace(job, details=self._preferred | job.details)
         kind = kinds.kind_of(job)
         self.kind.clear()
         for name in kinds.kinds_for(job):
@@ -154,9 +160,7 @@ class ReportDialog(QDialog):
             for s in sites[:1]
             if s in job.of_kind(k)
         )
-        self.details.show_for(
-            next(places) if len(sites) == 1 else None, kind, whole_job=job is whole
-        )
+        self.details.show_for(next(places) if len(sites) == 1 else None, kind, whole_job=is_whole)
         self._offer(None, b"", "")
         self._worker.submit(
             self,

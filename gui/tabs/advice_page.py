@@ -49,7 +49,7 @@ _MEASURE_COLUMNS = {
     "net_present_value": "Net present\nvalue", "status": "From",
 }  # fmt: skip
 _FIXED_WIDTHS = {"name": 170, "description": 170, "status": 100}
-_ROOMY = 900
+_SHOWN_FROM_WIDTH = {"incentive": 900, "life_years": 900, "emissions": 740, "status": 680}
 _FINDING_COLUMNS = {"name": "Finding", "description": "What was seen", "status": "From"}
 
 
@@ -112,10 +112,8 @@ class ItemTable(QWidget, Generic[T]):
     def _share_the_width(self) -> None:
         """The words take what the figures leave, and the table scrolls rather than crush them."""
         header = self.table.horizontalHeader()
-        for at, name in enumerate(self._columns):  # these are also in the form
-            header.setSectionHidden(
-                at, name in ("incentive", "life_years") and self.width() < _ROOMY
-            )
+        for at, name in enumerate(self._columns):
+            header.setSectionHidden(at, self.width() < _SHOWN_FROM_WIDTH.get(name, 0))
         at = self._columns.index("description" if "description" in self._columns else "name")
         spare = self.table.viewport().width() - (header.length() - header.sectionSize(at))
         header.resizeSection(at, max(spare, _FIXED_WIDTHS["name"]))
@@ -257,6 +255,7 @@ class AdvicePage(QWidget):
         self._terms = Terms()
         self.forms = QWidget()
         self._prompt = Text("Select a measure or a finding to edit it, or add your own.", "muted")
+        self._prompt.setMargin(8)
         left, layout = QVBoxLayout(self.forms), QVBoxLayout(self)
         left.setContentsMargins(0, 0, 0, 0)
         left.addWidget(self._prompt)

@@ -130,3 +130,17 @@ def test_the_preview_zooms(dialog):
     larger = view.zoomFactor()
     zooms["zoom-out"].trigger()
     assert view.zoomFactor() == pytest.approx(larger / 1.25)
+
+
+def test_from_the_savings_tab_the_report_is_the_savings_report(auditor):
+    auditor.do("example")
+    auditor.go("baseline")
+    sites = auditor.tab.list.sites
+    auditor.window.document.select(
+        "building", next(at for at, s in enumerate(sites) if s.baselines)
+    )
+    auditor.do("report")
+    dialog = auditor.window.findChild(ReportDialog)
+    assert dialog.kind.currentData() == "savings"
+    auditor.click(dialog.whole_job)
+    assert dialog.kind.currentData() == "technical"

@@ -101,7 +101,7 @@ def energy_blocks(record: Record, units: Units) -> list[Block]:
         blocks += _weather_charts(history)
         if question := record.text("weather_question"):
             blocks.append(Message(question, "small"))
-    return blocks + _factors_table(record)
+    return blocks + _on_the_weather_used(record) + _factors_table(record)
 
 
 def client_blocks(record: Record, units: Units) -> list[Block]:
@@ -125,7 +125,7 @@ def client_blocks(record: Record, units: Units) -> list[Block]:
     if history.months:
         blocks += [*_month_charts(history), _months_table(history)]
         blocks += map(Message, filter(None, (_on_demand(history), _on_prices(history))))
-    return blocks
+    return blocks + _on_the_weather_used(record)
 
 
 # The year.
@@ -165,8 +165,13 @@ def _on_normal_weather(record: Record, units: Units) -> str:
     ends = _normalised_span(record, units)
     return (
         f"In normal weather its site EUI would have been about {units.eui_with_unit(normal)}"
-        f"{f' ({ends})' if ends else ''}. {record.text('normalised_with')}"
+        f"{f' ({ends})' if ends else ''}."
     )
+
+
+def _on_the_weather_used(record: Record) -> list[Block]:
+    used = record.text("normalised_with")
+    return [Message(used, "small")] if used and record.number("normalised_site_eui_kwh_m2") else []
 
 
 def _fuels_table(history: _History) -> list[Block]:

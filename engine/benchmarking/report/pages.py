@@ -144,8 +144,9 @@ def client_parts(found: Assessed) -> dict[Part, Sequence[Block]]:
     units = Units(found.system)
     if len(found.records) > 1:
         portfolio = Portfolio(found.records, units)
-        blocks = [*portfolio.overview(), portfolio.ranking(MOST_ROWS_PRINTED)]
-        return {"portfolio": [*blocks, *_left_unranked(portfolio)]}
+        ranking = portfolio.ranking(MOST_ROWS_PRINTED, only_judged=True)
+        ranked = [ranking] if ranking.columns[0].values else []
+        return {"portfolio": [*portfolio.overview(), *ranked, *_left_unranked(portfolio)]}
     record = found.records[0]
     benchmark = benchmark_blocks(record, units)
     if cross_checks.shanghai_leads(record):
@@ -167,6 +168,8 @@ def _left_unranked(portfolio: Portfolio) -> list[Block]:
         if one.record.number("percentile") is None:
             if one.record.number("energy_unsure"):
                 reason = "The energy is in doubt"
+            elif "yes" in map(one.record.text, ("short_year", "overlapping_bills")):
+                reason = "The bills have gaps or overlaps, or cover less than a year"
             elif one.record.number("site_eui_kwh_m2") is None:
                 reason = "The year's energy or the floor area is not known"
             else:

@@ -119,14 +119,16 @@ class Portfolio:
         )
         if len(self.entries) < len(self.records):
             sentence += " Only each building's latest year counts."
-        blocks: list[Block] = [Headline(tuple(figures), sentence)]
-        if self.behind:
-            blocks += [self._chart(), self._reasons()]
-        return [*blocks, Message(self.peers(), "small")] if self.peers() else blocks
+        headline = Headline(tuple(figures), sentence)
+        return [headline, self._chart(), self._reasons()] if self.behind else [headline]
 
-    def peers(self) -> str:
-        tables = Counter(t for e in self.entries for t in e.record.text("peer_tables").split())
-        parts = [f"{origin_of_peers(t)} for {n:,}" for t, n in tables.most_common()]
+    def _peers(self) -> str:
+        ranked = (one.record for one in self.entries if one.record.number("percentile"))
+        tables = Counter(table for one in ranked for table in one.text("peer_tables").split())
+        parts = [
+            origin_of_peers(table) + (f" for {counted(n, 'building')}" if len(tables) > 1 else "")
+            for table, n in tables.most_common()
+        ]
         return f"The peers come from {listed(parts)}." if parts else ""
 
     def _chart(self) -> Chart:
@@ -154,8 +156,9 @@ class Portfolio:
         table = from_rows("", ("Building", "Why", "Look first at"), rows)
         return Table("Where to start", tuple(c for c in table.columns if any(c.values)))
 
-    def ranking(self, most: int | None = None) -> Table:
-        shown, eui, energy = self.entries[:most], self.units.eui_unit, self.units.energy_unit
+    def ranking(self, most: int | None = None, *, only_judged: bool = False) -> Table:
+        entries = [one for one in self.entries if one.gap or not only_judged]
+        shown, eui, energy = entries[:most], self.units.eui_unit, self.units.energy_unit
 
         def column(header: str, values: Sequence[float | None], size: float, places: int) -> Column:
             return Column(header, [None if v is None else v / size for v in values], places)
@@ -182,8 +185,8 @@ class Portfolio:
             f"In the order of the energy that reaching {target_in_words(self.target)} would save "
             "in a year. A target keeps each building's mix of fuels. A higher percentile is better."
         )
-        note = f"{note} {self.peers()}".strip()
-        if rest := len(self.entries) - len(shown):
+        note = f"{note} {self._peers()}".strip()
+        if rest := len(entries) - len(shown):
             note += f" The other {rest:,} are in the workbook."
         filled = tuple(one for one in columns if set(one.values) - {None})
         return Table("Ranking", filled or columns[1:2], note)

@@ -3,7 +3,9 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import cycle
+from statistics import fmean
 
 import numpy as np
 
@@ -39,6 +41,7 @@ from engine.site.series.channel import DAY
 from engine.site.series.stored import readings_in
 from engine.site.series.units import bare_name
 
+_MOST_DAYS_DRAWN = 400
 _HOURS = Axis("Hour of the day", 0, 24, ticks=tuple((h, f"{h:02}:00") for h in range(0, 25, 6)))
 
 
@@ -63,8 +66,12 @@ def by_day(
     trace: Trace, diagnosis: Diagnosis, system: UnitSystem, finding: Finding | None = None
 ) -> Chart:
     scale = 1 if trace.channel == ZONE else 24
+    days = 7 if len(trace.measured) > _MOST_DAYS_DRAWN else 1
+    trace = replace(
+        trace, measured=_means(trace.measured, days), expected=_means(trace.expected, days)
+    )
     measured, expected, y = _lines(trace, system, scale, "kWh a day")
-    x = series(diagnosis.first_day + 0.5 + day for day in range(len(measured)))
+    x = series(diagnosis.first_day + days * (at + 0.5) for at in range(len(measured)))
     layers: list[Layer] = [*_healthy(diagnosis)]
     if finding and finding.span:
         layers.append(Spans(series(finding.span[:1]), series(finding.span[1:]), "warning"))
@@ -72,9 +79,17 @@ def by_day(
         layers.append(Line(x, expected, "estimated", "If healthy", dashed=True, thin=True))
     layers.append(Line(x, measured, "measured", "Measured", thin=True))
     if lone := _lone(measured):
-        days, values = (series(one[day] for day in lone) for one in (x, measured))
-        layers.append(Points(days, values, "measured"))
-    return Chart(f"{_name(trace)}, day by day", _dates(diagnosis), y, tuple(layers))
+        places, values = (series(one[day] for day in lone) for one in (x, measured))
+        layers.append(Points(places, values, "measured"))
+    step = "week by week" if days > 1 else "day by day"
+    return Chart(f"{_name(trace)}, {step}", _dates(diagnosis), y, tuple(layers))
+
+
+def _means(values: Values, days: int) -> Values:
+    """Of each run of so many days. A week that lacks two days has none."""
+    runs = (values[first : first + days] for first in range(0, len(values), days))
+    known = ([value for value in run if value is not None] for run in runs)
+    return tuple(fmean(run) if len(run) > 0.8 * days else None for run in known)
 
 
 def typical_day(trace: Trace, system: UnitSystem, against: str) -> Chart:
