@@ -9,6 +9,7 @@ import pytest
 
 from engine.airtightness.cost import assess, infiltration
 from engine.inputs.records import Record
+from engine.site.stations import stations
 
 # n = 0.7, a ceiling at 6 m under a flue top at 7.5 m, R = 0.44, X = 0.2 and Y = 0.2.
 CRITICAL_X = 0.44 + 0.72 / 1.7 - 0.4 * 0.25**0.7  # equation 13
@@ -169,6 +170,8 @@ def test_from_a_test_to_air_change_heat_cost_and_ventilation(house):
         "ventilation_leaks_l_s": leaks_l_s, "ventilation_fan_l_s": total_l_s - leaks_l_s / 2,
     }  # fmt: skip
     assert {name: record.number(name) for name in expected} == pytest.approx(expected, abs=1e-3)
+    assert record.text("natural_ach_by_month").split() == [f"{7.2 * flow_m3_s:.3f}"] * 12
+    assert record.text("leakage_heat_gj_by_month").split()[1] == f"{heat_gj * 28 / 365:.3f}"
 
 
 def test_the_range_joins_the_methods_doubt_to_the_estimates():
@@ -177,3 +180,41 @@ def test_the_range_joins_the_methods_doubt_to_the_estimates():
     assert assess.likely_range(measured, "leakage_heat_gj") is None
     assert assess.likely_range(Record({}, {"leakage_cost": 300.0}), "leakage_cost") is None
     assert assess.range_factors(6, 4, 6) == pytest.approx((1.5 ** -math.sqrt(2), 1.5))
+
+
+def test_the_climate_is_the_named_stations_the_citys_the_nearest_or_the_provinces(houses):
+    places = (
+        {"climate_station": "Regina", "city": "Ottawa"}, {"city": "Ottawa"}, {},
+        {"province": "NS", "city": "London"}, {"city": "Oshawa"}, {"climate_station": "Atlantis"},
+    )  # fmt: skip
+    *records, unasked = houses(*({"bedrooms": 2.0} | one for one in places), {})
+    *named, nearest, unknown = (record.text("climate") for record in records)
+    assert named == ["Regina", "Ottawa", "Toronto (assumed)", "Halifax (assumed)"]
+    assert (nearest.endswith("0 km away"), "Toronto" in nearest, unknown) == (True, True, "")
+    assert [bool(r.text("natural_ach_by_month")) for r in records] == [True] * 5 + [False]
+    assert [bool(r.number("used_weather_factor")) for r in records[:4]] == [
+        True,
+        True,
+        False,
+        False,
+    ]
+    assert (unasked.number("leakage_heat_gj"), unasked.number("used_n")) == (None, None)
+    assert unasked.number("natural_ach") == records[2].number("natural_ach")
+    floor_ft2 = 500 / 2.5 / 0.09290304
+    assert records[0].number("ventilation_total_l_s") == pytest.approx(
+        (0.03 * floor_ft2 + 22.5) * 0.471947, abs=1e-3
+    )
+
+
+def test_a_weather_factor_is_not_taken_from_far_away():
+    ottawa = stations().positions[stations().names.index("Ottawa")]
+    found = assess.weather_factors(np.array([ottawa, (45, -40), (np.nan, np.nan)]))
+    assert found == pytest.approx([0.59, np.nan, np.nan], nan_ok=True)
+
+
+def test_a_price_alone_asks_for_the_cost_and_a_house_abroad_has_its_own_grid(houses):
+    electric = {"ach50": 5.0, "heating_fuel": "electricity", "electricity_price": "0.18/kWh"}
+    abroad = {"province": None, "city": "Chicago", "state": "IL", "country": "US"}
+    records = houses(electric | {"city": "Chicago"}, electric | abroad)
+    assert [record.number("used_price_per_gj") for record in records] == [50, 50]
+    assert [record.number("used_emissions_g_kwh") for record in records] == [36, 456.2]

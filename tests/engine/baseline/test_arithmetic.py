@@ -12,6 +12,7 @@ from engine.baseline.outcome import Saving
 from engine.baseline.use import Use
 from engine.inputs.problems import InputError, Problem
 from engine.inputs.units import Unit
+from engine.site import change_point
 from engine.site.change_point import ChangePoint
 from engine.site.weather import Normals
 
@@ -52,6 +53,7 @@ def test_guideline_14s_uncertainty_for_a_few_bills():
 def test_the_statistics_of_a_fit_with_no_freedom_or_no_variation():
     fit = guideline14.fit_of(np.array([8.0, 10, 12]), np.array([9.0, 10, 10]), 5)
     assert (fit.cvrmse, fit.nmbe, fit.r2) == pytest.approx((np.sqrt(5) / 10, 0.1, 3 / 8))
+    assert fit.autocorrelation == pytest.approx(-1 / 42)
     steady = guideline14.fit_of(np.full(3, 5.0), np.full(3, 4.0), 1)
     assert (steady.r2, steady.autocorrelation) == (0, 0)
 
@@ -308,3 +310,50 @@ def test_a_price_is_for_one_of_the_meters_units_or_is_withheld(entries, about, p
             savings.price_of(values, meter([1], **about))
     else:
         assert savings.price_of(values, meter([1], **about)) == pytest.approx(price)
+
+
+def test_bills_with_daily_weather_keep_their_days_in_the_typical_year():
+    use = meter([0] * 12, kind="bills", days=30.0)
+    dates = pd.date_range("2023-01-02", periods=360)
+    means_c = np.array([-5.0, 0, 5, 10, 15, 20, 20, 20, 20, 10, 5, 0])
+    outdoor_c = (means_c[dates.month - 1] + 2).reshape(12, 30)
+    without = (100 + 20 * np.maximum(15 - outdoor_c, 0)).sum(axis=1)
+    use = replace(use, measured=without / 2, temperatures_c=outdoor_c)
+    found = savings.in_typical_year(
+        Saving(1, 1, 0), Normals("Usual", means_c), use, baseline(without), every(use)
+    )
+    assert (found.expected, found.measured) == pytest.approx((84_900, 42_450))
+
+
+def test_a_day_that_was_mostly_not_read_does_not_tilt_the_curve():
+    for share, total in ((0.89, 6000 + 0.89 * 100), (0.9, 6000 + 0.9 * 709)):
+        days = np.array([1] * 60 + [share])
+        use = replace(meter(days * np.array([100] * 60 + [709])), days=days)
+        assert fitting.fit(use, every(use), "").predicted.sum() == pytest.approx(total)
+
+
+def test_a_prediction_is_below_zero_only_as_far_as_a_reading_was():
+    people = np.array([5.0, 9, 6, 8, 7, 10, 0])
+    for offset, floor in ((20, 0), (53, -90)):
+        use = meter(30 * (10 * people - offset), kind="bills", days=30.0, variable=people)
+        assert fitting.fit(use, people > 0).predicted == pytest.approx([*use.measured[:6], floor])
+
+
+def test_the_holidays_that_are_given_are_used_and_bills_have_none():
+    use = meter([5] * 60)
+    assert fitting.fit(use, every(use), "CA-ON").holidays == "CA-ON"
+    bills = meter([5] * 6, kind="bills", days=30.0)
+    assert fitting.fit(bills, every(bills), "CA-ON").holidays == ""
+
+
+def test_days_that_err_alike_count_for_less():
+    day = np.arange(112)
+    outdoor_c, kind = 10 + 8 * np.sin(day / 9), day % 7
+    use = np.where(kind < 5, 300, 200) - 4 * outdoor_c + 3 * np.sin(day / 2)
+    rates = Rates(use, outdoor_c, np.ones(112), kind)
+    left = use - change_point.fit(outdoor_c, use, shape="2P").predict(outdoor_c)
+    left = pd.Series(left).groupby(kind).transform(lambda days: days - days.mean()).to_numpy()
+    rho = left[1:] @ left[:-1] / (left @ left)
+    for curve in fitting.fit_curves(rates, "2P"):
+        alone = fitting.t_values(curve.model, rates.only(np.isin(kind, curve.kinds)))["heating"]
+        assert curve.t_values == pytest.approx({"heating": alone * np.sqrt((1 - rho) / (1 + rho))})

@@ -88,6 +88,7 @@ def test_the_weathers_part_of_each_fuel_is_a_floor(estimate):
         "electricity_weather_cooling_kwh": 110.0, "gas_weather_heating_kwh": 90.0,
         "steam_weather_heating_kwh": 65.0, "gas_weather_cooling_kwh": 40.0,
     }  # fmt: skip
+    assert estimate(**years, **floors)[0][:2] == pytest.approx(np.outer([20, 20], TENTHS))
     kwh, _ = estimate(**years, **floors, weather_splits="[]")
     assert kwh[:2] == pytest.approx(
         np.array([[10, 110, 10, 10, 10, 40, 10], [155, 5, 5, 5, 5, 20, 5]])

@@ -78,7 +78,7 @@ def test_few_periods_allow_few_parameters():
 
 def test_weather_within_one_kelvin_explains_nothing():
     steps = np.arange(12) / 11
-    assert [change_point.fit(k * steps, 5 + steps).shape for k in (0.99, 1)] == ["1P", "2P"]
+    assert [change_point.fit(8 + k * steps, 5 + steps).shape for k in (0.99, 1)] == ["1P", "2P"]
 
 
 def test_a_meter_that_exports_may_have_a_curve_below_zero():
@@ -116,3 +116,14 @@ def test_the_split_of_bills_of_unequal_lengths():
     assert np.isnan(split.base[2])
     exporting = ChangePoint("3PH", -4, 2, 10, 0, 30, 0, 30).split(np.array([0.0, 20]))
     assert (*exporting.base, *exporting.heating) == (0, 0, 16, 0)
+
+
+def test_a_variable_is_measured_from_its_mean_and_one_that_never_moves_is_ignored():
+    use = 30 + 0.5 * PEOPLE + 2 * np.maximum(2 - OUTDOOR, 0) + 3 * np.maximum(OUTDOOR - 4, 0)
+    model = change_point.fit(OUTDOOR, use, variable=PEOPLE)
+    assert (model.variable_slope, model.level) == pytest.approx((0.5, 30 + PEOPLE.mean() / 2))
+    small = change_point.fit(OUTDOOR, use, variable=PEOPLE / 100)
+    assert small.variable_slope == pytest.approx(50)
+    steady = change_point.fit(OUTDOOR, use, variable=np.full(15, 0.7))
+    assert steady == change_point.fit(OUTDOOR, use, independent_share=1)
+    assert (steady.variable_slope, steady.variable_mean) == (0, 0)

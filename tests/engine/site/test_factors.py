@@ -112,4 +112,5 @@ def test_emissions_follow_the_grid_and_none_is_assumed(entries, electricity, oil
     grams = factors.g_kwh
     assert (grams.get("electricity"), grams["oil"], grams["solar"]) == (electricity, oil, 0)
     assert not own_source
+    assert factors.origin.endswith("of Ontario") == (electricity == 36)
     assert ("auditor's" in factors.origin) == ("electricity_g_kwh" in entries)

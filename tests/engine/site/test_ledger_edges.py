@@ -517,3 +517,22 @@ def test_every_short_gap_is_filled_and_four_are_named(count, words):
     some = [bill(-9, 1), *some, *steady(20 * count + 1, 365)]
     assert (year(some).kwh, year(some).days_billed) == ({"gas": 3650}, {"gas": 365 - 3 * count})
     assert words in told(some)
+
+
+def test_days_before_a_first_bill_or_after_a_final_one_are_not_missing():
+    def end(*gas):
+        return year([*steady(-100, 400, fuel="electricity"), *gas]).end - ZERO
+
+    assert end(*steady(45, 399, note="first bill")) == 399
+    assert end(*steady(45, 399)) == 400
+    assert (
+        year(steady(0, 365, note="final bill") + steady(9, 380, fuel="steam", note="final")).end
+        - ZERO
+        == 380
+    )
+
+
+def test_exports_and_deliveries_do_not_set_the_year():
+    for others in (steady(0, 500, fuel="export"), [bill(None, d, fuel="wood") for d in (9, 500)]):
+        assert year(POWER + others, 2022).end - ZERO == 730
+        assert year(steady(-400, 300) + others, 2021).end - ZERO == 300

@@ -14,6 +14,7 @@ import pytest
 
 from engine.airtightness import assess
 from engine.airtightness.energy import inputs
+from engine.airtightness.energy.balance import PARTS
 from engine.airtightness.energy.measures import loads, measures
 from engine.airtightness.energy.model import bundled_energy_model
 from engine.inputs.records import Record
@@ -32,14 +33,20 @@ ATTIC_GJ = 20 * (1 - 2 / (10.5666 + 0.2))  # of heat, at R-60
 
 
 @pytest.fixture
-def calculate(houses, monkeypatch):
-    model, house_of = copy.copy(bundled_energy_model()), inputs.house_of
+def model():
+    model = copy.copy(bundled_energy_model())
     model.weights = {name: 0 * weights for name, weights in model.weights.items()}
     spreads = {
-        "stretches": {"energy": 2, "design": 3, "saving": 1.5},
+        "stretches": {"energy": 2, "design": 3, "saving": 1.5, "from_estimate": 3},
         "loss_spreads": np.log([[(2, 3)] * 5, [(1.25, 1.5)] * 5]),  # if not known, and if known
     }
     model.file = SimpleNamespace(tables=model.file.tables | spreads)
+    return model
+
+
+@pytest.fixture
+def calculate(houses, model, monkeypatch):
+    house_of = inputs.house_of
 
     def round_house(some, *more):
         losses = np.tile([20.0, 30, 20, 10, 20], (len(some), 1))
@@ -198,7 +205,7 @@ def test_a_change_of_fuel_and_work_beside_a_heat_pump(calculate):
     check(pumped, post_heating_cost=None, post_heating_co2e_kg=None, post_heating_fuel_gj=None)
     assert gj_by_fuel(advice(pumped)["package_A_air"]) == {"gas": 6.25, "electricity": 5 / 2.85}
     sealed = 25 * (1 - 4.625 / untested.number("ach50_estimate"))
-    check(untested, post_air_low_gj=sealed - reach(sealed, 25))
+    check(untested, post_air_low_gj=sealed - 2 * reach(sealed, 25))
     check(untested, post_ceiling_low_gj=18.75 - reach(18.75))
 
 
@@ -228,7 +235,7 @@ def test_suggestions_and_what_is_at_stake(calculate):
         suggested_air_low_gj=max(gj - math.hypot(reach(gj), gj * (1 - low / middle)), 0),
         suggested_ceiling_low_gj=alone[1] - reach(alone[1]),
     )  # fmt: skip
-    check(aimed, suggested_air_high_gj=to_target + reach(to_target, 25))
+    check(aimed, suggested_air_high_gj=to_target + 2 * reach(to_target, 25))
 
 
 def test_only_the_first_package_counts_and_alternatives_follow_their_payback(calculate):
@@ -257,3 +264,50 @@ def test_where_only_the_leakage_is_priced_a_package_needs_its_other_saving_too()
         for typed in ({}, {"post_other_saving": 30.0})
     ]
     assert savings == [None, 150]
+
+
+def test_the_losses_are_corrected_by_the_terms_that_the_regression_was_fitted_on(calculate, model):
+    tables = model.file.tables
+    tables["shapes"] = {"envelope_area_m2": 1, "heated_floor_area_m2": -1, "highest_ceiling_m": 0.5}
+    air = 4 + sum(map(len, tables["loss_codes"].values()))
+    model.weights["losses"][[1, 2, 3, air, air + 1], range(5)] = 1
+    shaped = {"volume_m3": 1000.0, "envelope_area_m2": 300.0, "fans_mean_exhaust_l_s": 50.0}
+    record, low = calculate(
+        shaped | {"heated_floor_area_m2": 400.0, "highest_ceiling_m": 9.0},
+        shaped | {"highest_ceiling_m": 2.0},
+    )
+    natural = record.number("natural_ach")
+    losses = [record.number(f"loss_{part}_gj") for part in PARTS]
+    assert losses == pytest.approx([
+        20 * 3 / math.e, 30 * 0.4 * math.e, 20 * 0.9 / math.exp(0.5),
+        10 * (natural + 0.02) / 0.4825, 20 * (natural + 0.2) / 0.4825,
+    ], 2e-3)  # fmt: skip
+    check(low, loss_walls_gj=30, loss_foundation_gj=20 * math.exp(-0.7))
+
+
+def test_a_small_saving_counts_and_its_range_stops_at_nothing(calculate, model):
+    model.file.tables["stretches"]["saving"] = 15
+    slight = {"post_ach50": 9.065}  # a fiftieth of the air's loss
+    record, untested = calculate(slight, {"ach50": None})
+    check(record, post_air_gj=0.5, post_air_low_gj=0, post_saving_low_gj=0)
+    check(untested, suggested_air_low_gj=0)
+    assert gj_by_fuel(advice(record)["package_A"]) == {"gas": 0.5}
+
+
+def test_a_parts_load_holds_what_a_measure_saves_and_never_passes_the_heating():
+    result = {
+        "heat_demand_gj": 40.0, "energy_gj": 80.0, "fuel_gj": 50.5, "heating_fuel_gj": 50.0,
+        "loss_walls_gj": 60.0, "loss_air_gj": 0.4, "loss_ceiling_gj": 4.0, "post_b_ceiling_gj": 7.0,
+    }  # fmt: skip
+    found = loads(Record({"heating_fuel": "oil"}, result))
+    assert {
+        use: kwh / KWH for (fuel, use), kwh in found.items() if fuel == "fuel_oil"
+    } == pytest.approx(
+        {
+            "whole": 50.5,
+            "heating": 50,
+            "heating.walls": 50,
+            "heating.air": 0.5,
+            "heating.ceiling": 7,
+        }
+    )

@@ -39,7 +39,7 @@ def finding(broken, could=10, sure=None, check=FAULT, waste=None, plant=None, ou
         ([0.5], {"could": 1}, "clear"), ([3], {}, "likely"), ([2.5], {}, "clear"),
         ([2], {"could": 2}, "likely"), ([1.5], {"could": 2}, "possible"),
         ([5], {"sure": 2.5}, "possible"), ([5, 5], {"check": HABIT}, "possible"),
-        ([5, 5, 0], {"check": HABIT}, "likely"),
+        ([5, 5, 0], {"check": HABIT}, "likely"), ([5] * 5, {"sure": [5, 0, 0, 0, 0]}, "possible"),
         # A quarter of the days, three in a row, or the last two.
         ([5, 0, 0, 0], {}, "likely"), ([5, 0, 0, 0, 0], {}, "clear"),
         ([5] * 3 + [0] * 10, {}, "likely"), ([5, 5, 0, 5] + [0] * 10, {}, "clear"),
