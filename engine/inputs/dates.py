@@ -32,9 +32,14 @@ _FILLER = re.compile(
 )
 _TIME_OF_DAY = re.compile(r"(?i)(?:[,\s]+|T)\d{1,2}[:h]\d\d.*")
 _SHORT_DATE = re.compile(r"\s*\d\d([-/.])\d\d\1\d\d(?!\d)")
+_DATE_IN_FIGURES = re.compile(r"(?<!\d)\d\d?[-/.]\d\d?[-/.]\d{2,4}")
 _PATTERN = re.compile(r"(?i)\b(dd?|jj|mm?)[-/.](mm?|dd?|jj)[-/.](yy|aa)")
-_SPREADSHEET_DAY_ZERO = dt.date(1899, 12, 30)
-_SERIAL_DAYS = range(20_000, 73_051)  # 1954 to 2099
+SPREADSHEET_DAY_ZERO = dt.date(1899, 12, 30)
+SERIAL_DAYS = range(20_000, 73_051)  # 1954 to 2099
+
+YEARS = range(1900, 2200)
+"""Those that a date in a file can have."""
+READ_YEAR_FIRST = "dates were read year first, the only way in which they follow on."
 
 
 def date_readings(raw: object) -> dict[Order, dt.date]:
@@ -47,8 +52,8 @@ def date_readings(raw: object) -> dict[Order, dt.date]:
 
 @lru_cache(maxsize=16_384)
 def _readings_of_text(text: str) -> dict[Order, dt.date]:
-    if (serial := re.fullmatch(r"(\d{5})([.,]\d+)?", text)) and int(serial[1]) in _SERIAL_DAYS:
-        return dict.fromkeys(ORDERS, _SPREADSHEET_DAY_ZERO + dt.timedelta(int(serial[1])))
+    if (serial := re.fullmatch(r"(\d{5})([.,]\d+)?", text)) and int(serial[1]) in SERIAL_DAYS:
+        return dict.fromkeys(ORDERS, SPREADSHEET_DAY_ZERO + dt.timedelta(int(serial[1])))
     day = re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", _TIME_OF_DAY.sub("", text))
     tokens = re.findall(r"\d+|[^\d ]+", " ".join(words(day)))
     parts = [token for token in tokens if not _FILLER.fullmatch(token)]
@@ -81,9 +86,10 @@ def day_order(cells: Iterable[object]) -> Order | None:
 
 
 def order_stated(text: str) -> Order | None:
-    """By a header or a title that holds `dd/mm/yyyy`."""
-    pattern = _PATTERN.search(text)
-    return ORDERS[pattern[1][0] in "mM"] if pattern else None
+    """By headers or titles that hold `dd/mm/yyyy`, or a date that can be read only one way."""
+    if pattern := _PATTERN.search(text):
+        return ORDERS[pattern[1][0] in "mM"]
+    return day_order(_DATE_IN_FIGURES.findall(text))
 
 
 def with_year_first(cell: object) -> object:
@@ -138,7 +144,7 @@ class Date(Field):
 
     def _convert(self, raw: object, text: str, unit: Unit | None, decimal: str | None) -> Value:
         dates = sorted(set(date_readings(raw).values()))
-        if not dates or not 1900 <= dates[0].year < 2200:
+        if not dates or dates[0].year not in YEARS:
             raise Unusable(f"“{text}” is not a date. Write it like 2024-03-31.")
         if len(dates) > 1:
             raise Unusable(

@@ -1,6 +1,7 @@
 """Numbers as people type them: decimal commas, grouped thousands, a unit before or after."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 _NUMBER_WITH_WORDS = re.compile(
@@ -46,17 +47,23 @@ def readings(digits: str) -> dict[str, float]:
     }
 
 
-def decimal_mark(texts: Iterable[str]) -> str | None:
-    """The decimal mark that a file's unambiguous numbers agree on, if they do."""
-    marks: set[str] = set()
+def marks_told(texts: Iterable[str]) -> Counter[str]:
+    """How many of the numbers can be read with only one decimal mark, for each mark."""
+    marks = []
     for text in texts:
         if _SURELY_A_POINT(text):
-            marks.add(".")
+            marks.append(".")
         elif ("," in text or "." in text) and (parts := split_unit(text)):
             found = readings(parts[0])
             if len(found) == 1:
-                marks.update(found)
-    return marks.pop() if len(marks) == 1 else None
+                marks.extend(found)
+    return Counter(marks)
+
+
+def decimal_mark(texts: Iterable[str]) -> str | None:
+    """The decimal mark that a file's unambiguous numbers agree on, if they do."""
+    marks = marks_told(texts)
+    return next(iter(marks)) if len(marks) == 1 else None
 
 
 def trimmed(value: float, decimals: int, *, grouped: bool = False) -> str:

@@ -8,7 +8,7 @@ from engine.inputs.fields import as_text
 from engine.inputs.words import key
 from engine.readers.bill_words import words_of
 from engine.readers.grid import Grid
-from engine.readers.importing import is_total
+from engine.readers.record_rows import is_total
 from engine.site.bills import BILL
 
 _ROWS_SEARCHED, _MOST_CELLS = 30, 200_000

@@ -31,10 +31,10 @@ from engine.readers.columns import (
     unit_question,
 )
 from engine.readers.grid import Grid
+from engine.readers.header_row import find_header
 from engine.readers.headers import (
     OWN_NAME,
     Meaning,
-    find_header,
     likely_meanings,
     meanings,
     unit_among,

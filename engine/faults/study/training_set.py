@@ -23,8 +23,9 @@ from engine.readers.series.headers import is_bookkeeping
 from engine.readers.series.moments import read_moments
 from engine.site.series.channel import DAY, HOUR, Source, Track
 from engine.site.series.clocks import usual_step
-from engine.site.series.joining import is_named_register, join
+from engine.site.series.joining import join
 from engine.site.series.readings import Readings
+from engine.site.series.registers import is_named_register
 from engine.site.series.units import is_amount, unit_in
 
 # What each row is an example of: its class, which class is healthy, and how severe a fault is.

@@ -19,11 +19,13 @@ from engine.readers.series.headers import (
     names_rows,
 )
 from engine.readers.series.numbers import read_numbers
+from engine.readers.series.slots import Slots, find_slots, slot_times
 from engine.readers.series.table import Column, Table
-from engine.readers.series.times import Slots, Timing, find_slots, slot_times, spoken
+from engine.readers.series.times import Timing, spoken
 from engine.site.series.channel import DAY, Floats, Ticks, Track
 from engine.site.series.clocks import usual_step
-from engine.site.series.joining import impossible_use, is_named_register, is_register
+from engine.site.series.intervals import impossible_use
+from engine.site.series.registers import is_named_register, is_register
 from engine.site.series.roles import TARIFF_PERIOD
 from engine.site.series.units import (
     NO_USE,

@@ -1,9 +1,7 @@
-"""Dates, times of day and time zones as files of readings write them."""
+"""Dates and times of day as files of readings write them."""
 
 import datetime as dt
 import re
-import zoneinfo
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -13,10 +11,12 @@ import pandas as pd
 
 from engine.inputs.dates import (
     ORDERS,
+    SERIAL_DAYS,
+    SPREADSHEET_DAY_ZERO,
+    YEARS,
     Order,
     date_readings,
     day_of,
-    day_order,
     in_words,
     order_stated,
 )
@@ -24,7 +24,7 @@ from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError
 from engine.readers.questions import Question
 from engine.readers.series.table import Cells, Column, Table
-from engine.site.series.channel import DAY, HOUR, Floats, Ticks, ticks, times_at
+from engine.site.series.channel import DAY, HOUR, Floats, ticks, times_at
 
 _CLOCK = re.compile(
     r"(?i)(?<![\d:+])T?(?P<h>\d{1,2})(?:(?::|\s?h\s?)(?P<m>\d\d)(?::(?P<s>\d\d(?:[.,]\d+)?))?"
@@ -36,7 +36,6 @@ _IN_WORDS = re.compile(r"(?i)\b(?:12(?::00)?\s*)?(?:(noon|midi)|midnight|minuit)
 _PLAIN_ISO = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d(:\d\d)?")
 _MONTH = re.compile(r"\d{4}[-/]\d\d?|\d\d?/\d{4}|[^\W\d]{3,9}\.?[- ]\d{4}")
 _NAMED_OFFSETS = {"z": 0, "utc": 0, "gmt": 0, "bst": HOUR}
-_SPREADSHEET_EPOCH = 25_569
 _CHUNK = 200_000
 
 
@@ -85,7 +84,7 @@ def read_moment(text: str) -> Moment:
         text = f"{text}-01" if text[:4].isdigit() else f"1 {text}"
         dates = date_readings(text).get(ORDERS[0])
         return Moment(dict.fromkeys(ORDERS, dates) if dates else {})
-    found_dates = {order: d for order, d in date_readings(text).items() if 1900 <= d.year < 2200}
+    found_dates = {order: d for order, d in date_readings(text).items() if d.year in YEARS}
     return Moment(found_dates, clock, offset) if found_dates else Moment({})
 
 
@@ -129,8 +128,8 @@ def _of_numbers(values: Floats) -> Floats:
     if len(digits) in (8, 12, 14) or (len(digits) == 10 and size >= 1.99e9):
         minutes = "00" if len(digits) == 10 else ""
         return _each_once([f"{v:.0f}{minutes}" for v in values.tolist()])
-    if 20_000 <= size <= 73_050:
-        seconds = np.round((values - _SPREADSHEET_EPOCH) * DAY / 6) * 6
+    if int(size) in SERIAL_DAYS:
+        seconds = np.round((values + day_of(SPREADSHEET_DAY_ZERO)) * DAY / 6) * 6
     elif len(digits) in (9, 10, 13):
         seconds, found[:, 3] = np.round(values / (1_000 if len(digits) == 13 else 1)), 0
     else:
@@ -162,7 +161,7 @@ def _of_chunk(cells: Cells, first: str) -> Floats:
         form = f"%Y-%m-%d{first[10]}%H:%M{':%S' if len(first) > 16 else ''}"
         usual = [c if isinstance(c, str | dt.datetime) else None for c in cells]
         times = pd.to_datetime(np.array(usual, object), format=form, errors="coerce", cache=False)
-        read = np.asarray((times.year >= 1900) & (times.year < 2200))
+        read = np.asarray((times.year >= YEARS.start) & (times.year < YEARS.stop))
         days, clock = np.divmod(ticks(times[read].round("s")), DAY)
         found[read, :3] = np.column_stack([days * DAY, days * DAY, clock])
         left &= ~read
@@ -195,8 +194,7 @@ def order_of(table: Table, column: Column, moments: Moments, answer: Order | Non
     if only[more].any() or not unclear.any():
         return more
     titles = " ".join(as_text(cell) for row in table.above for cell in row) + f" {column.header}"
-    told = day_order(re.findall(r"\d\d?[-/.]\d\d?[-/.]\d{2,4}", titles))
-    if told := answer or told or order_stated(f"{titles} {column.unit}"):
+    if told := answer or order_stated(f"{titles} {column.unit}"):
         return told
     if unbroken := _unbroken(moments):
         table.remarks.notes.append(
@@ -219,43 +217,6 @@ def _unbroken(moments: Moments) -> Order | None:
     proves nothing: it could be days or months."""
     days = {order: np.unique(its[~np.isnan(its)]) for order, its in moments.days.items()}
     count = len(days[ORDERS[0]])
-    hours = np.unique(moments.clock[~np.isnan(moments.clock)] // 3_600)
+    hours = np.unique(moments.clock[~np.isnan(moments.clock)] // HOUR)
     following = [order for order, its in days.items() if (np.diff(its) == DAY).all()]
     return following[0] if count > 1 and len(following) == 1 and len(hours) >= 24 else None
-
-
-# A zone that gives the offsets which a file writes.
-
-# Rules rather than cities where there are such names: an offset does not tell the country.
-_WITH_SUMMER_TIME = (
-    "EST5EDT", "CST6CDT", "MST7MDT", "PST8PDT", "America/Halifax", "America/St_Johns",
-    "America/Anchorage", "WET", "CET", "EET", "Australia/Sydney", "Australia/Adelaide",
-    "Pacific/Auckland",
-)  # fmt: skip
-
-
-def _zones() -> Iterator[zoneinfo.ZoneInfo]:
-    return map(zoneinfo.ZoneInfo, _WITH_SUMMER_TIME)
-
-
-def fixed_zone(offset: int) -> str:
-    return str(dt.timezone(dt.timedelta(seconds=offset))) if abs(offset) < 86_400 else "UTC"
-
-
-def zone_with(moments: Ticks, offsets: Ticks) -> str:
-    """UTC if none is known to."""
-    changes = np.flatnonzero(np.diff(offsets))[:200]
-    if not len(changes):
-        return fixed_zone(int(offsets[0]))
-    tried = np.append(changes, changes + 1)
-    wall = moments[tried] + offsets[tried]
-    for zone in _zones():
-        if (ticks(times_at(moments[tried], zone).tz_localize(None)) == wall).all():
-            return str(zone)
-    return "UTC"
-
-
-def zone_like(standard: int, has_summer_time: bool) -> str:
-    winter = dt.timedelta(seconds=standard)
-    like = (z for z in _zones() if z.utcoffset(dt.datetime(2020, 1, 15)) == winter)
-    return str(next(like, fixed_zone(standard))) if has_summer_time else fixed_zone(standard)

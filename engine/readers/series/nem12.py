@@ -9,8 +9,8 @@ import numpy as np
 
 from engine.inputs.dates import ORDERS, date_readings, day_of
 from engine.inputs.problems import InputError
-from engine.readers.series.moments import fixed_zone
 from engine.site.series.channel import DAY, HOUR, Clock, Floats, Track
+from engine.site.series.clocks import fixed_zone
 from engine.site.series.units import meter_unit
 
 _MARKET_TIME = 10 * HOUR

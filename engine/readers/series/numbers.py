@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from engine.inputs import numbers
-from engine.inputs.fields import as_text
+from engine.inputs.fields import as_text, means_not_known
 from engine.inputs.frames import Flags
 from engine.inputs.words import key
 from engine.readers.questions import Question
@@ -20,18 +19,8 @@ from engine.site.series.channel import Floats
 from engine.site.series.units import is_known_unit, meter_unit
 
 NO_READING = ("", "NA", "N/A", "n/a", "NaN", "nan", "NAN", "null", "NULL", "No Data", "Data Loss")
-_BLANKS = {
-    *map(key, NO_READING),
-    "none",
-    "missing",
-    "nd",
-    "m",
-    "nil",
-    "novalue",
-    "offline",
-    "unavailable",
-    "unknown",
-}
+_GAPS = {"dataloss", "none", "missing", "m", "nil", "novalue", "offline", "unavailable"}
+"""What loggers write for no reading, besides the words that any table uses."""
 _STATES = {
     word: float(level)
     for level, names in enumerate(
@@ -83,8 +72,7 @@ def settle_decimal(table: Table, answer: str | None, unmarked: str) -> str:
         column: list(filter(is_number, [t for t in its if "," in t or "." in t][:_TEXTS_SAMPLED]))
         for column, its in texts.items()
     }
-    ways = (numbers.decimal_mark([text]) for its in marked.values() for text in its)
-    if marks := Counter(filter(None, ways)):
+    if marks := numbers.marks_told(text for its in marked.values() for text in its):
         return marks.most_common(1)[0][0]
     for column, its in marked.items():
         if text := next((t for t in its if _two_ways(t) and ("," in t or not unmarked)), None):
@@ -119,7 +107,7 @@ def read_numbers(column: Column, decimal: str) -> Numbers:
     bad, words, units = np.zeros(len(values), bool), np.zeros(len(values), bool), {}
     for at in np.flatnonzero(np.isnan(values[:-1])):
         values[at], units[at] = _read_cell(text := as_text(cells[at]), decimal)
-        bad[at] = np.isnan(values[at]) and key(text) not in _BLANKS
+        bad[at] = np.isnan(values[at]) and not (means_not_known(text) or key(text) in _GAPS)
         words[at] = bad[at] and isinstance(cells[at], str) and not text.startswith("#")
     unit = column.unit or next(filter(None, units.values()), "")
     for at, its_unit in units.items():

@@ -10,7 +10,7 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
-from engine.inputs.dates import place_of_the_year, with_year_first
+from engine.inputs.dates import READ_YEAR_FIRST, place_of_the_year, with_year_first
 from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError
 from engine.inputs.words import listed
@@ -18,9 +18,8 @@ from engine.readers.delimited import decode, separator_of, unguarded
 from engine.readers.grid import MAX_CELLS, MAX_COLUMNS, check_size
 from engine.readers.opening import Member
 from engine.readers.questions import Answers
+from engine.readers.series.header_row import Header, find_header
 from engine.readers.series.headers import (
-    Header,
-    find_header,
     is_bookkeeping,
     is_date,
     is_label,
@@ -205,9 +204,7 @@ def _with_full_years(cells: Cells, name: str, remarks: Remarks) -> Cells:
     dated = cells.dtype == object and any(map(is_date, sample[sample == sample][:_ROWS_SAMPLED]))
     if not dated or place_of_the_year(sample) != "first":
         return cells
-    remarks.notes.append(
-        f"{name}: dates were read year first, the only way in which they follow on."
-    )
+    remarks.notes.append(f"{name}: {READ_YEAR_FIRST}")
     return np.array(list(map(with_year_first, cells)), object)
 
 

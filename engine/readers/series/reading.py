@@ -13,7 +13,6 @@ from engine.readers.green_button import is_green_button, read_green_button
 from engine.readers.opening import Member, is_workbook, read_members
 from engine.readers.questions import Answers
 from engine.readers.series.layouts import read_tracks
-from engine.readers.series.moments import zone_like
 from engine.readers.series.nem12 import is_nem12, nem12_tracks
 from engine.readers.series.opening import text_of, text_tables, workbook_tables
 from engine.readers.series.sections import side_by_side, stacked
@@ -22,7 +21,7 @@ from engine.readers.series.times import read_timing
 from engine.readers.series.weather import weather_parts
 from engine.site.fuels import FUELS
 from engine.site.series.channel import DAY, Clock, Source, Track, check_count
-from engine.site.series.clocks import usual_step
+from engine.site.series.clocks import usual_step, zone_like
 from engine.site.series.joining import join
 from engine.site.series.readings import Readings
 

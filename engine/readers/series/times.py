@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from engine.inputs.dates import SERIAL_DAYS
 from engine.inputs.frames import Flags
 from engine.inputs.words import words
 from engine.readers.questions import Answers
@@ -18,94 +19,12 @@ from engine.readers.series.moments import (
     order_of,
     read_moment,
     read_moments,
-    zone_with,
 )
 from engine.readers.series.numbers import read_numbers
+from engine.readers.series.slots import numbered_in_words, slot_length, slot_times
 from engine.readers.series.table import Cells, Column, Table
 from engine.site.series.channel import DAY, HOUR, Clock, Floats, Ticks, Track, ticks
-from engine.site.series.clocks import usual_step
-from engine.site.series.units import unit_in
-
-# Tables with a row for each day and a column for each interval of it.
-
-_NUMBERED = re.compile(r"(\D*?)[\s_#-]*(\d{1,3})\W*(\D*)")
-_TIMED = re.compile(
-    r"(?i)(\D*?)\[?(\d{1,2}\s?(?:[:h]\d\d(?::00)?\s?(?:[ap]m)?|[ap]m))\]?(?:\s*(?:-|to)\s*[\d:]+\s?(?:[ap]m)?)?(\D*)"
-)
-_OF_AN_INTERVAL = re.compile(
-    r"(?i)|h|hh|he|hr|hour( ending)?|heure|int(erval)?|i|p|period|sp|slot|value|read(ing)?|usage"
-)
-_STEPS = (HOUR, 1_800, 900, 600, 300)
-_LEAST_COLUMNS = 12
-_ROWS_JUDGED = 500
-
-
-@dataclass(frozen=True)
-class Slots:
-    """The columns of one quantity, in the order of the day."""
-
-    name: str
-    columns: list[Column]
-    step: int
-    clocks: Floats | None = None
-    """When each interval starts. None where they are only numbered."""
-
-
-def slot_times(slots: Floats, counts: Floats, step: int) -> Floats:
-    """The time of day of numbered intervals, from zero. A day with too many repeats 01:00, until
-    its zone tells better."""
-    seconds = slots * step
-    return np.where((counts * step > DAY) & (seconds >= 2 * HOUR), seconds - HOUR, seconds)
-
-
-def find_slots(table: Table, taken: frozenset[int]) -> list[Slots]:
-    timed: dict[str, list[tuple[Column, float]]] = {}
-    numbered: dict[str, list[tuple[Column, int]]] = {}
-    for column in (c for c in table.columns if c.index not in taken):
-        header = re.sub(r"^1 day, 0:00:00$|^1899-12-3\d$|^1900-01-01$", "24:00", column.header)
-        if found := _TIMED.fullmatch(header):
-            name = f"{found[1]} {found[3]}".strip(" _-")
-            timed.setdefault(name, []).append((column, read_moment(found[2]).clock))
-        elif found := _NUMBERED.fullmatch(header):
-            name = f"{found[1]} {found[3]}".strip(" _-()")
-            numbered.setdefault(name, []).append((column, int(found[2])))
-    groups = [_timed(*group) for group in timed.items()]
-    groups += [_numbered(*group) for group in numbered.items()]
-    return [group for group in groups if group]
-
-
-def _timed(name: str, members: list[tuple[Column, float]]) -> Slots | None:
-    if [clock for _, clock in members[-2:]] == [23 * HOUR, 12 * HOUR]:  # midnight written `12 pm`
-        members = [*members[:-1], (members[-1][0], 0)]
-    closing = members[-1][1] == 0 and members[0][1] < HOUR * 2  # a last 00:00 is 24:00
-    last = members[-1:] if closing else []
-    members = sorted(members[: len(members) - len(last)], key=lambda m: m[1]) + last
-    clocks = np.array([clock for _, clock in members])
-    if len(members) < _LEAST_COLUMNS or np.isnan(clocks).any():
-        return None
-    step = int(np.median(np.diff(clocks)))
-    if step <= 0:
-        return None
-    clocks[-1] = DAY if clocks[-1] in (0, DAY - 60) else clocks[-1]
-    starts = clocks - step if clocks[-1] == DAY and clocks[0] > 0 else clocks
-    return Slots(_named(name), [column for column, _ in members], step, starts)
-
-
-def _numbered(name: str, members: list[tuple[Column, int]]) -> Slots | None:
-    """`Meter 1` to `Meter 24` are meters, not hours."""
-    members = sorted(members, key=lambda member: member[1])
-    numbers = [number for _, number in members]
-    step = next((s for s in _STEPS if len(members) * s in (DAY, DAY + HOUR)), 0)
-    in_order = numbers[0] <= 1 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
-    bare = re.sub(r"(?i)\W*(k?wh?|kvarh)\W*", "", name)
-    if not (step and in_order and (_OF_AN_INTERVAL.fullmatch(bare) or unit_in(name) == name)):
-        return None
-    return Slots(_named(name), [column for column, _ in members], step)
-
-
-def _named(name: str) -> str:
-    return "" if _OF_AN_INTERVAL.fullmatch(name) else name
-
+from engine.site.series.clocks import usual_step, zone_with
 
 # Which columns of a table tell the time, and what they say.
 
@@ -123,6 +42,7 @@ _OF_AN_EVENT = re.compile(
 """The time of something that happened to a reading or in its interval, not the interval's own."""
 _COUNTED = re.compile(r"(excel|serial|unix|epoch|utc)(date|time)+(stamp)?")
 """The time over again, as a number."""
+_ROWS_JUDGED = 500
 _PARTS = {
     "year": ("year", "yr", "annee"),
     "month": ("month", "mo", "mois"),
@@ -146,7 +66,7 @@ def _holds(column: Column) -> str:
     if column.cells.dtype == float or 2 * sum(map(is_number, sample)) > len(sample):
         if not (names_a_time(column.header) and re.search("date|time|epoch|ts|utc", column.key)):
             return ""
-        if min(read_numbers(column, ".").values[:5], default=0) < 20_000:
+        if min(read_numbers(column, ".").values[:5], default=0) < SERIAL_DAYS.start:
             return ""
     elif not any(is_date(c) or not isinstance(c, str) or read_moment(c).clock >= 0 for c in sample):
         return ""
@@ -222,7 +142,7 @@ class TimeColumns:
     def _slots(self, column: Column, days: Floats) -> Floats:
         """A number for the time of day: an hour, 1530, a share of the day, or an interval's."""
         self.used.add(column.index)
-        values = read_numbers(_numbered_in_words(column) or column, self.table.decimal).values
+        values = read_numbers(numbered_in_words(column) or column, self.table.decimal).values
         if np.isnan(values).all():
             return values
         least, most = float(np.nanmin(values)), float(np.nanmax(values))
@@ -233,10 +153,14 @@ class TimeColumns:
         minutes = self.table.named("minute", "min", "minutes")
         if minutes or least == 0 or (most < 24 and not is_end(column)):
             past = read_numbers(minutes, ".").values if minutes else 0
-            return np.round(values * HOUR + past * 60) if most <= 24 else values * _slot(most + 1)
+            return (
+                np.round(values * HOUR + past * 60)
+                if most <= 24
+                else values * slot_length(most + 1)
+            )
         self.numbered = True
         most_that_day = pd.Series(values).groupby(days).transform("max").to_numpy()
-        return slot_times(values - 1, most_that_day, _slot(most))
+        return slot_times(values - 1, most_that_day, slot_length(most))
 
     def without_dates(self) -> tuple[Column, Floats] | None:
         """Year, month and day in columns of their own, or seconds since a start."""
@@ -269,7 +193,7 @@ class TimeColumns:
             return None
         slots = (c for c in self.table.columns if _SLOT.fullmatch(c.key) and c not in self.kinds)
         return next(
-            (c for c in slots if any(map(is_number, c.sample())) or _numbered_in_words(c)), None
+            (c for c in slots if any(map(is_number, c.sample())) or numbered_in_words(c)), None
         )
 
     def lengths(self, main: Column, clock: Column | None, starts: Floats) -> Floats | None:
@@ -324,17 +248,6 @@ class TimeColumns:
         return next(filter(None, map(titles.clock_named, texts)), "")
 
 
-def _numbered_in_words(column: Column) -> Column | None:
-    """`HE07` and `Hour 7` as 7."""
-    named = (
-        _NUMBERED.fullmatch(cell) if isinstance(cell, str) else None for cell in column.sample()
-    )
-    if not any(found and found[1] and _OF_AN_INTERVAL.fullmatch(found[1]) for found in named):
-        return None
-    digits = pd.Series(column.cells).astype(str).str.extract(r"(\d+)")[0]
-    return replace(column, cells=pd.to_numeric(digits).to_numpy(float))
-
-
 def _with_closing_midnights(days: Floats, clock: Floats) -> Floats:
     """00:00 after 23:45 under the same date is 24:00, unless it begins that day over again for
     another meter."""
@@ -345,11 +258,6 @@ def _with_closing_midnights(days: Floats, clock: Floats) -> Floats:
     began_at = clock[~goes_on][np.cumsum(~goes_on) - 1]
     begins_again = (began_at == 0) & np.append(goes_on[1:], False)
     return np.where(closes & ~begins_again, DAY, clock)
-
-
-def _slot(count: float) -> int:
-    """The seconds in an interval, from how many a day has. One hour more is a clock change."""
-    return next((s for s in (HOUR, 1_800, 900, 600) if count <= (DAY + HOUR) / s), 300)
 
 
 def rounded_up(seconds: Floats, step: float) -> Floats:

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from engine.inputs.problems import InputError, Problem
 from engine.site.series import fields
-from engine.site.series.joining import is_register
 from engine.site.series.quality import quality_of
 from engine.site.series.readings import Readings
+from engine.site.series.registers import is_register
 from engine.site.series.stored import readings_in, to_attachment
 from engine.site.series.units import unit_in
 
