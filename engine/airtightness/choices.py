@@ -201,7 +201,7 @@ BURNERS = _on(
     "heating",
     Option(
         "standing_pilot",
-        "PresentFigure pilot",
+        "Standing pilot",
         "furnace with continuous pilot|boiler with continuous pilot|heater w/ continuous pilot",
     ),
     Option(

@@ -26,7 +26,7 @@ class SeriesOptions(DateOptions):
     unit: Mapping[str, str] | Sequence[str] = ()
     exclude: Sequence[str] = ()
     decimal: str | None = None
-    interval_ending: bool = False
+    interval_ending: bool | None = None
     start: dt.datetime | None = None
 
 

@@ -43,9 +43,9 @@ USES = {use.code: use for use in (
         "education", _SCHOOLS),
     *_type(
         "education", "Education", "",
-        ("elementary_school", "Elementary school", "primary school|école primaire"),
-        ("middle_school", "Middle school", "middle/junior high school"),
-        ("high_school", "High school", "secondary school|école secondaire"),
+        ("elementary_school", "Elementary school", "elementary|primary school|école primaire"),
+        ("middle_school", "Middle school", "middle/junior high school|junior high"),
+        ("high_school", "High school", "senior high|secondary school|école secondaire"),
         ("multi_grade_school", "Multi-grade school", "multi-grade school (any K-12)"),
         ("college", "College or university", "college/university|university|university campus"
          "|college/university (campus-level)|université|cégep"),

@@ -38,9 +38,15 @@ def add_series_options(command: argparse.ArgumentParser) -> None:
     )
     common.add_date_order(group)
     group.add_argument("--decimal", choices=(".", ","), metavar="MARK", help="in 1,250: . or ,")
-    group.add_argument(
-        "--interval-ending", action="store_true", help="times mark the end of their interval"
-    )
+    marks = group.add_mutually_exclusive_group()
+    for option, end, ending in (("ending", "end", True), ("starting", "start", False)):
+        marks.add_argument(
+            f"--interval-{option}",
+            dest="interval_ending",
+            action="store_const",
+            const=ending,
+            help=f"times mark the {end} of their interval",
+        )
     group.add_argument(
         "--start",
         type=dt.datetime.fromisoformat,

@@ -280,11 +280,12 @@ class Choice(Field):
     def is_spelling(self, text: str) -> bool:
         return self._key(text) in self._codes
 
-    def cued(self, text: str) -> list[str]:
+    def cued(self, text: str, *, hints: bool = True) -> list[str]:
         """The options that a phrase on this topic points to. What it denies is passed over."""
         clauses = (one for one in _CLAUSE_ENDS.split(text) if not _is_about_something_else(one))
         said = self._terms(" ".join(clauses))
-        found = (_fullest([one for one in phrases if one[0] <= said]) for phrases in self._cues)
+        kinds = self._cues if hints else self._cues[:1]
+        found = (_fullest([one for one in phrases if one[0] <= said]) for phrases in kinds)
         codes = next(filter(None, found), [])
         return [] if "or" in said and len(codes) == 1 else codes
 

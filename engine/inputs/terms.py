@@ -17,9 +17,10 @@ _SYNONYMS = {
         "building": "bldg bld blg house hse home dwelling dwell residence property prop facility "
         "asset premise maison batiment immeuble logement habitation",
         "type": "typ category class classification kind style",
-        "id": "identifier ident ref reference",
+        "id": "identifier ident ref reference pid pin apn parid",
+        "description": "desc descr",
         "number": "no nbr num numero",
-        "count": "nombre nb",
+        "count": "nombre nb cnt",
         "address": "addr adr adresse",
         "city": "town municipality ville",
         "postal": "zip zipcode postcode pcode",
@@ -73,6 +74,13 @@ _PHRASES = [
         (r"building (s )?(and )?parking", "withparking"),
         (r"(main|first|1 st|ground|upper|lower|top) storey", "onestorey"),
         (r"side (by|x) side|sxs", "sidebyside"),
+        (r"storey to ceiling", "ceiling"),
+        (r"^total area", "area"),
+        (r"[fc]y (?:20)?(\d\d)", r"20\1"),
+        (r"^st$", "state"),
+        (r"(st|street|civic) number", "streetnumber"),
+        (r"how many", "count"),
+        (r"(do|doe) (you|your building) (live|have)", ""),
         (r"site area", "lot area"),
         (r"(storey|indoor) (area|space)", "area"),
         (r"energy (use )?intensity", "eui"),
@@ -97,8 +105,12 @@ _PHRASES = [
 ]
 _ANY_PHRASE = re.compile("|".join(pattern.pattern for pattern, _ in _PHRASES))
 _JOINERS = frozenset(words("of the and in is for by s x de du d l la"))
+_ASKING = frozenset(words("what which was are do doe you your have"))
+"""A form heads its answers with its questions."""
 _BREAKS = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Za-z])(?=[A-Z][a-z]{2})")
-_HALF = re.compile(r"(\d)(?:[.,]50?(?!\d)|[ -]?(?:1/2|½))")
+_HALF = re.compile(r"(?i)(\d|\bone|\btwo)(?:[.,]50?(?!\d)|(?: ?& ?| and |[ -])?(?:1/2|½))")
+_OTHER_FRACTION = re.compile(r"(?i)(?:\d/\d|\d\.\d*[1-46-9]\d*)(?=[ -]?st)")
+"""No choice has such storeys, and the 2 of `1/2 storey` or of `1.2 storey` must not be one."""
 _is_plain = re.compile(r"[A-Z]?[a-z _]*").fullmatch
 _GROSS_SQUARE_FEET = re.compile(r"(?i)\bgsf\b")
 _RUN = re.compile(r"\d+(?:point5)?|\D+")
@@ -113,9 +125,15 @@ def pieces(text: str) -> tuple[str, ...]:
     text = _GROSS_SQUARE_FEET.sub("gross sq ft", text)
     if _is_plain(text):  # most spellings, and far quicker
         return tuple(text.replace("_", " ").lower().split())
-    spaced = _BREAKS.sub(" ", _HALF.sub(r"\1point5", text)).replace("$", " cost ")
+    text = _OTHER_FRACTION.sub(" part ", _HALF.sub(_and_a_half, text))
+    spaced = _BREAKS.sub(" ", text).replace("$", " cost ")
     runs = (run for word in words(spaced) for run in _RUN.findall(word))
     return tuple(run.replace("point5", ".5").lstrip("0") or "0" for run in runs)
+
+
+def _and_a_half(found: re.Match[str]) -> str:
+    whole = {"one": "1", "two": "2"}.get(found[1].lower(), found[1])
+    return f"{whole}point5"
 
 
 def _singular(word: str) -> str:
@@ -135,7 +153,7 @@ def terms_of(parts: Sequence[str]) -> Terms:
     if _ANY_PHRASE.search(text):
         for pattern, meant in _PHRASES:
             text = pattern.sub(meant, text)
-    return frozenset(text.split()) - _JOINERS
+    return frozenset(text.split()) - _JOINERS - _ASKING
 
 
 def terms(text: str) -> Terms:
@@ -174,7 +192,8 @@ class Lexicon:
         return tuple(part for word in pieces(text) for part in self._parts(word))
 
     def _parts_of(self, word: str) -> list[str]:
-        if word in self or not _SHORTEST_RUN_TOGETHER <= len(word) <= _LONGEST_RUN_TOGETHER:
+        is_known = word in self or _singular(word) in _ASKING
+        if is_known or not _SHORTEST_RUN_TOGETHER <= len(word) <= _LONGEST_RUN_TOGETHER:
             return [word]
         longer = (one for one in self._by_initial.get(word[0], ()) if one.startswith(word))
         if (whole := _only(word, longer)) != word:

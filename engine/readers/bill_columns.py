@@ -187,6 +187,9 @@ def _possible_uses(sheet: BillSheet) -> list[_Use]:
 def _match_uses(sheet: BillSheet) -> list[str]:
     """Returns the fuel of each column of use, or nothing for one whose fuel is told otherwise."""
     uses = _without_lesser(sheet, _possible_uses(sheet))
+    if any(use.column.size for use in uses):  # one form for all accounts has zeros for other fuels
+        bought = {use.likely_fuel for use in uses if use.column.size}
+        uses = [use for use in uses if use.likely_fuel in bought or sheet.is_sampled]
     groups: dict[str, list[_Use]] = {}
     for use in _without_equivalents(sheet, uses):
         groups.setdefault(use.likely_fuel, []).append(use)

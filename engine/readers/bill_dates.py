@@ -102,10 +102,12 @@ def _side(column: int, side: int, row: list[object]) -> object:
 def _join_parts_of_dates(sheet: BillSheet) -> None:
     """A year in a column of its own, perhaps written only once, joins its months and days."""
 
-    def headed(*keys: str) -> BillColumn | None:
-        return next((c for c in sheet.columns if key(c.match.header) in keys), None)
+    def headed(kind: str) -> BillColumn | None:
+        named = (c for c in sheet.columns if c.words.has(kind))
+        return next((c for c in named if c.words.has_only(kind, *_OF_A_BILL)), None)
 
-    years, months, days = headed("year", "annee"), headed("month", "mois"), headed("day", "jour")
+    years, months = headed("year"), headed("month")
+    days = next((c for c in sheet.columns if key(c.match.header) in ("day", "jour")), None)
     if not years or not months or months.holds(BILL["month"]):
         return
     year = ""

@@ -73,6 +73,7 @@ class BillSheet:
         self.matches = list(layout.matches)
         rows = layout.grid.rows[layout.first_row :]
         step = len(rows) // _ROWS_JUDGED + 1
+        self.is_sampled = step > 1
         self.columns = [
             BillColumn(
                 at, match, words_of(match.header), [cell_at(row, at) for row in rows[::step]]

@@ -66,7 +66,7 @@ for _kind, _words in _KINDS.items():
     for _word in _words.split():
         _KINDS_OF.setdefault(_word, set()).add(_kind)
 _PER = re.compile(
-    r"(?i)/\s*(?=days?\b|d\b|j(ours?)?\b|k?wh?\b|m[23²³]|ft|sq|sf|th|c?cf|gal|l\b|gj|unit)"
+    r"(?i)/\s*\(?(?=days?\b|d\b|j(ours?)?\b|k?wh?\b|m[23²³]|ft|sq|sf|th|c?cf|gal|l\b|gj|unit)"
 )
 _TO_THE_GRID = {
     "received": "export", "returned": "export", "injected": "export", "generated": "solar",

@@ -2,11 +2,13 @@
 
 import re
 import statistics
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 
 from engine.inputs import numbers
+from engine.inputs.dates import date_readings
 from engine.inputs.fields import Choice, Code, Field, as_text, means_not_known
 from engine.inputs.numeric_fields import FRACTION, Amount, Number, Share, Year
 from engine.inputs.problems import column_letter
@@ -26,6 +28,7 @@ from engine.readers.headers import (
     unit_of,
     units_of,
     vocabulary,
+    without_namespaces,
 )
 
 _ROWS_SAMPLED, _ROWS_TRIED = 300, 30
@@ -101,7 +104,9 @@ def match_columns(grid: Grid, first_row: int, headers: list[str], schema: Schema
 
 class _Judge:
     def __init__(self, grid: Grid, first_row: int, headers: list[str], schema: Schema) -> None:
-        self._grid, self._first_row, self._headers, self._schema = grid, first_row, headers, schema
+        self._grid, self._first_row, self._schema = grid, first_row, schema
+        self._written = headers
+        self._headers = without_namespaces(schema, headers) if schema.lists_sites else headers
         self._samples = [sample_of(grid, first_row, column) for column in range(len(headers))]
         self._tried = [
             list(islice((raw for raw in sample if not means_not_known(as_text(raw))), _ROWS_TRIED))
@@ -120,8 +125,12 @@ class _Judge:
             self._take_second_meanings()
             self._ask_about_doubtful_numbers()
             self._take_by_values()
+            self._take_first_column_as_names()
         self._compare_like_columns()
-        return self._matches
+        return [
+            match if match.header == header else replace(match, header=header)
+            for match, header in zip(self._matches, self._written, strict=True)
+        ]
 
     def _fields(self) -> list[Field]:
         return [match.field for match in self._matches if match.field]
@@ -132,7 +141,7 @@ class _Judge:
         """Best first. A header with two meanings, like `Foundation`, takes the one that its cells
         suit."""
         found = likely_meanings(self._schema, self._headers[column])
-        kept = [meaning for meaning in found if self._bears_out(column, meaning)]
+        kept = [m for m in found if self._bears_out(column, m) and not self._is_coded(column, m)]
         if len(kept) < 2:
             return kept
         return sorted(kept, key=lambda m: (self._fit(column, m), -m.rank, m.merit), reverse=True)
@@ -173,6 +182,23 @@ class _Judge:
         return (field.needed or is_a_figure or is_told_by_values) and (
             self._fit(column, meaning) >= _MOST
         )
+
+    def _is_coded(self, column: int, meaning: Meaning) -> bool:
+        """A roll's `Basement` of 5 is a code, and a `Blower door test` of 1 is a yes. Neither is
+        the measurement that its header could also mean."""
+        field, header = meaning.field, self._headers[column]
+        is_measured = isinstance(field, Number) and field.quantity and not isinstance(field, Amount)
+        if not (self._schema.lists_sites and is_measured) or isinstance(field, Share):
+            return False
+        if meaning.unit or meaning.rank == OWN_NAME or _has_digits(header):
+            return False
+        texts = set(map(as_text, self._tried[column]))
+        if not texts or not all(len(text) == 1 and text.isdigit() for text in texts):
+            return False
+        if "1" in texts and texts <= {"0", "1"}:
+            return True
+        said = vocabulary(self._schema).terms
+        return any(said(other) == said(header) | {"description"} for other in self._headers)
 
     def _speaks_of_the_topic(self, column: int, field: Field) -> bool:
         """`Heat` over `Gas` and `Oil` names fuels alone, and is about the heating all the same."""
@@ -280,6 +306,8 @@ class _Judge:
             return bool(self._samples[column]), -meaning.rank
         fits = [self._fit(at, self._claims[at][0]) for at in (column, *rivals)]
         is_readable = not isinstance(meaning.field, Choice) or fits[0] >= _MOST * max(fits)
+        if meaning.field is self._schema.identity:
+            is_readable = len(set(self._tried[column])) == len(self._tried[column])
         by_words = vocabulary(self._schema).meanings(self._headers[column])
         merits = [m.merit for m in by_words if m.field is meaning.field and meaning.rank > OWN_NAME]
         return bool(self._tried[column]), is_readable, -meaning.rank, merits
@@ -345,23 +373,48 @@ class _Judge:
                 self._matches[column] = Match(match.header)
 
     def _take_by_values(self) -> None:
-        """A needed choice that no header names may stand under any header that does not deny it."""
+        """A needed choice may stand under any header that does not deny it. Such a column serves
+        where no header names the choice, or where the named one says less: `Single family` or
+        `2 storey`, beside `Semi-detached`."""
         if len(self._fields()) < 2:
             return
-        for field in self._schema.missing([one.name for one in self._fields()]):
-            free = (at for at, m in enumerate(self._matches) if not m.field and not m.spent)
-            for column in free if isinstance(field, Choice) else ():
-                if isinstance(field, Choice) and self._lists_options(column, field):
-                    self._take(column, Meaning(field, BY_VALUES))
-                    break
+        missing = self._schema.missing([one.name for one in self._fields()])
+        for field in (one for one in self._schema if isinstance(one, Choice) and one.needed):
+            named = next((at for at, m in enumerate(self._matches) if m.field is field), None)
+            if field in missing:
+                found = self._column_listing(field, field.cued if field.topic else field.readings)
+            elif named is not None and field.topic and not self._says_outright(named, field):
+                found = self._column_listing(field, partial(field.cued, hints=False))
+            else:
+                continue
+            if found is not None:
+                self._take(found, Meaning(field, BY_VALUES))
+                if named is not None:
+                    self._matches[named] = Match(self._headers[named], rival=found)
 
-    def _lists_options(self, column: int, field: Choice) -> bool:
-        read = field.cued if field.topic else field.readings
-        texts = list(map(as_text, self._tried[column]))
-        named = sum(bool(_has_letters(text) and read(text)) for text in texts)
-        if not named or named < _MOST * len(texts):
-            return False
-        return not vocabulary(self._schema).is_about_something_else(self._headers[column], field)
+    def _says_outright(self, column: int, field: Choice) -> bool:
+        texts = map(as_text, self._tried[column])
+        return any(field.cued(text, hints=False) or text in field.labels for text in texts)
+
+    def _column_listing(self, field: Choice, read: Callable[[str], list[str]]) -> int | None:
+        known = vocabulary(self._schema)
+        for column in (at for at, m in enumerate(self._matches) if not m.field and not m.spent):
+            texts = list(map(as_text, self._tried[column]))
+            named = sum(bool(_has_letters(text) and read(text)) for text in texts)
+            is_listing = named and named >= _MOST * len(texts)
+            if is_listing and not known.is_about_something_else(self._headers[column], field):
+                return column
+        return None
+
+    def _take_first_column_as_names(self) -> None:
+        """Under `School` or `Store`, different words on each row name the sites."""
+        cells, labels = list(map(as_text, self._tried[0])), self._schema.fields[:2]
+        is_free = not (self._matches[0].field or self._matches[0].spent)
+        is_named = any(field in labels for field in self._fields())
+        are_names = len(set(cells)) == len(cells) > 0 and all(map(_has_letters, cells))
+        has_sites = sum(field.needed for field in self._fields()) > 1
+        if is_free and has_sites and are_names and not is_named and not date_readings(cells[0]):
+            self._take(0, Meaning(self._schema.identity, BY_VALUES))
 
 
 # One column's unit, from its header or its values.

@@ -1,7 +1,8 @@
 """The fields that a column's header may mean, by its spelling or by its words."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
@@ -100,7 +101,7 @@ def meanings(schema: Schema, header: str) -> tuple[Meaning, ...]:
     ]
     found += [_as_named(m, header) for m in whole if all(m.field is not f.field for f in found)]
     if not found and (bracket := _BRACKETS.search(header)):
-        for m in meanings(schema, _BRACKETS.sub(" ", header)):
+        for m in meanings(schema, _BRACKETS.sub(" ", header, count=1)):
             if _is_only_a_gloss(m.field, bracket[1]):
                 found.append(m)
             elif isinstance(m.field, Number) and not m.unit:
@@ -148,12 +149,13 @@ _NEUTRAL = each_term(
     "conditioned or 1"
 )
 """They leave what a column holds as it is."""
+_OF_A_PLACE = each_term("parcel situs place physical civic civique full unparsed")
 _NEUTRAL_FOR: dict[type[Field], Terms] = {
-    Field: each_term("unit"),
-    Choice: each_term("unit type use count largest source has"),
-    Name: each_term("address"),
-    Code: each_term("address"),
-    Year: each_term("date"),
+    Field: each_term("unit") | _OF_A_PLACE,
+    Choice: each_term("unit type sub use count largest source has above grade"),
+    Name: each_term("address name") | _OF_A_PLACE,
+    Code: each_term("address") | _OF_A_PLACE,
+    Year: each_term("date program compliance benchmark"),
     Number: each_term("unit count average size"),
     Amount: each_term("size annual use year energy purchased billed metered"),
 }
@@ -161,7 +163,7 @@ _CHANGES_THE_MEANING = each_term(
     "post target baseline new old previous prior last predicted modelled modeled hot2000 expected "
     "normalized weather adjusted median national pct share score rating rank intensity emission "
     "ghg carbon co water heater dhw garage lot land parking deck porch pool onestorey tax parent "
-    "custom owner mailing billing contact tenant vacant backup supplementary remodel renovated "
+    "custom owner mail mailing billing contact tenant vacant backup supplementary remodel renovated "
     "saving change demand peak green renewable per min max age condition quality bin band meter "
     "account phone county day daily week month monthly january february march april may june july "
     "august september october november december jan feb mar apr jun jul aug sep oct nov dec"
@@ -172,8 +174,10 @@ _VAGUE = each_term("type use fuel name id area size year unit cost price") | _NE
 _LIKED = {"primary": 2, "main": 2, "self": 2, "reported": 2, "building": 2, "total": 1}
 """Between like columns: the main one, the owner's own word, the buildings without their parking."""
 _IMPLIED_BY_UNIT: dict[Quantity | None, str] = {AREA: "area", VOLUME: "volume"}
+_SITE_EUI = "reported_site_eui_kwh_m2"
+_NAMESPACE = re.compile(r"([A-Za-z]{1,4})[._](?=[A-Za-z])")
 _LONGEST_UNIT_PIECES = 7
-_is_a_year = re.compile(r"(?:19|20)\d\d").fullmatch
+is_a_year = re.compile(r"(?:19|20)\d\d").fullmatch
 
 
 class Vocabulary:
@@ -213,7 +217,7 @@ class Vocabulary:
     def meanings(self, header: str) -> tuple[Meaning, ...]:
         parts = self.lexicon.read(header)
         whole = terms_of(parts)
-        hoped = whole | set(_IMPLIED_BY_UNIT.values())
+        hoped = whole | {*_IMPLIED_BY_UNIT.values(), "eui"}
         named = (one for one in self._names if one[1] <= hoped and not whole & _OF_ANOTHER_USE)
         found = filter(None, (self._meaning(one, name, parts) for one, name in named))
         best_last = sorted(found, key=lambda m: (-m.rank, m.merit))
@@ -222,11 +226,13 @@ class Vocabulary:
     def _meaning(self, known: Meaning, name: Terms, parts: tuple[str, ...]) -> Meaning | None:
         field = known.field
         unit, rest = unit_among(field, parts)
+        if unit and (again := unit_among(field, rest))[0] is unit:  # `sqft (ft2)`
+            rest = again[1]
         said = terms_of(rest)
         by_unit = name - said - terms_of(parts)
         if by_unit and not (unit and by_unit == {_implied(field, parts)}):
             return None
-        years = frozenset(filter(_is_a_year, said) if isinstance(field, Number) else ())
+        years = frozenset(filter(is_a_year, said) if isinstance(field, Number) else ())
         others = said - name - years - _neutral_for(field)
         if self._misleads(others, field):
             return None
@@ -249,6 +255,8 @@ def _implied(field: Field, parts: tuple[str, ...]) -> str:
     """`Sq Ft` says area by its unit alone. A bare `ft` or `L` says too little."""
     if parts[-1] in ("m", "ft", "l") and not {"sq", "square", "cu", "cubic"} & set(parts):
         return ""
+    if field.name == _SITE_EUI:
+        return "eui" if re.search("btu|ekwh", "".join(parts)) else ""  # kWh/m² may be electricity
     return _IMPLIED_BY_UNIT.get(field.quantity, "") if isinstance(field, Number) else ""
 
 
@@ -279,6 +287,24 @@ def unit_among(field: Field, parts: tuple[str, ...]) -> tuple[Unit | None, tuple
 
 
 vocabulary = cache(Vocabulary)
+
+
+def without_namespaces(schema: Schema, headers: Sequence[str]) -> list[str]:
+    """A database starts many of its names alike, as in `char_yrblt`. A word that the schema does
+    not know tells nothing there."""
+    starts = [_NAMESPACE.match(header) for header in headers]
+    uses = Counter(found[1] for found in starts if found)
+    known = vocabulary(schema).lexicon
+    idle = {
+        start
+        for start, count in uses.items()
+        if count > max(2, len(headers) / 4) and start.lower() not in known
+        if not any(unit_of(field, start) for field in schema)
+    }
+    return [
+        header[found.end() :] if found and found[1] in idle else header
+        for header, found in zip(headers, starts, strict=True)
+    ]
 
 
 @lru_cache(maxsize=4096)

@@ -14,8 +14,8 @@ class Answers:
 
     dates: Order | None = None
     decimal: str | None = None
-    ending: bool = False
-    """Whether times mark the end of their interval."""
+    ending: bool | None = None
+    """Whether times mark the end of their interval. None leaves it to the hours that they span."""
     start: dt.datetime | None = None
     """When a file that counts seconds began."""
 

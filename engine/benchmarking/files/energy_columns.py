@@ -12,12 +12,13 @@ from engine.inputs.problems import column_letter
 from engine.inputs.terms import Terms, each_term, terms
 from engine.inputs.units import AREA, Unit
 from engine.readers.columns import Match, figures_in, unit_question
-from engine.readers.headers import BY_WORDS, unit_among, units_of, vocabulary
+from engine.readers.headers import BY_WORDS, is_a_year, unit_among, units_of, vocabulary
 from engine.readers.layout import Layout
 from engine.site import fuels
 
 _TOTALS = {BUILDING[f"{code}_kwh"]: fuel for code, fuel in fuels.FUELS.items()}
 _AREA, _ELECTRICITY = BUILDING["floor_area_m2"], BUILDING["electricity_kwh"]
+_GAS = BUILDING["gas_kwh"]
 _EUI, _SOURCE_EUI = BUILDING["reported_site_eui_kwh_m2"], BUILDING["reported_source_eui_kwh_m2"]
 _ENERGY, _SHORT_YEAR = BUILDING["reported_site_kwh"], BUILDING["short_year"]
 
@@ -30,6 +31,7 @@ _A_PART_OF_IT = each_term(
     "computing other plug month monthly january february march april may june july august "
     "september october november december jan feb mar apr jun jul aug sep oct nov dec"
 )
+_NO_FUEL = each_term("sewer wastewater irrigation volume tank total ekwh equivalent source")
 _OF_A_TOTAL = each_term("annual total use year building site")
 _IN_BRACKETS = re.compile(r"[(\[]([^)\]]*)[)\]]")
 _FEW_WORDS = 4
@@ -79,13 +81,14 @@ class _Table:
         return any(match.field in (_EUI, _ENERGY) for match in self.matches)
 
     def name_fuels_by_their_units(self) -> None:
-        """`Annual kWh` is electricity and `Therms` is gas."""
-        for column, match in self._unread():
+        """`2023 kWh` is electricity, and `Therms` or `G (therms)` is gas."""
+        for column, match in sorted(self._unread(), key=lambda one: -_year_of(one[1].header)):
             parts = vocabulary(BUILDING).lexicon.read(match.header)
-            for field in (_ELECTRICITY, BUILDING["gas_kwh"]) if len(parts) <= _FEW_WORDS else ():
+            for field in (_ELECTRICITY, _GAS) if len(parts) <= _FEW_WORDS else ():
                 unit, rest = unit_among(field, parts)
                 tells = unit and fuels.FUEL_OF_UNIT.get(unit.symbol) == _TOTALS[field].code
-                is_alone = terms(" ".join(rest)) <= _OF_A_TOTAL and self._column(field) is None
+                others = terms(" ".join(rest)) - _OF_A_TOTAL - {field.name[0]}
+                is_alone = others <= {str(_year_of(match.header))} and self._column(field) is None
                 # Equivalent kWh are of every fuel, and a bare volume may be water.
                 if tells and is_alone and not re.search(r"(?i)ekwh|m[3³]|ft|cu", match.header):
                     self.matches[column] = Match(match.header, field, unit, rank=BY_WORDS)
@@ -108,6 +111,7 @@ class _Table:
             self._doubt_bare_electricity()
         area, eui = self._column(_AREA), self._column(_EUI)
         if area is not None and eui is not None:
+            self._check_bare_electricity(area, eui)
             self._confirm_area(area, eui)
         if area is not None and eui is not None and not self._settled_by_arithmetic(area, eui):
             per_foot = "ft²" in stated.symbol if (stated := self.matches[eui].unit) else None
@@ -121,6 +125,20 @@ class _Table:
                 self._settle(column, in_gj, "which alone fits its values")
         if eui is not None and (source := self._column(_SOURCE_EUI)) is not None:
             self._settle(source, self.matches[eui].unit, "like the site EUI")
+
+    def _check_bare_electricity(self, area: int, eui: int) -> None:
+        """A portal may cut `(kBtu)` off a long header. The EUI shows which unit was meant."""
+        column, per_area = self._column(_ELECTRICITY), self.matches[eui].unit
+        if column is None or not per_area or not (bare := self.matches[column]).unit_inferred:
+            return
+        areas = [unit] if (unit := self.matches[area].unit) else AREA.units[:2]
+        for unit in (one for one in units_of(_ELECTRICITY) if one.symbol in ("kWh", "kBtu")):
+            note = f"names no unit; it was read in {unit.symbol}, in which it agrees with the EUI"
+            self.matches[column] = replace(bare, unit=unit, note=note)
+            ratio = statistics.median(self._ratios(area, eui, by_fuel=True) or [0])
+            if any(abs(ratio / (one.in_si * per_area.in_si) - 1) < _SAME_FIGURE for one in areas):
+                return
+        self.matches[column] = bare
 
     def _confirm_area(self, area: int, eui: int) -> None:
         """An area under a doubtful header is the right one if the EUI was worked out from it."""
@@ -161,11 +179,11 @@ class _Table:
         cell = field.parse(self._layout.grid.cell(row, column), unit) if field else None
         return cell if isinstance(cell, float) else 0
 
-    def _ratios(self, area: int, eui: int) -> list[float]:
+    def _ratios(self, area: int, eui: int, *, by_fuel: bool = False) -> list[float]:
         """Each building's energy in kWh, over the product of the two as they are written."""
-        summed = [at for at, m in enumerate(self.matches) if m.field is _ENERGY and m.unit] or [
-            at for at, m in enumerate(self.matches) if m.field in _TOTALS
-        ]
+        summed = [at for at, m in enumerate(self.matches) if m.field is _ENERGY and m.unit]
+        if by_fuel or not summed:
+            summed = [at for at, m in enumerate(self.matches) if m.field in _TOTALS]
         if not all(self.matches[at].unit for at in summed):
             return []
         ratios, first = [], self._layout.first_row
@@ -206,6 +224,17 @@ class _Table:
             if figures_in(self._layout.sample(column)) and (asked := self._lost_fuel(match)):
                 self.matches[column] = asked
 
+    def _may_be_a_fuel(self, header: str) -> bool:
+        """By its unit, under a header that names no fuel and no end use."""
+        known = vocabulary(BUILDING)
+        said, parts = known.terms(header), known.lexicon.read(header)
+        if "fuel" in said and unit_among(_ENERGY, parts)[0]:
+            return True
+        years = [_year_of(match.header) for match in self.matches if match.field in _TOTALS]
+        if said & (_A_PART_OF_IT | _NO_FUEL) or 0 < _year_of(header) < max(years, default=0):
+            return False
+        return any(unit_among(field, parts)[0] for field in (_GAS, BUILDING["fuel_oil_kwh"]))
+
     def _lost_fuel(self, match: Match) -> Match | None:
         header, known = match.header, vocabulary(BUILDING)
         said, parts = known.terms(header), known.lexicon.read(header)
@@ -214,8 +243,9 @@ class _Table:
         name, field = next((one for one in _fuel_names() if one[0] <= said), (frozenset(), None))
         unit = unit_among(field or _ENERGY, parts)[0]
         if field is None:
-            is_fuel = unit and "fuel" in said
-            return Match(header, question="which fuel is it?") if is_fuel else None
+            return (
+                Match(header, question="which fuel is it?") if self._may_be_a_fuel(header) else None
+            )
         foreign = _foreign_unit(header)
         if not (unit or foreign or match.rival is not None):
             return None
@@ -228,6 +258,10 @@ class _Table:
             return None
         question = f"another column, {column_letter(first)}, also holds {field.label}."
         return Match(header, field, unit, question=question, rival=first)
+
+
+def _year_of(header: str) -> int:
+    return max((int(term) for term in terms(header) if is_a_year(term)), default=0)
 
 
 def _foreign_unit(header: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from engine.inputs.fields import as_text
 from engine.inputs.words import key
@@ -9,6 +10,7 @@ from engine.readers.series.headers import is_date, is_number, names_a_time
 from engine.readers.series.table import Rows
 from engine.site.series.units import is_known_unit
 
+_TITLE_ROWS, _CELLS_JUDGED = 30, 40
 _STATE = re.compile(r"(?i)on|off|true|false")
 _PROCESSING = frozenset(("avg", "smp", "tot", "min", "max", "ts", "rn"))
 
@@ -44,6 +46,24 @@ def find_header(rows: Rows) -> Header | None:
         if not values or len(row) > 12:
             named = {n for n, cell in enumerate(row) if names_a_time(cell)}
             timed = named if sum(map(bool, map(as_text, row))) > 1 and named else timed
+    return None
+
+
+def upright(rows: Rows) -> Rows | None:
+    """A table whose dates run along a row, turned so that they run down. None for any other."""
+    filled = (at for at, row in enumerate(rows[:_TITLE_ROWS]) if any(map(as_text, row)))
+    for at in filled:
+        cells = list(filter(as_text, rows[at]))
+        if len(cells) < 3 or sum(map(is_date, cells[-3:])) < 2:  # the last may be a total
+            continue
+        dated = [n for n, cell in enumerate(rows[at][:_CELLS_JUDGED]) if is_date(cell)]
+        below = [row for row in rows[at + 1 :] if any(map(as_text, row))]
+        under = [_cell(row, n) for row in below[:_TITLE_ROWS] for n in dated]
+        if any(map(is_number, cells[:_CELLS_JUDGED])) or any(map(is_date, under)):
+            return None
+        if 2 * sum(map(is_number, under)) > len(under):
+            turned = zip_longest(rows[at], *below, fillvalue="")
+            return [*rows[:at], *map(list, turned)]
     return None
 
 

@@ -17,7 +17,7 @@ from engine.site.series.units import unit_in
 
 _TIME_WORD = re.compile(
     r"\b(date|time|datetime|timestamp|dttm|day|hour|heure|jour|horodat\w+|ts|year|annee|month|"
-    r"start|end|ending|debut|fin|period|interval|epoch|utc|dt|\w+(date|time))\b"
+    r"start|end|ending|debut|fin|period|interval|epoch|unix|utc|dt|\w+(date|time))\b"
 )
 _NUMBER = re.compile(r"\W{0,2}\d[\d.,\s']*(e[-+]?\d+)?\s*[^\d\s]{0,8}\s*", re.IGNORECASE)
 _HOUR_OF_DAY = re.compile(r"(?i)\s*\d\d?\s?[ap]\.?m\.?\s*")
@@ -45,21 +45,25 @@ def is_date(cell: object) -> bool:
 
 # Columns that are no readings: those that say whose reading a row holds, and bookkeeping.
 
-_NAMES = r"(meter|channel|point|sensor|tag|variable|parameter|series|compteur|canal|trend|entity)"
+_NAMES = (
+    r"(meter|channel|point|sensor|tag|variable|parameter|series|compteur|canal|trend|entity|field"
+    r"|metric)"
+)
+_NUMBERS_IT = ("id", "no", "nbr", "num", "number")
 _LABELS = tuple(
     map(
         re.compile,
         (
             rf"{_NAMES}(name)?|name|(station|site|building|device|object)name|location|description",
             rf"({_NAMES}|station|site|building|device|account|contra[c]?t|service|register|climate)"
-            r"(id|no|number|code|serial)?|id|mpan|mprn|nmi|esiid|serial(no|number)?",
+            r"(id|no|number|code|serial)?|id|mpan|mprn|nmi|esiid|serviceagreement|serial(no|number)?",
         ),
     )
 )
 _LEAST_ACCOUNT = 100_000
 _REMARKS = re.compile("status|quality|flag|note|comment")
 _BOOKKEEPING = re.compile(
-    r"no|row(no)?|record(no)?|line(no)?|unnamed\d*|year|month|day|hour|minute|annee|mois|jour|"
+    r"no|row(no)?|record(no)?|line(no)?|table|unnamed\d*|year|month|day|hour|minute|annee|mois|jour|"
     r"latitude.?|longitude.?|elevation|post(al)?code|zip(code)?|status|quality|flags?|"
     r"epoch|unix(time)?|timestamp|(interval)?(duration|length)\w*|m\dcode\d"
 )
@@ -67,12 +71,7 @@ _BOOKKEEPING = re.compile(
 
 def is_bookkeeping(header: str) -> bool:
     """A column of numbers that are no readings."""
-    numbers_something = len(words(header)) > 1 and words(header)[-1] in (
-        "id",
-        "no",
-        "number",
-        "num",
-    )
+    numbers_something = len(words(header)) > 1 and words(header)[-1] in _NUMBERS_IT
     listed = _BOOKKEEPING.fullmatch(key(header)) or _LABELS[1].fullmatch(key(header))
     return bool(listed) or (numbers_something and not unit_in(header))
 

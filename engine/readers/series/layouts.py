@@ -8,17 +8,20 @@ import numpy as np
 import pandas as pd
 
 from engine.inputs.fields import as_text
+from engine.inputs.problems import InputError
 from engine.inputs.words import key, words
 from engine.readers.grid import check_size
 from engine.readers.series import titles
 from engine.readers.series.headers import (
     find_labels,
     groups_of,
+    is_label,
     is_no_reading,
     is_quality,
+    names_a_time,
     names_rows,
 )
-from engine.readers.series.numbers import read_numbers
+from engine.readers.series.numbers import parted_from_units, read_numbers
 from engine.readers.series.slots import Slots, find_slots, slot_times
 from engine.readers.series.table import Column, Table
 from engine.readers.series.times import Timing, spoken
@@ -38,9 +41,13 @@ from engine.site.series.units import (
 )
 
 _ROWS_JUDGED = 2_000
+_MOST_PERIODS = 8
+"""Of a tariff, such as `Period 1`."""
 _NAMES_A_UNIT = re.compile(r"\b(units?|uom|unites?|unitofmeasure\w*|engineeringunits)\b")
+_EDI_UNITS = {"KH": "kWh", "K1": "kW", "K2": "kvar", "K3": "kvarh", "K4": "kVA", "TD": "therms"}
+"""The codes in which utilities send usage to suppliers (ANSI X12, element 355)."""
 _ANY_VALUE = re.compile(
-    r"|val(ue|eur)?s?|(present|data|read)value|reading|amount|quantity|state|data"
+    r"|val(ue|eur)?s?|(present|data|read|object|point|tag|sample)val(ue)?|reading|amount|quantity|state|data"
 )
 _A_USE = re.compile(
     r"\b(usage|consumption|consumed|consommation|energy|used?|import(ed)?|export(ed)?|total|net"
@@ -82,10 +89,12 @@ class _Quantity:
 def read_tracks(table: Table, timing: Timing, title: str = "") -> list[Track]:
     """A column for each track, or rows told apart by a label, or both. `title` names the readings
     of a table that is one of several in its file."""
+    table = _with_units_apart(table)
     unit_columns = [c for c in table.columns if c.index not in timing.columns and _holds_units(c)]
     quantities, others = _quantities(table, timing, unit_columns)
     nameless = any(quantity.is_nameless for quantity in quantities)
     labels = [] if title else _labels(quantities, others, timing, nameless)
+    _check_not_times(table, labels)
     quantities = [quantity for quantity in quantities if quantity.column not in labels]
     if labels and not unit_columns:  # each point's own, though none is a unit that is converted
         unit_columns = [c for c in others if _NAMES_A_UNIT.search(spoken(c)) and c not in labels]
@@ -145,13 +154,28 @@ def _total_of_periods(tracks: list[Track]) -> list[Track]:
     return [replace(first, name=f"Total ({first.unit})", values=total)]
 
 
+def _with_units_apart(table: Table) -> Table:
+    """A long table's one column of values may give each point its own unit."""
+    for at, column in enumerate(table.columns):
+        of_any_point = column.cells.dtype == object and _ANY_VALUE.fullmatch(column.key)
+        if of_any_point and (parted := parted_from_units(column, table.decimal)):
+            units = Column(table.columns[-1].index + 1, "Unit", parted[1])
+            columns = [*table.columns[:at], parted[0], *table.columns[at + 1 :], units]
+            return replace(table, columns=columns)
+    return table
+
+
+def _unit_in_cell(text: str) -> str:
+    return _EDI_UNITS.get(text, text)
+
+
 def _holds_units(column: Column) -> bool:
     """Under a header that says so, or else in every cell."""
     if column.cells.dtype == float:
         return False
     texts = {as_text(cell) for cell in column.sample()}
     if _NAMES_A_UNIT.search(spoken(column)):
-        return any(map(is_known_unit, texts))
+        return any(is_known_unit(_unit_in_cell(text)) for text in texts)
     return bool(texts) and all(len(text) > 1 and is_known_unit(text) for text in texts)
 
 
@@ -236,6 +260,19 @@ def _labels(
     return find_labels(worded, timing.stamps, nameless, whole)
 
 
+def _check_not_times(table: Table, labels: list[Column]) -> None:
+    """Times of day that were not understood also tell the rows of a day apart."""
+    for column in labels:
+        texts = {as_text(cell) for cell in column.sample()}
+        timed = names_a_time(column.header) and not is_label(column.header)
+        if timed and len(texts) > _MOST_PERIODS and all(re.search(r"\d", text) for text in texts):
+            at = int(column.filled.argmax())
+            raise InputError(
+                f"{table.place(at, column)}: “{as_text(column.cells[at])}” is not a time of day. "
+                "Write the column like 13:00."
+            )
+
+
 def _units_of(
     quantity: _Quantity, quantities: list[_Quantity], unit_columns: list[Column]
 ) -> "pd.Categorical | None":
@@ -254,9 +291,8 @@ def _units_of(
         if not (takes or (beside and not takers)):
             return None
     codes, cells = pd.factorize(column.cells)
-    symbols = [
-        meter_unit(text).symbol if key(text) or text == "$" else "" for text in map(as_text, cells)
-    ]
+    texts = (_unit_in_cell(as_text(cell)) for cell in cells)
+    symbols = [meter_unit(text).symbol if key(text) or text in ("$", "%") else "" for text in texts]
     kinds, distinct = pd.factorize(np.array([*symbols, ""], object))
     return pd.Categorical.from_codes(kinds[codes], pd.Index(distinct))
 

@@ -31,7 +31,11 @@ _CLOCK = re.compile(
     r"|(?=\s?[ap]\.?m\b)|\s?h\b)\s*(?:(?P<half>[ap])\.?\s?m\b\.?)?\s*"
     r"(?P<zone>(?:utc|gmt|z)?\s?[-+]\d\d(?::?\d\d)?$|[a-z]{1,2}[sd]t\b|utc|gmt|cet|z\b)?"
 )
-_UNTIL = re.compile(r"(?i)(?<=[\dm])\s+(?:to|à|[-–])\s+(?=\d).*|(?<=^\d\d:\d\d)[-–]\d\d:\d\d$")
+_UNTIL = re.compile(
+    r"(?i)(?<=[\dm.])\s+(?:to|à|[-–])\s+(?=\d).*"
+    r"|(?:(?<=^\d\d:\d\d)|(?<=^\d:\d\d))[-–]\d\d?:\d\d$|(?<=[ap]m)[-–]\d[\d:]* ?[ap]m$"
+)
+"""The second half of `01:00 to 02:00`."""
 _IN_WORDS = re.compile(r"(?i)\b(?:12(?::00)?\s*)?(?:(noon|midi)|midnight|minuit)\b")
 _PLAIN_ISO = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d(:\d\d)?")
 _MONTH = re.compile(r"\d{4}[-/]\d\d?|\d\d?/\d{4}|[^\W\d]{3,9}\.?[- ]\d{4}")

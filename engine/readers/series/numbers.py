@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from engine.inputs.frames import Flags
 from engine.inputs.words import key
 from engine.readers.questions import Question
 from engine.readers.series.headers import is_number
-from engine.readers.series.table import Column, Table
+from engine.readers.series.table import Cells, Column, Table
 from engine.site.series.channel import Floats
 from engine.site.series.units import is_known_unit, meter_unit
 
@@ -57,8 +57,8 @@ def stated_decimal(texts: Sequence[str], separator: str) -> str | None:
     return "." if plain and marked else numbers.decimal_mark(marked)
 
 
-def settle_decimal(table: Table, answer: str | None, unmarked: str) -> str:
-    """`unmarked` is `.` where `1.250` needs no asking."""
+def settle_decimal(table: Table, answer: str | None, separator: str) -> str:
+    """`1.250` needs asking only in a file with semicolons."""
     texts = {
         column: [
             cell
@@ -75,7 +75,8 @@ def settle_decimal(table: Table, answer: str | None, unmarked: str) -> str:
     if marks := numbers.marks_told(text for its in marked.values() for text in its):
         return marks.most_common(1)[0][0]
     for column, its in marked.items():
-        if text := next((t for t in its if _two_ways(t) and ("," in t or not unmarked)), None):
+        unclear = (t for t in its if _two_ways(t) and ("," in t or separator == ";"))
+        if text := next(unclear, None):
             if answer:
                 return answer
             if sum(t.isdigit() and len(t) == 3 for t in texts[column]) >= 2:  # 987 beside 1,250
@@ -118,6 +119,22 @@ def read_numbers(column: Column, decimal: str) -> Numbers:
     values = np.where(bad, np.nan, values)[codes]
     is_text = words[codes].sum() > np.isfinite(values).sum()
     return Numbers(values, bad[codes], unit if any(units.values()) else "", bool(is_text))
+
+
+def parted_from_units(column: Column, decimal: str) -> tuple[Column, Cells] | None:
+    """A column that holds `72 °F` for one point and `40 %` for another, as its numbers and their
+    units. None if its cells measure one thing."""
+
+    def parted(cell: object) -> tuple[object, object]:
+        value, unit = _read_cell(as_text(cell), decimal)
+        return (cell, np.nan) if np.isnan(value) else (value, unit or np.nan)
+
+    written = (parted(cell)[1] for cell in column.sample() if isinstance(cell, str))
+    if len({meter_unit(unit).inside for unit in written if isinstance(unit, str)}) < 2:
+        return None
+    codes, cells = pd.factorize(column.cells)
+    values, units = np.array([*map(parted, cells), (np.nan, np.nan)], object)[codes].T
+    return replace(column, cells=values), units
 
 
 def _read_cell(text: str, decimal: str) -> tuple[float, str]:

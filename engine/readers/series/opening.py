@@ -15,10 +15,10 @@ from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError
 from engine.inputs.words import listed
 from engine.readers.delimited import decode, separator_of, unguarded
-from engine.readers.grid import MAX_CELLS, MAX_COLUMNS, check_size
+from engine.readers.grid import MAX_CELLS, MAX_COLUMNS, Grid, check_size
 from engine.readers.opening import Member
 from engine.readers.questions import Answers
-from engine.readers.series.header_row import Header, find_header
+from engine.readers.series.header_row import Header, find_header, upright
 from engine.readers.series.headers import (
     is_bookkeeping,
     is_date,
@@ -113,22 +113,36 @@ def workbook_tables(member: Member, answers: Answers, remarks: Remarks) -> list[
     name, content = member
     tables, skipped = [], []
     for grid in read_workbook(content, name, _ROWS_OF_A_SHEET):
-        top = grid.rows[:_TOP_ROWS]
-        if header := find_header(top):
-            _check_size(name, top, header, len(grid.rows))
-            labels = {
-                m.column for m in grid.merges if type(grid.cell(m.first, m.column)) is not float
-            }
-            rows = grid.unmerged(header.first_row, labels).rows
-            body = pd.DataFrame(rows[header.first_row :], dtype=object)
-            cells = [_of_workbook(body[column]) for column in body]
-            table = _table(f"{name}, sheet {grid.name}", cells, top, header, remarks)
-            tables.append(replace(table, decimal=settle_decimal(table, answers.decimal, ".")))
-        elif any(as_text(cell) for row in top for cell in row):
+        sheet = replace(grid, name=f"{name}, sheet {grid.name}")
+        if table := _grid_table(_turned(sheet, remarks) or sheet, answers, remarks):
+            tables.append(table)
+        elif any(as_text(cell) for row in grid.rows[:_TOP_ROWS] for cell in row):
             skipped.append(grid.name)
     if skipped:
         remarks.notes.append(f"{name}: sheets without readings: {listed(skipped)}.")
     return tables
+
+
+def _turned(grid: Grid, remarks: Remarks) -> Grid | None:
+    if len(grid.rows) >= _TOP_ROWS or not (rows := upright(grid.rows)):
+        return None
+    remarks.notes.append(
+        f"{grid.name} has its dates along a row, so it was turned on its side. Any cell is named "
+        "by its place after turning."
+    )
+    return replace(grid, rows=rows, merges=())
+
+
+def _grid_table(grid: Grid, answers: Answers, remarks: Remarks) -> Table | None:
+    top = grid.rows[:_TOP_ROWS]
+    if not (header := find_header(top)):
+        return None
+    _check_size(grid.name, top, header, len(grid.rows))
+    labels = {m.column for m in grid.merges if type(grid.cell(m.first, m.column)) is not float}
+    rows = grid.unmerged(header.first_row, labels).rows
+    body = pd.DataFrame(rows[header.first_row :], dtype=object)
+    table = _table(grid.name, [_of_workbook(body[column]) for column in body], top, header, remarks)
+    return replace(table, decimal=settle_decimal(table, answers.decimal, grid.separator))
 
 
 def _of_workbook(column: "pd.Series[float]") -> Cells:
@@ -152,6 +166,9 @@ def text_tables(text: str, name: str, answers: Answers, remarks: Remarks) -> lis
         for row in islice(reader, _TOP_ROWS):
             top.append(list(row))
             ends.append(stream.tell())
+        is_whole = len(text) <= _TOP_CHARACTERS
+        if is_whole and (turned := _turned(Grid(name, top, separator), remarks)):
+            return list(filter(None, [_grid_table(turned, answers, remarks)]))
         if not (header := find_header(top)):
             return []
         _check_size(name, top, header, text.count("\n") or text.count("\r"))
@@ -166,8 +183,7 @@ def text_tables(text: str, name: str, answers: Answers, remarks: Remarks) -> lis
         where = f", row {int(found[1]) + header.first_row + 1}" if found and header else ""
         raise InputError(f"{name}{where}: a quotation mark is not closed.") from error
     table = _table(name, cells, top, header, remarks)
-    unmarked = "" if separator == ";" else "."
-    table = replace(table, decimal=decimal or settle_decimal(table, answers.decimal, unmarked))
+    table = replace(table, decimal=decimal or settle_decimal(table, answers.decimal, separator))
     return [_without_shifted(table, header.width)]
 
 

@@ -20,10 +20,12 @@ from engine.readers.series.table import Remarks, Table
 from engine.readers.series.times import read_timing
 from engine.readers.series.weather import weather_parts
 from engine.site.fuels import FUELS
-from engine.site.series.channel import DAY, Clock, Source, Track, check_count
+from engine.site.series.channel import DAY, Clock, Source, Track, check_count, ticks, times_at
 from engine.site.series.clocks import usual_step, zone_like
+from engine.site.series.fields import zone_of
 from engine.site.series.joining import join
 from engine.site.series.readings import Readings
+from engine.site.series.units import is_metered
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,10 +90,12 @@ def read_source(path: Path, answers: Answers | None = None) -> Source:
             for sheet, its in _sheets(member, answers, remarks)
         ]
         tracks = _told_apart(parts)
-        if tracks and _seems_to_end(tracks[0]):
+        if answers.ending is None and any(map(_seems_to_end, tracks)):
+            tracks = [replace(track, ending=True) if _may_end(track) else track for track in tracks]
             remarks.notes.append(
-                f"{path.name} starts one interval after midnight and ends at midnight. Its times "
-                "were read as starts; if they are ends, tick that or give --interval-ending."
+                f"{path.name} runs from one interval after midnight to a midnight, so its times "
+                "were read as the ends of their intervals. If they are starts, untick that or give "
+                "--interval-starting."
             )
         source = Source(path.name, tuple(tracks), remarks.all(path.name))
     if not source.tracks:
@@ -164,7 +168,17 @@ def _are_rivals(one: Track, other: Track, *, twins: bool) -> bool:
     return other_fuel or bool(overlap and (twins or agree.mean() < 0.5))
 
 
+def _may_end(track: Track) -> bool:
+    return not (track.ending or track.numbered or track.held) and track.lengths is None
+
+
 def _seems_to_end(track: Track) -> bool:
-    step, first, last = usual_step(track.stamps), track.stamps.min(), track.stamps.max()
-    unmarked = not track.ending and track.lengths is None and track.clock is Clock.LOCAL
-    return bool(unmarked and 0 < step == first % DAY and not last % DAY)
+    """An export of whole days from 00:15 to 00:00. A sensor's times are moments, whenever they
+    fall, so only what may be a meter counts."""
+    if not _may_end(track) or (track.unit and not is_metered(track.unit)):
+        return False
+    ends = np.array([track.stamps.min(), track.stamps.max()])
+    if track.clock is Clock.UTC:
+        ends = ticks(times_at(ends, zone_of(track.zone or "UTC")).tz_localize(None))
+    first, last = ends % DAY
+    return bool(first and not last and first == usual_step(track.stamps))

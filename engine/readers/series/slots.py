@@ -2,26 +2,34 @@
 
 import re
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
-from engine.readers.series.moments import (
-    read_moment,
-)
+from engine.inputs.words import words
+from engine.readers.series.moments import read_moment
 from engine.readers.series.table import Column, Table
 from engine.site.series.channel import DAY, HOUR, Floats
-from engine.site.series.units import unit_in
+from engine.site.series.units import is_known_unit, unit_in
 
-_NUMBERED = re.compile(r"(\D*?)[\s_#-]*(\d{1,3})\W*(\D*)")
+_NUMBERED = re.compile(r"(\D*?)[\s_#-]*(\d{1,4})\W*(\D*)")
+_HALF = r"[ap]\.?m\b\.?"
 _TIMED = re.compile(
-    r"(?i)(\D*?)\[?(\d{1,2}\s?(?:[:h]\d\d(?::00)?\s?(?:[ap]m)?|[ap]m))\]?(?:\s*(?:-|to)\s*[\d:]+\s?(?:[ap]m)?)?(\D*)"
+    rf"(?i)(\D*?)\[?(\d{{1,2}}\s?(?:[:h]\d\d(?::00)?\s?(?:{_HALF})?|{_HALF}))\]?"
+    rf"(?:\s*(?:-|to)\s*[\d:]+\s?(?:{_HALF})?)?(\D*)"
 )
-_OF_AN_INTERVAL = re.compile(
-    r"(?i)|h|hh|he|hr|hour( ending)?|heure|int(erval)?|i|p|period|sp|slot|value|read(ing)?|usage"
+_OF_AN_INTERVAL = frozenset(
+    words(
+        "h hh he hr hour heure int intv intvl interval i p per period sp slot end ending beginning "
+        "start starting v val value read reading usage use qty quantity"
+    )
 )
+"""The words that stand beside an interval's number, and name no meter."""
+_OF_A_QUANTITY = frozenset(words("consumption energy demand load delivered received net"))
 _STEPS = (HOUR, 1_800, 900, 600, 300)
 _LEAST_COLUMNS = 12
+_Digits = TypeVar("_Digits", int, Floats)
 
 
 @dataclass(frozen=True)
@@ -70,25 +78,35 @@ def _timed(name: str, members: list[tuple[Column, float]]) -> Slots | None:
     step = int(np.median(np.diff(clocks)))
     if step <= 0:
         return None
-    clocks[-1] = DAY if clocks[-1] in (0, DAY - 60) else clocks[-1]
+    clocks = rounded_up(np.append(clocks[:-1], clocks[-1] or DAY), step)
     starts = clocks - step if clocks[-1] == DAY and clocks[0] > 0 else clocks
     return Slots(_named(name), [column for column, _ in members], step, starts)
 
 
 def _numbered(name: str, members: list[tuple[Column, int]]) -> Slots | None:
-    """`Meter 1` to `Meter 24` are meters, not hours."""
+    """From 1 to 24, 48 or 96, or times of day like 0130. `Meter 1` to `Meter 24` are meters."""
+    step = next((s for s in _STEPS if len(members) * s in (DAY, DAY + HOUR)), 0)
+    if not step:
+        return None
+    timed = _timed(name, [(column, clock_of_digits(n)) for column, n in members])
+    if timed and timed.clocks is not None and (np.diff(timed.clocks) == step).all():
+        return timed
     members = sorted(members, key=lambda member: member[1])
     numbers = [number for _, number in members]
-    step = next((s for s in _STEPS if len(members) * s in (DAY, DAY + HOUR)), 0)
     in_order = numbers[0] <= 1 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
-    bare = re.sub(r"(?i)\W*(k?wh?|kvarh)\W*", "", name)
-    if not (step and in_order and (_OF_AN_INTERVAL.fullmatch(bare) or unit_in(name) == name)):
+    others = set(words(name)) - _OF_AN_INTERVAL - _OF_A_QUANTITY
+    if not in_order or not (all(map(is_known_unit, others)) or unit_in(name) == name):
         return None
     return Slots(_named(name), [column for column, _ in members], step)
 
 
 def _named(name: str) -> str:
-    return "" if _OF_AN_INTERVAL.fullmatch(name) else name
+    return "" if set(words(name)) <= _OF_AN_INTERVAL else name
+
+
+def clock_of_digits(digits: _Digits) -> _Digits:
+    """The seconds since midnight of a time like 1530."""
+    return digits // 100 * HOUR + digits % 100 * 60
 
 
 def numbered_in_words(column: Column) -> Column | None:
@@ -96,7 +114,7 @@ def numbered_in_words(column: Column) -> Column | None:
     named = (
         _NUMBERED.fullmatch(cell) if isinstance(cell, str) else None for cell in column.sample()
     )
-    if not any(found and found[1] and _OF_AN_INTERVAL.fullmatch(found[1]) for found in named):
+    if not any(found and found[1] and not _named(found[1]) for found in named):
         return None
     digits = pd.Series(column.cells).astype(str).str.extract(r"(\d+)")[0]
     return replace(column, cells=pd.to_numeric(digits).to_numpy(float))
@@ -105,3 +123,9 @@ def numbered_in_words(column: Column) -> Column | None:
 def slot_length(count: float) -> int:
     """The seconds in an interval, from how many a day has. One hour more is a clock change."""
     return next((s for s in (HOUR, 1_800, 900, 600) if count <= (DAY + HOUR) / s), 300)
+
+
+def rounded_up(seconds: Floats, step: float) -> Floats:
+    """An interval that ends at 00:14 or 00:14:59 ends at a quarter past."""
+    short = -seconds % 300
+    return np.where(np.isin(short, (1, 60)) & (step >= 240), seconds + short, seconds)

@@ -21,12 +21,16 @@ from engine.readers.series.moments import (
     read_moments,
 )
 from engine.readers.series.numbers import read_numbers
-from engine.readers.series.slots import numbered_in_words, slot_length, slot_times
+from engine.readers.series.slots import (
+    clock_of_digits,
+    numbered_in_words,
+    rounded_up,
+    slot_length,
+    slot_times,
+)
 from engine.readers.series.table import Cells, Column, Table
 from engine.site.series.channel import DAY, HOUR, Clock, Floats, Ticks, Track, ticks
 from engine.site.series.clocks import usual_step, zone_with
-
-# Which columns of a table tell the time, and what they say.
 
 _ENDS = re.compile(r"\b(end(ing|ed|s)?|fin|to|until|he|end(date|time))\b")
 _IN_UTC = re.compile(r"(?i)(?<![a-z])(utc|gmt|zulu)\s*([-+−]\s?\d[\d:]*)?")
@@ -43,6 +47,7 @@ _OF_AN_EVENT = re.compile(
 _COUNTED = re.compile(r"(excel|serial|unix|epoch|utc)(date|time)+(stamp)?")
 """The time over again, as a number."""
 _ROWS_JUDGED = 500
+_MAY_COUNT_TIME = re.compile("date|time|epoch|unix|millis|ts|utc")
 _PARTS = {
     "year": ("year", "yr", "annee"),
     "month": ("month", "mo", "mois"),
@@ -64,7 +69,7 @@ def _holds(column: Column) -> str:
     if not sample:
         return ""
     if column.cells.dtype == float or 2 * sum(map(is_number, sample)) > len(sample):
-        if not (names_a_time(column.header) and re.search("date|time|epoch|ts|utc", column.key)):
+        if not (names_a_time(column.header) and _MAY_COUNT_TIME.search(column.key)):
             return ""
         if min(read_numbers(column, ".").values[:5], default=0) < SERIAL_DAYS.start:
             return ""
@@ -149,7 +154,7 @@ class TimeColumns:
         if most <= 1 and np.nanmax(values % 1) > 0:
             return np.round(values * DAY / 60) * 60
         if most > 300 or column.key == "hhmm":
-            return values // 100 * HOUR + values % 100 * 60
+            return clock_of_digits(values)
         minutes = self.table.named("minute", "min", "minutes")
         if minutes or least == 0 or (most < 24 and not is_end(column)):
             past = read_numbers(minutes, ".").values if minutes else 0
@@ -260,12 +265,6 @@ def _with_closing_midnights(days: Floats, clock: Floats) -> Floats:
     return np.where(closes & ~begins_again, DAY, clock)
 
 
-def rounded_up(seconds: Floats, step: float) -> Floats:
-    """An interval that ends at 00:14 or 00:14:59 ends at a quarter past."""
-    short = -seconds % 300
-    return np.where(np.isin(short, (1, 60)) & (step >= 240), seconds + short, seconds)
-
-
 # The time of each row of a table, its clock, and whether it starts or ends its interval.
 
 _STANDARD = re.compile(r"\b(lst|hnl|standard time|heure normale)\b")
@@ -323,7 +322,7 @@ def read_timing(table: Table, answers: Answers) -> Timing | None:
     if not (known := ~np.isnan(wall)).any():
         return None
     above = " ".join(" ".join(words(text)) for text in titles.cells_of(table.above))
-    ending = ending or bool(_ENDING.search(above)) or answers.ending
+    ending = ending or bool(_ENDING.search(above)) or bool(answers.ending)
     step = usual_step(wall[known][:5_000].astype(np.int64))
     dates_only = not clock and times.kinds.get(main) == "dates"
     if (

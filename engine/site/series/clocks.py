@@ -205,6 +205,7 @@ _WITH_SUMMER_TIME = (
     "America/Anchorage", "WET", "CET", "EET", "Australia/Sydney", "Australia/Adelaide",
     "Pacific/Auckland",
 )  # fmt: skip
+_DAYS_OF_ALL_SEASONS = 366
 
 
 def _zones() -> Iterator[ZoneInfo]:
@@ -226,6 +227,20 @@ def zone_with(moments: Ticks, offsets: Ticks) -> str:
         if (ticks(times_at(moments[tried], zone).tz_localize(None)) == wall).all():
             return str(zone)
     return "UTC"
+
+
+def may_ignore_summer_time(stamps: Ticks, zone: dt.tzinfo) -> bool:
+    """Whether a file on one fixed offset may be an hour from the building's clock: the offset is
+    some zone's standard time and the file reaches into summer, or that zone leaves it midway."""
+    if not isinstance(zone, dt.timezone) or not len(stamps):
+        return False
+    fixed = int(zone.utcoffset(None).total_seconds())
+    days = np.arange(stamps.min(), stamps.max() + 1, DAY)[:_DAYS_OF_ALL_SEASONS]
+    for other in _zones():
+        same = ticks(times_at(days, other).tz_localize(None)) - days == fixed
+        if not same.all() and (same.any() or standard_offset(other, days) == fixed):
+            return True
+    return False
 
 
 def zone_like(standard: int, has_summer_time: bool) -> str:

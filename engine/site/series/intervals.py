@@ -181,9 +181,10 @@ class ChannelBuilder:
             self.notes.append(f"{counted(copies, 'reading')} written twice, counted once")
         clash = plain["at"].duplicated(keep=False)
         if clash.sum() > max(_FEW, len(plain) / 2):
+            when = some_times(plain["at"][clash].to_numpy()[:1], zone)
             raise InputError(
                 f"{self.source}: “{self.track.name}” has different readings for the same times, "
-                f"from {some_times(plain['at'][clash].to_numpy()[:1], zone)} on. If the file "
+                f"from {when} on. If the file "
                 "holds several meters, name them in a column headed Meter."
             )
         if clash.any():
@@ -202,8 +203,9 @@ class ChannelBuilder:
                 )
             changed = changed if adds else changed[:0]
         elif len(changed):
+            when = some_times(changed["at"].to_numpy()[:1], None)
             self.notes.append(
-                f"the clock repeats an hour at {some_times(changed['at'].to_numpy()[:1], None)}, and "
+                f"the clock repeats an hour at {when}, and "
                 f"its two passes are {'added' if adds else 'taken as one'}. Give the time zone "
                 "to keep them apart (on the command line, --timezone)"
             )

@@ -63,7 +63,7 @@ def join(sources: Sequence[Source], timezone: str, units: Mapping[str, str]) -> 
             f"{source.name}, {some_of(names, _NAMED)}: {text}." for text, names in remarks.items()
         ]
     channels = tuple(_merged(its, notes) for namesakes in parts.values() for its in namesakes)
-    local = bool(timezone) or (str(zone) != "UTC" if zone else not _lag_in_summer(sources))
+    local = bool(timezone) or _keep_local_time(sources, zone)
     return Readings(channels, tuple(dict.fromkeys(notes)), local)
 
 
@@ -86,9 +86,13 @@ def _on_one_clock(source: Source, zone: dt.tzinfo, notes: list[str]) -> list[Tra
     return [replace(t, clock=Clock.STANDARD) if t.clock is Clock.LOCAL else t for t in tracks]
 
 
-def _lag_in_summer(sources: Sequence[Source]) -> bool:
-    timed = {id(track.stamps): track for source in sources for track in source.tracks}
-    return any(map(clocks.lags_in_summer, timed.values()))
+def _keep_local_time(sources: Sequence[Source], zone: dt.tzinfo | None) -> bool:
+    """Whether the files' own clock can be trusted for the time of day in the building."""
+    tracks = {id(track.stamps): track for source in sources for track in source.tracks}.values()
+    if not zone:
+        return not any(map(clocks.lags_in_summer, tracks))
+    doubtful = (clocks.may_ignore_summer_time(track.stamps, zone) for track in tracks)
+    return str(zone) != "UTC" and not any(doubtful)
 
 
 def _held_to_the_end(channels: list[Channel]) -> list[Channel]:

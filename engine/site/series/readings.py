@@ -38,7 +38,7 @@ class Readings:
     notes: tuple[str, ...] = ()
     """What the user should know of how the files were read."""
     on_local_clock: bool = True
-    """False while times in UTC, or in standard time through a summer, await the building's zone."""
+    """False while times in UTC, or on a fixed clock through a summer, await the building's zone."""
 
     @classmethod
     def from_frame(cls, frame: pd.DataFrame, units: Mapping[str, str]) -> "Readings":

@@ -25,7 +25,7 @@ _OUTDOOR = (
     re.compile(r"^(out ?(door|side)|oat|dry ?bulb)( ?air)?( ?temp(erature)?)?$"),
     re.compile(r"\b(outdoor|outside|oat\b|ext(erior|erieur\w*)?\b|weather|dry ?bulb)"),
     re.compile(r"\b(out|oa|ambient|tavg)\b|\b(mean|avg|average) temp|^t(emp\w*)? ?(out|avg|mean)"),
-    re.compile(r"^(air )?temp(erature)?( 2 ?m)?( (mean|avg|moy(enne)?))?$"),
+    re.compile(r"^(air )?te?mp(erature|[cf])?( 2 ?m)?( (mean|avg|moy(enne)?))?$"),
 )
 _NOT_OUTDOOR_AIR = re.compile(
     r"\b(dew|wet|t?max|t?min|set ?point|humid|rh\b|enthalpy|damper|flow|cfm|fan|light|indoor|zone"
@@ -41,7 +41,10 @@ _MAIN = (
 Direction = Literal["delivered", "exported", "generated", "net"]
 _DIRECTIONS: dict[Direction, re.Pattern[str]] = {
     "net": re.compile(r"\bnet\b"),
-    "exported": re.compile(r"\b(export\w*|received|outflow|surplus|rev(erse)?|to grid|feed in)\b"),
+    "exported": re.compile(
+        r"\b(export\w*|received|returned|inject\w+|outflow|surplus|rev(erse)?"
+        r"|to (the )?grid|feed in)\b"
+    ),
     "generated": re.compile(r"\b(generat(ion|ed)|produc(tion|ed)|solar|pv)\b"),
 }
 """As utilities speak: what they receive, the building has exported."""

@@ -113,7 +113,7 @@ _BRACKETS = re.compile(r"\s*[(\[]([^)\]]*)[)\]]")
 _AFTER_A_COMMA = re.compile(r",\s*([^,(\[]+)")
 _NOT_A_UNIT = re.compile(r"(?i).*(s/n|n/a|on/off|\d/\d|:).*")
 _OF_TEMPERATURE = re.compile(
-    r"temp|dew|bulb|outdoor|outside|indoor|ambient|setp|exterieur"
+    r"te?mp|dew|bulb|outdoor|outside|indoor|ambient|setp|exterieur"
     r"|\b(oat?|[smrd]at|t|t(min|max|avg|mean|out|in))\b"
 )
 NO_USE = re.compile(
@@ -178,7 +178,11 @@ def _written_in(name: str) -> str:
 
 def _in_words(name: str) -> MeterUnit | None:
     parts = words(
-        re.sub(r"(?i)(?<=[a-z])(?=k(wh?|btu)\b)|(?<=temp)(?=[cf]\b)", " ", _BRACKETS.sub("", name))
+        re.sub(
+            r"(?i)(?<=[a-z])(?=k(wh?|btu)\b)|(?:(?<=temp)|(?<=tmp))(?=[cf]\b)",
+            " ",
+            _BRACKETS.sub("", name),
+        )
     )
     if "per" in parts or re.search(r"\$\s*/|/\s*(kwh?|m2|m²|ft2|ft²|ton)\b", name, re.IGNORECASE):
         return _known(name.split()[-1])
@@ -189,7 +193,9 @@ def _in_words(name: str) -> MeterUnit | None:
             if spelled_out and text not in ("oc", "cf", "pa", "mm"):
                 return found
     pairs = ["".join(pair) for pair in pairwise(parts) if pair[1] in ("hour", "hours", "hr", "hrs")]
-    anywhere = (_known(p) for p in (*pairs, *parts) if len(p) > 1 and p not in ("mw", "mj", "wh"))
+    # `WH` is a water heater, and only `Wh` a unit.
+    initials = ("mw", "mj") if re.search(r"(?<![A-Za-z])Wh(?![a-z])", name) else ("mw", "mj", "wh")
+    anywhere = (_known(p) for p in (*pairs, *parts) if len(p) > 1 and p not in initials)
     return next((m for m in anywhere if m and m.kind in (Kind.ENERGY, Kind.POWER)), None)
 
 
