@@ -60,7 +60,7 @@ DWELLING_TYPES = _on(
     Option("attached_triplex", "Attached triplex", "triplex attached|triplex attenant"),
     Option("apartment", "Apartment building", "apartment|appartement"),
     cues={
-        "single_detached": "detached|SFD|stand alone|individuelle|détachée",
+        "single_detached": "detached|SFD|stand alone|individuelle|détachée|détaché",
         "semi_detached": "semi|semi detached|side by side|half duplex|jumelé|jumelée",
         "row_end": _row_house("end", "corner", "extrémité", "bout"),
         "row_middle": _row_house("middle", "centre", "center", "milieu"),

@@ -79,6 +79,11 @@ def _date(year: str, month: str, day: str) -> dt.date | None:
         return None
 
 
+def month_number(cell: object) -> int:
+    """Of a month's name alone. Zero for anything else."""
+    return _MONTHS.get(" ".join(words(as_text(cell))), 0)
+
+
 def day_order(cells: Iterable[object]) -> Order | None:
     """The order that a file's unambiguous dates agree on, if they do."""
     found = {next(iter(ways)) for cell in cells if len(ways := date_readings(cell)) == 1}

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from engine.inputs.dates import date_readings
+from engine.inputs.dates import month_number
 from engine.inputs.fields import as_text
 from engine.inputs.words import key
 from engine.readers.bill_words import words_of
@@ -30,13 +30,6 @@ def by_month(grid: Grid) -> Grid | None:
     return None
 
 
-def _month_number(cell: object) -> int:
-    """Of a month's name alone. Zero for anything else."""
-    name = as_text(cell).rstrip(".")
-    dates = date_readings(f"1 {name} 2001") if name.isalpha() else {}
-    return min(dates.values()).month if dates else 0
-
-
 def _follow_the_calendar(months: list[int]) -> bool:
     """Months that run on past December are of a fiscal year, which its number does not place."""
     return len(months) >= _FEWEST_MONTHS and months == sorted(set(months))
@@ -48,7 +41,7 @@ def _from_years(header: list[object], body: Rows) -> Rows:
     years = {at: found for at, text in enumerate(texts) if (found := _YEAR.search(text))}
     if not years or not (side := min(years)):
         return []
-    months = [(row, month) for row in body if (month := _month_number(row[side - 1]))]
+    months = [(row, month) for row in body if (month := month_number(row[side - 1]))]
     if not _follow_the_calendar([month for _, month in months]):
         return []
     columns: dict[str, dict[str, int]] = {}
@@ -73,7 +66,7 @@ def _from_months(header: list[object], body: Rows) -> Rows:
         }
         months = {at: month[:7] for at, month in parsed.items() if isinstance(month, str)}
     else:
-        numbers = {at: month for at, cell in enumerate(header) if (month := _month_number(cell))}
+        numbers = {at: month for at, cell in enumerate(header) if (month := month_number(cell))}
         in_order = _follow_the_calendar(list(numbers.values()))
         months = {at: f"-{month:02}" for at, month in numbers.items() if in_order}
     if len(months) < _FEWEST_MONTHS or len(set(months.values())) < len(months):

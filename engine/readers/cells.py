@@ -93,8 +93,10 @@ class CellReader:
                 self._answers.used.add(("--means", name))
                 self._explained.add(raw)
                 return answered
-        if self._match.yes and _YES_OR_NO.parse(raw) == "yes":
+        if self._match.yes and (said := _YES_OR_NO.parse(raw)) == "yes":
             return self._match.yes
+        if self._match.yes and said == "no" and type(no := self._parse("no")) is str:
+            return no
         if type(cell) is Problem:
             return None if self._answers_another_field(text) else cell
         if isinstance(field, Choice) and isinstance(cell, str) and not field.is_spelling(text):

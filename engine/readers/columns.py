@@ -42,6 +42,10 @@ _ROUNDING, _HEAT_CONTENT = 0.005, 0.06
 _is_yes_or_no = re.compile(r"(?i)y|n|yes|no|true|false").fullmatch
 _has_letters = re.compile(r"[^\W\d_]").search
 _has_digits = re.compile(r"\d").search
+_is_address = re.compile(
+    r"(?i)\d+[a-z]?,? (?:.+ )?(?:st(?:reet)?|ave?(?:nue)?|r(?:oa)?d|dr(?:ive)?|blvd|boul|la?ne?|way"
+    r"|cres(?:cent)?|c(?:our)?t|pl(?:ace)?|h(?:igh)?wa?y|rue|ch(?:emin)?)\b"
+).match
 _UNIT_WORDS = each_term("unit uom unite")
 _TITLE_CLAUSE_ENDS = re.compile(r"[,;]|\. (?=[A-Z][a-z]{2})|\band\b|\bet\b| [-–] ")
 _stated_unit = re.compile(r"(?i)(.*)(?:\b(?:in|en|units?(?::| are))\s|\()([^()]+)\)?\.?").fullmatch
@@ -125,6 +129,7 @@ class _Judge:
             self._take_second_meanings()
             self._ask_about_doubtful_numbers()
             self._take_by_values()
+            self._take_addresses()
             self._take_first_column_as_names()
         self._compare_like_columns()
         return [
@@ -396,7 +401,7 @@ class _Judge:
         texts = map(as_text, self._tried[column])
         return any(field.cued(text, hints=False) or text in field.labels for text in texts)
 
-    def _column_listing(self, field: Choice, read: Callable[[str], list[str]]) -> int | None:
+    def _column_listing(self, field: Field, read: Callable[[str], object]) -> int | None:
         known = vocabulary(self._schema)
         for column in (at for at, m in enumerate(self._matches) if not m.field and not m.spent):
             texts = list(map(as_text, self._tried[column]))
@@ -406,13 +411,20 @@ class _Judge:
                 return column
         return None
 
+    def _take_addresses(self) -> None:
+        """`12 Elm St` is an address under any header that does not make it someone else's."""
+        field = next((one for one in self._schema if one.name == "address"), None)
+        is_wanted = field not in self._fields() and len(self._fields()) > 1
+        if field and is_wanted and (found := self._column_listing(field, _is_address)) is not None:
+            self._take(found, Meaning(field, BY_VALUES))
+
     def _take_first_column_as_names(self) -> None:
         """Under `School` or `Store`, different words on each row name the sites."""
         cells, labels = list(map(as_text, self._tried[0])), self._schema.fields[:2]
         is_free = not (self._matches[0].field or self._matches[0].spent)
         is_named = any(field in labels for field in self._fields())
         are_names = len(set(cells)) == len(cells) > 0 and all(map(_has_letters, cells))
-        has_sites = sum(field.needed for field in self._fields()) > 1
+        has_sites = len(self._fields()) > 2 and any(field.needed for field in self._fields())
         if is_free and has_sites and are_names and not is_named and not date_readings(cells[0]):
             self._take(0, Meaning(self._schema.identity, BY_VALUES))
 

@@ -149,7 +149,7 @@ _NEUTRAL = each_term(
     "conditioned or 1"
 )
 """They leave what a column holds as it is."""
-_OF_A_PLACE = each_term("parcel situs place physical civic civique full unparsed")
+_OF_A_PLACE = each_term("parcel situs location place physical civic civique full unparsed")
 _NEUTRAL_FOR: dict[type[Field], Terms] = {
     Field: each_term("unit") | _OF_A_PLACE,
     Choice: each_term("unit type sub use count largest source has above grade"),
@@ -163,7 +163,8 @@ _CHANGES_THE_MEANING = each_term(
     "post target baseline new old previous prior last predicted modelled modeled hot2000 expected "
     "normalized weather adjusted median national pct share score rating rank intensity emission "
     "ghg carbon co water heater dhw garage lot land parking deck porch pool onestorey tax parent "
-    "custom owner mail mailing billing contact tenant vacant backup supplementary remodel renovated "
+    "custom owner mail mailing billing contact tenant vacant backup supplementary remodel "
+    "renovated thou thousand million "
     "saving change demand peak green renewable per min max age condition quality bin band meter "
     "account phone county day daily week month monthly january february march april may june july "
     "august september october november december jan feb mar apr jun jul aug sep oct nov dec"

@@ -19,6 +19,8 @@ from engine.site import fuels
 _TOTALS = {BUILDING[f"{code}_kwh"]: fuel for code, fuel in fuels.FUELS.items()}
 _AREA, _ELECTRICITY = BUILDING["floor_area_m2"], BUILDING["electricity_kwh"]
 _GAS = BUILDING["gas_kwh"]
+_OF_ANY_UNIT = [BUILDING[f"{code}_kwh"] for code in ("gas", "fuel_oil", "chilled_water")]
+"""Between them they have the units of energy and of volume."""
 _EUI, _SOURCE_EUI = BUILDING["reported_site_eui_kwh_m2"], BUILDING["reported_source_eui_kwh_m2"]
 _ENERGY, _SHORT_YEAR = BUILDING["reported_site_kwh"], BUILDING["short_year"]
 
@@ -233,7 +235,7 @@ class _Table:
         years = [_year_of(match.header) for match in self.matches if match.field in _TOTALS]
         if said & (_A_PART_OF_IT | _NO_FUEL) or 0 < _year_of(header) < max(years, default=0):
             return False
-        return any(unit_among(field, parts)[0] for field in (_GAS, BUILDING["fuel_oil_kwh"]))
+        return any(unit_among(field, parts)[0] for field in _OF_ANY_UNIT)
 
     def _lost_fuel(self, match: Match) -> Match | None:
         header, known = match.header, vocabulary(BUILDING)

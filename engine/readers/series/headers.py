@@ -65,7 +65,8 @@ _REMARKS = re.compile("status|quality|flag|note|comment")
 _BOOKKEEPING = re.compile(
     r"no|row(no)?|record(no)?|line(no)?|table|unnamed\d*|year|month|day|hour|minute|annee|mois|jour|"
     r"latitude.?|longitude.?|elevation|post(al)?code|zip(code)?|status|quality|flags?|"
-    r"epoch|unix(time)?|timestamp|(interval)?(duration|length)\w*|m\dcode\d"
+    r"epoch|unix(time)?|timestamp|(interval)?(duration|length)\w*|interval(min|sec)\w*|"
+    r"m\dcode\d"
 )
 
 

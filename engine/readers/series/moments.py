@@ -36,6 +36,8 @@ _UNTIL = re.compile(
     r"|(?:(?<=^\d\d:\d\d)|(?<=^\d:\d\d))[-–]\d\d?:\d\d$|(?<=[ap]m)[-–]\d[\d:]* ?[ap]m$"
 )
 """The second half of `01:00 to 02:00`."""
+_ZONE_AFTER_OFFSET = re.compile(r"(?:(?<=[-+]\d\d:\d\d)|(?<=\dZ))[ \[][A-Za-z_/]+$")
+"""Project Haystack and Java name the zone as well: `-04:00 New_York`."""
 _IN_WORDS = re.compile(r"(?i)\b(?:12(?::00)?\s*)?(?:(noon|midi)|midnight|minuit)\b")
 _PLAIN_ISO = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d(:\d\d)?")
 _MONTH = re.compile(r"\d{4}[-/]\d\d?|\d\d?/\d{4}|[^\W\d]{3,9}\.?[- ]\d{4}")
@@ -69,7 +71,7 @@ def offset_in(text: str) -> float:
 def read_moment(text: str) -> Moment:
     """Anything that is not wholly a date, a time or both gives neither."""
     text = _IN_WORDS.sub(lambda found: "12:00" if found[1] else "00:00", text)
-    text = _UNTIL.sub("", text.strip().strip("[]'"))
+    text = _UNTIL.sub("", _ZONE_AFTER_OFFSET.sub("", text.strip().strip("[]'")))
     text = re.sub(r"(?<=\s)(\d{1,2})\.(\d\d)(?:\.00)?$", r"\1:\2", text)
     text = re.sub(r"^(\d{8})[T ]?(\d\d)(\d\d)(\d\d)?(?=Z?$)", r"\1 \2:\3", text)
     clock = offset = np.nan

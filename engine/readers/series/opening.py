@@ -1,6 +1,7 @@
 """From a file of readings to a table of raw columns under its header."""
 
 import csv
+import datetime as dt
 import io
 import re
 from collections.abc import Collection, Sequence
@@ -10,10 +11,16 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
-from engine.inputs.dates import READ_YEAR_FIRST, place_of_the_year, with_year_first
+from engine.inputs.dates import (
+    READ_YEAR_FIRST,
+    SPREADSHEET_DAY_ZERO,
+    YEARS,
+    place_of_the_year,
+    with_year_first,
+)
 from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError
-from engine.inputs.words import listed
+from engine.inputs.words import listed, words
 from engine.readers.delimited import decode, separator_of, unguarded
 from engine.readers.grid import MAX_CELLS, MAX_COLUMNS, Grid, check_size
 from engine.readers.opening import Member
@@ -27,6 +34,7 @@ from engine.readers.series.headers import (
 )
 from engine.readers.series.numbers import NO_READING, settle_decimal, stated_decimal
 from engine.readers.series.table import Cells, Column, Remarks, Rows, Table
+from engine.readers.series.titles import units_defined
 from engine.readers.workbook import read_workbook
 from engine.site.series.channel import check_count
 
@@ -96,6 +104,7 @@ _TOP_ROWS = MAX_COLUMNS + 200
 _TOP_CHARACTERS = 12_000_000
 _ROWS_SAMPLED = 60
 _DATES_SAMPLED = 2_000
+_SIX_DIGITS = 10_100, 999_999
 _ROWS_OF_A_SHEET = 1_048_576
 _is_padded = re.compile(r"0\d+").fullmatch
 _SHIFTED = "lies past the last column, so its row may have shifted"
@@ -209,10 +218,31 @@ def _table(name: str, cells: list[Cells], top: Rows, header: Header, remarks: Re
     }
     blanks = [""] * len(cells)
     names = (unguarded(" ".join((legend.get(n) or n).split())) for n in header.names + blanks)
+    cells = list(map(_with_dates_parted, cells, header.names + blanks))
     cells = [_with_full_years(its, name, remarks) for its in cells]
-    columns = list(map(Column, range(len(cells)), names, cells, header.units + blanks))
+    defined = units_defined(above)
+    written = zip(header.units + blanks, header.names + blanks, strict=False)
+    units = (unit or defined.get(title, "") for unit, title in written)
+    columns = list(map(Column, range(len(cells)), names, cells, units))
     rows = np.arange(len(cells[0])) + header.first_row + 1
     return Table(name, columns, rows, top, remarks, above)
+
+
+def _with_dates_parted(cells: Cells, header: str) -> Cells:
+    """071524 as 07/15/24. It looks like a spreadsheet's day, but its days are a hundred apart, or
+    it is far in the future."""
+    if cells.dtype != float or "date" not in words(header):
+        return cells
+    days = np.unique(cells[~np.isnan(cells)])
+    if not len(days) or (days % 1).any() or days[0] < _SIX_DIGITS[0] or days[-1] > _SIX_DIGITS[1]:
+        return cells
+    if np.isin(days // 100, YEARS).all() and np.isin(days % 100, range(1, 13)).all():
+        return cells  # 201207 is a month
+    next_year = (dt.date.today() - SPREADSHEET_DAY_ZERO).days + 366
+    if days[0] < next_year and not (len(days) > 1 and np.mean(np.diff(days) % 100 == 0) > 0.8):
+        return cells
+    parted = {day: "/".join(re.findall("..", f"{day:06.0f}")) for day in days}
+    return np.array([parted.get(cell, np.nan) for cell in cells], object)
 
 
 def _with_full_years(cells: Cells, name: str, remarks: Remarks) -> Cells:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from engine.inputs.dates import SERIAL_DAYS
+from engine.inputs.dates import SERIAL_DAYS, month_number
 from engine.inputs.frames import Flags
 from engine.inputs.words import words
 from engine.readers.questions import Answers
@@ -172,7 +172,8 @@ class TimeColumns:
         table = self.table
         parts = {part: column for part, keys in _PARTS.items() if (column := table.named(*keys))}
         if len(parts) == len(_PARTS):
-            frame = pd.DataFrame({p: read_numbers(c, ".").values for p, c in parts.items()})
+            self.used |= {column.index for column in parts.values()}
+            frame = pd.DataFrame({part: _part_of_date(column) for part, column in parts.items()})
             dates = pd.DatetimeIndex(pd.to_datetime(frame, errors="coerce"))
             days = np.where(dates.isna(), np.nan, ticks(dates))
             if clock := self.pick("clocks") or self.slot_column(days):
@@ -251,6 +252,15 @@ class TimeColumns:
             re.sub(r"(?i) standard\b", "", above),
         )
         return next(filter(None, map(titles.clock_named, texts)), "")
+
+
+def _part_of_date(column: Column) -> Floats:
+    """A year, a month or a day as a number, though a month may be written by its name."""
+    if column.cells.dtype == object:
+        codes, cells = pd.factorize(column.cells)
+        named = np.array([*(month_number(cell) or cell for cell in cells), np.nan], object)
+        column = replace(column, cells=named[codes])
+    return read_numbers(column, ".").values
 
 
 def _with_closing_midnights(days: Floats, clock: Floats) -> Floats:

@@ -19,6 +19,7 @@ _OF_A_KIND = re.compile(
 )
 _USE_OF = re.compile(r"(?i)((?:\w+ )?\w+) (?:usage|use|consumption|meter|interval|readings)")
 _OF_A_CUSTOMER = re.compile(r"(?i)([\w ]*(name|address|customer|holder|location)|for)\s*(:|$)")
+_DEFINITION = re.compile(r"[#\s]*(\w+)(?:\s{2,}|\s*[:=]\s*)(.+[)\]])")
 _A_RATING = re.compile(r"\d\s*[kM]?W\b")
 _REGION = re.compile(
     r"(?i)\b(eastern|central|mountain|pacific|atlantic|newfoundland|alaska|hawaii)\b"
@@ -84,6 +85,13 @@ def unit_above(rows: Rows) -> str:
     return unit_stated(
         t for line in lines if line and not _OF_A_CUSTOMER.match(line[0]) for t in line
     )
+
+
+def units_defined(rows: Rows) -> dict[str, str]:
+    """From a legend whose lines start with a column's name: `T2M  Temperature at 2 m (C)`."""
+    lines = (_DEFINITION.fullmatch(" ".join(cells_of([row]))[:200]) for row in rows)
+    units = {found[1]: unit_in(found[2]) for found in lines if found}
+    return {name: unit for name, unit in units.items() if is_known_unit(unit)}
 
 
 def tells_of_use(rows: Rows, unit: str) -> bool:

@@ -24,7 +24,9 @@ _UNIT_WORDS = re.compile(r"( (k?wh?|energy|power|(deg ?)?[cf]))+$")
 _OUTDOOR = (
     re.compile(r"^(out ?(door|side)|oat|dry ?bulb)( ?air)?( ?temp(erature)?)?$"),
     re.compile(r"\b(outdoor|outside|oat\b|ext(erior|erieur\w*)?\b|weather|dry ?bulb)"),
-    re.compile(r"\b(out|oa|ambient|tavg)\b|\b(mean|avg|average) temp|^t(emp\w*)? ?(out|avg|mean)"),
+    re.compile(
+        r"\b(out|oa|ambient|tavg|t2m)\b|\b(mean|avg|average) temp|^t(emp\w*)? ?(out|avg|mean)"
+    ),
     re.compile(r"^(air )?te?mp(erature|[cf])?( 2 ?m)?( (mean|avg|moy(enne)?))?$"),
 )
 _NOT_OUTDOOR_AIR = re.compile(

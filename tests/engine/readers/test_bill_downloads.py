@@ -60,80 +60,123 @@ ACCOUNT = (
 SHAPES = {
     "FortisBC consumption": Shape(
         "Bill from date,Bill to date,# of days,Billed GJ,Average temperature",
-        "{first:%d/%m/%Y},{last:%d/%m/%Y},{days},{gj:.3f},{c:.0f}", unpriced(GAS), {"fuel": "gas"}),
+        "{first:%d/%m/%Y},{last:%d/%m/%Y},{days},{gj:.3f},{c:.0f}",
+        unpriced(GAS),
+        {"fuel": "gas"},
+    ),
     "FortisBC invoices": Shape(
         "Invoice Date,From Date,To Date,Billing Days,Billed GJ,Basic charge,"
         "Delivery charges,Amount",
-        "{sent},{first},{last},{days},{gj:.3f},12.00,{gas_supply:.2f},{gas_paid:.2f}", GAS,
-        {"fuel": "gas"}),
+        "{sent},{first},{last},{days},{gj:.3f},12.00,{gas_supply:.2f},{gas_paid:.2f}",
+        GAS,
+        {"fuel": "gas"},
+    ),
     "National Grid": Shape(
         ACCOUNT + "TYPE,START DATE,END DATE,USAGE,UNITS,COST,NOTES",
         "Natural gas billing,{first:%m/%d/%Y},{last:%m/%d/%Y},{therms},therms,${gas_paid:.2f} ,",
-        GAS),
+        GAS,
+    ),
     "ComEd": Shape(
         ACCOUNT + "TYPE,START DATE,END DATE,USAGE (kWh),COST,NOTES",
-        'Electric billing,{first},{last},"{kwh:,.2f}","${paid:,.2f}"', ELECTRIC),
+        'Electric billing,{first},{last},"{kwh:,.2f}","${paid:,.2f}"',
+        ELECTRIC,
+    ),
     "Eversource history": Shape(
         "4 Wood Lane, Salem MA\nData from 1/17/2022 to 1/17/2023\nMeter No: ,\n\nAccount,Read Date,"
         "Usage,Number of Days,Usage per day,Charge,Read Type,Average Temperature",
         "5550001,{after:%m/%d/%Y},{kwh}.00,{days},{a_day:.2f},${paid:.2f},Actual Read,{f:.1f}",
-        ELECTRIC, {"unit": "kWh"}),
+        ELECTRIC,
+        {"unit": "kWh"},
+    ),
     "Xcel": Shape(
         "Last Read Date,Gas Usage (Therms),Average Temperature",
-        "{after:%m/%d/%Y},{therms},{f:.0f} °F", unpriced(GAS)),
+        "{after:%m/%d/%Y},{therms},{f:.0f} °F",
+        unpriced(GAS),
+    ),
     "a household's log": Shape(
         "month,day,year,temp,kwh,ccf,thermsPerDay,billingDays,totalbill,gasbill,elecbill,notes",
         "{after.month},17,{after.year},{f:.0f},{kwh},{ccf:.1f},3.5,{days},{both_paid:.2f},"
-        "{gas_paid:.2f},{paid:.2f},", ELECTRIC | GAS),
+        "{gas_paid:.2f},{paid:.2f},",
+        ELECTRIC | GAS,
+    ),
     "a calibration table": Shape(
         "billing_start,billing_end,days,kwh,kw_demand,therms,cost_elec,cost_gas",
-        "{first},{last},{days},{kwh},{kw},{therms},{paid:.2f},{gas_paid:.2f}", ELECTRIC | GAS),
+        "{first},{last},{days},{kwh},{kw},{therms},{paid:.2f},{gas_paid:.2f}",
+        ELECTRIC | GAS,
+    ),
     "readings beside the use": Shape(
         "Facility ID,Billing Period Start,Billing Period End,Previous Reading,Current Reading,"
         "Multiplier,Consumption (kWh),Total Amount Due,Currency",
-        "F1,{first},{last},{before},{dial},20,{kwh},{paid:.2f},USD", ELECTRIC),
+        "F1,{first},{last},{before},{dial},20,{kwh},{paid:.2f},USD",
+        ELECTRIC,
+    ),
     "service dates": Shape(
         "Account Number,Meter Number,Service Start Date,Service End Date,Usage (kWh),Demand (kW),"
-        "Current Charges ($)", "A1,M1,{first},{last},{kwh},{kw},${paid:.2f}", ELECTRIC),
+        "Current Charges ($)",
+        "A1,M1,{first},{last},{kwh},{kw},${paid:.2f}",
+        ELECTRIC,
+    ),
     "cost named by its unit": Shape(
-        "start_date,end_date,therms,therm_cost", "{first},{after},{therms},{gas_paid:.2f}", GAS),
+        "start_date,end_date,therms,therm_cost", "{first},{after},{therms},{gas_paid:.2f}", GAS
+    ),
     "charges in parts": Shape(
-        "month,days,kwh,energyCharge,otherCharges", "{first:%Y-%m},{days},{kwh},{supply:.2f},40",
-        ELECTRIC),
+        "month,days,kwh,energyCharge,otherCharges",
+        "{first:%Y-%m},{days},{kwh},{supply:.2f},40",
+        ELECTRIC,
+    ),
     "a flag for estimates": Shape(
         "Meter ID,Service Start Date,Service End Date,Usage,Units,Invoice Number,Facility,"
-        "Estimated Read", "M1,{first:%m/%d/%Y},{last:%m/%d/%Y},{kwh},kWh,INV-{n},Depot,No",
-        unpriced(ELECTRIC)),
+        "Estimated Read",
+        "M1,{first:%m/%d/%Y},{last:%m/%d/%Y},{kwh},kWh,INV-{n},Depot,No",
+        unpriced(ELECTRIC),
+    ),
     "a tariff and a region": Shape(
         "Utility Account,Meter Number,Bill Start Date,Bill End Date,Consumption,Unit,"
-        "Tariff / Rate Class,Region", "909-2,M8,{first},{after},{kwh},kWh,E-19,US",
-        unpriced(ELECTRIC)),
+        "Tariff / Rate Class,Region",
+        "909-2,M8,{first},{after},{kwh},kWh,E-19,US",
+        unpriced(ELECTRIC),
+    ),
     "a commodity": Shape(
         "account_number,meter_id,site,commodity,unit,bill_start_date,bill_end_date,usage,"
         "demand,cost",
-        "A1,M1,Depot,electric,kwh,{first},{after},{kwh},{kw},{paid:.2f}", ELECTRIC),
+        "A1,M1,Depot,electric,kwh,{first},{after},{kwh},{kw},{paid:.2f}",
+        ELECTRIC,
+    ),
     "a multiplier beside the use": Shape(
         "account_number,meter_number,service_address,rate_schedule,bill_start_date,bill_end_date,"
         "bill_days,consumption_kwh,demand_kw,meter_multiplier,reading_type,total_charge",
         "A1,M1,9 Coal Harbour,HT-1,{first:%d/%m/%Y},{last:%d/%m/%Y},{days},{kwh},{kw},40,actual,"
-        "{paid:.2f}", ELECTRIC),
+        "{paid:.2f}",
+        ELECTRIC,
+    ),
     "a period and MWh": Shape(
         "Service Address,Billing Period,Usage (MWh),Demand (kW),Rate Schedule,Amount Due ($)",
-        "Depot,{first} - {last},{mwh},{kw},IND-A,{paid:.2f}", ELECTRIC),
+        "Depot,{first} - {last},{mwh},{kw},IND-A,{paid:.2f}",
+        ELECTRIC,
+    ),
     "targets and water": Shape(
         "Month,Electricity (kWh),Electricity Target (kWh),Water (Litres),Water Target (Litres),"
         "Paper (Sheets),Paper Target (Sheets),Waste (kg),Diverted Waste (kg)",
-        "{first:%B %Y},{kwh},9000,52000,50000,800,700,310,120", unpriced(ELECTRIC)),
+        "{first:%B %Y},{kwh},9000,52000,50000,800,700,310,120",
+        unpriced(ELECTRIC),
+    ),
     "emissions": Shape(
         "Month,Electricity (kWh),Gas (kWh),Scope 1 tCO2e (Gas),Scope 2 tCO2e (Electricity),"
-        "Total tCO2e", "{first:%Y-%m},{kwh},{gas_kwh:.0f},1.4,1.9,3.3", unpriced(ELECTRIC | GAS)),
+        "Total tCO2e",
+        "{first:%Y-%m},{kwh},{gas_kwh:.0f},1.4,1.9,3.3",
+        unpriced(ELECTRIC | GAS),
+    ),
     "one cost for two fuels": Shape(
         "Month,Electricity (kWh),Gas (kWh),Cost",
-        "{first:%b %Y},{kwh},{gas_kwh:.0f},£{both_paid:.0f}", unpriced(ELECTRIC | GAS)),
+        "{first:%b %Y},{kwh},{gas_kwh:.0f},£{both_paid:.0f}",
+        unpriced(ELECTRIC | GAS),
+    ),
     "paper in reams": Shape(
         "Month,Electricity (kWh),Calculated Scope 2 MT CO2e,Water (kL),Calculated Water CO2e,"
         "Paper (Reams),Waste Generated (Tons),Diverted (Tons)",
-        "{first:%b %Y},{kwh},3.4,52,0.1,14,1.2,0.4", unpriced(ELECTRIC)),
+        "{first:%b %Y},{kwh},3.4,52,0.1,14,1.2,0.4",
+        unpriced(ELECTRIC),
+    ),
     "a housing authority": Shape(
         "Development Name,Borough,Account Name,Location,Meter AMR,Meter Scope,TDS #,Vendor Name,"
         "UMIS BILL ID,Revenue Month,Service Start Date,Service End Date,# days,Meter Number,"
@@ -141,21 +184,98 @@ SHAPES = {
         "Consumption (KW),KW Charges,Other charges",
         "ELM,BRONX,ELM,BLD 05,NONE,,118,NEW YORK POWER AUTHORITY,88{n},{after:%Y-%m},"
         "{first:%m/%d/%Y},{after:%m/%d/%Y},{days},7223256,N,{paid:.2f},GOV/NYC/068,Yes,{kwh},"
-        "{supply:.2f},{kw},25,15", ELECTRIC),
+        "{supply:.2f},{kw},25,15",
+        ELECTRIC,
+    ),
     "in French": Shape(
         "Contrat;Date de début;Date de fin;Jour;Date de prélèvement;Kwh;Montant ($);"
         "Moyenne $/j;Moyenne kwh/j;Température moyenne (°C);Tarif",
-        "0312;{first};{last};{days};{due};{kwh};{paid_fr};35,1;290;{c:.0f};D", ELECTRIC),
+        "0312;{first};{last};{days};{due};{kwh};{paid_fr};35,1;290;{c:.0f};D",
+        ELECTRIC,
+    ),
     "an Ontario gas account": Shape(
         "Account Number,Name,Invoice Date,Billing Period,Consumption (m³),Gas Charge,"
         "Invoice Amount",
         "91001,ELM INC,{sent:%m/%d/%Y},{first:%m/%d/%Y} - {last:%m/%d/%Y},{m3:.0f},"
-        "${gas_supply:.2f},${gas_paid:.2f}", GAS),
+        "${gas_supply:.2f},${gas_paid:.2f}",
+        GAS,
+    ),
     "times of use alone": Shape(
         "Reading Date,Days,Off-Peak Usage (kWh),Mid-Peak Usage (kWh),On-Peak Usage (kWh),"
         "Total Bill",
-        '"{after:%b %d, %Y}",{days},{off},0,{on},{paid:.2f}', ELECTRIC),
-}  # fmt: skip
+        '"{after:%b %d, %Y}",{days},{off},0,{on},{paid:.2f}',
+        ELECTRIC,
+    ),
+    "PG&E business": Shape(
+        "Billing Name,Account #,Meter #,SA ID,Year of Bill End Date,Bill End Date,Rate,"
+        "Tot Bill Amt (PG&E),Days,Charges/(kWh or Therm usage),PG&E Revenue Amount ($),"
+        "Tax Amount ($),Total Bill Amount ($),On Peak (kWh),Off Peak Usage (kWh),"
+        "Total Usage (kWh),Total Usage (Therms),Hours,Max. Max Demand (kW),On Peak (kW)",
+        "ELM,1,2,3,{after:%Y},{after:%m/%d/%Y},B19,{paid:.2f},{days},0.12,{supply:.2f},"
+        "40,{paid:.2f},{on},{off},{kwh},0,720,{kw},20",
+        ELECTRIC,
+    ),
+    "California's commission": Shape(
+        "keyacctid,premiseID,rate,readDate,lastReadDate,readDays,kWh,kWhOn,kWhSemi,kWhOff,billAmnt",
+        "1,2,A10,{after},{first},{days},{kwh},{on},0,{off},{paid:.2f}",
+        ELECTRIC,
+    ),
+    "Con Edison": Shape(
+        "From Date,To Date,Elec Use (kWh),Elec Demand (kW),Electric Bill Amt,"
+        "Gas Use (therms),Gas Bill Amt,Total Bill",
+        "{first:%m/%d/%Y},{after:%m/%d/%Y},{kwh},{kw},${paid:.2f},{therms},"
+        "${gas_paid:.2f},${both_paid:.2f}",
+        ELECTRIC | GAS,
+    ),
+    "Duke": Shape(
+        "Bill Month,Bill Year,Electric Usage,# of Days,Electric Charges,Avg kWh per day",
+        "{first:%B},{first:%Y},{kwh} kWh,{days},${paid:.2f},{a_day:.1f}",
+        ELECTRIC,
+    ),
+    "Manitoba Hydro": Shape(
+        "Service,Meter number,Reading date,Days,Reading type,Meter reading,Multiplier,"
+        "Consumption (kW.h),Amount ($)",
+        "Electricity,123,{after:%b %d %Y},{days},Actual,{dial},20,{kwh},{paid:.2f}",
+        ELECTRIC,
+    ),
+    "Xcel, both fuels": Shape(
+        "Bill Date,Electric Charges,Gas Charges,Electric Usage (kWh),"
+        "Gas Usage (Therms),Total Charges",
+        '"{after:%m/%d/%Y}","{paid:.2f}","{gas_paid:.2f}","{kwh}","{therms}","{both_paid:.2f}"',
+        ELECTRIC | GAS,
+    ),
+    "a read date beside the period": Shape(
+        "Account Reference,Meter Serial Number,Read Date,Period Start,Period End,"
+        "Read Type,Consumption (kWh),Cost (GBP),Tariff,Site",
+        "A1,M1,{last:%d/%m/%Y},{first:%d/%m/%Y},{last:%d/%m/%Y},Actual,{kwh},"
+        "{paid:.2f},Business Standard,Elm Plant",
+        ELECTRIC,
+    ),
+    "kWh or MWh": Shape(
+        "Account Number,Meter MPAN,Site Name,Billing Period Start,Billing Period End,"
+        "kWh Consumed,MWh Consumed,Total Cost (GBP)",
+        "1,M1,HQ,{first},{last},{kwh},,{paid:.2f}",
+        ELECTRIC,
+    ),
+    "units before the use": Shape(
+        "Meter ID,Account Number,Meter Description,Period Start,Period End,Units,"
+        "Consumption,Rate Code,Tariff Type,Cost",
+        "M1,A1,Main Building A,{first},{last},kWh,{kwh},STD-PEAK,Time of Use,{paid:.2f}",
+        ELECTRIC,
+    ),
+    "amount due": Shape(
+        "Service Address,Billing Period,Usage (MWh),Demand (kW),Rate Schedule,Amount Due ($)",
+        "Elm,{first} - {last},{mwh},{kw},IND,{paid:.2f}",
+        ELECTRIC,
+    ),
+    "EnergyCAP": Shape(
+        "Account Code,Meter Code,Commodity,Billing Period,Start Date,End Date,Days,Use,"
+        "UOM,Cost,Cost/Day,Use/Day,Unit Cost",
+        "A1,M1,Natural Gas,{last:%Y%m},{first:%m/%d/%Y},{after:%m/%d/%Y},{days},"
+        "{therms},THERM,{gas_paid:.2f},3,4,1.1",
+        GAS,
+    ),
+}
 
 
 @pytest.mark.parametrize("name", SHAPES)

@@ -14,6 +14,8 @@ from engine.readers.importing import import_file
 FT2, KBTU, THERM = 0.09290304, 0.29307107, 29.307107
 EUI = "reported_site_eui_kwh_m2"
 OFFICE = {"building_type": "office", "floor_area_m2": 50_000 * FT2, EUI: 80 * KBTU / FT2}
+AN_OFFICE = {"building_type": "office", "floor_area_m2": 50_000 * FT2}
+DETACHED = {"dwelling_type": "single_detached"}
 FUELS = {"electricity_kwh": 2e6 * KBTU, "gas_kwh": 2e6 * KBTU}
 
 
@@ -178,6 +180,170 @@ BUILDINGS = {
         OFFICE,
         {"column": ["floor_area=ft2", "site_EUI=kBtu/ft2"]},
     ),
+    "Boston University": Table(
+        "Code,Address,Property Type,E (kWh),G (therms),O (gallons),"
+        "Building Gross Square Footage\n77,1 Elm St,Office,586142,20000,0,50000",
+        {"floor_area_m2": 50000 * FT2} | FUELS,
+    ),
+    "ComStock": Table(
+        "bldg_id,in.state,in.comstock_building_type,in.sqft..ft2,in.number_of_stories,"
+        "in.year_built,out.electricity.total.peak_demand..kw,"
+        "out.electricity.cooling.energy_consumption..kwh,"
+        "out.electricity.total.energy_consumption..kwh,"
+        "out.natural_gas.total.energy_consumption..kwh,"
+        "out.site_energy.total.energy_consumption..kwh\n77,CO,MediumOffice,50000,3,"
+        "1960,200,90000,586142,586142,1172284",
+        {"building_type": "office", "floor_area_m2": 50000 * FT2, "floors": 3} | FUELS,
+    ),
+    "A data lake": Table(
+        "property_id,primary_property_type,gross_floor_area_ft2,site_eui_kbtu_ft2,"
+        "wn_site_eui_kbtu_ft2,source_eui_kbtu_ft2,site_energy_kbtu,source_energy_kbtu,"
+        "energy_star_score,ghg_emissions_tco2e,water_use_kgal,occupancy_pct\n77,Office,"
+        "50000,80,83,170,4000000,8500000,60,300,900,100",
+        OFFICE,
+    ),
+    "Ontario large buildings": Table(
+        "EWRB_ID,City,Postal_Code,PrimPropTypCalc,PrimPropTypSelf,Largest_PropTyp,"
+        "WN_Sit_Elc_Int1,WN_Sit_Gas_Int1,Site_EUI1,Site_EUI2,Source_EUI1,WN_Site_EUI1\n"
+        "77,Ajax,L1S,Office,Office,Office,0.5,0.4,0.9,23.2,1.4,0.95",
+        {"building_type": "office", EUI: 250},
+        {"column": "Site_EUI2="},
+    ),
+    "Los Angeles": Table(
+        "BUILDING ADDRESS,BUILDING ID,CARBON DIOXIDE EMISSIONS (Metric Ton CO2e),"
+        "COMPLIANCE STATUS,% DIFFERENCE FROM NATIONAL MEDIAN SITE EUI,"
+        "ENERGY STAR SCORE,GROSS BUILDING FLOOR AREA (ft²),OCCUPANCY,"
+        "PRIMARY PROPERTY TYPE,PROGRAM YEAR,SITE ENERGY USE INTENSITY (EUI) (kBtu/ft²),"
+        "WEATHER NORMALIZED SITE ENERGY USE INTENSITY (EUI) (kBtu/ft²),YEAR BUILT,"
+        "POSTAL CODE\n1 Elm St,77,300,COMPLIED,-5,60,50000,100,Office,2022,80,83,1960,"
+        "90012",
+        OFFICE | {"year": 2022},
+    ),
+    "Cambridge": Table(
+        "Reporting ID,Data Year,MapLot,Address,Year Built,"
+        "Primary Property Type - Self Selected,Property GFA - Self Reported (ft2),"
+        "Electricity Use (kWh),Natural Gas Use (therms),Fuel Oil #2 Use (kBtu),"
+        "Site EUI (kBtu/ft2),Latitude,Longitude\n77,2021,1-2,1 Elm St,1960,Office,"
+        "50000,586142,20000,,80,42.3,-71.1",
+        OFFICE | FUELS,
+    ),
+    "Montreal": Table(
+        "Nom du bâtiment;Adresse civique;Arrondissement;Usage principal;"
+        "Superficie (m²);Année de construction;Électricité (kWh);Gaz naturel (m³);"
+        "Mazout (L);Émissions GES (t)\nAnnexe;1 rue Elm;Verdun;Bureau;4000;1960;500000;"
+        "30000;0;60",
+        {
+            "building_type": "office",
+            "floor_area_m2": 4000,
+            "electricity_kwh": 5e5,
+            "year_built": 1960,
+            "address": "1 rue Elm",
+            "building_name": "Annexe",
+        },
+    ),
+    "a school board": Table(
+        "School,Level,Sq. Ft.,Yr Opened,Enrollment,FY23 kWh,FY23 Elec $,FY23 Therms,"
+        "FY23 Gas $,kBtu/SF\nElm,Elementary,50000,1960,400,586142,70000,20000,22000,80",
+        {
+            "building_id": "Elm",
+            "floor_area_m2": 50000 * FT2,
+            "electricity_cost": 70000,
+            "gas_cost": 22000,
+            EUI: OFFICE[EUI],
+        }
+        | FUELS,
+    ),
+    "EnergyCAP": Table(
+        "Place Code,Place Name,Primary Use,Floor Area,Floor Area Unit,Electric Use,"
+        "Electric Unit,Electric Cost,Natural Gas Use,Natural Gas Unit,"
+        "Natural Gas Cost\nB77,Annex,Office,50000,SqFt,586142,kWh,70000,20000,THERM,"
+        "22000",
+        {
+            "building_name": "Annex",
+            "building_type": "office",
+            "floor_area_m2": 50000 * FT2,
+            "electricity_cost": 70000,
+        }
+        | FUELS,
+    ),
+    "Great Energy Predictor": Table(
+        "site_id,building_id,primary_use,square_feet,year_built,floor_count\n0,77,"
+        "Education,50000,1960,4\n0,78,Office,9000,1970,2",
+        {
+            "building_id": "77",
+            "building_type": "education",
+            "floor_area_m2": 50000 * FT2,
+            "floors": 4,
+        },
+    ),
+    "New York, API": Table(
+        "property_id,property_name,year_ending,address_1,postal_code,"
+        "primary_property_type_self,year_built,property_gfa_self_reported,"
+        "site_eui_kbtu_ft,weather_normalized_site_eui,natural_gas_use_kbtu,"
+        "electricity_use_grid_purchase,electricity_use_grid_purchase_1\n77,Annex,"
+        "2022-12-31T00:00:00.000,1 Elm St,10001,Office,1960,50000,80,83,2000000,"
+        "2000000,586142",
+        OFFICE | {"gas_kwh": FUELS["gas_kwh"], "year": 2022, "electricity_kwh": 586142},
+    ),
+    "New York, garbled": Table(
+        "Property Id,Property Name,Largest Property Use Type,"
+        "Largest Property Use Type - Gross Floor Area (ft¬≤),Year Built,"
+        "Source EUI (kBtu/ft¬≤),Weather Normalized Site EUI (kBtu/ft¬≤),"
+        "Site EUI (kBtu/ft¬≤),Property GFA - Self-Reported (ft¬≤)\n77,Annex,Office,"
+        "50000,1960,170,83,80,50000",
+        OFFICE,
+    ),
+    "New York, largest use": Table(
+        "Largest Property Use Type,Borough,"
+        "Largest Property Use Type - Gross Floor Area (ft²),Year Built,"
+        "Number of Buildings,Site EUI (kBtu/ft²)\nOffice,Manhattan,50000,2000,1,80",
+        {"building_type": "office", EUI: OFFICE[EUI]},
+    ),
+    "A broker": Table(
+        "Property Name,Property Type,Building Class,Status,Listing Type,Address,City,"
+        "State,ZIP Code,Total Square Footage,List Price,Lease Rate,Year Built,"
+        "Description\nAnnex,office,A,available,sale,1 Elm St,New York,NY,10001,50000,"
+        "5000000,45,2020,Modern office",
+        AN_OFFICE,
+    ),
+    "An insurer": Table(
+        "Location #,Address,City,Occupancy,Construction,Year Built,Sq Ft,"
+        "Building Value,Contents Value\n1,1 Elm St,Albany,Office,Masonry,1960,50000,"
+        "900000,10000",
+        AN_OFFICE | {"year_built": 1960},
+    ),
+    "Edmonton": Table(
+        "Building ID,Program Year,Building Name,Building Type,Gross Floor Area (m2),"
+        "Year Built,Site EUI (GJ/m2),Source EUI (GJ/m2),GHG Intensity (kgCO2e/m2),"
+        "Electricity Use (kWh),Natural Gas Use (GJ)\n77,Year 5,Annex,Office,4000,1960,"
+        "0.9,1.4,80,500000,1800",
+        {"building_type": "office", EUI: 250, "gas_kwh": 5e5},
+    ),
+    "Portland": Table(
+        "Building ID,Building Name,Site Address,Primary Property Type,"
+        "Floor Area (sq. ft.),Year Built,ENERGY STAR Score,Site EUI (kBtu/sq. ft.),"
+        "Weather Normalized Site EUI (kBtu/sq. ft.),"
+        'Total GHG Emissions (Metric Tons CO2e)\n77,Annex,1 Elm St,Office,"50,000",'
+        "1960,60,80,83,300",
+        OFFICE,
+    ),
+    "a campus": Table(
+        "Bldg #,Bldg Name,Use,GSF,NASF,Constr Yr,Elec (MWh),Steam (klb),CHW (ton-hr),"
+        "Water (kgal)\n77,Annex,Office,50000,31000,1960,586.142,1000,20000,900",
+        AN_OFFICE
+        | {"electricity_kwh": 586142, "year_built": 1960, "chilled_water_kwh": 20000 * 3.51685},
+    ),
+    "a town": Table(
+        "Facility,Category,Area (ft2),Hydro (kWh),Hydro ($),Gas (m3),Gas ($),"
+        "Water (m3),Water ($),Total ekWh,ekWh/ft2\nTown Hall,Office,50000,586142,70000,"
+        "55000,20000,900,3000,1172284,23.45",
+        AN_OFFICE | {"electricity_kwh": 586142, "gas_cost": 20000},
+    ),
+    "two rows": Table(
+        "Site,Type,Area,Electricity,,Natural Gas,\n,,sq ft,kWh,$,therms,$\nAnnex,"
+        "Office,50000,586142,70000,20000,22000",
+        AN_OFFICE | FUELS | {"electricity_cost": 70000, "gas_cost": 22000},
+    ),
 }
 
 HOUSES = {
@@ -220,6 +386,283 @@ HOUSES = {
         {"dwelling_type": "single_detached", "state": "ON", "fsa": "K1S 2B3", "year_built": 1925}
         | {"listed_area_m2": 1500 * FT2, "city": "Ottawa", "fuel_price": None},
         {"for_all": "storeys=2"},
+    ),
+    "Boston's roll": Table(
+        "PID,ST_NUM,ST_NAME,ZIPCODE,LU,OWNER,MAIL_ADDRESS,MAIL_ZIPCODE,AV_TOTAL,"
+        "LAND_SF,YR_BUILT,YR_REMOD,GROSS_AREA,LIVING_AREA,NUM_FLOORS,R_BLDG_STYL,"
+        "R_ROOF_TYP,R_HEAT_TYP\n77,1,ELM,02128,R1,A B,9 Oak St,10001,500000,3000,1925,"
+        "1990,2600,1500,2,Semi-Det,G,Forced Air",
+        {
+            "house_id": "77",
+            "dwelling_type": "semi_detached",
+            "storeys": "two",
+            "year_built": 1925,
+            "listed_area_m2": 1500 * FT2,
+        },
+        {"for_all": "state=MA"},
+    ),
+    "Allegheny": Table(
+        "PARID,PROPERTYHOUSENUM,PROPERTYADDRESS,PROPERTYCITY,PROPERTYSTATE,PROPERTYZIP,"
+        "USEDESC,LOTAREA,STYLEDESC,STORIES,YEARBLT,ROOFDESC,BASEMENT,BASEMENTDESC,"
+        "HEATINGCOOLINGDESC,BSMTGARAGE,FINISHEDLIVINGAREA,TAXYEAR\n0077A,1,ELM ST,"
+        "PITTSBURGH,PA,15213,SINGLE FAMILY,4000,COLONIAL,2,1925,SHINGLE,5,Full,"
+        "Central Heat,0,1500,2024",
+        DETACHED
+        | {
+            "storeys": "two",
+            "year_built": 1925,
+            "listed_area_m2": 1500 * FT2,
+            "state": "PA",
+            "foundation_type": "basement",
+        },
+    ),
+    "Philadelphia's roll": Table(
+        "parcel_number,location,zip_code,mailing_city_state,market_value,"
+        "category_code_description,building_code_description,number_of_bedrooms,"
+        "total_livable_area,total_area,year_built,number_stories,central_air\n77,"
+        "1 ELM ST,19104,NEW YORK NY,200000,SINGLE FAMILY,SEMI/DET 2 STY MASONRY,3,1500,"
+        "2400,1925,2,N",
+        {
+            "house_id": "77",
+            "dwelling_type": "semi_detached",
+            "storeys": "two",
+            "year_built": 1925,
+            "listed_area_m2": 1500 * FT2,
+            "heated_floor_area_m2": None,
+        },
+        {"for_all": "state=PA"},
+    ),
+    "Cook County": Table(
+        "pin,year,class,prop_address_full,prop_address_city_name,prop_address_state,"
+        "char_yrblt,char_bldg_sf,char_land_sf,char_beds,char_type_resd,char_bsmt,"
+        "char_heat,char_use\n77,2024,205,1 ELM ST,CHICAGO,IL,1925,1500,3000,3,2 Story,"
+        "Full,Warm Air Furnace,Single-Family",
+        DETACHED
+        | {
+            "storeys": "two",
+            "year_built": 1925,
+            "listed_area_m2": 1500 * FT2,
+            "city": "CHICAGO",
+            "heating_system": "furnace",
+            "foundation_type": "basement",
+        },
+    ),
+    "Utah's parcels": Table(
+        "COUNTY_NAME,COUNTY_ID,PARCEL_ID,PARCEL_ADD,PARCEL_CITY,TOTAL_MKT_VALUE,"
+        "PARCEL_ACRES,PROP_CLASS,HOUSE_CNT,BLDG_SQFT,FLOORS_CNT,BUILT_YR,EFFBUILT_YR,"
+        "CONST_MATERIAL\nUtah,25,77,1 Elm St,Provo,400000,0.2,Residential,1,1500,2,"
+        "1974,1995,Frame",
+        {
+            "house_id": "77",
+            "storeys": "two",
+            "year_built": 1974,
+            "listed_area_m2": 1500 * FT2,
+            "city": "Provo",
+            "address": "1 Elm St",
+            "window_frame": None,
+        },
+        {"for_all": ["dwelling_type=detached", "state=UT"]},
+    ),
+    "weatherization": Table(
+        "Job #,Client Last Name,Street,City,St,Zip,Housing Type,Yr Blt,Stories,"
+        "Heated Sq Ft,Primary Heat Fuel,Pre CFM50,Post CFM50,Target CFM50,Attic R Pre,"
+        "Attic R Post\n77,Doe,1 Elm St,Duluth,MN,55802,Site Built Single Family,1948,"
+        "1.5,1200,Natural Gas,2900,1900,1800,11,49",
+        DETACHED
+        | {
+            "house_id": "77",
+            "storeys": "one_and_half",
+            "year_built": 1948,
+            "heated_floor_area_m2": 1200 * FT2,
+            "cfm50": 2900,
+            "ceiling_rsi": 11 * 0.17611,
+            "heating_fuel": "natural_gas",
+            "state": "MN",
+        },
+    ),
+    "RESO listing": Table(
+        "ListingId,UnparsedAddress,City,StateOrProvince,PostalCode,PropertyType,"
+        "PropertySubType,ArchitecturalStyle,StoriesTotal,YearBuilt,LivingArea,"
+        "LivingAreaUnits,LotSizeArea,Heating,Basement,ListPrice\nX77,1 Elm St,Albany,"
+        "NY,12203,Residential,Single Family Residence,Colonial,2,1925,1500,Square Feet,"
+        '5000,"Forced Air, Natural Gas","Full, Unfinished",300000',
+        DETACHED
+        | {
+            "house_id": "X77",
+            "storeys": "two",
+            "listed_area_m2": 1500 * FT2,
+            "heating_fuel": "natural_gas",
+            "heating_system": "furnace",
+            "foundation_type": "basement",
+            "address": "1 Elm St",
+        },
+    ),
+    "Home Energy Score": Table(
+        "building_id,address,city,state,zip_code,assessment_date,year_built,"
+        "number_bedrooms,num_floor_above_grade,floor_to_ceiling_height,"
+        "conditioned_floor_area,shape,blower_door_test,envelope_leakage,base_score\n77,"
+        "1 Elm St,Portland,OR,97202,2022-03-14,1925,3,2,8,1500,rectangle,1,2900,4",
+        {
+            "storeys": "two",
+            "ceiling_height_m": 2.4384,
+            "heated_floor_area_m2": 1500 * FT2,
+            "ach50": None,
+        },
+        {"for_all": "dwelling_type=detached"},
+    ),
+    "Winnipeg": Table(
+        "Roll Number,Full Address,Neighbourhood Area,Total Living Area,Building Type,"
+        "Basement,Basement Finish,Year Built,Rooms,Air Conditioning,Attached Garage,"
+        'Property Use Code,Assessed Land Area\n77,1 ELM ST,OSBORNE,"1,500",'
+        "ONE & 1/2 STOREY,Yes,No,1948,6,Yes,No,RESSD - DETACHED SINGLE DWELLING,5000",
+        DETACHED
+        | {
+            "house_id": "77",
+            "storeys": "one_and_half",
+            "listed_area_m2": 1500 * FT2,
+            "foundation_type": "basement",
+            "address": "1 ELM ST",
+        },
+        {"for_all": "province=MB"},
+    ),
+    "King County": Table(
+        "id,date,price,bedrooms,sqft_living,sqft_lot,floors,sqft_above,sqft_basement,"
+        "yr_built,yr_renovated,zipcode,lat,long,sqft_living15\n77,20141013T000000,"
+        "221900,3,1500,5650,2,1200,300,1955,0,98178,47.5112,-122.257,1340",
+        {
+            "storeys": "two",
+            "listed_area_m2": 1500 * FT2,
+            "year_built": 1955,
+            "foundation_rsi": None,
+        },
+        {"for_all": ["dwelling_type=detached", "state=WA"]},
+    ),
+    "a form's answers": Table(
+        "Timestamp,What is your address?,Which city or town do you live in?,Province,"
+        "What type of home do you live in?,How many storeys does your home have?,"
+        "What year was your home built?,"
+        "What is the approximate floor area of your home (sq ft)?,"
+        "What is your main heating fuel?\n2024/03/14 10:00:00,1 Elm St,Ottawa,Ontario,"
+        "Semi-detached,2,1974,1500,Natural gas",
+        {
+            "dwelling_type": "semi_detached",
+            "storeys": "two",
+            "year_built": 1974,
+            "listed_area_m2": 1500 * FT2,
+            "heating_fuel": "natural_gas",
+            "city": "Ottawa",
+            "address": "1 Elm St",
+        },
+    ),
+    "a co-op": Table(
+        "Unit,Civic Address,Community,Prov,Unit Type,# Floors,Const. Year,Sq. Ft.,Bsmt,"
+        "Heat Source,Attic R,Wall R,Windows\n12,1 Elm St,Truro,NS,Semi,2,1978,1100,"
+        "Full,Elec BB,R28,R12,Vinyl double pane",
+        {
+            "dwelling_type": "semi_detached",
+            "storeys": "two",
+            "year_built": 1978,
+            "listed_area_m2": 1100 * FT2,
+            "foundation_type": "basement",
+            "heating_fuel": "electricity",
+            "heating_system": "baseboard",
+            "ceiling_rsi": 28 * 0.17611,
+            "window_glazing": "double",
+            "city": "Truro",
+        },
+    ),
+    "Quebec's roll": Table(
+        "Matricule;Adresse;Municipalité;Code postal;Genre de construction;"
+        "Lien physique;Nombre d'étages;Année de construction;Aire d'étages (m²);"
+        "Superficie du terrain (m²);Nombre de logements\n77;1 rue Elm;Laval;H7A 1A1;"
+        "De plain-pied;Détaché;1;1974;102,5;557,4;1",
+        DETACHED | {"storeys": "one", "year_built": 1974, "listed_area_m2": 102.5},
+    ),
+    "MPAC": Table(
+        "Roll Number,Location Address,Municipality,Postal Code,"
+        "Property Code Description,Full Storeys,Year Built,Total Floor Area (sq ft),"
+        "Basement Area (sq ft),Heating Type,Air Conditioning\n77,1 Elm St,Ajax,L1S 1A1,"
+        "Single family detached (not on water),2,1974,1500,750,Forced air,Y",
+        DETACHED
+        | {
+            "storeys": "two",
+            "year_built": 1974,
+            "heating_system": "furnace",
+            "foundation_rsi": None,
+            "address": "1 Elm St",
+        },
+    ),
+    "a tester's log": Table(
+        "Test Date,Builder,Lot,Address,City,Prov.,House Style,Storeys,Built,"
+        "Volume (cu ft),Surface Area (sq ft),CFM@50,ACH@50,NLA,Pass/Fail\n2023-05-14,"
+        'Acme,12,1 Elm St,Kelowna,BC,SFD,2,2023,"24,000",5200,900,2.25,0.9,Pass',
+        DETACHED
+        | {
+            "volume_m3": 679.6,
+            "cfm50": 900,
+            "ach50": 2.25,
+            "test_year": 2023,
+            "envelope_area_m2": 5200 * FT2,
+        },
+    ),
+    "Realtor": Table(
+        "MLS®,Address,City,Province,Price,Building Type,Storeys,Built in,"
+        "Square Footage,Land Size,Basement Type,Heating Type,Heating Fuel,"
+        "Foundation Type\nX1,1 Elm St,Ottawa,Ontario,700000,Row / Townhouse End Unit,2,"
+        "1988,1500 sqft,20 x 100,Full (Finished),Forced air,Natural gas,Poured Concrete",
+        {
+            "dwelling_type": "row_end",
+            "storeys": "two",
+            "listed_area_m2": 1500 * FT2,
+            "foundation_type": "basement",
+            "heating_fuel": "natural_gas",
+        },
+    ),
+    "Vision": Table(
+        "Parcel ID,Location,Town,State,Style,Stories,AYB,EYB,Living Area,Gross Area,"
+        "Heat Fuel,Heat Type,Roof Cover,Exterior Wall 1\n77,1 ELM ST,Salem,MA,Ranch,1,"
+        "1958,1990,1200,2600,Oil,Hot Water,Asphalt,Vinyl Siding",
+        DETACHED
+        | {
+            "storeys": "one",
+            "year_built": 1958,
+            "listed_area_m2": 1200 * FT2,
+            "heating_fuel": "oil",
+            "heating_system": "boiler",
+            "window_frame": None,
+        },
+    ),
+    "a First Nation": Table(
+        "House #,Community,Province,Year of Construction,House Type,No. of Levels,"
+        "Main Floor Area (ft2),Total Heated Area (ft2),Foundation,Primary Heating,"
+        "Secondary Heating,HRV (Y/N),Air Leakage (ACH50)\n12,Bella Coola,BC,1992,"
+        "Single family,1,1000,2000,Crawl space,Electric furnace,Wood stove,N,7.2",
+        DETACHED
+        | {
+            "house_id": "12",
+            "storeys": "one",
+            "heated_floor_area_m2": 2000 * FT2,
+            "listed_area_m2": None,
+            "foundation_type": "crawlspace",
+            "heating_fuel": "electricity",
+            "ventilation": "none",
+            "ach50": 7.2,
+            "city": "Bella Coola",
+        },
+    ),
+    "RBSA": Table(
+        "CK_SiteID,State,City,Building Type,Home Vintage,Qty Floors Above Grade,"
+        "Conditioned Area,Conditioned Volume,Primary Heating Fuel,ACH_50,CFM_50\nS77,"
+        'WA,Spokane,"Single-family, detached",1974,2,1800,14400,Gas,8.3,2000',
+        DETACHED
+        | {
+            "storeys": "two",
+            "year_built": 1974,
+            "volume_m3": 407.76,
+            "heated_floor_area_m2": 1800 * FT2,
+            "ach50": 8.3,
+            "cfm50": 2000,
+        },
     ),
 }
 

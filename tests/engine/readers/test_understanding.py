@@ -235,3 +235,31 @@ def test_a_row_of_units_under_headers_in_other_words():
 @pytest.mark.parametrize("written", ["1.5E+00", "\uff11\uff0e\uff15"])
 def test_storeys_as_programs_write_numbers(written):
     assert HOUSE["storeys"].parse(written) == "one_and_half"
+
+
+@pytest.mark.parametrize(
+    ("cell", "storeys"),
+    [("ONE & 1/2 STOREY", "one_and_half"), ("2 and 1/2 sty", "two_and_half"), ("1.2 storey", None)],
+)
+def test_a_fraction_of_a_storey_is_never_a_whole_one(cell, storeys):
+    found = read("Storeys", cell)["storeys"]
+    assert (None if isinstance(found, Problem) else found) == storeys
+
+
+def test_a_flag_or_a_code_is_no_measurement():
+    text = (
+        "City,Built,Blower door test,Basement,Basement desc\nAjax,1950,1,5,Full\nAjax,1960,0,5,Full"
+    )
+    assert imported(text).columns.keys() - {"other_columns"} == {
+        "city",
+        "year_built",
+        "foundation_type",
+    }
+
+
+def test_a_fuel_that_only_its_unit_betrays_is_asked_about(building):
+    with pytest.raises(InputError, match=r"Boiler \(gal\)”\): which fuel is it"):
+        building("Area (m2),Electricity (kWh),Boiler (gal)", "900,90000,4000")
+    assert building("Area (m2),2022 kWh,2023 kWh,Sewer (gal)", "900,7000,8000,50")[
+        "electricity_kwh"
+    ] == pytest.approx(8000)

@@ -218,6 +218,300 @@ SHAPES = {
         + ",TOTAL"
         + by_day("1234567890,270000001,{t:%m/%d/%Y},{v},77"),
     ),
+    "SDG&E, 2024": (
+        "Consumed",
+        '"Name : A B",,,,\n"Service Type: Electric",,,,\n"Reading Start: 12/31/1969",,,'
+        ',\n"Total Usage: 5.495",,,,\n"UOM: kWh",,,,\n,,,,\n"Meter Number","Date",'
+        '"Start Time","Duration","Consumed"'
+        + rows('"0000001","{t:%m/%d/%Y}",{t:%I:%M:%S %p},"Hour","{v}"'),
+    ),
+    "Ameren": (
+        "Usage",
+        "Name,A B,,,,,,\nCommodity,Electric,,,,,,\nMeter Number,7001,,,,,,\nStart Date,"
+        "07/15/2024,,,,,,\n,,,,,,,\nStart Interval Date/Time,Meter Id,Usage,Units,"
+        "Interval,Usage,Units,Interval"
+        + rows(
+            "{t:%m/%d/%Y %H:%M},7001,{v},kwh,60min,{v},kwh,15min\n{t:%m/%d/%Y %H}:15,7001,"
+            "-,-,-,0,kwh,15min\n{t:%m/%d/%Y %H}:30,7001,-,-,-,0,kwh,15min\n"
+            "{t:%m/%d/%Y %H}:45,7001,-,-,-,0,kwh,15min"
+        ),
+    ),
+    "ComEd": (
+        "",
+        "INTERVAL USAGE DATA\nAccount,1234567890\n\nMETER_NBR,RECORDING_DT,"
+        + ",".join(f"KW_INTERVAL_{h}" for h in range(1, 25))
+        + by_day("270000001,{t:%m/%d/%Y},{v}"),
+    ),
+    "BGE": (
+        "Kwh",
+        "Account,Meter,ReadDate,EndTime,Kwh"
+        + rows("1234567890,G123,{t:%m/%d/%Y},{l.hour}59,{v}").replace(",059,", ",59,"),
+    ),
+    "FirstEnergy": (
+        "",
+        "Customer Identifier,08001\nDetailed Interval Usage (kWh)\nReading Date,"
+        + "".join(f"{h:02}00,{h:02}00 QTY," for h in range(1, 24))
+        + "2359,2359 QTY"
+        + "".join(
+            f"\n{TIMES[a]:%m/%d/%Y}," + ",".join(f"{u},QD" for u in USE[a : a + 24])
+            for a in (0, 24)
+        ),
+    ),
+    "An EDI report": (
+        "",
+        "Report Period Date,Measurement Unit,"
+        + ",".join(f"Interval Ending {h:02}00" for h in range(1, 25))
+        + by_day("{t:%Y%m%d},KH,{v}"),
+    ),
+    "PG&E business": (
+        "Usage",
+        "Service Agreement,Start Date Time,End Date Time,Usage,Usage Unit,"
+        "Avg. Temperature,Temperature Unit,Peak Demand,Demand Unit,Event Flags"
+        + rows("12345,{t:%-m/%-d/%Y %-H:%M},{e:%-m/%-d/%Y %-H:%M},{v},KWH,55,FAHRENHEIT,10,KW,"),
+    ),
+    "ESB": (
+        "Import",
+        "MPRN,Meter Serial Number,Read Value,Read Type,Read Date and End Time"
+        + rows(
+            "10000000001,31,{v},Active Import Interval (kW),{e:%d-%m-%Y %H:%M}\n"
+            "10000000001,31,0,Active Export Interval (kW),{e:%d-%m-%Y %H:%M}"
+        ),
+    ),
+    "SmartHub": (
+        "",
+        "StartUnixMillis,EndUnixMillis,WattHours,CostInCents,MeterName"
+        + "".join(
+            f"\n{int((t + 4 * HOUR).timestamp())}000,{int((t + 5 * HOUR).timestamp())}000,"
+            f"{u * 1000:.0f},17,"
+            for t, u in zip(TIMES, USE, strict=True)
+        ),
+    ),
+    "iButton": (
+        "",
+        "1-Wire/iButton Part Number: DS1922L\nSample Rate:  Every 60 minute(s)\n"
+        "Mission Start Time:  Mon Jul 15 00:00:00 EDT 2024\n"
+        "High Temperature Alarm:  80 °C\n\nDate/Time,Unit,Value"
+        + rows("{t:%m/%d/%y %I:%M:%S %p},F,{v}", FAHRENHEIT),
+    ),
+    "Aranet": (
+        "Temp",
+        "Time(MM/DD/YYYY h:mm:ss A),Carbon dioxide(ppm),Temperature(°F),"
+        "Relative humidity(%),Atmospheric pressure(hPa)"
+        + rows('"{t:%m/%d/%Y %I:%M:%S %p}","506","{v}","22","846.0"', FAHRENHEIT),
+    ),
+    "Kestrel": (
+        "Temperature",
+        "Device Name,D2 - 21\nDevice Model,KESTREL_DROP_2\nSerial Number,21\n"
+        "FORMATTED DATE_TIME,Temperature,Relative Humidity,Dew Point,Data Type\n"
+        "YYYY-MM-DD HH:MM:SS,°F,%,°F,"
+        + rows("{t:%Y-%m-%d %I:%M:%S %p},{v},40,30,point", FAHRENHEIT),
+    ),
+    "InfluxDB": (
+        "kwh",
+        "#group,false,false,true,true,false,false,true,true\n#datatype,string,long,"
+        "dateTime:RFC3339,dateTime:RFC3339,dateTime:RFC3339,double,string,string\n"
+        "#default,mean,,,,,,,\n,result,table,_start,_stop,_time,_value,_field,"
+        "_measurement"
+        + rows(
+            ",,0,2024-07-01T00:00:00Z,2024-08-01T00:00:00Z,{u:%Y-%m-%dT%H:%M:%S}Z,{v},"
+            "main_kwh,meters"
+        ),
+    ),
+    "Iowa Mesonet": (
+        "tmpf",
+        "station,valid,tmpf,dwpf,relh" + rows("NYC,{t:%Y-%m-%d %H:%M},{v},M,50", FAHRENHEIT),
+    ),
+    "Enedis": (
+        "Valeur",
+        "Début;Fin;Valeur (en kW)"
+        + rows("{t:%d/%m/%Y %H:%M:%S};{e:%d/%m/%Y %H:%M:%S};{v}").replace(".", ","),
+    ),
+    "Metasys": (
+        "ZN-T",
+        "Date / Time,Name Path Reference,Object Name,Object Value,Status,Reliability"
+        + rows(
+            "{t:%m/%d/%Y %I:%M:%S %p},ADX:NAE1/FC-1.VAV1.ZN-T,ZN-T,{v} deg F,Normal,"
+            "Reliable\n{t:%m/%d/%Y %I:%M:%S %p},ADX:NAE1/FC-1.VAV1.DPR-O,DPR-O,40 %,Normal,"
+            "Reliable",
+            FAHRENHEIT,
+        ),
+    ),
+    "Campbell": (
+        "AirT",
+        '"TOA5","Site","CR1000","1234","CR1000.Std.32","CPU:a.CR1","5","Hourly"\n'
+        '"TIMESTAMP","RECORD","AirTC_Avg","BattV"\n"TS","RN","Deg C","Volts"\n"","",'
+        '"Avg","Smp"' + rows('"{t}",{n},{v},12.6'),
+    ),
+    "Hydro One": (
+        "Total",
+        "Date,Hour,Off-Peak (kWh),Mid-Peak (kWh),On-Peak (kWh),Cost ($)"
+        + rows("{t:%Y-%m-%d},{t:%-I %p} - {e:%-I %p},{v},0,0,0.12")
+        .replace("AM", "a.m.")
+        .replace("PM", "p.m."),
+    ),
+    "Nova Scotia Power": (
+        "",
+        "Interval Period End Timestamp Local,Wh Delivered,Wh Received"
+        + rows("{e:%Y-%m-%dT%H:%M:%S},{w:.0f},0"),
+    ),
+    "Avangrid": (
+        "Usage",
+        "Name,Address,Account Number,Service,Type,Date,Start Time,End Time,Usage,Units,"
+        "Costs,Weather"
+        + rows("A B,1 A St,1001,Electric,electric,{t:%Y-%m-%d},{t}-04:00,{e}-04:00,{v},kWh,0.2,71"),
+    ),
+    "Shelly": (
+        "Active",
+        "Date/time UTC,Active energy Wh (1),Returned energy Wh (1),Min V,Max V"
+        + rows("{u:%Y-%m-%d %H:%M},{w:.0f},0,119.2,121.3"),
+    ),
+    "channel by row": (
+        "Main",
+        "Meter,Unit,"
+        + ",".join(f"{t:%Y-%m-%d %H:%M}" for t in TIMES)
+        + "\nMain,kWh,"
+        + ",".join(map(str, USE))
+        + "\nChiller,kWh,"
+        + ",".join(["0.5"] * 48),
+    ),
+    "hours down, days across": (
+        "",
+        "Hourly usage (kWh)\nHour,07/15/2024,07/16/2024"
+        + "".join(f"\n{h:02}:00,{USE[h]},{USE[24 + h]}" for h in range(24)),
+    ),
+    "Fluke": (
+        "PowerP",
+        "Start(Eastern Daylight Time);Stop(Eastern Daylight Time);Vrms_AN_avg;"
+        "PowerP_Total_avg (W);PowerP_Total_max (W)" + rows("{t}.000;{e}.000;120.1;{w:.0f};9000"),
+    ),
+    "times like 1300": (
+        "kW",
+        "Date,Interval End,kW,kVAR,Status" + rows("{e:%m/%d/%Y},{e:%H%M},{v},0.4,OK"),
+    ),
+    "flags beside each interval": (
+        "",
+        "Site Id,Meter Number,Units,Reading Date,"
+        + ",".join(f"{h:02}:00,{h:02}:00 Flag" for h in range(24))
+        + "".join(
+            f"\n12,M1,kWh,{TIMES[a]:%d/%m/%Y}," + ",".join(f"{u},A" for u in USE[a : a + 24])
+            for a in (0, 24)
+        ),
+    ),
+    "interval minutes": (
+        "kWh",
+        "Customer,Account Number,Meter ID,Service Address,Timestamp,Interval Minutes,"
+        "kWh,kW,Data Classification"
+        + rows("Elm,1001,M1,1 A St,{t:%Y-%m-%dT%H:%M:%S}-04:00,60,{v},{v},Actual"),
+    ),
+    "a dashboard": (
+        "Consumption",
+        "Timestamp,Consumption (kWh),Cost ($),Source,Peak Demand (kW)" + rows("{t},{v},0.2,Grid,9"),
+    ),
+    "devices": (
+        "Fan",
+        "Timestamp,Device,Device Type,Consumption (kWh),Cost ($),"
+        "Average Daily Usage (kWh)"
+        + rows("{t},Fan,HVAC,{v},0.2,40.00\n{t},Lamp,Light,0.1,0.01,40.00"),
+    ),
+    "Ambient Weather": (
+        "Outdoor",
+        '"",Simple Date,Outdoor Temperature (°F),"Hourly Rain",,Wind (m/s)'
+        + rows("{t:%Y-%m-%dT%H:%M:%S}-04:00,{t},{v},0.0,,5", FAHRENHEIT),
+    ),
+    "a dash before the time": (
+        "",
+        "Meter Number,Date and time,Usage\nUnits,,kWh"
+        + rows("320001,{t:%m/%d/%Y} - {t:%I:%M %p},{v}"),
+    ),
+    "Toronto Hydro": (
+        "Total",
+        "Time,Usage off-peak (kWh),Usage mid-peak (kWh),Usage on-peak (kWh),"
+        "Cost off-peak ($),Cost mid-peak ($),Cost on-peak ($)"
+        + rows("{t:%Y-%m-%d %-I} {t:%p},{v},0.00,0.00,0.1,0,0")
+        .replace("AM", "a.m.")
+        .replace("PM", "p.m."),
+    ),
+    "Portland General": (
+        "",
+        "Date,Start,End,Usage kWh,Cost"
+        + rows("{t:%a %b %d %Y},{t:%-I:%M%p},{e:%-I:%M%p},{v},0.2").lower().title(),
+    ),
+    "MV-90": (
+        "KWH",
+        '" RECORDER ID"," DATE"," HOUR"," IN"," UN"," KWH"," KVARH"'
+        + "".join(
+            f'\n"R100",{t:%m%d%y},{(t.hour + 1) * 100},60,"KWH",{u},0.3'
+            for t, u in zip(TIMES, USE, strict=True)
+        ),
+    ),
+    "Desigo CC": (
+        "Supply",
+        "DateTime;Data Source;Alias;Value;Unit;Quality"
+        + rows(
+            "{t:%-m/%-d/%Y %-I:%M:%S %p};System1.AHU1.SupplyTemp.Present_Value;;{v};°F;"
+            "Good\n{t:%-m/%-d/%Y %-I:%M:%S %p};System1.AHU1.Valve.Present_Value;;30;%;Good",
+            FAHRENHEIT,
+        ),
+    ),
+    "SkySpark": (
+        "OAT",
+        "ts,Site AHU-1 OAT,Site Meter Power"
+        + rows("{t:%Y-%m-%dT%H:%M:%S}-04:00 New_York,{v}°F,12kW", FAHRENHEIT),
+    ),
+    "PI DataLink": (
+        "Outside",
+        "Tag,B1.OAT,B1.KW\nDescriptor,Outside air,Main meter\nEng Units,deg F,kW\n"
+        + rows("{t:%d-%b-%y %H:%M:%S},{v},12", FAHRENHEIT),
+    ),
+    "AcquiSuite": (
+        "Demand",
+        "time(UTC),error,lowalarm,highalarm,'Demand (kW)','Voltage (Volts)'"
+        + rows("'{u}',0,0,0,{v},480"),
+    ),
+    "SensorPush": (
+        "Temp",
+        '"SensorId","Timestamp","Temperature (°F)","Relative Humidity (%)"'
+        + rows('"1234.5678","{t:%Y-%m-%d %H:%M}","{v}","40"', FAHRENHEIT),
+    ),
+    "Elitech": (
+        "Temp",
+        "Data Report\nFile created on: 2024-07-18 10:00:00\nDevice Code:,RC-5,"
+        "Probe Mode:,Internal\nMaximum:,90.1°F,Minimum:,33.0°F\nStart Time:,"
+        "2024-07-15 00:00:00,Stop Time:,2024-07-16 23:00:00\n\nNo.,Time,Temperature°F,"
+        "Humidity%" + rows("{n},{t},{v},40", FAHRENHEIT),
+    ),
+    "EnergyPlus": (
+        "Electricity",
+        "Date/Time,Environment:Site Outdoor Air Drybulb Temperature [C](Hourly),"
+        "Electricity:Facility [J](Hourly)"
+        + "".join(
+            f"\n {t:%m/%d/%Y}  {t.hour + 1:02}:00:00,20,{u * 3.6e6}"
+            for t, u in zip(TIMES, USE, strict=True)
+        ),
+    ),
+    "NASA POWER": (
+        "T2M",
+        "-BEGIN HEADER-\nNASA/POWER Source Native Resolution Hourly Data\n"
+        "Dates (month/day/year): 07/15/2024 through 07/16/2024 in LST\nParameter(s):\n"
+        "T2M     MERRA-2 Temperature at 2 Meters (C)\n-END HEADER-\nYEAR,MO,DY,HR,T2M"
+        + rows("{t.year},{t.month},{t.day},{t.hour},{v}"),
+    ),
+    "ends, unsaid": ("kWh", "Timestamp,kWh" + rows("{e},{v}")),
+    "Eversource": (
+        "",
+        "Account,Date,Channel,Units,"
+        + ",".join(f"{h}:00" for h in range(1, 25))
+        + by_day("5100,{t:%m/%d/%Y},1,kWh,{v}")
+        + by_day("5100,{t:%m/%d/%Y},2,kVARh,{v}"),
+    ),
+    "weekday and hour": (
+        "Load",
+        "Year,Month,Day,Weekday,Hour Ending,Load (kW)"
+        + "".join(
+            f"\n{t.year},{t:%b},{t.day},{t:%a},{t.hour + 1},{u}"
+            for t, u in zip(TIMES, USE, strict=True)
+        ),
+    ),
 }
 
 

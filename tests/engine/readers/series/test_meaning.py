@@ -353,3 +353,66 @@ def test_noaa_flags_by_letter_and_air_that_cannot_be_are_left_out(read):
     assert read(text)["temperature"].values.tolist() == [-2, -1]
     dead = read(table("Time,OAT (°F)", [50, -250, 68])).with_outdoor("OAT")
     assert dead["OAT"].values.tolist() == [10, 20]
+
+
+def quarter_hours(header, first="00:15"):
+    times = pd.date_range(f"2024-01-15 {first}", periods=96, freq="15min")
+    return header + "".join(f"\n{time},{1 + at % 7}" for at, time in enumerate(times))
+
+
+@pytest.mark.parametrize(
+    ("text", "answers", "first"),
+    [
+        (quarter_hours("Time,kWh"), {}, "00:00"),
+        (quarter_hours("Time,Main"), {}, "00:00"),
+        (quarter_hours("Time,kWh"), {"ending": False}, "00:15"),
+        (quarter_hours("Time,kWh", "00:30"), {}, "00:30"),
+        (quarter_hours("Time,Room (°C)"), {}, "00:15"),
+    ],
+)
+def test_a_meters_whole_days_from_a_quarter_past_midnight_are_ends(read, text, answers, first):
+    (channel,) = read(text, **answers)
+    assert channel.times[0] == pd.Timestamp(f"2024-01-15 {first}")
+
+
+@pytest.mark.parametrize(
+    ("offset", "start", "is_local"),
+    [
+        ("-05:00", "2024-01-15", True),
+        ("-05:00", "2024-07-15", False),
+        ("-03:00", "2024-11-03", False),
+        ("+09:00", "2024-07-15", True),
+    ],
+)
+def test_a_fixed_offset_waits_for_the_town_where_summer_time_may_apply(
+    read, offset, start, is_local
+):
+    text = table(f"Time (GMT{offset}),kWh", USE * 6, start=start)
+    assert read(text).on_local_clock is is_local
+    assert read(text, zone="America/Toronto").on_local_clock
+
+
+def test_neither_of_two_namesake_meters_is_taken_for_the_main_one(read):
+    one, other = table("Time,kWh", USE), table("Time,kWh", USE[::-1])
+    assert main_meters(read(one)) == ["kWh"]
+    assert main_meters(read(one, other)) == []
+
+
+def test_returned_energy_is_no_meter_of_use(read):
+    readings = read("Time,Active energy (Wh),Returned energy (Wh)\n2024-01-15 00:00,5,2")
+    assert [channel.name for channel in distinct_meters(readings)] == ["Active energy (Wh)"]
+
+
+def test_each_point_of_a_long_table_keeps_the_unit_in_its_cells(read):
+    lines = (f"2024-01-15 0{h}:00,Room,68 °F\n2024-01-15 0{h}:00,Valve,40 %" for h in range(3))
+    readings = read("Time,Point,Value\n" + "\n".join(lines))
+    assert [(c.name, c.unit, c.values.iloc[0]) for c in readings] == [
+        ("Room", "°C", pytest.approx(20)),
+        ("Valve", "%", 40),
+    ]
+
+
+def test_times_of_day_that_are_not_understood_are_no_meters(read):
+    lines = (f"2024-01-{day},{hour} o'clock,1" for day in (15, 16) for hour in range(24))
+    with pytest.raises(InputError, match="row 2, column B: “0 o'clock” is not a time of day"):
+        read("Date,Time,kWh\n" + "\n".join(lines))
