@@ -413,6 +413,8 @@ def test_each_point_of_a_long_table_keeps_the_unit_in_its_cells(read):
 
 
 def test_times_of_day_that_are_not_understood_are_no_meters(read):
-    lines = (f"2024-01-{day},{hour} o'clock,1" for day in (15, 16) for hour in range(24))
-    with pytest.raises(InputError, match="row 2, column B: “0 o'clock” is not a time of day"):
+    lines = (
+        f"2024-01-{day},from {hour} till {hour + 1},1" for day in (15, 16) for hour in range(24)
+    )
+    with pytest.raises(InputError, match="row 2, column B: “from 0 till 1” is not a time"):
         read("Date,Time,kWh\n" + "\n".join(lines))
