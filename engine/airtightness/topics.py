@@ -45,8 +45,8 @@ ENERGY = Topic(
 RETROFIT = Topic(
     "Retrofit",
     (TARGET_GROUP, *(f"Package {letter}" for letter in PACKAGES)),
-    "Plan up to three packages of measures to see what each would save. The house needs its five "
-    "basic entries on the Estimate page.",
+    "Plan up to three packages of measures to see what each would save, once the house has an "
+    "estimate. Single measures that suit it are on the Measures page.",
 )
 TOPICS = (ESTIMATE, BLOWER_DOOR, ENERGY, RETROFIT)
 CLIENT = Topic(

@@ -38,8 +38,8 @@ _TITLES_OF_PARTS: dict[Part, str] = {
     "savings_review": "Periods, model and result",
 }
 _READING = (
-    "A figure in a solid box was measured. One in a dashed box is an estimate, and its range shows "
-    "how far off it may be."
+    "A figure in a solid box was measured, or comes from the record that it names. One in a dashed "
+    "box is an estimate, and its range shows how far off it may be."
 )
 _LEVEL_1 = (
     "This is a walk-through audit. Its savings and costs are first estimates, good enough to "

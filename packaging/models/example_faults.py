@@ -1,4 +1,4 @@
-"""The example job's two diagnoses: one simulated office in Phoenix, with and without sub-meters."""
+"""The example's diagnoses: a simulated office, with and without sub-meters, and an air handler."""
 
 from dataclasses import replace
 from importlib.resources import files
@@ -9,6 +9,7 @@ from fault_corpus import Run
 from fault_simulation.buildings import Building, Zone
 from fault_simulation.energyplus import simulate
 from fault_training.noise import Level, plain
+from made_up_air_handler import air_handler
 
 from engine.faults.channels import HEATING, OUTDOOR, TOTAL, ZONE
 from engine.faults.levels import CONDENSER, LIGHTING
@@ -20,6 +21,13 @@ from engine.site.series.stored import to_attachment
 DAYS = range(92, 204)
 HEALTHY = "2023-04-03/2023-05-29"
 WEATHER = "USA_AZ_Phoenix-Sky.Harbor.Intl.AP.722780_TMY3.epw"
+_POINTS = {
+    "supply_c": "AHU-1 Supply Air Temp", "supply_sp_c": "AHU-1 Supply Air Temp Setpoint",
+    "mixed_c": "AHU-1 Mixed Air Temp", "return_c": "AHU-1 Return Air Temp",
+    "outdoor_c": "Outside Air Temp", "fan_on": "AHU-1 Supply Fan Status",
+    "oa_damper_cmd": "AHU-1 Outside Air Damper", "cool_valve_cmd": "AHU-1 Cooling Valve",
+    "heat_valve_cmd": "AHU-1 Heating Valve", "supply_flow_l_s": "AHU-1 Supply Air Flow",
+}  # fmt: skip
 _WEEK = (((8, 12), (13, 18)),) * 5 + ((), ())
 _ROOM = Zone(600, 3.2, (96, 64, 96, 64), (20, 0, 25, 0), 600, 35, (_WEEK,))
 _OFFICE = replace(
@@ -56,10 +64,29 @@ def _record(name: str, frame: pd.DataFrame, more: Row) -> Record:
     return Record(entered | channels | more)
 
 
+def _air_handler() -> Record:
+    """Its outdoor damper jams nearly wide open in the second of three weeks."""
+    weeks = (
+        air_handler(9, 4, start="2024-10-21"),
+        air_handler(12, 1, start="2024-10-30", fraction=0.85),
+    )
+    frame = pd.concat(weeks).rename(columns=_POINTS)
+    degrees = frame.filter(regex="Temp$").columns
+    frame[degrees] += np.random.default_rng(3).normal(0, 0.1, frame[degrees].shape).round(1)
+    units = dict.fromkeys(frame.filter(like="Temp").columns, "°C")
+    readings = Readings.from_frame(frame.round(2), units | {_POINTS["supply_flow_l_s"]: "L/s"})
+    return Record({
+        "building_name": "Made-up air handler", "city": "Winnipeg", "examine_trends": "yes",
+        "readings": to_attachment(readings, "Made-up trends"), "coil_heat": "gas",
+        "electricity_price": "0.11/kWh", "gas_price": "0.35/m³",
+    })  # fmt: skip
+
+
 def records() -> list[Record]:
     faults = {"2023-06-05": {LIGHTING: 50.0}, "2023-06-19": {LIGHTING: 50.0, CONDENSER: 60.0}}
     late = _readings({"2023-06-12": {"open_late_h": 3.0}}, 2)[[TOTAL, OUTDOOR]]
     return [
         _record("Simulated office, sub-metered", _readings(faults, 1), {}),
         _record("Simulated office, main meter", late, {"opening_hours": "Mon-Fri 08:00-18:00"}),
+        _air_handler(),
     ]

@@ -40,6 +40,7 @@ from engine.learning.ridge import least_squares
 
 _PARTIAL_SHARE, _BASIC_SHARE, _TUNING_ONE_IN = 0.3, 0.06, 40
 _LOSS_PENALTY, _FOLDS, _SMALLEST_LOSS_GJ = 10.0, 5, 1.0
+_SAVINGS = ("saving", "by_the_way", "from_estimate")
 _PLANNED = [field.name for field in WORK["A"]]
 _DESCRIBED = [*BASIC, "city", "fsa", "latitude", "longitude", "hdd18", *data.DETAILS]
 FORMS = {
@@ -85,31 +86,35 @@ def fit_network(houses: pd.DataFrame, tables: dict[str, Any], epochs: int, seed:
 
 
 def fit_stretches(model: EnergyModel, houses: pd.DataFrame, seed: int) -> None:
-    """Widen each range until it holds 80 % of houses that the network has not seen."""
+    """Widen each range until it holds 80 % of houses that the network has not seen, for each
+    kind of evidence."""
     random, needed = np.random.default_rng(seed), dict[str, list[Any]]()
-    for form, full in _forms(houses, random, (1, 1)):
+    for form, full in [*_forms(houses, random, (1, 1)), (houses.assign(ach50=np.nan), houses)]:
         balances = HeatBalances(model, form, *data.present_ach50(form))
+        stretches = {}
         for name, figure, real in (
             ("energy", balances.energy_gj(), full["hot2000_energy_gj"]),
             ("design", balances.design_heat_loss_kw(), full["hot2000_design_heat_loss_kw"]),
         ):
             end = np.where(real < figure.middle, figure.low, figure.high)
-            needed.setdefault(name, []).append(
-                np.log(real / figure.middle) / np.log(end / figure.middle)
-            )
+            stretches[name] = np.log(real.to_numpy() / figure.middle) / np.log(end / figure.middle)
         work = balances.work(data.planned_of(form, full, random))
         saving = balances.saving(work)
-        gj = balances.saving_range(saving.by_measure_gj, saving.total_gj, work.from_estimate)
+        gj = balances.saving_range(
+            saving.by_measure_gj, saving.total_gj, work.from_estimate, work.by_the_way
+        )
         saved = (full["hot2000_energy_gj"] - full["post_hot2000_energy_gj"]).to_numpy()
         reach = np.abs(np.where(saved < gj.middle, gj.low, gj.high) - gj.middle)
         stretch = np.abs(saved - gj.middle) / np.maximum(reach, 1e-6)
         stretch[(saved < 0) & (gj.low == 0)] = 1e6  # no stretch takes the low end below nothing
-        needed.setdefault("saving", []).append(stretch)
-        needed.setdefault("from_estimate", []).append(stretch[work.from_estimate > 0])
-    model.file.tables["stretches"] = {
-        name: round(float(np.quantile(np.concatenate(parts), COVERAGE)), 3)
-        for name, parts in needed.items()
-    }
+        kind = np.select([work.from_estimate > 0, work.by_the_way > 0], [2, 1], 0)
+        for at, name in enumerate(_SAVINGS):
+            stretches[name] = np.where(kind == at, stretch, np.nan)
+        for name, values in stretches.items():
+            needed.setdefault(name, []).append(pd.Series(values, balances.evidence))
+    for name, parts in needed.items():
+        found = pd.concat(parts).groupby(level=0).quantile(COVERAGE)
+        model.file.tables["stretches"][name] = found.ffill().bfill().round(3).tolist()
 
 
 def _balances(model: EnergyModel, columns: Columns) -> HeatBalances:
@@ -235,7 +240,7 @@ def finish(
     """The model from its fitted network, with its ranges, its losses and its card."""
     tables |= {
         "weights": {name: packed(one) for name, one in weights.items()},
-        "stretches": dict.fromkeys(("energy", "design", "saving", "from_estimate"), 1.0),
+        "stretches": dict.fromkeys(("energy", "design", *_SAVINGS), (1.0,) * 3),
     }
     model = EnergyModel(ModelFile(Card(SUBJECT, ""), tables, {}))
     tuning = split.fitted["group_id"] % _TUNING_ONE_IN == 0

@@ -1,7 +1,7 @@
+from made_up_air_handler import air_handler
 from PySide6.QtWidgets import QPushButton
 
 from engine.faults.views import views_in
-from tests.made_up_air_handler import air_handler
 from tests.made_up_office import HEALTHY, office
 
 

@@ -35,6 +35,7 @@ def untick(dialog, part):
 def test_the_saved_pdf_has_the_details_typed_and_the_figure_on_screen(
     auditor, dialog, tmp_path, qtbot
 ):
+    dialog.details.firm.editors["auditor"].selectAll()
     qtbot.keyClicks(dialog.details.firm.editors["auditor"], "A. Signer")
     assert not dialog.save.isEnabled()  # the preview is out of date
     qtbot.waitUntil(dialog.save.isEnabled, timeout=30_000)
@@ -84,9 +85,9 @@ def test_notes_and_photos_are_printed_and_saved_with_the_job(auditor, dialog, qt
     auditor.path = str(tmp_path / "attic hatch.jpg")
     dialog.details.photos.add.trigger()
     auditor.wait()
-    page = next(p for p in pages_of(dialog, qtbot) if "Notes and photos" in p.extract_text())
-    assert "The hatch has no gasket." in page.extract_text()
-    assert "attic hatch" in page.extract_text()
+    pages = pages_of(dialog, qtbot)
+    assert any("The hatch has no gasket." in page.extract_text() for page in pages)
+    page = next(page for page in pages if "attic hatch" in page.extract_text())
     assert page.images[0].image.size == (1400, 1050)
     dialog.reject()
     auditor.do("save", tmp_path / "a.wattwalk")

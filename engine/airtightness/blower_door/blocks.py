@@ -83,9 +83,8 @@ def blower_door_blocks(record: Record, system: UnitSystem) -> list[Block]:
         blocks.append(_figures_table(record, system))
     if tested:
         blocks.append(_chart(tested, system))
-    blocks += _level_table(record, system)
     blocks += [_readings_table(run, system) for run in tested]
-    return blocks + _history_table(record)
+    return blocks + _level_table(record, system) + _history_table(record)
 
 
 def _origin(record: Record, tested: list[Run]) -> str:

@@ -167,7 +167,9 @@ def _outcome(balances: HeatBalances, planned: Planned, rates: Rates) -> _Outcome
         (worth(fuel, fuel_gj, electricity_gj) - worth(new_fuel, new_fuel_gj)) * known
         for worth in (rates.cost, rates.co2e_kg)
     )
-    gj = balances.saving_range(saving.by_measure_gj, saving.total_gj, work.from_estimate)
+    gj = balances.saving_range(
+        saving.by_measure_gj, saving.total_gj, work.from_estimate, work.by_the_way
+    )
     return _Outcome(
         saving, gj, fuel_gj, electricity_gj, new_fuel_gj, cost, co2e_kg, work.from_estimate
     )

@@ -75,7 +75,7 @@ EFFICIENCY = Number(
     quantity=units.PERCENT, low=20, high=600, decimals=1,
 )  # fmt: skip
 HOT2000_RESULTS = Field(
-    "h2k_results", "Results in the file",
+    "h2k_results", "HOT2000's results",
     "What HOT2000 saved in the house's file. They are shown first, and feed no estimate. Clear "
     "them once the house has changed.",
     group=HEATING_GROUP, in_template=False, applies=never,

@@ -2,7 +2,7 @@
 
 import base64
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -107,8 +107,19 @@ class HeatBalances:
         return self._ranged(network.design_heat_loss_kw(self._house, self._out), "design")
 
     def _ranged(self, middle: Floats, name: str) -> Ranged:
-        below, above = self._tables["stretches"][name] * network.log_spreads(self._out, name).T
+        below, above = self._stretch(name) * network.log_spreads(self._out, name).T
         return Ranged(middle, middle * np.exp(-below), middle * np.exp(above))
+
+    @cached_property
+    def evidence(self) -> Ints:
+        """0 for a tested house, 1 for one whose insulation is described, 2 for any other. Each
+        has its own widths of range."""
+        described = self.houses[list(inputs.INSULATION)].notna().to_numpy().all(axis=1)
+        return np.where(self.measured, 0, np.where(described, 1, 2))
+
+    def _stretch(self, name: str) -> Floats:
+        stretches: Floats = np.array(self._tables["stretches"][name])
+        return stretches[self.evidence]
 
     def losses_gj(self) -> Ranged:
         """A column for each part. The balance's own are those that explain savings; a regression
@@ -147,11 +158,16 @@ class HeatBalances:
         return network.saving_of(self._weights, self._house, self._out, self.balance, work)
 
     def saving_range(
-        self, by_measure_gj: Floats, total_gj: Floats, from_estimate: Floats
+        self,
+        by_measure_gj: Floats,
+        total_gj: Floats,
+        from_estimate: Floats,
+        by_the_way: Floats | float = 0,
     ) -> Ranged:
-        """Work that can only help is not given a low end below nothing."""
-        stretches = self._tables["stretches"]
-        stretch = np.where(from_estimate, stretches["from_estimate"], stretches["saving"])
+        """Wider where the work tightens the house `by_the_way`, by a share that is not known.
+        Work that can only help is not given a low end below nothing."""
+        stretch = np.where(by_the_way, self._stretch("by_the_way"), self._stretch("saving"))
+        stretch = np.where(from_estimate, self._stretch("from_estimate"), stretch)
         below, above = (
             stretch * error
             for error in network.saving_errors_gj(

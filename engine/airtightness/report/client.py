@@ -2,6 +2,7 @@
 
 import statistics
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from engine.airtightness.blower_door import analysis
 from engine.airtightness.blower_door.blocks import (
@@ -34,7 +35,7 @@ from engine.inputs import units
 from engine.inputs.records import Record, result_names
 from engine.inputs.units import UnitSystem
 from engine.inputs.words import counted
-from engine.results.blocks import Block, Headline, Message
+from engine.results.blocks import Block, Headline, Message, Table
 from engine.results.wording import rough_money, roughly, span
 
 REMINDER = Message(
@@ -86,10 +87,14 @@ def _leakage(record: Record, model: AirtightnessModel, system: UnitSystem) -> li
     if now.basis == "measured" and (hole := _hole_cm2(record)):
         unit = units.SMALL_AREA.shown_in(system)
         side = f"{unit.from_si(hole) ** 0.5:.0f} {unit.symbol.removesuffix('²')}"
-        said.append(f"Together, the leaks are like a hole {side} square that is always open.")
+        said.append(
+            f"Together, this house's leaks are like a hole {side} square that is always open."
+        )
     if ach := energy.hot2000(record).get("natural_ach") or record.number("natural_ach"):
         hours = roughly(1 / ach)
-        said.append(f"In ordinary weather they replace the air about once every {hours} hours.")
+        said.append(
+            f"In ordinary weather, leaks change this house's air every {hours} hours or so."
+        )
     said += [house.new_house_sentence(record), level_sentence(record, system)]
     blocks: list[Block] = [Headline(house.figures(record)[:1], " ".join(filter(None, said)))]
     if record.text("model") == model.id and (group := record.text("peer_group")):
@@ -168,6 +173,7 @@ def _test(record: Record, system: UnitSystem) -> list[Block]:
     built = f"built {year:.0f}" if (year := record.number("year_built")) else ""
     if kind := ", ".join(filter(None, (*described, built))).capitalize():
         blocks.insert(0, Message(f"{kind}."))
+    blocks = [replace(one, narrow=True) if isinstance(one, Table) else one for one in blocks]
     blocks += [Message(fault, "warning") for fault in faults]
     return [*blocks, Message(FIT_METHOD, "small")] if record.number("r") else blocks
 

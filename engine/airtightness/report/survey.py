@@ -137,10 +137,9 @@ def overview_blocks(records: Sequence[Record], *, leakiest: bool = True) -> list
     untested = [a for r in records if not r.number("ach50") and (a := r.number("ach50_estimate"))]
     kinds: dict[Basis, Floats] = {"measured": np.array(tested), "estimated": np.array(untested)}
     kinds = {basis: values for basis, values in kinds.items() if len(values)}
-    sentence = (
-        f"Of {counted(len(records), 'house')}, {len(tested):,} had a blower-door test and "
-        f"{len(untested):,} had only an estimate."
-    )
+    counts = {"had a blower-door test": len(tested), "had only an estimate": len(untested)}
+    had = [f"{'all' if n == len(records) else f'{n:,}'} {what}" for what, n in counts.items() if n]
+    sentence = f"Of {counted(len(records), 'house')}, {' and '.join(had) or 'none has a figure'}."
     if unanswered := len(records) - len(tested) - len(untested):
         sentence += f" {unanswered:,} could not be answered."
     figures = tuple(_median(basis, values) for basis, values in kinds.items())

@@ -168,7 +168,7 @@ def test_a_portfolio_has_one_target_and_one_order(building):
         "Reaching a cut of 10 % would save about 135 MWh a year in all.",
         "Large has the most to gain.",
     ]
-    assert portfolio.peers() == "The peers come from the US survey CBECS 2018 for 3."
+    assert portfolio.ranking().note.endswith("The peers come from the US survey CBECS 2018.")
 
 
 def _keys(record):

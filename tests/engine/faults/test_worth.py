@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from made_up_air_handler import air_handler
 
 from engine.analysis import Assessed
 from engine.faults import excess
@@ -15,7 +16,6 @@ from engine.faults.report import sections
 from engine.faults.signals import Signal
 from engine.faults.views import PICTURES, View, views_cell
 from engine.inputs.units import UnitSystem
-from tests.made_up_air_handler import air_handler
 from tests.made_up_office import HEALTHY_END, office
 
 HOURS = ("--no-baseline", "--opening-hours", "Mon-Fri 08:00-18:00")

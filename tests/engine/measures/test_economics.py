@@ -110,10 +110,10 @@ def test_without_a_price_the_energy_carries_the_range():
     unpriced = Terms.of({"electricity_price": "0.15/kWh"}, {})
     ranged = {"low_pct": 50.0, "high_pct": 150.0}
     one, both = (
-        measure(fuel_oil_kwh=10_700.0, **ranged),
+        measure(fuel_oil_kwh=10_000.0, **ranged),
         measure(gas_kwh=9e3, electricity_kwh=-1e3, **ranged),
     )
     table = measures_table([one, both], unpriced, UnitSystem.SI)
-    assert table.columns[1].values[0] == "1,000 L fuel oil (500 to 1,500)"
+    assert table.columns[1].values[0] == "10,000 kWh fuel oil (5,000 to 15,000)"
     assert table.columns[1].values[1].endswith("4,000 to 12,000 kWh net")
     assert "0.15" not in table.note

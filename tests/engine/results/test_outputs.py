@@ -43,7 +43,7 @@ def test_the_workbook_has_results_inputs_problems_and_method(run, survey, tmp_pa
     printed = run("airtightness", survey)[1]
     run("airtightness", survey, "-o", tmp_path / "out.xlsx")
     book = openpyxl.load_workbook(tmp_path / "out.xlsx")
-    assert book.sheetnames == ["Summary", "Results", "Inputs", "Problems", "Method"]
+    assert book.sheetnames == ["Summary", "Measures", "Results", "Inputs", "Problems", "Method"]
     header, first, *_ = book["Results"].values
     assert list(header) == list(printed[0])
     assert first[:3] == ("007", None, float(printed[0]["ach50_estimate"]))
@@ -62,7 +62,7 @@ def test_the_workbook_has_results_inputs_problems_and_method(run, survey, tmp_pa
 def test_a_single_house_has_a_sheet_with_its_charts(house):
     book = openpyxl.load_workbook(io.BytesIO(reporting.render(job_of(house(ach50=4.2)), ".xlsx")))
     assert book["House"]["B1"].value == "4.20 ACH50"
-    assert len(book["House"]._images) == 2
+    assert len(book["House"]._images) == 1
 
 
 @pytest.mark.parametrize("system", list(UnitSystem))

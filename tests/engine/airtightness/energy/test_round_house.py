@@ -36,8 +36,9 @@ ATTIC_GJ = 20 * (1 - 2 / (10.5666 + 0.2))  # of heat, at R-60
 def model():
     model = copy.copy(bundled_energy_model())
     model.weights = {name: 0 * weights for name, weights in model.weights.items()}
+    stretches = {"energy": 2, "design": 3, "saving": 1.5, "by_the_way": 1.5, "from_estimate": 3}
     spreads = {
-        "stretches": {"energy": 2, "design": 3, "saving": 1.5, "from_estimate": 3},
+        "stretches": {name: [stretch] * 3 for name, stretch in stretches.items()},
         "loss_spreads": np.log([[(2, 3)] * 5, [(1.25, 1.5)] * 5]),  # if not known, and if known
     }
     model.file = SimpleNamespace(tables=model.file.tables | spreads)

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from made_up_air_handler import air_handler
 
 from engine.faults.assess import diagnosis_for
 from engine.faults.model import bundled_model
@@ -10,7 +11,6 @@ from engine.faults.trends.symptoms import Plant, _in_a_year, _persists, judged
 from engine.inputs.problems import InputError
 from engine.site.series.readings import Readings
 from engine.site.series.stored import to_attachment
-from tests.made_up_air_handler import air_handler
 
 KW_PER_K, HOURS = 6.0, 11.5  # 5,000 L/s; the day's twelve hours, less the half hour to settle
 

@@ -7,7 +7,13 @@ FLOW_L_S = 5_000
 FAN_HEAT_K = 1.1
 
 
-def air_handler(days=1, outdoor_c=28.0, step="5min", start="2024-06-03", **faults):
+def air_handler(
+    days: int = 1,
+    outdoor_c: float = 28.0,
+    step: str = "5min",
+    start: str = "2024-06-03",
+    **faults: float,
+) -> pd.DataFrame:
     """It runs from 06:00 to 18:00, at full speed, to hold 13 °C.
 
     `heat_k` and `cool_k` leak through the shut valves, `fraction` fixes the share of outdoor air
