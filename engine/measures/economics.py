@@ -1,7 +1,7 @@
 """What measures are worth: money, emissions, payback and net present value, alone and together."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from engine.inputs.problems import Row
@@ -189,23 +189,40 @@ def _with_parents(end_use: str) -> list[str]:
 def package(measures: Iterable[Measure], terms: Terms) -> Appraisal:
     """The measures together, with overlaps counted once.
 
-    Each saves its own share of what the others have left of its load. Those on a part come before
-    those on the whole, so insulation saves in full and a better boiler saves on the rest. The ends
-    of the ranges are added, since the measures of one site tend to err together.
+    Its range runs from all of them saving their least to all saving their most, since the measures
+    of one site tend to err together.
     """
     chosen = sorted(
         (measure for measure in measures if measure.in_package),
         key=lambda measure: -len(_with_parents(measure.end_use)),
     )
+    total = _together(chosen, [1.0] * len(chosen), terms)
+    if not any(measure.spread for measure in chosen):
+        return total
+    spreads = (measure.spread or (1.0, 1.0) for measure in chosen)
+    cases = [total, *(_together(chosen, end, terms) for end in zip(*spreads, strict=True))]
+    return replace(
+        total,
+        kwh_span=_extremes([case.total_kwh for case in cases]),
+        money_span=_extremes([case.money for case in cases]),
+    )
+
+
+def _together(chosen: Sequence[Measure], scales: Sequence[float], terms: Terms) -> Appraisal:
+    """Each saves its own share of what the others have left of its load, and never more than is
+    left of the fuel. Those on a part come before those on the whole, so insulation saves in full
+    and a better boiler saves on the rest."""
     saved: dict[tuple[str, str], float] = {}
     parts, lacks = [], set[tuple[Lack, str]]()
-    for measure in chosen:
-        share = 1.0
-        for fuel in (fuel for fuel, kwh in measure.saved_kwh.items() if kwh > 0):
+    for measure, scale in zip(chosen, scales, strict=True):
+        share = scale
+        for fuel, kwh in (pair for pair in measure.saved_kwh.items() if pair[1] > 0):
             if before := saved.get((fuel, measure.end_use)):
                 load = terms.load(fuel, measure.end_use)
-                share = min(share, max(1 - before / load, 0) if load else 1)
+                share = min(share, scale * max(1 - before / load, 0) if load else scale)
                 lacks |= set() if load else {("load", fuel)}
+            if whole := terms.load(fuel, WHOLE):
+                share = min(share, max(whole - saved.get((fuel, WHOLE), 0), 0) / kwh)
         parts.append(part := appraise(measure, terms, share))
         for fuel, kwh in part.kwh.items():
             for use in _with_parents(measure.end_use):
@@ -224,18 +241,15 @@ def _total(
     saving = [part for part in parts if part.kwh or part.money is not None]
     energy = [part for part in parts if part.kwh]
     fuels = dict.fromkeys(fuel for part in parts for fuel in part.kwh)
-    money = _sum([part.money for part in saving])
     worths = [p.net_present_value if p in saving else p.cost and -p.cost for p in parts]
     return Appraisal(
         {fuel: sum(part.kwh.get(fuel, 0) for part in parts) for fuel in fuels},
-        _sum_of_spans([(part.total_kwh, part.kwh_span) for part in energy]),
-        sum(part.demand_kw or 0 for part in parts) or None,
-        money,
-        None if money is None else _sum_of_spans([(p.money, p.money_span) for p in saving]),
-        _sum([part.emissions_t for part in energy]),
-        cost,
-        _sum(worths) if saving else None,
-        lacks,
+        demand_kw=sum(part.demand_kw or 0 for part in parts) or None,
+        money=_sum([part.money for part in saving]),
+        emissions_t=_sum([part.emissions_t for part in energy]),
+        cost=cost,
+        net_present_value=_sum(worths) if saving else None,
+        lacks=lacks,
     )
 
 
@@ -244,8 +258,6 @@ def _sum(figures: Sequence[float | None]) -> float | None:
     return None if not figures or None in figures else sum(filter(None, figures))
 
 
-def _sum_of_spans(figures: Sequence[tuple[float | None, Span | None]]) -> Span | None:
-    if not any(span for _, span in figures):
-        return None
-    lows, highs = zip(*(span or (middle or 0,) * 2 for middle, span in figures), strict=True)
-    return sum(lows), sum(highs)
+def _extremes(figures: Sequence[float | None]) -> Span | None:
+    known = [figure for figure in figures if figure is not None]
+    return (min(known), max(known)) if len(set(known)) > 1 and len(known) == len(figures) else None

@@ -41,7 +41,8 @@ def planned_packages(record: Record) -> dict[str, str]:
 
 def measures(record: Record, system: UnitSystem) -> list[Measure]:
     """Air sealing comes first, since insulation buries the leaks. The plans follow by their
-    payback, and then what else suits the house. Only the first package counts in the total."""
+    payback, and then what else suits the house. Only the first package counts in the total, and
+    the others come last, as alternatives."""
     packages = planned_packages(record)
     first = next(iter(packages), "")
     covered = _parts(record, packages[first]) if first else []
@@ -56,7 +57,8 @@ def measures(record: Record, system: UnitSystem) -> list[Measure]:
     ]
     suggested = [_suggested(record, name, system, counts=counts) for name in names]
     sealing = int(names[:1] == ["air"])
-    return [*suggested[:sealing], *planned, *suggested[sealing:]]
+    ordered = [*suggested[:sealing], *planned, *suggested[sealing:]]
+    return sorted(ordered, key=lambda one: not one.in_package) if counts else ordered
 
 
 def suggested_names(record: Record) -> list[str]:
@@ -124,7 +126,7 @@ def _planned(record: Record, letter: str, system: UnitSystem, *, counts: bool) -
         cells["life_years"] = min(_LIFE_YEARS.get(p, _INSULATION_LIFE_YEARS) for p in parts)
     work = work_text(record, prefix, system)
     cells |= {
-        "name": f"{work[0].upper()}{work[1:]} (package {letter})",
+        "name": f"Package {letter}: {work}",
         "description": _airtightness_after(record, prefix),
         "cost": cost,
         "in_package": None if counts else "no",

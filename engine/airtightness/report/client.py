@@ -92,9 +92,7 @@ def _leakage(record: Record, model: AirtightnessModel, system: UnitSystem) -> li
         )
     if ach := energy.hot2000(record).get("natural_ach") or record.number("natural_ach"):
         hours = roughly(1 / ach)
-        said.append(
-            f"In ordinary weather, leaks change this house's air every {hours} hours or so."
-        )
+        said.append(f"In ordinary weather, leaks change all its air in about {hours} hours.")
     said += [house.new_house_sentence(record), level_sentence(record, system)]
     blocks: list[Block] = [Headline(house.figures(record)[:1], " ".join(filter(None, said)))]
     if record.text("model") == model.id and (group := record.text("peer_group")):

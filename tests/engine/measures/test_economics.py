@@ -117,3 +117,11 @@ def test_without_a_price_the_energy_carries_the_range():
     assert table.columns[1].values[0] == "10,000 kWh fuel oil (5,000 to 15,000)"
     assert table.columns[1].values[1].endswith("4,000 to 12,000 kWh net")
     assert "0.15" not in table.note
+
+
+def test_the_top_of_a_packages_range_is_never_more_than_the_site_uses():
+    ranged = {"gas_kwh": 40_000.0, "low_pct": 50.0, "high_pct": 200.0}
+    walls, air = (measure(end_use=f"heating.{part}", **ranged) for part in ("walls", "air"))
+    total = package([walls, air], TERMS)
+    assert (total.total_kwh, total.kwh_span) == (80_000, (40_000, 120_000))
+    assert total.money_span == (2_000, 6_000)

@@ -88,15 +88,19 @@ def test_every_figure_of_a_package():
         electricity_kwh=2_000.0, demand_kw=1.0, cost=1_000.0, life_years=10.0, low_pct=50.0,
         high_pct=150.0,
     )  # fmt: skip
-    # It saves its share of the 80 % of the electricity that the lights leave.
+    # It saves its share of the 80 % of the electricity that the lights leave, or of 90 or 70 %.
     controls = measure(
         electricity_kwh=1_000.0, gas_kwh=500.0, demand_kw=5.0, cost=200.0, life_years=5.0
     )
     upkeep = measure(other_saving=30.0, cost=50.0, life_years=2.0)
     total = package([lights, controls, upkeep, measure(cost=70.0)], TERMS)
     assert total.kwh == {"electricity": 2_800, "gas": 400}
-    assert (total.kwh_span, total.demand_kw, total.cost) == ((2_200, 4_200), 5, 1_320)
-    assert (total.money, *total.money_span) == pytest.approx((520 + 660 + 30, 950, 1_470))
+    assert (total.kwh_span, total.demand_kw, total.cost) == (
+        (1_000 + 1_350, 3_000 + 1_050),
+        5,
+        1_320,
+    )
+    assert (total.money, *total.money_span) == pytest.approx((520 + 660 + 30, 1_032.5, 1_387.5))
     assert total.emissions_t == pytest.approx(0.28 + 0.08)
     assert total.net_present_value == pytest.approx(5_200 + 3_300 + 60 - 1_320)
 

@@ -251,7 +251,7 @@ def test_only_the_first_package_counts_and_alternatives_follow_their_payback(cal
     assert [[(key, m.in_package) for key, m in advice(r).items()] for r in records] == [
         [("air", False), ("package_B", False), ("package_A", True), ("ceiling", False),
          ("heating", False)],
-        [("air", True), ("package_A", True), ("package_B", False), ("heating", True)],
+        [("air", True), ("package_A", True), ("heating", True), ("package_B", False)],
         [("package_C_air", True), ("package_C_heating", True), ("ceiling", True)],
     ]  # fmt: skip
     windows = advice(one_price)["package_B"]
@@ -287,7 +287,7 @@ def test_the_losses_are_corrected_by_the_terms_that_the_regression_was_fitted_on
 
 
 def test_a_small_saving_counts_and_its_range_stops_at_nothing(calculate, model):
-    model.file.tables["stretches"]["saving"] = 15
+    model.file.tables["stretches"]["saving"] = [15] * 3
     slight = {"post_ach50": 9.065}  # a fiftieth of the air's loss
     record, untested = calculate(slight, {"ach50": None})
     check(record, post_air_gj=0.5, post_air_low_gj=0, post_saving_low_gj=0)

@@ -68,10 +68,10 @@ def test_the_summary_says_what_a_package_is(house):
     record = house(**PLANNED, post_b_windows_changed="yes")
     _, first, second = measures(record, UnitSystem.US)
     assert (first.name, first.record.number("cost")) == (
-        "Ceiling insulation to R-60 (package A)",
+        "Package A: ceiling insulation to R-60",
         3200,
     )
-    assert (second.name, second.in_package) == ("New windows (package B)", False)
+    assert (second.name, second.in_package) == ("Package B: new windows", False)
 
 
 @pytest.mark.parametrize(
