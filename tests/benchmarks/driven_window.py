@@ -4,14 +4,17 @@ import os
 import sys
 import tempfile
 import time
+from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QSettings, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog, QTabWidget
 
+from engine.learning import startup
 from gui import app, folders
 from gui.widgets.import_dialog import ImportDialog
+from tests.benchmarks.harness import cost_of
 
 
 class Driven:
@@ -22,43 +25,66 @@ class Driven:
         QSettings.setDefaultFormat(QSettings.Format.IniFormat)
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, self._own.name)
         folders.own_folder = lambda: Path(self._own.name)
-        self.window, self.pause, self.faults = app.start(QApplication([])), 0, []
+        startup.tune()
+        self.window, self._gaps, self._faults = app.start(QApplication([])), [], []
         self.window.resize(1366, 730)
-        self.window.worker.failed.connect(self.faults.append)
-        self.tab = self.window.tabs[tab]
-        self.window.pages.setCurrentWidget(self.tab)
-        QTest.qWaitForWindowExposed(self.window)  # the first paint counts as start-up
-        self.window.repaint()
-        self.do(self.tab.warm_up)
-        self.loading_pause, self.pause = self.pause, 0
+        self.window.worker.failed.connect(self._faults.append)
+        QTest.qWaitForWindowExposed(self.window)
+        self.do(lambda: None, until=lambda: self.window.findChild(QTabWidget))  # built when idle
+        self.do(lambda: self.window.begin("house"))
+        self.go(tab)
 
-    def do(self, act):
-        """Act, and run the window until its work is done and painted. Returns the seconds."""
-        loop, timer, ticks = QEventLoop(), QTimer(interval=2), [time.perf_counter()]
+    @property
+    def tab(self):
+        return self.window.tab
+
+    def go(self, name):
+        tab = self.window.tabs[name]
+        self.do(lambda: self.window.pages.setCurrentWidget(tab))
+        self.do(tab.warm_up)
+
+    def pause(self):
+        """The longest since it was last asked, in ms: by the clock, and counting only the time in
+        which this program had a processor."""
+        gaps, self._gaps = self._gaps, []
+        return f"{1000 * max(gap[0] for gap in gaps):.0f} ({1000 * max(map(min, gaps)):.0f})"
+
+    def do(self, act, until=lambda: True):
+        """Act, and run the window until its work is done and painted. Returns the cost."""
+        loop, timer, ticks = QEventLoop(), QTimer(interval=2), []
+
+        def mark():
+            ticks.append((time.perf_counter(), time.process_time()))
 
         def tick():
-            ticks.append(time.perf_counter())
-            self.pause = max(self.pause, 1000 * (ticks[-1] - ticks[-2]))
+            mark()
             waited_for = [task for task in self.window.worker.tasks if task.name != "autosave"]
-            if not waited_for and len(ticks) > 2:
+            if not waited_for and len(ticks) > 2 and until():
                 loop.quit()
 
-        act()
+        def run():
+            mark()
+            act()
+            timer.start()
+            loop.exec()
+            timer.stop()
+            QApplication.processEvents()  # what the last result left to paint
+            mark()
+
         timer.timeout.connect(tick)
-        timer.start()
-        loop.exec()
-        timer.stop()
-        self.window.repaint()
-        assert not self.faults, self.faults
-        return time.perf_counter() - ticks[0]
+        cost = cost_of(run)
+        self._gaps += [(b[0] - a[0], b[1] - a[1]) for a, b in pairwise(ticks)]
+        assert not self._faults, self._faults
+        return cost
 
     def answer_with(self, path):
         QFileDialog.getOpenFileName = QFileDialog.getSaveFileName = lambda *_: (str(path), "")
+        QFileDialog.getExistingDirectory = lambda *_: str(path)
 
-    def drop(self, path):
-        self.do(lambda: self.window.open_paths([path]))
+    def drop(self, *paths):
+        self.do(lambda: self.window.open_paths(paths))
         self._confirm_import()
-        assert self.records
+        assert self.window.document.job.every_site
 
     def _confirm_import(self):
         for dialog in self.window.findChildren(ImportDialog):
@@ -66,13 +92,11 @@ class Driven:
                 assert dialog.confirm.isEnabled()
                 self.do(dialog.confirm.click)
 
-    def choose(self, entries):
-        """Make the entries, and turn to the page that answers them."""
-        name = next(iter(entries), self.tab.binding.answer_beside)
-        if entries:
-            self.do(lambda: self.tab.edit(name, self.tab.values | entries))
-        if name:
-            self.do(lambda: self.tab.form.turn_to(name))
+    def enter(self, **entries):
+        """Make the entries, and turn to the page that answers the first."""
+        name = next(iter(entries))
+        self.do(lambda: self.tab.edit(name, self.tab.values | entries))
+        self.do(lambda: self.tab.form.turn_to(name))
 
     def train(self, path):
         from gui.training.dialog import TrainingDialog
@@ -84,3 +108,20 @@ class Driven:
         self._confirm_import()
         self.do(dialog.train.click)
         assert dialog.outcome
+
+    def report(self):
+        """The dialog, once it shows the whole job's report."""
+        from gui.report.dialog import ReportDialog
+
+        def ask():
+            self.window.commands["report"].trigger()
+            self.window.findChildren(ReportDialog)[-1].whole_job.setChecked(True)
+
+        self.do(ask)
+        dialog = self.window.findChildren(ReportDialog)[-1]
+        assert dialog.pdf
+        return dialog
+
+    def close(self):
+        self.window.document.undo.setClean()
+        self.window.close()

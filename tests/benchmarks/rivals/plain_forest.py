@@ -1,4 +1,4 @@
-"""The alternative: the paper's forest in a plain script. python plain_forest.py FOREST IN OUT"""
+"""The alternative: the paper's forest in a plain script. It takes FOREST IN OUT."""
 
 import sys
 

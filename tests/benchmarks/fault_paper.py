@@ -1,16 +1,11 @@
-"""Paper 001's Table 7 on the simulated mosque: under a random split of rows, and honest ones.
+"""The fault paper's Table 7 on the simulated mosque, under a random split and honest ones.
 
-    python tests/benchmarks/faults_table7.py CORPUS_FOLDER [--rows N] [--only CLASSIFIER]
-
-The folder is that of packaging/models/fault_corpus.py. The classifiers read the main meter, the
-outdoor temperature and the calendar, at Table 6's best settings but with fewer trees. Nothing is
-tuned.
+The classifiers read the main meter, the outdoor temperature and the calendar, at Table 6's best
+settings but with fewer trees. Nothing is tuned.
 """
 
-import argparse
-from pathlib import Path
+from itertools import product
 
-import harness  # noqa: F401  (it puts the recipes on the path)
 import numpy as np
 import pandas as pd
 from fault_corpus import load
@@ -20,6 +15,7 @@ from engine.faults.levels import FAULTS, SCALES, SEVERITIES
 from engine.faults.study import classifiers
 from engine.faults.study.classifiers import TrainingSet, fit
 from engine.faults.study.validation import accuracy
+from tests.benchmarks.harness import number, setting
 
 SETTINGS = {
     classifiers.LOGISTIC: {"C": 26},
@@ -34,11 +30,12 @@ SETTINGS = {
 PLAIN = ["kwh", "kwh_sum", "kwh_std", "outdoor_c", "hour", "weekday", "day"]
 PARTS = ("trend", "seasonal", "residual")
 DECOMPOSED = PLAIN + [f"{part}{of}" for part in PARTS for of in ("", "_sum", "_std")]
+INPUTS = {"decomposed": DECOMPOSED, "plain": PLAIN}
 HELD_OUT_BLOCKS = (1, 5, 9)
-TEST_ROWS = 6_000
+ROWS = 6_000
 
 
-def hours_of(path, *, by_block):
+def _hours_of(path, *, by_block):
     """Every hour of every run. The paper decomposes a run whole; `by_block` keeps the 13 blocks
     of four weeks apart, so that held-out weeks share no seasonal pattern with the others."""
     tables = []
@@ -63,50 +60,37 @@ def hours_of(path, *, by_block):
     return pd.concat(tables, ignore_index=True)
 
 
-def splits(corpus, rows):
+def _splits(corpus):
     """Each set of training hours, with its sets of test hours by name. The random split draws whole
     days first, so that a test hour has hours of its own day in training, as in the whole year."""
     home = corpus / "mosque_dhahran.npz"
-    hours = hours_of(home, by_block=False)
-    days = np.random.default_rng(0).permutation(len(hours) // 24)[: round(rows / 0.8 / 24)]
+    hours = _hours_of(home, by_block=False)
+    days = np.random.default_rng(0).permutation(len(hours) // 24)[: round(ROWS / 0.8 / 24)]
     shuffled = hours[np.isin(hours.index // 24, days)].sample(frac=1, random_state=0)
     cut = round(0.8 * len(shuffled))
-    yield shuffled[:cut], {"random rows": shuffled[cut:]}
-    shuffled = hours_of(home, by_block=True).sample(frac=1, random_state=0)
+    yield shuffled[:cut], {"Random rows": shuffled[cut:]}
+    shuffled = _hours_of(home, by_block=True).sample(frac=1, random_state=0)
     held_out = shuffled["block"].isin(HELD_OUT_BLOCKS)
-    tests = {"held-out weeks": shuffled[held_out][:TEST_ROWS]}
+    tests = {"Held-out four-week blocks": shuffled[held_out][:ROWS]}
     if (other := corpus / "mosque_riyadh.npz").exists():
-        away = hours_of(other, by_block=True)
+        away = _hours_of(other, by_block=True)
         faulty_days = away["day"][away["type"] > 0]
-        tests["Riyadh"] = away[away["day"].isin(faulty_days)].sample(TEST_ROWS, random_state=0)
-    yield shuffled[~held_out][:rows], tests
+        tests["The same mosque in Riyadh"] = away[away["day"].isin(faulty_days)].sample(
+            ROWS, random_state=0
+        )
+    yield shuffled[~held_out][:ROWS], tests
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path)
-    parser.add_argument("--rows", type=int, default=6_000, help="of training hours")
-    parser.add_argument("--only", choices=SETTINGS)
-    options = parser.parse_args()
-    names, found = [options.only] if options.only else list(SETTINGS), {}
-    for taught, tests in splits(options.corpus, options.rows):
-        for target in ("type", "severity"):
-            for label, columns in (("without", PLAIN), ("with", DECOMPOSED)):
-                blocks = taught["block"].to_numpy()
-                lesson = TrainingSet(
-                    taught[columns].to_numpy(float), taught[target].to_numpy(), blocks
-                )
-                models = {name: fit(name, SETTINGS[name], lesson, lambda: None) for name in names}
-                for split, test in tests.items():
-                    truth, table = test[target].to_numpy(), test[columns].to_numpy(float)
-                    row = {
-                        name: accuracy(truth, one.predict(table)) for name, one in models.items()
-                    }
-                    commonest = 100 * np.bincount(truth).max() / len(truth)
-                    found[target, label, split] = row | {"Commonest class": commonest}
-    print(f"Accuracy, %, from at most {options.rows:,} training hours")
-    print(pd.DataFrame(found).T.sort_index().round().astype(int).to_string())
-
-
-if __name__ == "__main__":
-    main()
+def table_7():
+    splits = list(_splits(setting("corpus")))
+    yield "Task", "Split", *SETTINGS, "Commonest class"
+    for target, (label, columns) in product(("type", "severity"), INPUTS.items()):
+        for taught, tests in splits:
+            inputs, blocks = taught[columns].to_numpy(float), taught["block"].to_numpy()
+            lesson = TrainingSet(inputs, taught[target].to_numpy(), blocks)
+            models = [fit(name, chosen, lesson, lambda: None) for name, chosen in SETTINGS.items()]
+            for split, test in tests.items():
+                truth, table = test[target].to_numpy(), test[columns].to_numpy(float)
+                found = [accuracy(truth, model.predict(table)) for model in models]
+                found.append(100 * np.bincount(truth).max() / len(truth))
+                yield f"{target.capitalize()}, {label}", split, *map(number, found)

@@ -1,13 +1,14 @@
-"""The alternative: the paper's forest study in a plain script. python training_plain.py TESTS"""
+"""The alternative: the paper's forest study in a plain script. It takes a table of tests."""
 
 import sys
 
 import pandas as pd
-from plain_forest import NUMBERS, WORDS
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.feature_selection import RFE
 from sklearn.inspection import permutation_importance
 from sklearn.model_selection import train_test_split
+
+from tests.benchmarks.rivals.plain_forest import NUMBERS, WORDS
 
 tests = pd.read_csv(sys.argv[1])
 inputs = tests[NUMBERS].assign(**{name: pd.factorize(tests[name])[0] for name in WORDS})

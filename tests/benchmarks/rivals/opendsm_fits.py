@@ -1,6 +1,6 @@
 """Fits OpenDSM to year one and scores it on year two. It runs in OpenDSM's own environment:
 
-    PYTHON opendsm_peer.py {hourly,daily} EVERY
+    PYTHON -m tests.benchmarks.rivals.opendsm_fits {hourly,daily} EVERY
 
 prints a CSV row for every EVERY-th meter. The first fit of a process compiles code, so it is
 done twice and timed the second time.
@@ -10,12 +10,11 @@ import sys
 import time
 import warnings
 
-import harness
-
-# isort: split
 import numpy as np
 from baseline_meters import SECOND_YEAR, meters
 from opendsm import eemeter
+
+from tests.benchmarks.harness import DATA
 
 CLASSES = {
     "hourly": (eemeter.HourlyModel, eemeter.HourlyBaselineData, eemeter.HourlyReportingData),
@@ -45,7 +44,7 @@ def scored(kind, hours):
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     kind, every = sys.argv[1], int(sys.argv[2])
-    chosen = list(meters(harness.DATA.parent / "meters"))[::every]
+    chosen = list(meters(DATA / "meters"))[::every]
     scored(kind, chosen[0][1])
     print("meter,fit_s,cvrmse_pct,nmbe_pct")
     for name, hours in chosen:
