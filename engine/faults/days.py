@@ -47,14 +47,13 @@ class Days:
 
     def lagged_outdoor_c(self, hours: float) -> Floats:
         """Outdoor temperature as a mass with this time constant feels it. A gap starts it anew."""
-        from scipy.signal import lfilter  # slow to load, and only a healthy period needs it
-
-        lagged, keep = np.full_like(self[OUTDOOR], np.nan), np.exp(-1 / hours)
+        lagged, taken = np.full_like(self[OUTDOOR], np.nan), 1 - np.exp(-1 / hours)
         edges = np.flatnonzero(np.diff(self.known(OUTDOOR), prepend=False, append=False))
         for first, end in edges.reshape(-1, 2):
             run = self[OUTDOOR][first:end].ravel()
-            felt, _ = lfilter([1 - keep], [1, -keep], run, zi=[keep * run[:24].mean()])
-            lagged[first:end] = felt.reshape(-1, 24)
+            from_first_mean = pd.Series(np.append(run[:24].mean(), run))
+            felt = from_first_mean.ewm(alpha=taken, adjust=False).mean()
+            lagged[first:end] = felt.to_numpy()[1:].reshape(-1, 24)
         return lagged
 
     def only(self, channels: set[str]) -> "Days":
