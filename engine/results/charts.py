@@ -1,10 +1,13 @@
-"""Drawing a chart block with matplotlib."""
+"""Drawing a chart block with matplotlib, for the screen, a workbook or a report.
+
+The artists go straight onto a figure. Matplotlib's axes and legends measure each text several
+times to lay themselves out, which took two thirds of a chart's time, and the layout here is fixed.
+"""
 
 import io
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
 from itertools import pairwise
 from typing import Any
 
@@ -12,17 +15,23 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib import dates
 from matplotlib.artist import Artist
-from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
-from matplotlib.font_manager import fontManager
 from matplotlib.image import BboxImage
 from matplotlib.lines import Line2D
-from matplotlib.patches import Patch, Polygon
-from matplotlib.text import Annotation
+from matplotlib.patches import Patch, Polygon, Rectangle
 from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import (
+    Bbox,
+    BboxBase,
+    BboxTransform,
+    BboxTransformTo,
+    Transform,
+    TransformedBbox,
+    blended_transform_factory,
+)
 
 from engine.results import blocks
 from engine.results.blocks import (
@@ -38,7 +47,8 @@ from engine.results.blocks import (
     Role,
     Spans,
 )
-from engine.results.palette import FONT_FAMILIES, FONT_FOLDER, LIGHT, Palette
+from engine.results.lettering import Lettering, Word, width_inches
+from engine.results.palette import LIGHT, Palette
 
 Drawn = tuple[Sequence[Artist], Artist]
 """What goes on the axes, and what stands for it in the legend."""
@@ -47,21 +57,21 @@ _HATCHES = dict(zip(KINDS, ("", "////", "....", "\\\\\\\\", "xxxx", "----"), str
 _MANY_POINTS = 60
 
 
-def artists_of(layer: blocks.Layer, axes: Axes, palette: Palette) -> Drawn:
+def _artists_of(layer: blocks.Layer, frame: BboxBase, data: Transform, palette: Palette) -> Drawn:
     if isinstance(layer, Labels):
-        return _labels(layer, palette), Patch()
+        return [_labels(layer, palette)], Patch()
     colour = _colour(layer.role, palette)
     if isinstance(layer, Bars):
         return _bars(layer, colour, palette)
     if isinstance(layer, Spans):
         boxes = [_box(*span, 0, 1) for span in zip(layer.starts, layer.ends, strict=True)]
         shade = PolyCollection(boxes, facecolor=colour, alpha=0.18, linewidth=0, zorder=0)
-        shade.set_transform(axes.get_xaxis_transform())
+        shade.set_transform(blended_transform_factory(data, BboxTransformTo(frame)))
         return [shade], Patch(facecolor=colour, alpha=0.18, linewidth=0)
     if isinstance(layer, Heatmap):
         colours = LinearSegmentedColormap.from_list("", [palette.panel, colour])
         scale = Normalize(layer.low, layer.high)
-        image = BboxImage(axes.bbox, cmap=colours, norm=scale, origin="lower", zorder=2)
+        image = BboxImage(frame, cmap=colours, norm=scale, origin="lower", zorder=2)
         image.set_data(np.array(layer.rows))
         image.set_interpolation("nearest")
         return [image], Patch(facecolor=colour, linewidth=0)
@@ -126,34 +136,24 @@ def _area(layer: Band | blocks.Histogram, colour: str) -> Polygon:
     return Polygon(corners, facecolor=colour, alpha=alpha, linewidth=0)
 
 
-def _labels(layer: Labels, palette: Palette) -> list[Artist]:
-    paper = {"facecolor": palette.paper, "alpha": 0.8, "linewidth": 0, "pad": 1}
-    return [
-        Annotation(
-            text, (x, y), (6 * layer.beside, 0), textcoords="offset points", color=palette.ink,
-            ha="left" if layer.beside else "center", va="center", size=7.5, bbox=paper, zorder=6,
-        )
-        for x, y, text in zip(layer.x, layer.y, layer.texts, strict=True)
-    ]  # fmt: skip
+def _labels(layer: Labels, palette: Palette) -> Lettering:
+    align, shift = (0, 6) if layer.beside else (0.5, 0)
+    placed = zip(layer.x, layer.y, layer.texts, strict=True)
+    words = [Word(x, y, text, align, shift) for x, y, text in placed]
+    lettering = Lettering(words, palette.ink, _LABEL_POINTS, backing=palette.paper)
+    lettering.set_zorder(6)
+    return lettering
 
-
-# Drawing a chart block with matplotlib, for the screen, a workbook or a PDF.
 
 Inches = tuple[float, float]
+Ticks = Sequence[tuple[float, str]]
 
-for _font in ("Lato-Regular.ttf", "DroidSansFallbackFull.ttf"):
-    fontManager.addfont(FONT_FOLDER / _font)
-_STYLE: Any = {
-    "font.family": list(FONT_FAMILIES),
-    "font.size": 8.5,
-    "text.parse_math": False,
-    "hatch.linewidth": 0.5,
-    "svg.fonttype": "none",
-    "svg.hashsalt": "wattwalk",
-}
+_STYLE: Any = {"hatch.linewidth": 0.5, "svg.fonttype": "none", "svg.hashsalt": "wattwalk"}
+_TEXT_POINTS, _LABEL_POINTS = 8.5, 7.5
 _LEFT_IN, _RIGHT_IN, _BOTTOM_IN, _TOP_IN = 0.56, 0.16, 0.42, 0.1
 _TITLE_IN = 0.14
 _LEGEND_LINE_IN, _LEGEND_KEY_IN = 0.155, 0.4
+_KEY_IN, _KEY_HEIGHT_IN, _GAP_IN = 0.19, 0.083, 0.06
 _LETTER_IN, _LONGEST_LABEL = 0.064, 28
 _DRAWING = threading.Lock()
 
@@ -174,76 +174,86 @@ def to_file(chart: Chart, size: Inches, kind: str) -> bytes:
     return buffer.getvalue()
 
 
-@cache
-def _blank(palette: Palette) -> tuple[FigureCanvasAgg, Axes]:
-    """Making axes and ticks costs more than drawing on them, so one figure serves every chart."""
-    figure = Figure(facecolor=palette.paper)
-    axes = figure.add_axes((0, 0, 1, 1), facecolor="none", autoscale_on=False, axisbelow=True)
-    axes.spines[["left", "right", "top"]].set_visible(False)
-    axes.spines["bottom"].set_color(palette.context)
-    axes.tick_params(length=0, pad=4, labelcolor=palette.muted)
-    axes.grid(axis="y", color=palette.rule, linewidth=0.7)
-    axes.set_title("", y=1)  # a fixed place spares measuring every tick label
-    for axis in (axes.xaxis, axes.yaxis):
-        axis.label.set_color(palette.muted)
-    return FigureCanvasAgg(figure), axes
-
-
 @contextmanager
 def _drawn(chart: Chart, size: Inches, dpi: float, palette: Palette) -> Iterator[FigureCanvasAgg]:
-    width, height = size
     with _DRAWING, mpl.rc_context(_STYLE):
-        canvas, axes = _blank(palette)
-        figure = canvas.figure
-        figure.set_dpi(dpi)
-        figure.set_size_inches(width, height, forward=False)
-        columns, lines = _legend_shape([one.label for one in chart.layers if one.label], width)
-        top = _TOP_IN + lines * _LEGEND_LINE_IN
-        bottom = _BOTTOM_IN if chart.x.label else _BOTTOM_IN / 1.7
-        places, labels = _ticks(chart.y, int((height - bottom - top) / 0.24))
-        left = _LEFT_IN + _LETTER_IN * max(max(map(len, labels), default=0) - 4, 0)
-        left -= 0 if chart.y.label else _TITLE_IN
-        right = _room_for_labels(chart, width - left)
-        inner = (width - left - right, height - bottom - top)
-        axes.set_position((left / width, bottom / height, inner[0] / width, inner[1] / height))
-        axes.set_xticks(*_ticks(chart.x, int(inner[0] / (0.42 if chart.x.high < 1e4 else 0.6))))
-        for place, label in zip(axes.get_xticks(), axes.get_xticklabels(), strict=True):
-            room = right + inner[0] * (chart.x.high - place) / (chart.x.high - chart.x.low or 1)
-            cut_off = _LETTER_IN * len(label.get_text()) / 2 > room
-            label.set_horizontalalignment("right" if cut_off else "center")
-        axes.set_yticks(places, labels)
-        axes.set(xlim=(chart.x.low, chart.x.high), ylim=(chart.y.low, chart.y.high))
-        axes.xaxis.label.set_text(chart.x.label)
-        axes.yaxis.label.set_text(chart.y.label)
-        last_centre = inner[0] + right - _LETTER_IN * len(chart.x.label) / 2
-        axes.xaxis.set_label_coords(min(0.5, last_centre / inner[0]), -0.24 / inner[1])
-        axes.yaxis.set_label_coords((0.16 - left) / inner[0], 0.5)
-        drawn = [(artists_of(layer, axes, palette), layer.label) for layer in chart.layers]
-        artists = [axes.add_artist(artist) for (shown, _), _ in drawn for artist in shown]
-        named = [
-            (key, _cut(label) if len(label) > 60 else label) for (_, key), label in drawn if label
-        ]
-        if named:
-            artists.append(
-                figure.legend(
-                    *zip(*named, strict=True),
-                    loc="upper left",
-                    ncols=columns,
-                    frameon=False,
-                    borderpad=0,
-                    borderaxespad=0.2,
-                    labelspacing=0.25,
-                    handlelength=1.6,
-                    handletextpad=0.5,
-                    columnspacing=1.2,
-                    labelcolor=palette.ink,
-                )
-            )
-        try:
-            yield canvas
-        finally:
-            for artist in artists:
-                artist.remove()
+        yield FigureCanvasAgg(_figure(chart, size, dpi, palette))
+
+
+def _figure(chart: Chart, size: Inches, dpi: float, palette: Palette) -> Figure:
+    (width, height), x, y = size, chart.x, chart.y
+    columns, lines = _legend_shape([one.label for one in chart.layers if one.label], width)
+    bottom = _BOTTOM_IN if x.label else _BOTTOM_IN / 1.7
+    top = height - _TOP_IN - lines * _LEGEND_LINE_IN
+    y_ticks = _ticks(y, int((top - bottom) / 0.24))
+    left = _LEFT_IN + _LETTER_IN * max(max(map(len, y_ticks[1]), default=0) - 4, 0)
+    left -= 0 if y.label else _TITLE_IN
+    inner = Bbox.from_extents(left, bottom, width - _room_for_labels(chart, width - left), top)
+    x_ticks = _ticks(x, int(inner.width / (0.42 if x.high < 1e4 else 0.6)))
+    limits = Bbox.from_bounds(x.low, y.low, x.high - x.low or 1, y.high - y.low or 1)
+
+    figure = Figure(size, dpi, facecolor=palette.paper)
+    inches, to_inches = figure.dpi_scale_trans, BboxTransform(limits, inner)
+    frame, data, named = TransformedBbox(inner, inches), to_inches + inches, []
+    for layer in chart.layers:
+        shown, key = _artists_of(layer, frame, data, palette)
+        for artist in shown:
+            if not artist.is_transform_set():
+                artist.set_transform(data)
+            figure.add_artist(artist).set_clip_box(frame)
+        if layer.label:
+            named.append((key, _cut(layer.label) if len(layer.label) > 60 else layer.label))
+    along = to_inches.transform(np.column_stack([x_ticks[0], x_ticks[0]]))[:, 0]
+    up = to_inches.transform(np.column_stack([y_ticks[0], y_ticks[0]]))[:, 1]
+    ticks = list(zip(along, x_ticks[1], strict=True)), list(zip(up, y_ticks[1], strict=True))
+    axes = _axes(chart, inner, width, *ticks, palette)
+    for artist in (*axes, *_legend(named, columns, height, palette)):
+        figure.add_artist(artist).set_transform(inches)
+    return figure
+
+
+def _axes(
+    chart: Chart, inner: Bbox, width: float, along: Ticks, up: Ticks, palette: Palette
+) -> Iterator[Artist]:
+    """In inches, as the ticks' places are."""
+    left, bottom, right, top = inner.extents
+    rules = [point for at, _ in up for point in ((left, at), (right, at), (np.nan, np.nan))]
+    yield Line2D(*np.reshape(rules, (-1, 2)).T, color=palette.rule, linewidth=0.7, zorder=0.5)
+    yield Line2D([left, right], [bottom, bottom], color=palette.context, linewidth=0.8, zorder=2.5)
+    words = [Word(left - _GAP_IN, at, label, 1) for at, label in up]
+    for at, label in along:
+        cut_off = _LETTER_IN * len(label) / 2 > width - at
+        words.append(Word(at, bottom - 0.11, label, 1 if cut_off else 0.5))
+    last_centre = width - _LETTER_IN * len(chart.x.label) / 2
+    words.append(Word(min((left + right) / 2, last_centre), bottom - 0.3, chart.x.label))
+    words.append(Word(0.1, (bottom + top) / 2, chart.y.label, upright=True))
+    yield Lettering(words, palette.muted, _TEXT_POINTS)
+
+
+def _legend(
+    named: Sequence[tuple[Artist, str]], columns: int, height: float, palette: Palette
+) -> Iterator[Artist]:
+    """In inches, from the top left corner, a column at a time."""
+    x, words = 0.025, []
+    for column in np.array_split(range(len(named)), columns):
+        entries = [named[at] for at in column]
+        for line, (like, label) in enumerate(entries):
+            y = height - 0.075 - line * _LEGEND_LINE_IN
+            yield _key(like, x, y)
+            words.append(Word(x + _KEY_IN + _GAP_IN, y, label, 0))
+        widths = (width_inches(label, _TEXT_POINTS) for _, label in entries)
+        x += _LEGEND_KEY_IN + max(widths, default=0)
+    yield Lettering(words, palette.ink, _TEXT_POINTS)
+
+
+def _key(like: Artist, x: float, y: float) -> Artist:
+    key: Artist = Rectangle((x, y - _KEY_HEIGHT_IN / 2), _KEY_IN, _KEY_HEIGHT_IN)
+    if isinstance(like, Line2D):
+        along = [x + _KEY_IN / 2] if like.get_linestyle() == "None" else [x, x + _KEY_IN]
+        key = Line2D(along, [y] * len(along))
+    key.update_from(like)
+    key.set_clip_on(False)
+    return key
 
 
 def _room_for_labels(chart: Chart, width: float) -> float:
@@ -269,7 +279,9 @@ def _legend_shape(labels: Sequence[str], width: float) -> tuple[int, int]:
 
 def _ticks(axis: Axis, room: int) -> tuple[list[float], list[str]]:
     if axis.ticks:
-        return [place for place, _ in axis.ticks], [_cut(label) for _, label in axis.ticks]
+        low, high = sorted((axis.low, axis.high))
+        inside = [(place, label) for place, label in axis.ticks if low <= place <= high]
+        return [place for place, _ in inside], [_cut(label) for _, label in inside]
     if axis.dates:
         return _date_ticks(axis, room)
     locator = MaxNLocator(max(room, 2), steps=[1, 2, 5, 10], integer=axis.whole)
