@@ -194,6 +194,7 @@ def _table(document: Document, table: Table) -> None:
     grid = document.add_table(len(rows), len(table.columns), _TABLE)
     grid.autofit = False
     widths = _widths(table)
+    heading, plain = (document.styles[name].style_id for name in (_TABLE_HEADING, _TABLE_TEXT))
     for column, width in zip(grid.columns, widths, strict=True):
         column.width = width
     for at, (row, texts) in enumerate(zip(grid.rows, rows, strict=True)):
@@ -201,7 +202,8 @@ def _table(document: Document, table: Table) -> None:
         _keep_whole(row, heads=heads)
         for cell, column, text, width in zip(row.cells, table.columns, texts, widths, strict=True):
             cell.width, line = width, cell.paragraphs[0]
-            line.style = _TABLE_HEADING if heads or (last and table.total) else _TABLE_TEXT
+            # By its id: python-docx searches every style for a name, which is slow for each cell.
+            line._p.style = heading if heads or (last and table.total) else plain
             line.alignment = WD_ALIGN_PARAGRAPH.RIGHT if column.aligned_right else None
             line.paragraph_format.keep_with_next = not last and len(rows) <= _ROWS_KEPT_TOGETHER
             first, newline, rest = text.partition("\n")
