@@ -1,6 +1,7 @@
 """wattwalk-cli: the window's work without a screen."""
 
 import argparse
+import gc
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -19,7 +20,9 @@ def run() -> None:
     startup.tune()
     console.speak_utf8()
     with suppress(BrokenPipeError):  # the reader, such as `head`, has seen enough
-        sys.exit(main())
+        status = main()
+        gc.freeze()  # searching the libraries for garbage on the way out takes a tenth of the run
+        sys.exit(status)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -180,11 +180,12 @@ def outliers(book: Ledger, window: Span) -> list[Outlier]:
 def _comparable(periods: Sequence[Period], at: int) -> list[Period]:
     """The bills on either side, and those of the same season in other years."""
     own = periods[at]
+    middle = (own.start + own.end) / 2
     same_season = [
         other
         for other in periods
-        if (apart := abs(other.start + other.end - own.start - own.end) / 2) > YEAR_DAYS / 2
-        and abs(apart - YEAR_DAYS * round(apart / YEAR_DAYS)) <= _SAME_SEASON_DAYS
+        if (apart := abs((other.start + other.end) / 2 - middle)) > YEAR_DAYS / 2
+        and (apart + _SAME_SEASON_DAYS) % YEAR_DAYS <= 2 * _SAME_SEASON_DAYS
     ]
     beside = [
         p for p in periods[max(at - 1, 0) : at + 2] if own.start == p.end or own.end == p.start

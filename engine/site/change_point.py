@@ -11,10 +11,11 @@ rest is least squares.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, cached_property
 
 import numpy as np
 
-from engine.inputs.frames import Floats
+from engine.inputs.frames import Floats, Ints
 
 _STEP_K = 0.25  # between the balance points that are tried
 _MOST_POINTS = 120  # beyond this many the step widens, since pairs are tried
@@ -94,7 +95,7 @@ class ChangePoint:
     def corners_c(self) -> Floats:
         return np.array([self.coldest_c, *self.balance_points_c, self.warmest_c])
 
-    @property
+    @cached_property
     def _lowest_c(self) -> Floats:
         return np.asarray(self.corners_c[self._curve(self.corners_c).argmin()])
 
@@ -218,7 +219,7 @@ def _best_of_each_shape(rows: Floats, use: _Sample) -> Iterator[tuple[float, Cha
                 terms = (at, slopes[at], 0, 0) if term is heating else (0, 0, at, slopes[at])
                 yield use.variance - explained[at], model(shape, *terms)
 
-    below, above = np.triu_indices(len(points))
+    below, above = _pairs(len(points))
     between = ((heating.residuals * use.weights) @ cooling.residuals.T)[below, above]
     of_heating, of_cooling = heating.variance[below], cooling.variance[above]
     heating_use, cooling_use = heating.with_use[below], cooling.with_use[above]
@@ -238,6 +239,12 @@ def _best_of_each_shape(rows: Floats, use: _Sample) -> Iterator[tuple[float, Cha
             at = int(np.where(among & possible, explained, -np.inf).argmax())
             found = model(shape, below[at], heats[at], above[at], cools[at])
             yield use.variance - explained[at], found
+
+
+@cache
+def _pairs(count: int) -> tuple[Ints, ...]:
+    """Every two of so many balance points, the lower first, and each with itself."""
+    return np.triu_indices(count)
 
 
 def _candidate_points(means_c: Floats) -> Floats:

@@ -49,6 +49,8 @@ _YEAR_TO_YEAR_K = 0.3
 """How far a regional record moved against New York's own station from one year to the next."""
 _PLACE_TO_PLACE_K = {"CA": 1.0, "US": 2.0}
 """How far a site can lie from the nearest station, or from the mean of its climate division."""
+_DAYS_AT_ONCE = 1_000
+"""Normal days are laid out in whole blocks, which the buildings of one town then share."""
 _ANOTHER_PLACE_K = 4
 """No year is this much warmer or colder than its place's normal one."""
 
@@ -120,6 +122,16 @@ class Normals:
     def between(self, start: int, end: int) -> Floats:
         dates = np.arange(start, end).astype("M8[D]")
         return np.asarray(self._year_c[(dates - dates.astype("M8[Y]")).astype(int)])
+
+    def of_bills(self, spans: Spans) -> Floats:
+        """The mean of each."""
+        first, last = int(spans.min()) // _DAYS_AT_ONCE, int(spans.max()) // _DAYS_AT_ONCE
+        return _normal_days(self, first * _DAYS_AT_ONCE, (last + 1) * _DAYS_AT_ONCE).of_bills(spans)
+
+
+@lru_cache(maxsize=256)
+def _normal_days(normals: Normals, start: int, end: int) -> Daily:
+    return Daily(start, normals.between(start, end))
 
 
 # The bundled monthly records.
@@ -361,10 +373,7 @@ def normal_weather(
             return None
         normals, offset_k = record.normals, occurred.offset_k or 0
         doubt_k = _PLACE_TO_PLACE_K[place.country] if occurred.offset_k is None else _YEAR_TO_YEAR_K
-    days = _as_array(spans)
-    first, after = int(days.min()), int(days.max())
-    means_c = Daily(first, normals.between(first, after)).of_bills(days)
-    warmer_k = occurred.means_c - means_c
+    warmer_k = occurred.means_c - normals.of_bills(_as_array(spans))
     check_same_place(normals, float(np.nanmean(warmer_k)))
     shifted_c = occurred.temperatures_c + (offset_k - warmer_k)[:, None]
     return NormalWeather(normals.name, shifted_c, doubt_k)

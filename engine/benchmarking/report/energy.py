@@ -57,6 +57,10 @@ class _History:
     def book(self) -> Ledger:
         return ledger(bills_in(self.record.values.get("bills")), self.record.text("place_country"))
 
+    @property
+    def has_bills(self) -> bool:
+        return any(meter.periods or meter.deliveries for meter in self.book.meters)
+
     @cached_property
     def months(self) -> dict[str, Months]:
         return bill_history.months_by_fuel(self.book)
@@ -435,7 +439,7 @@ _ODDITIES: dict[Oddity, tuple[str, str]] = {
 
 
 def _outliers(history: _History) -> list[Outlier]:
-    return bill_history.outliers(history.book, history.window) if history.months else []
+    return bill_history.outliers(history.book, history.window) if history.has_bills else []
 
 
 def _what_is_odd(history: _History, one: Outlier) -> str:
