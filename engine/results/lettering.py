@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
@@ -60,7 +60,8 @@ class Lettering(Artist):
         pen, font, frame = renderer.new_gc(), _font(self._points), self.get_clip_box()
         pen.set_foreground(self._colour)
         pen.set_linewidth(0)
-        point, height = float(renderer.points_to_pixels(1)), renderer.get_canvas_width_height()[1]
+        point = cast("float", renderer.points_to_pixels(1))
+        _, height = renderer.get_canvas_width_height()
         size = self._points * point
         for word in self._words:
             x, y = self.get_transform().transform((word.x, word.y))
