@@ -11,7 +11,7 @@ rest is least squares.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
 
@@ -95,7 +95,7 @@ class ChangePoint:
     def corners_c(self) -> Floats:
         return np.array([self.coldest_c, *self.balance_points_c, self.warmest_c])
 
-    @cached_property
+    @property
     def _lowest_c(self) -> Floats:
         return np.asarray(self.corners_c[self._curve(self.corners_c).argmin()])
 

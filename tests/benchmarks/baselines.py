@@ -17,7 +17,6 @@ from tests.benchmarks.harness import DATA, number, percent, setting, span
 METERS = DATA / "meters"
 UNITS = {"use": "kWh", "outdoor_c": "°C"}
 STEP_DAY = "2017-06-01"
-KINDS = {"hourly": "Hourly", "daily": "Daily", "monthly": "Monthly bills"}
 
 
 def opendsm_fits(kind, every):
@@ -55,30 +54,35 @@ def hourly():
         yield label, len(its), error, number(its.median(), 3), percent((its < 1).mean())
 
 
-def _range_figures(rows):
+def _holds(rows):
+    """Whether each trial's range, calibrated without its site, holds zero."""
     holds = pd.Series(False, rows.index)
     for site, its in rows.groupby("site"):
         fitted = baseline_drift.calibrated(rows[rows["site"] != site])
         half = np.maximum(np.exp(its[list(savings.TERMS)] @ fitted), np.log1p(its["guideline"]))
         holds[its.index] = its["error"] <= half
-    usual = rows[rows["usual"]]
-    return (
-        percent(holds[usual.index].mean()),
-        span(holds[usual.index].groupby(usual["site"]).mean()),
-        span(holds.groupby(rows["months"]).mean().drop(12)),
-        percent(holds[rows["shortfall"] > np.log(365 / 300)].mean()),
-        percent((usual["error"] <= usual["guideline"]).mean()),
-    )
+    return holds
 
 
 def ranges():
     trials = baseline_drift.trials(METERS)
-    yield (
-        "Data", "The 90 % range holds zero", "By site", "Periods of up to six months",
-        "Baselines under 300 days", "Guideline 14's 90 % band holds zero",
-    )  # fmt: skip
-    for kind, rows in trials.groupby("kind", sort=False):
-        yield KINDS.get(kind, kind.capitalize()), *_range_figures(rows)
+    trials["holds"] = pd.concat(_holds(rows) for _, rows in trials.groupby("kind"))
+    trials["in_band"] = trials["error"] <= trials["guideline"]
+    usual, short = trials[trials["usual"]], trials["shortfall"] > np.log(365 / 300)
+
+    def by_kind(column):
+        shares = usual.groupby("kind", sort=False)[column].mean()
+        return ", ".join(f"{kind} {percent(share)}" for kind, share in shares.items())
+
+    def spread(rows, *by):
+        return span(rows.groupby(["kind", *by])["holds"].mean())
+
+    yield "What holds zero", "Share of the meters"
+    yield "The 90 % range of a year's saving", by_kind("holds")
+    yield "The same, site by site", spread(usual, "site")
+    yield "The range of a week to six months", spread(trials[trials["months"] < 12], "months")
+    yield "The range from a baseline under 300 days", spread(trials[short])
+    yield "Guideline 14's 90 % band", by_kind("in_band")
 
 
 def _changed(hours):

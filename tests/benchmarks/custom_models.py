@@ -85,18 +85,17 @@ def houses():
 
     yield (
         "Firm", "Own tests", "Mean error, %", "Median error, %", "R²", "Inside the range, %",
-        "Mean error by draw, %", "Own model advised",
+        "Own model advised",
     )  # fmt: skip
     for firm, (tested, as_canadian) in _firms().items():
         judged = tested.sample(JUDGED_ON, random_state=100)
         pool = tested[~tested["group_id"].isin(judged["group_id"])]
-        yield firm, "none", *cells(_house_figures(None, judged.assign(**as_canadian))), "", ""
+        yield firm, "none", *cells(_house_figures(None, judged.assign(**as_canadian))), ""
         for size, draws in DRAWS.items():
             models = [_trained(pool.sample(size, random_state=100 + draw)) for draw in range(draws)]
             each = np.array([_house_figures(model, judged) for model, _ in models])
-            spread = f"{each[:, 0].min():.1f} to {each[:, 0].max():.1f}"
             advised = f"{sum(recommended for _, recommended in models)} of {draws}"
-            yield "", number(size), *cells(each.mean(axis=0)), spread, advised
+            yield "", number(size), *cells(each.mean(axis=0)), advised
 
 
 def _command(*arguments):
