@@ -7,11 +7,11 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from tests.made_up_air_handler import air_handler
 
 import resources
 from engine.job_file import load_job, save_job
 from tests.benchmarks.harness import DATA
-from tests.made_up_air_handler import air_handler
 from tests.made_up_office import office
 from tests.made_up_tests import made_up_tests
 
