@@ -32,8 +32,8 @@ def test_only_a_meter_that_follows_the_weather_has_its_error(channels, kwh, weat
         departure=lambda meter: extra[meter] * hours * FAULTY[:, None], healthy=HEALTHY,
         beyond_k=np.zeros(28),
     )  # fmt: skip
-    found, reach = (excess.excess_on(reference, channels, FAULTY),)
-    1.645 * np.hypot(weather_kwh, 0.03 * kwh)
+    found = excess.excess_on(reference, channels, FAULTY)
+    reach = 1.645 * np.hypot(weather_kwh, 0.03 * kwh)
     assert (found.kwh, found.low, found.high) == pytest.approx((kwh, kwh - reach, kwh + reach))
 
 
