@@ -357,3 +357,17 @@ def test_days_that_err_alike_count_for_less():
     for curve in fitting.fit_curves(rates, "2P"):
         alone = fitting.t_values(curve.model, rates.only(np.isin(kind, curve.kinds)))["heating"]
         assert curve.t_values == pytest.approx({"heating": alone * np.sqrt((1 - rho) / (1 + rho))})
+
+
+def test_holidays_are_fitted_as_days_of_their_own_kind():
+    holidays = pd.to_datetime(["2023-01-02", "2023-01-16", "2023-02-20"])
+    days = meter([0] * 63).starts
+    use = meter(np.where((days.day_of_week == 6) | days.isin(holidays), 20, 90))
+    assert fitting.fit(use, every(use), "US").predicted == pytest.approx(use.measured)
+
+
+def test_an_adjustment_that_ends_says_when():
+    use = meter([1] * 9)
+    entries = {"adjustment": 2.0, "adjustment_start": "2023-01-03", "adjustment_end": "2023-01-06"}
+    (found,), _ = savings.adjustments(entries, use, every(use))
+    assert (found.end, found.total) == (MONDAY + 4, 6)

@@ -262,3 +262,10 @@ def test_a_period_ends_when_the_factor_of_a_fuel_in_use_changes():
     for saved, starts in ((None, [2028, 2030, 2035]), ({"electricity": -9.0}, [2028, 2029, 2030])):
         periods = limits.path(Record({}, result), [("office", 1.0)], saved)
         assert [period.first for period in periods[:3]] == starts
+
+
+def test_only_new_york_blends_the_limits_of_a_buildings_uses():
+    record, mix = Record({"floor_area_m2": 200_000 * FT2}), [("office", 0.6), ("hotel", 0.4)]
+    allowed = [limits.limit_t(law, record, mix, 2026) for law in (NEW_YORK, BOSTON, VANCOUVER)]
+    assert allowed == pytest.approx([120 * 7.58 + 80 * 9.87, 200 * 5.3, 200 * FT2 * 25])
+    assert [limits.penalty(law, 5, 3) for law in (NEW_YORK, BOSTON, VANCOUVER)] == [536, 468, 700]

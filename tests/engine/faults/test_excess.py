@@ -68,8 +68,9 @@ def test_traces_are_the_chosen_days_by_hour_and_every_day_by_its_mean():
     assert by_day == Trace(TOTAL, [1.5, 5, None, 9], [0.33333] * 4)
 
 
-@pytest.mark.parametrize("scale", SCALES.values(), ids=SCALES)
-def test_the_levels_rise_evenly_and_each_limit_of_severity_is_one_of_them(scale):
+@pytest.mark.parametrize("fault", SCALES)
+def test_the_levels_rise_evenly_and_each_limit_of_severity_is_one_of_them(fault):
+    scale = SCALES[fault]
     assert len(set(np.diff(scale.levels))) == 1
     assert {scale.low_up_to, scale.medium_up_to} <= set(scale.levels[:-1])
 

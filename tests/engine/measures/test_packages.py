@@ -125,6 +125,7 @@ def test_fuel_that_a_measure_adds_is_no_overlap():
 def test_each_overlap_that_cannot_be_told_is_named():
     twice = [measure(gas_kwh=9.0, propane_kwh=0.5, electricity_kwh=9.0, wood_kwh=9.0)] * 2
     lacks = package(twice, TERMS).lacks
+    assert package([measure(wood_kwh=9.0, cost=5.0)] * 2, TERMS).cost == 10
     assert {fuel for lack, fuel in lacks if lack == "load"} == {"propane", "wood"}
 
 

@@ -90,8 +90,8 @@ def test_a_meter_that_exports_may_have_a_curve_below_zero():
 
 @pytest.mark.parametrize(("warmest", "step"), [(30, 0.25), (45, 0.5), (75, 0.75)])
 def test_the_grid_widens_with_the_temperatures(warmest, step):
-    outdoor = np.linspace(0, warmest, 100)
-    for bend in (11 * step, 12.3 * step, 0.3 * step + np.round(warmest * 0.8 / step) * step):
+    outdoor = 30 + np.linspace(0, warmest, 100)
+    for bend in 30 + step * np.array([3, 11, 12.3, 0.3 + np.round(warmest * 0.8 / step)]):
         model = change_point.fit(outdoor, 5 + np.maximum(bend - outdoor, 0), shape="3PH")
         lowest = np.ceil(outdoor[7] / step) * step  # 8 % of the periods lie on each side
         assert model.balance_points_c == pytest.approx((max(round(bend / step) * step, lowest),))

@@ -536,3 +536,19 @@ def test_exports_and_deliveries_do_not_set_the_year():
     for others in (steady(0, 500, fuel="export"), [bill(None, d, fuel="wood") for d in (9, 500)]):
         assert year(POWER + others, 2022).end - ZERO == 730
         assert year(steady(-400, 300) + others, 2021).end - ZERO == 300
+
+
+def test_a_register_with_periods_is_used_from_reading_to_reading():
+    assert spans(meter(dials(DOUBLING, periods=True)).periods) == [*pairwise(range(0, 301, 75))]
+
+
+def test_a_new_meter_replaces_the_last_to_have_stopped():
+    old = steady(-90, 100, meter="A", note="final bill") + steady(0, 200, meter="B")
+    found = year(old + steady(200, 365, meter="C"))
+    assert {one.name: kwh for one, _, kwh in found.parts} == {"A": 1000, "C": 3650}
+
+
+def test_fills_that_end_a_few_days_early_give_the_year_up_to_the_last():
+    drops = ((-10, 1), (10, 200), (360, 700))
+    fills = [bill(None, day, kwh, "propane") for day, kwh in drops]
+    assert year(POWER + fills).kwh["propane"] == 150 + 700

@@ -144,6 +144,7 @@ def test_bills_scale_the_house_unless_they_cannot_be_its_years(calculate):
     check(electric, heat_demand_gj=35, energy_gj=60)
     check(pumped, heating_electricity_gj=70 / 2.85, electricity_gj=60)
     check(unknown, electricity_billed=None)
+    check(odd[0], energy_gj=137.5)
     assert [one.number("fuel_billed") for one in odd] == [None, 1, 1, None]
     assert gas.remarks == both.remarks == electric.remarks == unbilled.remarks == []
     assert unknown.remarks == ["The bills need the heating fuel."]
@@ -312,3 +313,15 @@ def test_a_parts_load_holds_what_a_measure_saves_and_never_passes_the_heating():
             "heating.ceiling": 7,
         }
     )
+
+
+def test_the_width_of_a_range_follows_what_is_known_and_how_the_house_is_tightened(
+    calculate, model
+):
+    model.file.tables["stretches"] |= {"energy": [1, 2, 3], "by_the_way": [4.5] * 3}
+    described = {"ach50": None, "wall_rsi": 2.0, "foundation_rsi": 2.0}
+    records = calculate({"post_ceiling_rsi": 7.8}, described, {"ach50": None})
+    for record, spread in zip(records, (0.1, 0.2, 0.3), strict=True):
+        check(record, energy_high_gj=137.5 * math.exp(spread))
+    saved = (15 + 20 * 0.75 / 8) / 0.8  # new insulation stops up to an eighth of the air too
+    check(records[0], post_saving_gj=saved, post_saving_high_gj=saved + 3 * reach(saved))
