@@ -8,7 +8,7 @@ from engine.audit import Advice
 from engine.inputs.dates import in_words
 from engine.inputs.problems import Row
 from engine.inputs.units import UnitSystem
-from engine.inputs.words import counted, listed
+from engine.inputs.words import listed
 from engine.measures.blocks import Figures, measures_table, needs
 from engine.measures.economics import appraise, package
 from engine.measures.finding import Finding
@@ -30,19 +30,15 @@ def gist(advice: Advice, system: UnitSystem) -> str:
     if not chosen:
         return ""
     total = package(chosen, advice.terms)
-    count = f"{counted(len(chosen), 'measure')}, starting with this" if chosen[1:] else "this"
-    sentences = [f"We recommend {count}: {_in_a_sentence(chosen[0].name or 'the first below')}."]
+    first = f"“{chosen[0].name.rstrip('.') or 'Unnamed measure'}”"
+    count = f"{len(chosen)} measures. The first is" if chosen[1:] else "one measure:"
+    sentences = [f"We recommend {count} {first}."]
     if total.money is not None and total.money > 0:
         ends = f" ({span(total.money_span, rough_money)})" if total.money_span else ""
         cost = "" if total.cost is None else f", for {money(total.cost)} after incentives"
         they = "Together they" if chosen[1:] else "It"
         sentences.append(f"{they} should save about {rough_money(total.money)} a year{ends}{cost}.")
     return " ".join(sentences)
-
-
-def _in_a_sentence(name: str) -> str:
-    """`LED lamps` keeps its capitals."""
-    return (name[0].lower() + name[1:] if name[1:2].islower() else name).rstrip(".")
 
 
 def table(advice: Advice, system: UnitSystem) -> list[Block]:

@@ -49,7 +49,7 @@ _MEASURE_COLUMNS = {
     "net_present_value": "Net present\nvalue", "status": "From",
 }  # fmt: skip
 _FIXED_WIDTHS = {"name": 170, "description": 170, "status": 100}
-_SHOWN_FROM_WIDTH = {"incentive": 900, "life_years": 900, "emissions": 740, "status": 680}
+_SHOWN_FROM_WIDTH = {"incentive": 1_000, "life_years": 1_000, "emissions": 740, "status": 680}
 _FINDING_COLUMNS = {"name": "Finding", "description": "What was seen", "status": "From"}
 
 

@@ -74,7 +74,7 @@
       let (first, ..rest) = words.split("\n")
       let sums = it.total and at >= it.cells.len() - count
       // Under a figure stands its range, and under a title its explanation.
-      let below = if it.right.at(column) { muted } else { body => body }
+      let below = if it.right.at(column) { muted } else if sums { strong } else { body => body }
       table.cell(fill: if sums { colour.panel }, breakable: words.len() > 600, {
         if sums or it.titled.at(column) { strong(first) } else { first }
         for line in rest { linebreak(); below(line) }

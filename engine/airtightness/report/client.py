@@ -183,9 +183,10 @@ def sources(records: Sequence[Record]) -> list[str]:
             energy.basis(records[0]) if len(records) == 1 else "Energy is for a standard household."
         )
         said.append(
-            f"{one} Energy and savings are estimated from HOT2000's results for about a million "
-            f"Canadian houses, before and after their retrofits. {energy.NOT_A_RATING} Four houses "
-            "in five fall inside the ranges given. Prices leave out fixed charges."
+            "Energy and savings are estimated from the results of HOT2000, Canada's software for "
+            f"house energy, for about a million houses before and after their retrofits. {one} "
+            f"{energy.NOT_A_RATING} Four houses in five fall inside the ranges given. Prices leave "
+            "out fixed charges."
         )
     if "peer_group" in held:
         said.append("Similar houses are those tested for EnerGuide before a retrofit.")
