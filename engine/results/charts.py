@@ -222,7 +222,8 @@ def _axes(
 ) -> Iterator[Artist]:
     """In inches, as the ticks' places are."""
     left, bottom, right, top = inner.extents
-    rules = [point for at, _ in up for point in ((left, at), (right, at), (np.nan, np.nan))]
+    ruled = [] if any(isinstance(one, Bars) and one.horizontal for one in chart.layers) else up
+    rules = [point for at, _ in ruled for point in ((left, at), (right, at), (np.nan, np.nan))]
     yield Line2D(*np.reshape(rules, (-1, 2)).T, color=palette.rule, linewidth=0.7, zorder=0.5)
     yield Line2D([left, right], [bottom, bottom], color=palette.context, linewidth=0.8, zorder=2.5)
     words = [Word(left - _GAP_IN, at, label, 1) for at, label in up]
