@@ -90,6 +90,8 @@ _PHRASES = [
         (r"(storey|indoor) (area|space)", "area"),
         (r"energy (use )?intensity", "eui"),
         (r"natural gas|nat gas|gas naturel", "gas"),
+        (r"(heat|conditioned) (?=area above grade)", "living "),
+        (r"built forme?", "building type"),
         (r"fuel oil", "oil"),
         (r"oil (12|1 and 2)", "oil 2"),
         (r"number (?=\d)", ""),

@@ -355,6 +355,12 @@ class _Judge:
                 free = (m for m in claims[1:] if m.field not in self._fields())
                 if meaning := next((m for m in free if getattr(m.field, "topic", "")), None):
                     self._take(column, meaning)
+        for column, claims in enumerate(self._claims):  # `Conditioned area`, and no other area
+            taken = self._matches[column].field
+            missing = self._schema.missing([one.name for one in self._fields()])
+            wanted = (m for m in claims[1:] if m.field in missing and m.rank <= BY_WORDS)
+            if taken and not taken.needed and (meaning := next(wanted, None)):
+                self._take(column, meaning)
 
     def _ask_about_doubtful_numbers(self) -> None:
         """A figure under a header with unknown words is offered only for want of any other."""

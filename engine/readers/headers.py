@@ -10,7 +10,7 @@ from engine.inputs.fields import Choice, Code, Field, Name
 from engine.inputs.numeric_fields import FRACTION, Amount, Number, Share, Year
 from engine.inputs.schema import Schema
 from engine.inputs.terms import Lexicon, Terms, each_term, pieces, terms_of
-from engine.inputs.units import AREA, MONEY, VOLUME, Quantity, Unit, UnitSystem
+from engine.inputs.units import AREA, FLOW, MONEY, VOLUME, Quantity, Unit, UnitSystem
 from engine.inputs.words import key, words
 
 # Which fields a column header can mean, and in what unit.
@@ -156,7 +156,7 @@ _NEUTRAL_FOR: dict[type[Field], Terms] = {
     Name: each_term("address name") | _OF_A_PLACE,
     Code: each_term("address") | _OF_A_PLACE,
     Year: each_term("date program compliance benchmark"),
-    Number: each_term("unit count average size"),
+    Number: each_term("unit count average size above grade"),
     Amount: each_term("size annual use year energy purchased billed metered"),
 }
 _CHANGES_THE_MEANING = each_term(
@@ -174,7 +174,7 @@ _VAGUE = each_term("type use fuel name id area size year unit cost price") | _NE
 """Alone among unknown words they tell nothing: `Dryer fuel`, `Permit ID`."""
 _LIKED = {"primary": 2, "main": 2, "self": 2, "reported": 2, "building": 2, "total": 1}
 """Between like columns: the main one, the owner's own word, the buildings without their parking."""
-_IMPLIED_BY_UNIT: dict[Quantity | None, str] = {AREA: "area", VOLUME: "volume"}
+_IMPLIED_BY_UNIT: dict[Quantity | None, str] = {AREA: "area", VOLUME: "volume", FLOW: "flow"}
 _SITE_EUI = "reported_site_eui_kwh_m2"
 _NAMESPACE = re.compile(r"([A-Za-z]{1,4})[._](?=[A-Za-z])")
 _LONGEST_UNIT_PIECES = 7
@@ -227,6 +227,8 @@ class Vocabulary:
     def _meaning(self, known: Meaning, name: Terms, parts: tuple[str, ...]) -> Meaning | None:
         field = known.field
         unit, rest = unit_among(field, parts)
+        if isinstance(field, Number) and not unit and parts[-1] == "in":  # inches of insulation
+            return None
         if unit and (again := unit_among(field, rest))[0] is unit:  # `sqft (ft2)`
             rest = again[1]
         said = terms_of(rest)
@@ -257,7 +259,9 @@ def _implied(field: Field, parts: tuple[str, ...]) -> str:
     if parts[-1] in ("m", "ft", "l") and not {"sq", "square", "cu", "cubic"} & set(parts):
         return ""
     if field.name == _SITE_EUI:
-        return "eui" if re.search("btu|ekwh", "".join(parts)) else ""  # kWh/m² may be electricity
+        return (
+            "eui" if re.search("btu|ekwh|total", "".join(parts)) else ""
+        )  # kWh/m² may be electricity
     return _IMPLIED_BY_UNIT.get(field.quantity, "") if isinstance(field, Number) else ""
 
 

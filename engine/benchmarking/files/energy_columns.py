@@ -33,7 +33,9 @@ _A_PART_OF_IT = each_term(
     "computing other plug month monthly january february march april may june july august "
     "september october november december jan feb mar apr jun jul aug sep oct nov dec"
 )
-_NO_FUEL = each_term("sewer wastewater irrigation volume tank total ekwh equivalent source")
+_NO_FUEL = each_term(
+    "sewer wastewater irrigation volume tank total ekwh equivalent source gasoline"
+)
 _OF_A_TOTAL = each_term("annual total use year building site")
 _IN_BRACKETS = re.compile(r"[(\[]([^)\]]*)[)\]]")
 _FEW_WORDS = 4
@@ -226,27 +228,18 @@ class _Table:
             if figures_in(self._layout.sample(column)) and (asked := self._lost_fuel(match)):
                 self.matches[column] = asked
 
-    def _may_be_a_fuel(self, header: str) -> bool:
-        """By its unit, under a header that names no fuel and no end use."""
-        known = vocabulary(BUILDING)
-        said, parts = known.terms(header), known.lexicon.read(header)
-        if "fuel" in said and unit_among(_ENERGY, parts)[0]:
-            return True
-        years = [_year_of(match.header) for match in self.matches if match.field in _TOTALS]
-        if said & (_A_PART_OF_IT | _NO_FUEL) or 0 < _year_of(header) < max(years, default=0):
-            return False
-        return any(unit_among(field, parts)[0] for field in _OF_ANY_UNIT)
-
     def _lost_fuel(self, match: Match) -> Match | None:
         header, known = match.header, vocabulary(BUILDING)
         said, parts = known.terms(header), known.lexicon.read(header)
-        if said & _NOT_A_YEARS_USE or unit_among(_AREA, parts)[0]:
+        years = [_year_of(one.header) for one in self.matches if one.field in _TOTALS]
+        is_earlier = 0 < _year_of(header) < max(years, default=0)
+        if said & _NOT_A_YEARS_USE or is_earlier or unit_among(_AREA, parts)[0]:
             return None
         name, field = next((one for one in _fuel_names() if one[0] <= said), (frozenset(), None))
         unit = unit_among(field or _ENERGY, parts)[0]
         if field is None:
             return (
-                Match(header, question="which fuel is it?") if self._may_be_a_fuel(header) else None
+                Match(header, question="which fuel is it?") if _may_be_a_fuel(said, parts) else None
             )
         foreign = _foreign_unit(header)
         if not (unit or foreign or match.rival is not None):
@@ -260,6 +253,14 @@ class _Table:
             return None
         question = f"another column, {column_letter(first)}, also holds {field.label}."
         return Match(header, field, unit, question=question, rival=first)
+
+
+def _may_be_a_fuel(said: Terms, parts: tuple[str, ...]) -> bool:
+    """By its unit, under a header that names no fuel and no end use."""
+    if "fuel" in said and unit_among(_ENERGY, parts)[0]:
+        return True
+    is_other = said & (_A_PART_OF_IT | _NO_FUEL)
+    return not is_other and any(unit_among(field, parts)[0] for field in _OF_ANY_UNIT)
 
 
 def _year_of(header: str) -> int:

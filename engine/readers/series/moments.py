@@ -72,7 +72,7 @@ def read_moment(text: str) -> Moment:
     """Anything that is not wholly a date, a time or both gives neither."""
     text = _IN_WORDS.sub(lambda found: "12:00" if found[1] else "00:00", text)
     text = _UNTIL.sub("", _ZONE_AFTER_OFFSET.sub("", text.strip().strip("[]'")))
-    text = re.sub(r"(?<=\s)(\d{1,2})\.(\d\d)(?:\.00)?$", r"\1:\2", text)
+    text = re.sub(r"(?<=\s)(\d{1,2})\.(\d\d)(?:\.00(?:\.0+)?)?(?=(?: [AP]M)?$)", r"\1:\2", text)
     text = re.sub(r"^(\d{8})[T ]?(\d\d)(\d\d)(\d\d)?(?=Z?$)", r"\1 \2:\3", text)
     clock = offset = np.nan
     if found := _CLOCK.search(text):

@@ -45,7 +45,7 @@ _DIRECTIONS: dict[Direction, re.Pattern[str]] = {
     "net": re.compile(r"\bnet\b"),
     "exported": re.compile(
         r"\b(export\w*|received|returned|inject\w+|outflow|surplus|rev(erse)?"
-        r"|to (the )?grid|feed in)\b"
+        r"|to (the )?grid|feed in|rcvd|kwh? rec$|^rec kwh?$)\b"
     ),
     "generated": re.compile(r"\b(generat(ion|ed)|produc(tion|ed)|solar|pv)\b"),
 }

@@ -344,6 +344,57 @@ BUILDINGS = {
         "Office,50000,586142,70000,20000,22000",
         AN_OFFICE | FUELS | {"electricity_cost": 70000, "gas_cost": 22000},
     ),
+    "two years": Table(
+        "Building,Type,Area (sf),Electricity 2022 (kWh),Electricity 2023 (kWh),"
+        "Gas 2022 (therms),Gas 2023 (therms),Change (%)\nAnnex,Office,50000,600000,"
+        "586142,21000,20000,-3",
+        AN_OFFICE | FUELS,
+    ),
+    "parking": Table(
+        "Name,Property Type,Total GFA incl. parking (ft2),Parking GFA (ft2),"
+        "Building GFA (ft2),Electricity (kWh),Gas (therms)\nAnnex,Office,62000,12000,"
+        "50000,586142,20000",
+        AN_OFFICE | FUELS,
+    ),
+    "intensities": Table(
+        "Name,Type,Area (m2),Electricity (kWh/m2),Gas (kWh/m2),Total (kWh/m2)\nAnnex,"
+        "Office,4000,150,100,250",
+        {EUI: 250, "electricity_kwh": None},
+    ),
+    "monthly across": Table(
+        "Name,Type,Area (ft2),Jan kWh,Feb kWh,Mar kWh,Annual kWh,Annual therms\nAnnex,"
+        "Office,50000,50000,48000,47000,586142,20000",
+        AN_OFFICE | FUELS,
+    ),
+    "owned": Table(
+        "Asset ID,Asset Name,Asset Class,Land Area (m2),Net Leasable Area (m2),"
+        "Gross Building Area (m2),Grid Electricity (kWh),Solar Generated (kWh),"
+        "Natural Gas (GJ)\n77,Annex,Office,9000,3500,4000,500000,20000,1800",
+        {"building_type": "office", "floor_area_m2": 4000, "electricity_kwh": 5e5, "gas_kwh": 5e5},
+    ),
+    "St. Louis": Table(
+        "Building ID,Address,Primary Use,Square Footage,Site EUI,EUI Target,Year Built,"
+        "Total Site Energy (kBtu)\n77,1 Elm St,Office,50000,80,71,1960,4000000",
+        OFFICE,
+    ),
+    "oil number": Table(
+        "Facility,Facility Type,SF,Electric (kWh),#2 Oil (gal),Propane (gal),"
+        "Diesel - fleet (gal),Gasoline (gal)\nAnnex,Fire Station,50000,586142,3000,200,"
+        "5000,900",
+        {"electricity_kwh": 586142, "diesel_kwh": None},
+        {"column": ["Diesel - fleet (gal)="]},
+    ),
+    "MMBtu": Table(
+        "Site Name,Primary Function,Conditioned Sq Ft,Electric MMBtu,Gas MMBtu,"
+        "Total MMBtu,Total Cost\nAnnex,Office,50000,2000,2000,4000,92000",
+        AN_OFFICE | FUELS,
+    ),
+    "BC": Table(
+        "Building Name,Primary Use,GFA (m²),Electricity (GJ),Natural Gas (GJ),RNG (GJ),"
+        "District Energy (GJ),GHGi\nAnnex,Office,4000,1800,900,450,450,20",
+        {"gas_kwh": 250000, "district_heat_kwh": 125000},
+        {"column": ["RNG (GJ)=", "District Energy (GJ)=district_heat_kwh:GJ"]},
+    ),
 }
 
 HOUSES = {
@@ -662,6 +713,70 @@ HOUSES = {
             "heated_floor_area_m2": 1800 * FT2,
             "ach50": 8.3,
             "cfm50": 2000,
+        },
+    ),
+    "pre and post": Table(
+        "File,Town,Prov,Type,Storeys,Year,Volume m3,D ACH,E ACH,Attic RSI (D),"
+        "Attic RSI (E)\n77,Ajax,ON,Detached,2,1974,520,7.1,5.2,3.5,8.8",
+        DETACHED | {"year_built": 1974, "volume_m3": 520, "ceiling_rsi": 3.5},
+        {"column": ["Year=year_built", "Attic RSI (D)=ceiling_rsi:RSI"]},
+    ),
+    "age": Table(
+        "Address,City,Province,Dwelling,Levels,Age (years),Size (sq ft),Heat\n1 Elm St,"
+        "Ajax,ON,Bungalow,2,50,1100,Gas FA",
+        DETACHED | {"listed_area_m2": 1100 * FT2, "heating_fuel": "natural_gas"},
+        {"for_all": "year_built=1974"},
+    ),
+    "stock": Table(
+        "UPRN,Address,Postcode,Property Type,Built Form,Storeys,Construction Year,"
+        "Total Floor Area (m2),Main Fuel,Glazing\n77,1 Elm St,L1S 1A1,House,"
+        "Semi-Detached,2,1974,120,mains gas,double glazing",
+        {
+            "dwelling_type": "semi_detached",
+            "heating_fuel": "natural_gas",
+            "heated_floor_area_m2": 120,
+        },
+    ),
+    "garage": Table(
+        "ID,City,Prov,Style,Garage,Attached/Detached,Stories,Year Built,"
+        "Living Area (sf),Garage Area (sf)\n77,Ajax,ON,2 Storey,Attached,Detached,2,"
+        "1974,1500,400",
+        DETACHED | {"listed_area_m2": 1500 * FT2},
+    ),
+    "inches": Table(
+        "ID,City,Prov,House Type,Stories,Year Built,Floor Area (sf),"
+        "Attic Insulation (in),Wall Thickness (in),Attic Area (sf),Ceiling Height\n77,"
+        "Ajax,ON,Detached,2,1974,1500,6,4,750,8'",
+        DETACHED | {"ceiling_rsi": None, "wall_rsi": None, "ceiling_height_m": 2.4384},
+    ),
+    "natural": Table(
+        "ID,City,Prov,House Type,Stories,Year Built,Volume (ft3),ACHnat,CFM25 Duct,"
+        "Blower Door (CFM)\n77,Ajax,ON,Detached,2,1974,18000,0.4,200,2100",
+        DETACHED | {"ach50": None, "q50_l_s": 991.1},
+    ),
+    "years": Table(
+        "ID,City,Prov,House Type,Stories,Effective Year Built,Actual Year Built,"
+        "Furnace Year,Roof Year,Heated Area (m2)\n77,Ajax,ON,Detached,2,1995,1974,2010,"
+        "2015,150",
+        DETACHED | {"year_built": 1974, "test_year": None},
+    ),
+    "assessment": Table(
+        "Roll,Address,Municipality,Prov,Actual Use,Year Built,Storeys,"
+        "Finished Area Above Grade (sf),Finished Area Below Grade (sf),Foundation\n77,"
+        "1 Elm St,Surrey,BC,Single Family Dwelling,1974,1,1200,900,Basement",
+        DETACHED | {"listed_area_m2": 1200 * FT2, "foundation_type": "basement"},
+    ),
+    "French": Table(
+        "No dossier;Adresse;Ville;Code postal;Type de bâtiment;Nb étages;"
+        "Année de constr.;Superficie habitable (pi²);Énergie de chauffage;Sous-sol\n77;"
+        "1 rue Elm;Laval;H7A 1A1;Maison jumelée;2;1974;1 500;Électricité;Oui",
+        {
+            "dwelling_type": "semi_detached",
+            "storeys": "two",
+            "year_built": 1974,
+            "listed_area_m2": 1500 * FT2,
+            "heating_fuel": "electricity",
+            "foundation_type": "basement",
         },
     ),
 }

@@ -512,6 +512,87 @@ SHAPES = {
             for t, u in zip(TIMES, USE, strict=True)
         ),
     ),
+    "Alectra": (
+        "kWh",
+        "Account: 1001\nMeter: 5\n\nDate,Hour,kWh,TOU"
+        + "".join(
+            f"\n{t:%b %d %Y},{t.hour + 1},{u},Off Peak" for t, u in zip(TIMES, USE, strict=True)
+        ),
+    ),
+    "from and to": (
+        "Quantity",
+        "From,To,Quantity,UOM,Reading Type"
+        + rows("{t:%Y-%m-%d %H:%M},{e:%Y-%m-%d %H:%M},{v},KWH,Actual"),
+    ),
+    "begin and end reads": (
+        "Usage",
+        "Read Time,Start Read,End Read,Usage (kWh)"
+        + "".join(
+            f"\n{t},{5000 + sum(USE[:i])},{5000 + sum(USE[: i + 1])},{USE[i]}"
+            for i, t in enumerate(TIMES)
+        ),
+    ),
+    "delivered and received codes": (
+        "DEL",
+        "Meter,Interval Start,Channel,Value,UOM"
+        + rows("77,{t},KWH DEL,{v},kWh\n77,{t},KWH REC,0.5,kWh"),
+    ),
+    "PPL": (
+        "",
+        "Account Number,Meter Number,Date,Read Type,Min,Max,Total,"
+        + ",".join(f"{h % 12 or 12}:00 {'AP'[h // 12]}M" for h in range(24))
+        + by_day("1001,77,{t:%m/%d/%Y},kWh Delivered,1,5,77,{v}"),
+    ),
+    "Tracer": (
+        "Space",
+        "Data Log Report\nSpace Temperature - VAV 1\nTimestamp,Space Temperature (°F),"
+        "Status" + rows('"{t:%b %d, %Y %I:%M:%S %p}",{v},Normal', FAHRENHEIT),
+    ),
+    "enteliWEB": (
+        "OAT",
+        "Timestamp,OAT_TL (100.TL1) °C,SF_STATUS (100.TL2)" + rows("{t:%Y/%m/%d %H:%M:%S},{v},On"),
+    ),
+    "Tinytag": (
+        "Temp",
+        ",Time,1\nS/N,,812345\nType,,TGP-4500\nDescription,,Hall\nProperty,,Temperature"
+        + rows("{n},{t},{v} °C"),
+    ),
+    "Dent": (
+        "Avg",
+        "Logger Description Line: Panel\nRecord Number,Record Date,Record End Time,"
+        "Ch1 Min. KW,Ch1 Min Time,Ch1 Avg. KW,Ch1 KW Hours"
+        + rows("{n},{e:%m/%d/%y},{e:%H:%M:%S},0.2,{t:%H}:12:00,{v},{v}"),
+    ),
+    "HOBOware": (
+        "Temp",
+        '"Plot Title: 1001"\n"#","Date Time, GMT-04:00","Temp, °F (LGR S/N: 1001,'
+        ' SEN S/N: 1001)","Coupler Attached (LGR S/N: 1001)"'
+        + rows("{n},{t:%m/%d/%y %I:%M:%S %p},{v},", FAHRENHEIT),
+    ),
+    "Hydro-Québec, business": (
+        "Puissance",
+        "Date;Heure;Puissance réelle (kW);Puissance apparente (kVA)"
+        + rows("{t:%Y-%m-%d};{t.hour} h 00;{v};9").replace(".", ","),
+    ),
+    "hours 0 to 23 across": (
+        "",
+        "Usage in kWh\nDate,"
+        + ",".join(f"Hour {h}" for h in range(24))
+        + ",Daily Total"
+        + by_day("{t:%m/%d/%Y},{v},77"),
+    ),
+    "kW and kWh rows": (
+        "",
+        "Account,Date,Type,"
+        + ",".join(f"INT{h:03}" for h in range(1, 25))
+        + by_day("1001,{t:%m/%d/%Y},KWH,{v}")
+        + by_day("1001,{t:%m/%d/%Y},KVARH,{v}"),
+    ),
+    "Oracle": (
+        "VAL",
+        "SP_ID,MSRMT_DTTM,MSRMT_VAL,UOM_CD,MSRMT_COND_FLG"
+        + rows("1001001001,{t:%d-%b-%y %I.%M.%S %p},{v},KWH,501000").upper(),
+    ),
 }
 
 

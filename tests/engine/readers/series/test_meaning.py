@@ -398,8 +398,9 @@ def test_neither_of_two_namesake_meters_is_taken_for_the_main_one(read):
     assert main_meters(read(one, other)) == []
 
 
-def test_returned_energy_is_no_meter_of_use(read):
-    readings = read("Time,Active energy (Wh),Returned energy (Wh)\n2024-01-15 00:00,5,2")
+@pytest.mark.parametrize("sent", ["Returned energy (Wh)", "kWh Rec"])
+def test_returned_energy_is_no_meter_of_use(read, sent):
+    readings = read(f"Time,Active energy (Wh),{sent}\n2024-01-15 00:00,5,2")
     assert [channel.name for channel in distinct_meters(readings)] == ["Active energy (Wh)"]
 
 
