@@ -92,6 +92,8 @@ _PHRASES = [
         (r"natural gas|nat gas|gas naturel", "gas"),
         (r"(heat|conditioned) (?=area above grade)", "living "),
         (r"built forme?", "building type"),
+        (r"test in(?= (cfm|ach|blower))", "pre"),
+        (r"test out", "post"),
         (r"fuel oil", "oil"),
         (r"oil (12|1 and 2)", "oil 2"),
         (r"number (?=\d)", ""),

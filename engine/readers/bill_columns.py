@@ -278,6 +278,10 @@ def _take_use(sheet: BillSheet, group: list[_Use], name: str) -> None:
     """One fuel's columns: its total, or else the sum of its parts."""
     group = [use for use in group if use.column.filled] or group[:1]
     gross = [use for use in group if not use.column.words.has("net")] or group
+    # Beside `Therms`, a bare `Total gas` may as well be dollars, unless it is the sum of the rest.
+    among = [use.column for use in gross]
+    sure = [u for u in gross if u.unit or (among[2:] and _is_sum(u.column, among))]
+    gross = sure if any(use.unit for use in sure) else gross
     columns = [use.column for use in gross]
     units = {use.unit for use in gross}
     whole = [c for c in columns if not c.words.has("part", "purpose") and not c.words.strange]
@@ -333,7 +337,7 @@ def _is_a_charge(column: BillColumn) -> bool:
         return False
     if WATER in said.fuels or said.numbers_something:
         return False
-    return (_is_money(column) or said.has_only("amount", "total")) and column.is_figures
+    return (_is_money(column) or said.has_only("amount", "total", "billed")) and column.is_figures
 
 
 def _match_costs(sheet: BillSheet, billed: list[str]) -> None:

@@ -149,7 +149,7 @@ _NEUTRAL = each_term(
     "conditioned or 1"
 )
 """They leave what a column holds as it is."""
-_OF_A_PLACE = each_term("parcel situs location place physical civic civique full unparsed")
+_OF_A_PLACE = each_term("parcel situs location place physical civic civique full unparsed us")
 _NEUTRAL_FOR: dict[type[Field], Terms] = {
     Field: each_term("unit") | _OF_A_PLACE,
     Choice: each_term("unit type sub use count largest source has above grade"),

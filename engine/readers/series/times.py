@@ -37,7 +37,7 @@ _IN_UTC = re.compile(r"(?i)(?<![a-z])(utc|gmt|zulu)\s*([-+−]\s?\d[\d:]*)?")
 _ZONE_LABEL = r"time ?zone\b|\btz\b|time(stamp)?s? (are )?(shown |given )?in\b"
 _SLOT = re.compile(
     r"(start|end)?(time|hour|hr|heure|he|hh|hhmm|halfhour|(settlement)?period|interval)"
-    r"(of(the)?day|ending|beginning|start(ing)?|end|no|number)?"
+    r"(of(the)?day|ending|beginning|start(ing)?|end|no|number)?(he)?"
 )
 _OF_AN_EVENT = re.compile(
     r"\b(revis|modif|updat|creat|edit|process|export|download|insert|publish|bill|sunrise|sunset"

@@ -275,6 +275,44 @@ SHAPES = {
         "{therms},THERM,{gas_paid:.2f},3,4,1.1",
         GAS,
     ),
+    "Urjanet": Shape(
+        "Account Number,Meter Number,Billing Start Date,Billing End Date,Usage kWh,Total Cost",
+        "A1,M1,{first},{last},{kwh},{paid:.2f}",
+        ELECTRIC,
+    ),
+    "a rate schedule": Shape(
+        "Account Number,Meter Number,Service Address,Billing Period Start,"
+        "Billing Period End,Usage (kWh),Demand (kW),Rate Schedule,Total Charges",
+        "A1,M1,HQ - Building A,{first},{last},{kwh},{kw},B-10 Large,{paid:.2f}",
+        ELECTRIC,
+    ),
+    "SDG&E's gas statements": Shape(
+        "statement_date,period,period_end_month,therms,total_gas_service,billed_amount,"
+        "baseline_rate,nonbaseline_rate,baseline_allowance_therms,"
+        "gas_energy_charge_rate",
+        '{sent},"{first:%b %-d, %Y} - {last:%b %-d, %Y}",{last:%b-%Y},{therms},'
+        "{gas_paid:.2f},{gas_paid:.2f},1.9,2.2,11,0.4",
+        GAS,
+    ),
+    "a meter reader's book": Shape(
+        "Reading ID,Customer ID,Meter Number,Reading Date,Previous Reading (kWh),"
+        "Current Reading (kWh),Consumed (kWh),Bill Month,Reading User",
+        "{n},C1,M1,{after},{before},{dial},{kwh},{last:%Y-%m},pat",
+        unpriced(ELECTRIC),
+    ),
+    "Enmax": Shape(
+        "Site ID,Service,Bill Period From,Bill Period To,Use (GJ),Energy Charge,"
+        "Admin Charge,Delivery Charges,Carbon Tax,GST,Total",
+        "0001,Natural Gas,{first:%Y %b %d},{last:%Y %b %d},{gj:.3f},{gas_supply:.2f},4,"
+        "5,2,1,{gas_paid:.2f}",
+        GAS,
+    ),
+    "a bookkeeper": Shape(
+        "Inv Date,Vendor,Memo,Service From,Service To,KWH Used,KW,Amount Paid,Check #",
+        "{sent:%m/%d/%y},City Light,Main St,{first:%m/%d/%y},{after:%m/%d/%y},"
+        '"{kwh:,}",{kw},"${paid:,.2f}",10{n}',
+        ELECTRIC,
+    ),
 }
 
 

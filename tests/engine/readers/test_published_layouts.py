@@ -395,6 +395,26 @@ BUILDINGS = {
         {"gas_kwh": 250000, "district_heat_kwh": 125000},
         {"column": ["RNG (GJ)=", "District Energy (GJ)=district_heat_kwh:GJ"]},
     ),
+    "BERDO portfolios": Table(
+        "Portfolio ID,Portfolio Owner Name,Gross Floor Area (sq ft),"
+        "Largest Property Type,Portfolio Approval Date,Emissions Compliance Status,"
+        "Total GHG Emissions (kgCO2e),GHG Emissions Intensity (kgCO2e/sq ft)\nP77,"
+        "Elm LLC,50000,Office,2024-03-14,Compliant,300000,6",
+        AN_OFFICE | {"building_id": "P77"},
+    ),
+    "Vancouver": Table(
+        "Building ID,Civic Address,Primary Property Use,Gross Floor Area (m²),"
+        "Year Built,Site EUI (kWh/m²),GHGi (kgCO2e/m²),Electricity (kWh),"
+        "Natural Gas (GJ),District Steam (GJ)\n77,1 Elm St,Office,4000,1960,250,24,"
+        "500000,1800,0",
+        {"building_type": "office", "floor_area_m2": 4000, EUI: 250, "gas_kwh": 5e5},
+    ),
+    "MassEnergyInsight": Table(
+        "Department,Complex,Facility,Facility Category,Facility Subcategory,"
+        "Square Feet,Electric (kWh),Gas (therms),Oil (gallons),Total MMBTU,kBTU/sf\n"
+        "Town,,Town Hall,Building,Office,50000,586142,20000,0,4000,80",
+        OFFICE | FUELS,
+    ),
 }
 
 HOUSES = {
@@ -778,6 +798,67 @@ HOUSES = {
             "heating_fuel": "electricity",
             "foundation_type": "basement",
         },
+    ),
+    "an MLS feed": Table(
+        "ListingId,MlsStatus,ListPrice,BedsTotal,BathsTotal,BuildingAreaTotal,"
+        "LotSizeArea,LotSizeAcres,YearBuilt,Stories,GarageSpaces,UnparsedAddress,City,"
+        "StateOrProvince,CountyOrParish,PropertyType,PropertySubType\nX77,Active,"
+        "300000,3,2,1500,5000,0.11,1974,2,1,1 Elm St,Regina,SK,Regina,Residential,"
+        "Single Family Residence",
+        DETACHED
+        | {"storeys": "two", "year_built": 1974, "listed_area_m2": 1500 * FT2, "city": "Regina"},
+    ),
+    "a town's appraisals": Table(
+        "YEAR,APPRAISED LAND,APPRAISED TOTAL,ADDRESS,SALE DATE,SALE PRICE,MODEL,STYLE,"
+        "LIVING AREA,LAND AREA(SF),NBHD,STORIES,ROOMS,BEDROOMS,BATHS\n2014,90000,"
+        "250000,1 ELM ST,03/14/2005,200000,Residential,Ranch,1200,9000,4,1,6,3,1",
+        DETACHED | {"storeys": "one", "listed_area_m2": 1200 * FT2, "test_year": None},
+        {"for_all": ["state=CT", "year_built=1960"]},
+    ),
+    "Miami's sales": Table(
+        "Folio,SalePrice,Property.Address,Property.City,ActualSqFt,LivingSqFt,"
+        "YearBuilt,EffectiveYearBuilt,Stories,Bath,Bed,LotSize,Zoning\n77,400000,"
+        "1 ELM ST,Miami,1900,1500,1955,1980,1,2,3,6000,0100 - SINGLE FAMILY - GENERAL",
+        DETACHED
+        | {"storeys": "one", "year_built": 1955, "listed_area_m2": 1500 * FT2, "city": "Miami"},
+    ),
+    "a housing corporation": Table(
+        "Asset No.,Street Address,Town,Prov,Bldg Type,No. of Storeys,Yr. Constructed,"
+        "Gross Area (sq.ft.),Foundation Type,Heating Fuel,Heating System,Ventilation\n"
+        "77,1 Elm St,Whitehorse,YT,Single Detached,1,1985,1100,Crawlspace,Oil,"
+        "Forced Air,HRV",
+        DETACHED
+        | {
+            "storeys": "one",
+            "year_built": 1985,
+            "listed_area_m2": 1100 * FT2,
+            "heating_fuel": "oil",
+            "heating_system": "furnace",
+            "ventilation": "hrv",
+            "foundation_type": "crawlspace",
+        },
+    ),
+    "an audit program": Table(
+        "Project ID,Audit Date,Site City,Site State,Home Type,Floors Above Grade,"
+        "Year Home Built,Conditioned Area (sqft),Avg Wall Height (ft),"
+        "Primary Heating Fuel,Test-In CFM50,Test-Out CFM50\n77,3/14/2023,Albany,NY,"
+        "Single-Family Detached,2,1948,1800,8,Natural Gas,2900,1900",
+        DETACHED
+        | {
+            "storeys": "two",
+            "year_built": 1948,
+            "heated_floor_area_m2": 1800 * FT2,
+            "cfm50": 2900,
+            "test_year": 2023,
+        },
+    ),
+    "Calgary's roll": Table(
+        "ROLL_YEAR,ROLL_NUMBER,ADDRESS,ASSESSED_VALUE,ASSESSMENT_CLASS_DESCRIPTION,"
+        "COMM_NAME,YEAR_OF_CONSTRUCTION,LAND_SIZE_SF,BUILDING_TYPE,STOREYS,"
+        "ABOVE_GRADE_LIVING_AREA_SF,PROVINCE\n2024,77,1 ELM ST NW,600000,Residential,"
+        "Varsity,1974,6000,Detached,2,1500,AB",
+        DETACHED
+        | {"storeys": "two", "year_built": 1974, "listed_area_m2": 1500 * FT2, "house_id": "77"},
     ),
 }
 

@@ -593,6 +593,67 @@ SHAPES = {
         "SP_ID,MSRMT_DTTM,MSRMT_VAL,UOM_CD,MSRMT_COND_FLG"
         + rows("1001001001,{t:%d-%b-%y %I.%M.%S %p},{v},KWH,501000").upper(),
     ),
+    "Yukon": ("kw", "meter,date,time,kw" + rows("85400001,{e:%Y-%m-%d},{e:%H:%M:%S}.000,{v}")),
+    "Stark": (
+        "kWh",
+        "Timestamp,Date,Time,kWh,Source,Fill_Method"
+        + rows("{t},{t:%d/%m/%Y},{t:%H:%M},{v},Actual,"),
+    ),
+    "ERCOT": (
+        "Load",
+        "Delivery Date,Hour Ending,Repeated Hour Flag,Settlement Point,Load (kW)"
+        + "".join(
+            f"\n{t:%m/%d/%Y},{t.hour + 1:02}:00,N,LZ_AEN,{u}"
+            for t, u in zip(TIMES, USE, strict=True)
+        ),
+    ),
+    "ISO New England": (
+        "Load",
+        '"C","Hourly Demand Report"\n"C","Report for: 07/15/2024 - 07/16/2024"\n"H",'
+        '"Date","Hour Ending","Total Load"\n"H","Date","HE","MWh"'
+        + "".join(
+            f'\n"D","{t:%m/%d/%Y}","{t.hour + 1:02}",{u / 1000}'
+            for t, u in zip(TIMES, USE, strict=True)
+        )
+        + '\n"T","48 lines"',
+    ),
+    "IESO": (
+        "Ontario",
+        "\\\\Hourly Demand Report (kW),,,\n\\\\Created at 2024-11-11 07:30:14,,,\n"
+        "\\\\For 2024,,,\nDate,Hour,Market Demand,Ontario Demand"
+        + "".join(f"\n{t:%Y-%m-%d},{t.hour + 1},19.5,{u}" for t, u in zip(TIMES, USE, strict=True)),
+    ),
+    "Avista": (
+        "kWh",
+        "Name, X\nFuel Type,Electric\n,\nMeter Badge Number: 1,\nDate/Time,kWh  " + rows("{t},{v}"),
+    ),
+    "PurpleAir": (
+        "Temperature",
+        "Timestamp,Temperature (°F),Humidity (%),Dewpoint (°F),Pressure (hPa),"
+        "PM2.5 :cf_1( µg/m³),PM2.5 AQI"
+        + rows("{u:%Y-%m-%dT%H:%M:%S}+00:00,{v},43.0,37.0,987.82,4.74,20", FAHRENHEIT),
+    ),
+    "Linz": (
+        "Verbrauch",
+        "Datum von;Datum bis;Verbrauch in kWh;Ersatzwert"
+        + "".join(
+            f"\n{t:%d.%m.%Y %H:%M};{t + HOUR:%d.%m.%Y %H:%M};{str(u).replace('.', ',')};"
+            for t, u in zip(TIMES, USE, strict=True)
+        ),
+    ),
+    "Smart Meter Texas, by type": (
+        "",
+        "ESIID,Date,Time,Reading Type,Meter Reading (kWh),Actual/Estimated"
+        + rows("1008901000000000000001,{t:%m/%d/%Y},{t:%H:%M},C,{v},A"),
+    ),
+    "Carrier i-Vu": (
+        "Zone",
+        "Date,Zone Temp / VAV-1 (°F),Flow / VAV-1 (cfm)"
+        + rows(
+            "{t:%m/%d/%Y %-I:%M:%S %p} EDT,{v},\n{t:%m/%d/%Y %-I}:00:30 {t:%p} EDT,,400", FAHRENHEIT
+        ),
+    ),
+    "IotaWatt": ("Main", "Time, Main.Wh, Solar.Wh" + rows("{t:%Y-%m-%dT%H:%M:%S}, {w:.0f}, 0")),
 }
 
 
