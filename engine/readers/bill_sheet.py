@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 
 from engine.inputs import numbers
 from engine.inputs.fields import Field, as_text, means_not_known
@@ -33,11 +34,15 @@ class BillColumn:
     def filled(self) -> list[object]:
         return [cell for cell in self.cells if as_text(cell)]
 
+    @cached_property
+    def _judged(self) -> list[object]:
+        """Without the header, where it is repeated down the sheet."""
+        return [cell for cell in self.filled[:_CELLS_JUDGED] if as_text(cell) != self.match.header]
+
     def mostly(self, suits: Callable[[object], object]) -> bool:
-        """Apart from the header, where it is repeated down the sheet."""
-        cells = [cell for cell in self.filled[:_CELLS_JUDGED] if as_text(cell) != self.match.header]
-        unsuited = sum(not suits(cell) for cell in cells)
-        return unsuited < len(cells) and unsuited <= round((1 - MOST) * len(cells))
+        allowed = round((1 - MOST) * len(self._judged))
+        unsuited = (cell for cell in self._judged if not suits(cell))
+        return bool(self._judged) and len(list(islice(unsuited, allowed + 1))) <= allowed
 
     def holds(self, field: Field) -> bool:
         return self.mostly(lambda cell: isinstance(field.parse(cell), str | float))

@@ -227,7 +227,7 @@ class Vocabulary:
     def _meaning(self, known: Meaning, name: Terms, parts: tuple[str, ...]) -> Meaning | None:
         field = known.field
         unit, rest = unit_among(field, parts)
-        if isinstance(field, Number) and not unit and parts[-1] == "in":  # inches of insulation
+        if isinstance(field, Number) and not unit and parts[-1:] == ("in",):  # inches of insulation
             return None
         if unit and (again := unit_among(field, rest))[0] is unit:  # `sqft (ft2)`
             rest = again[1]

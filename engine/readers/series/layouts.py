@@ -89,7 +89,7 @@ class _Quantity:
 def read_tracks(table: Table, timing: Timing, title: str = "") -> list[Track]:
     """A column for each track, or rows told apart by a label, or both. `title` names the readings
     of a table that is one of several in its file."""
-    table = _with_units_apart(table)
+    table = _with_units_apart(table, timing)
     unit_columns = [c for c in table.columns if c.index not in timing.columns and _holds_units(c)]
     quantities, others = _quantities(table, timing, unit_columns)
     nameless = any(quantity.is_nameless for quantity in quantities)
@@ -154,11 +154,12 @@ def _total_of_periods(tracks: list[Track]) -> list[Track]:
     return [replace(first, name=f"Total ({first.unit})", values=total)]
 
 
-def _with_units_apart(table: Table) -> Table:
+def _with_units_apart(table: Table, timing: Timing) -> Table:
     """A long table's one column of values may give each point its own unit."""
     for at, column in enumerate(table.columns):
-        of_any_point = column.cells.dtype == object and _ANY_VALUE.fullmatch(column.key)
-        if of_any_point and (parted := parted_from_units(column, table.decimal)):
+        of_any_point = column.header and _ANY_VALUE.fullmatch(column.key)
+        is_text = column.cells.dtype == object and column.index not in timing.columns
+        if of_any_point and is_text and (parted := parted_from_units(column, table.decimal)):
             units = Column(table.columns[-1].index + 1, "Unit", parted[1])
             columns = [*table.columns[:at], parted[0], *table.columns[at + 1 :], units]
             return replace(table, columns=columns)

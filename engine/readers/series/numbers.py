@@ -129,7 +129,8 @@ def parted_from_units(column: Column, decimal: str) -> tuple[Column, Cells] | No
         value, unit = _read_cell(as_text(cell), decimal)
         return (cell, np.nan) if np.isnan(value) else (value, unit or np.nan)
 
-    written = (parted(cell)[1] for cell in column.sample() if isinstance(cell, str))
+    texts = {cell for cell in column.sample() if isinstance(cell, str) and not numbers.PLAIN(cell)}
+    written = (parted(text)[1] for text in texts)
     if len({meter_unit(unit).inside for unit in written if isinstance(unit, str)}) < 2:
         return None
     codes, cells = pd.factorize(column.cells)
