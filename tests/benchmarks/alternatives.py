@@ -18,7 +18,7 @@ from tests.benchmarks.harness import (
     seconds,
 )
 
-SURVEYS = {300: 3, 20_000: 3, 100_000: 1}
+SURVEYS = {300: 3, 20_000: 3}
 """Houses, and the runs of each."""
 ZONE = "America/Toronto"
 # What an auditor's own script does, told the layout and the units.

@@ -44,14 +44,13 @@ def hourly():
     ours = pd.Series({name: _cvrmse_pct(hours) for name, hours in meters(METERS)})
     ratio = (ours / theirs).dropna()
     tuned = ratio.index.map(is_tuning).to_numpy(bool)
-    yield "Sites", "Meters", "Median CV(RMSE)", "Over OpenDSM's, median", "Lower than OpenDSM's on"
+    yield "Sites", "Meters", "CV(RMSE) over OpenDSM's, median", "Lower than OpenDSM's on"
     for label, its in {
         "Bear, Cockatoo and Panther, held out": ratio[~tuned],
         "Panther alone, whose baseline lacks January to May": ratio.filter(like="Panther"),
         "Fox, Rat and Robin, used for tuning": ratio[tuned],
     }.items():
-        error = f"{ours[its.index].median():.1f} %"
-        yield label, len(its), error, number(its.median(), 3), percent((its < 1).mean())
+        yield label, len(its), number(its.median(), 3), percent((its < 1).mean())
 
 
 def _holds(rows):
