@@ -79,7 +79,6 @@ class Driven:
 
     def answer_with(self, path):
         QFileDialog.getOpenFileName = QFileDialog.getSaveFileName = lambda *_: (str(path), "")
-        QFileDialog.getExistingDirectory = lambda *_: str(path)
 
     def drop(self, *paths):
         self.do(lambda: self.window.open_paths(paths))
@@ -110,7 +109,7 @@ class Driven:
         assert dialog.outcome
 
     def report(self):
-        """The dialog, once it shows the whole job's report."""
+        """Of the whole job."""
         from gui.report.dialog import ReportDialog
 
         def ask():
@@ -118,9 +117,7 @@ class Driven:
             self.window.findChildren(ReportDialog)[-1].whole_job.setChecked(True)
 
         self.do(ask)
-        dialog = self.window.findChildren(ReportDialog)[-1]
-        assert dialog.pdf
-        return dialog
+        assert self.window.findChildren(ReportDialog)[-1].pdf
 
     def close(self):
         self.window.document.undo.setClean()

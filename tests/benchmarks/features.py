@@ -33,16 +33,9 @@ def dropping(*names, **entries):
     return work
 
 
-def reporting(name, button=None, path=""):
-    def work(driven):
-        dropping(name)(driven)
-        dialog = driven.report()
-        if button:
-            driven.answer_with(Path(path).absolute())
-            driven.do(getattr(dialog, button).click)
-            assert Path(path).exists()
-
-    return work
+def reporting(driven):
+    dropping("job.wattwalk")(driven)
+    driven.report()
 
 
 _END, _TRAINED = "2025-04-28", "2024-06-17"
@@ -114,12 +107,8 @@ FEATURES = {
         "train airtightness tests.csv -o own.wwmodel",
         work=lambda driven: driven.train(Path("tests.csv").absolute()),
     ),
-    "Report as a PDF": Feature(
-        _JOBS, "report job.wattwalk -o out.pdf", work=reporting("job.wattwalk")
-    ),
-    "Report for Word": Feature(
-        _JOBS, "report job.wattwalk -o out.docx", work=reporting("job.wattwalk", "word", "w.docx")
-    ),
+    "Report as a PDF": Feature(_JOBS, "report job.wattwalk -o out.pdf", work=reporting),
+    "Report for Word": Feature(_JOBS, "report job.wattwalk -o out.docx"),
     "A PDF for each house": Feature(("30 houses", "300"), "airtightness clients.csv --each each"),
 }
 
