@@ -37,7 +37,7 @@ def excluded_periods(options: SeriesOptions) -> Cell:
 def series_values(paths: Sequence[Path], options: SeriesOptions, say: Say) -> Row:
     """The cells of a site that holds these files, joined. Says how they were read."""
     from engine.readers.series.reading import read_source
-    from engine.site.series.joining import means
+    from engine.site.series.joining import means, with_namesakes_apart
     from engine.site.series.stored import attach, readings_in
 
     values: Row = {
@@ -60,6 +60,10 @@ def series_values(paths: Sequence[Path], options: SeriesOptions, say: Say) -> Ro
         units |= dict.fromkeys(names, unit)
     values = with_cells(values, {fields.UNITS.name: fields.corrections_cell(units)})
     found = readings_in(values)
+    if apart := with_namesakes_apart(sources, found):
+        say("Meters of one name disagree, so each is named after its file.")
+        values[fields.READINGS.name] = attach(apart)
+        found = readings_in(values)
     for given, unit in units.items():
         if not any(means(given, name) for name in found.names):
             raise InputError(f"--unit: {found.lacks(given)}")

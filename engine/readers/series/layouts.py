@@ -167,7 +167,7 @@ def _with_units_apart(table: Table, timing: Timing) -> Table:
 
 
 def _unit_in_cell(text: str) -> str:
-    return _EDI_UNITS.get(text, text)
+    return _EDI_UNITS.get(key(text).upper(), text)
 
 
 def _holds_units(column: Column) -> bool:

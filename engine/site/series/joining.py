@@ -49,7 +49,7 @@ def join(sources: Sequence[Source], timezone: str, units: Mapping[str, str]) -> 
         remarks: dict[str, list[str]] = {}
         settled = []
         for track in _on_one_clock(source, zone, notes) if zone else source.tracks:
-            own_name = f"{track.name} ({PurePath(source.name).stem})"
+            own_name = _with_file(track.name, source.name)
             correction = units.get(own_name) or _correction(units, track.name)
             work = ChannelBuilder(track, source.name, zone, correction)
             settled.append((work.channel(), own_name, work.notes))
@@ -65,6 +65,36 @@ def join(sources: Sequence[Source], timezone: str, units: Mapping[str, str]) -> 
     channels = tuple(_merged(its, notes) for namesakes in parts.values() for its in namesakes)
     local = bool(timezone) or _keep_local_time(sources, zone)
     return Readings(channels, tuple(dict.fromkeys(notes)), local)
+
+
+def _with_file(name: str, file: str) -> str:
+    return f"{name} ({PurePath(file).stem})"
+
+
+def with_namesakes_apart(sources: Sequence[Source], joined: Readings) -> list[Source] | None:
+    """The files with every meter that shares its name called after its file, so that the bare name
+    picks none of them. For files given together: one that is added later must leave the earlier
+    one the name that settings already use. None if no name is shared."""
+    names = set(joined.names)
+    shared = {
+        track.name.casefold()
+        for source in sources
+        for track in source.tracks
+        if _with_file(track.name, source.name) in names
+    }
+
+    def renamed(track: Track, file: str) -> Track:
+        if track.name.casefold() not in shared:
+            return track
+        pattern = rf"{re.escape(track.name)}( \(.*\))?"
+        own = (c for c in joined if file in c.source.split(", "))
+        meter = next((c for c in own if re.fullmatch(pattern, c.name, re.I)), None)
+        first_file = meter.source.partition(", ")[0] if meter else file
+        return replace(track, name=_with_file(track.name, first_file))
+
+    if not shared:
+        return None
+    return [replace(s, tracks=tuple(renamed(t, s.name) for t in s.tracks)) for s in sources]
 
 
 def _on_one_clock(source: Source, zone: dt.tzinfo, notes: list[str]) -> list[Track]:

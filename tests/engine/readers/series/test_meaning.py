@@ -11,6 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import api
+from engine.api.readings import SeriesOptions
+from engine.api.readings import read as read_files
 from engine.inputs.problems import InputError
 from engine.readers.series.reading import read_series, read_source
 from engine.site.series.channel import Source, Track, ticks
@@ -419,3 +421,17 @@ def test_times_of_day_that_are_not_understood_are_no_meters(read):
     )
     with pytest.raises(InputError, match="row 2, column B: “from 0 till 1” is not a time"):
         read("Date,Time,kWh\n" + "\n".join(lines))
+
+
+def test_the_bare_name_of_namesake_meters_picks_neither_in_a_command(tmp_path):
+    texts = {
+        "east": table("Time,kWh", USE),
+        "east later": table("Time,kWh", USE, start="2024-08-01"),
+        "west": table("Time,kWh", USE[::-1]),
+    }
+    paths = [tmp_path / f"{name}.csv" for name in texts]
+    for path, text in zip(paths, texts.values(), strict=True):
+        path.write_text(text)
+    readings = read_files(paths, SeriesOptions(), lambda *lines: None)
+    assert {c.name: len(c.values) for c in readings} == {"kWh (east)": 16, "kWh (west)": 8}
+    assert "kWh" not in readings
