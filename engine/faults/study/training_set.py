@@ -19,7 +19,7 @@ from engine.inputs.words import counted, key, listed, words
 from engine.learning.records import TrainingTable
 from engine.learning.screening import GIVES_AWAY, Screened, require_rows, require_variety, screen
 from engine.learning.study import OUTCOME, SPLIT_BY, Choices, Pick
-from engine.readers.series.headers import is_bookkeeping
+from engine.readers.series.labels import is_bookkeeping
 from engine.readers.series.moments import read_moments
 from engine.site.series.channel import DAY, HOUR, Source, Track
 from engine.site.series.clocks import usual_step

@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from engine.inputs.fields import as_text
 from engine.inputs.words import key
-from engine.readers.series.headers import is_date, is_number, names_a_time
+from engine.readers.series.cells import is_date, is_number, names_a_time
 from engine.readers.series.table import Rows
 from engine.site.series.units import is_known_unit
 

@@ -12,13 +12,13 @@ from engine.inputs.problems import InputError
 from engine.inputs.words import key, words
 from engine.readers.grid import check_size
 from engine.readers.series import titles
-from engine.readers.series.headers import (
+from engine.readers.series.cells import names_a_time
+from engine.readers.series.labels import (
     find_labels,
     groups_of,
     is_label,
     is_no_reading,
     is_quality,
-    names_a_time,
     names_rows,
 )
 from engine.readers.series.numbers import parted_from_units, read_numbers

@@ -13,7 +13,7 @@ from engine.inputs.fields import as_text, means_not_known
 from engine.inputs.frames import Flags
 from engine.inputs.words import key
 from engine.readers.questions import Question
-from engine.readers.series.headers import is_number
+from engine.readers.series.cells import is_number
 from engine.readers.series.table import Cells, Column, Table
 from engine.site.series.channel import Floats
 from engine.site.series.units import is_known_unit, meter_unit

@@ -25,13 +25,9 @@ from engine.readers.delimited import decode, separator_of, unguarded
 from engine.readers.grid import MAX_CELLS, MAX_COLUMNS, Grid, check_size
 from engine.readers.opening import Member
 from engine.readers.questions import Answers
+from engine.readers.series.cells import is_date, is_number
 from engine.readers.series.header_row import Header, find_header, upright
-from engine.readers.series.headers import (
-    is_bookkeeping,
-    is_date,
-    is_label,
-    is_number,
-)
+from engine.readers.series.labels import is_bookkeeping, is_label
 from engine.readers.series.numbers import NO_READING, settle_decimal, stated_decimal
 from engine.readers.series.table import Cells, Column, Remarks, Rows, Table
 from engine.readers.series.titles import units_defined

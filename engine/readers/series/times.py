@@ -12,7 +12,7 @@ from engine.inputs.frames import Flags
 from engine.inputs.words import words
 from engine.readers.questions import Answers
 from engine.readers.series import titles
-from engine.readers.series.headers import is_date, is_number, names_a_time
+from engine.readers.series.cells import is_date, is_number, names_a_time
 from engine.readers.series.moments import (
     Moments,
     offset_in,

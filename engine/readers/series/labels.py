@@ -1,49 +1,17 @@
-"""What a header or a cell of a table of readings is: a time, a number, a label or bookkeeping."""
+"""Columns that are no readings: those that say whose reading a row holds, and bookkeeping."""
 
-import datetime as dt
 import re
 
 import numpy as np
 import pandas as pd
 
 from engine.inputs.fields import as_text
-from engine.inputs.numbers import PLAIN
 from engine.inputs.words import key, words
 from engine.readers.delimited import unguarded
-from engine.readers.series.moments import read_moment
+from engine.readers.series.cells import is_number
 from engine.readers.series.table import Column
 from engine.site.series.channel import Ticks
 from engine.site.series.units import unit_in
-
-_TIME_WORD = re.compile(
-    r"\b(date|time|datetime|timestamp|dttm|day|hour|heure|jour|horodat\w+|ts|year|annee|month|"
-    r"start|end|ending|debut|fin|period|interval|epoch|unix|utc|dt|\w+(date|time))\b"
-)
-_NUMBER = re.compile(r"\W{0,2}\d[\d.,\s']*(e[-+]?\d+)?\s*[^\d\s]{0,8}\s*", re.IGNORECASE)
-_HOUR_OF_DAY = re.compile(r"(?i)\s*\d\d?\s?[ap]\.?m\.?\s*")
-
-
-def names_a_time(cell: object) -> bool:
-    return isinstance(cell, str) and bool(_TIME_WORD.search(" ".join(words(cell[:60]))))
-
-
-def is_number(cell: object) -> bool:
-    if isinstance(cell, str):
-        if len(cell) < 40 and PLAIN(cell):
-            return True
-        written = len(cell) < 40 and _NUMBER.fullmatch(cell.strip())
-        return bool(written) and not _HOUR_OF_DAY.fullmatch(cell) and not is_date(cell)
-    return isinstance(cell, float | int) and cell == cell
-
-
-def is_date(cell: object) -> bool:
-    if isinstance(cell, str):
-        plain = cell.strip().replace(".", "", 1).replace(",", "", 1).isdigit()
-        return 5 < len(cell) < 70 and not plain and bool(read_moment(cell).dates)
-    return isinstance(cell, dt.date)
-
-
-# Columns that are no readings: those that say whose reading a row holds, and bookkeeping.
 
 _NAMES = (
     r"(meter|channel|point|sensor|tag|variable|parameter|series|compteur|canal|trend|entity|field"
