@@ -89,7 +89,7 @@ def _means(values: Values, days: int) -> Values:
     """Of each run of so many days. A week that lacks two days has none."""
     runs = (values[first : first + days] for first in range(0, len(values), days))
     known = ([value for value in run if value is not None] for run in runs)
-    return tuple(fmean(run) if len(run) > 0.8 * days else None for run in known)
+    return [fmean(run) if len(run) > 0.8 * days else None for run in known]
 
 
 def typical_day(trace: Trace, system: UnitSystem, against: str) -> Chart:
