@@ -51,7 +51,18 @@ class JobFiles(QObject):
         """What each file held when this window last read or wrote it."""
 
     def new(self) -> None:
-        self.when_safe(lambda: self._document.open(blank_job(), None))
+        self.when_safe(lambda: self._take(blank_job(), None))
+
+    def _take(self, job: Job, path: Path | None) -> None:
+        """Freeing a large job all at once would stop the window, so its sites go one by one."""
+        earlier = self._document.job.every_site
+        self._document.open(job, path)
+
+        def let_go(_: Progress) -> None:
+            while earlier:
+                earlier.pop()
+
+        self._worker.submit(self, "let go", let_go, lambda _: None, cancellable=False, aside=True)
 
     def choose(self) -> None:
         if path := ask_to_open(self._window, "Open a job", f"Wattwalk job (*{SUFFIX})"):
@@ -62,7 +73,7 @@ class JobFiles(QObject):
 
         def show(read: tuple[Job, str]) -> None:
             job, self.stamps[path] = read
-            self._document.open(job, None if path == EXAMPLE else path)
+            self._take(job, None if path == EXAMPLE else path)
             if path != EXAMPLE:
                 _remember(path)
 
