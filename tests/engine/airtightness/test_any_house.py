@@ -88,7 +88,7 @@ def test_tests_costs_and_retrofits_reach_the_workbook_and_the_pdf():
     record = job.records("airtightness")[1]
     book = openpyxl.load_workbook(io.BytesIO(reporting.render(job, ".xlsx")))
     assert book["Tests"]["B2"].value == record.number("ach50")
-    assert book["Costs"]["D2"].value == record.number("leakage_cost")
+    assert book["Costs"]["D3"].value == record.number("leakage_cost")
     assert [cell.value for cell in book["Retrofits"]["B"]] == ["package", "A", "B"]
     job = Job(job.sites, {"kind": "technical"}, job.units, job.cards)
     text = " ".join(

@@ -219,7 +219,8 @@ def test_summer_s_zeros_count_only_where_winter_was_read():
     heating = USUAL - 100 + 30 * (OUTDOOR_C < 18)
     assert assess(billed(heating))["reporting_days"] == 365
     outcome = outcome_for(billed(heating * (np.arange(24) < 17)))[0]
-    assert (outcome.reported.days, len(outcome.omissions)) == (151, 2)
+    assert outcome.reported.days == 151
+    assert outcome.omissions == ["Left out as zero, negative or misdated: 7 bills."]
 
 
 def test_the_baseline_shows_the_split_that_the_benchmark_does():
