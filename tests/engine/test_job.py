@@ -18,6 +18,7 @@ from engine.job_file import load_job, save_job
 
 FORMAT_1 = Path(__file__).parents[1] / "formats" / "job-1.wattwalk"
 FORMAT_2 = FORMAT_1.with_name("job-2.wattwalk")
+FORMAT_3 = FORMAT_1.with_name("job-3.wattwalk")
 
 
 def contents(job):
@@ -125,6 +126,26 @@ def test_a_format_2_job_recalculates_from_the_readings_and_the_model_that_it_car
     )
     assert again["baseline"][0].number("savings_pct") == pytest.approx(18.7, abs=1)
     assert not again["faults"][0].remarks
+
+
+def test_a_format_3_job_opens_whole_and_is_reported_as_it_was(run):
+    job = load_job(FORMAT_3)
+    office, school, air_handler = job.of_kind("building")
+    assert audit.completed(job) == job
+    assert (job.units, len(school.baselines)) == (UnitSystem.CA, 1)
+    assert office.photos[0]["of"] == office.findings[0].key
+    assert [one.typed.get("cost") for one in office.measures[:3]] == [2_500, 1_500, 98_000]
+    assert office.measures[-1].dismissed
+    reported = REPORTED | {
+        "benchmarking": ("site_eui_kwh_m2", "327.1129"),
+        "faults": ("excess_kwh", "14147.6"),
+    }
+    for subject, (column, figure) in reported.items():
+        assert run("report", FORMAT_3, "--subject", subject)[1][0][column] == figure
+    summary = reporting.draft(job.only("building", [office])).report.sections[0]
+    assert summary.blocks[1].text == "Start with the schedules."
+    again = audit.completed(job.only("building", [audit.without_results(air_handler, ANALYSES)]))
+    assert diagnosis_of(again.records("faults")[0]).found
 
 
 def test_data_that_records_share_is_stored_once(tmp_path):
