@@ -10,7 +10,7 @@ from xml.sax import ContentHandler, SAXException
 from xml.sax.xmlreader import AttributesImpl
 from zipfile import ZipFile
 
-from defusedxml import ElementTree, sax
+from defusedxml import ElementTree
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, PasswordError
 from python_calamine import SheetTypeEnum as SheetType
 from python_calamine import SheetVisibleEnum as Visibility
@@ -72,6 +72,8 @@ _is_padded = re.compile(r"0\d+").fullmatch
 
 
 def scan_ods(archive: ZipFile, allowance: Allowance) -> dict[str, Scan]:
+    from defusedxml import sax  # slow to load
+
     if b"encryption-data" in archive.read("META-INF/manifest.xml"):
         raise InputError(f"{allowance.name} has a password. Save a copy without one.")
     walk = _Walk(allowance)

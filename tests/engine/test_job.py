@@ -132,7 +132,7 @@ def test_a_format_3_job_opens_whole_and_is_reported_as_it_was(run):
     job = load_job(FORMAT_3)
     office, school, air_handler = job.of_kind("building")
     assert audit.completed(job) == job
-    assert (job.units, len(school.baselines)) == (UnitSystem.CA, 1)
+    assert (job.units, len(school.baselines)) == (UnitSystem.CA, 3)
     assert office.photos[0]["of"] == office.findings[0].key
     assert [one.typed.get("cost") for one in office.measures[:3]] == [2_500, 1_500, 98_000]
     assert office.measures[-1].dismissed

@@ -29,7 +29,7 @@ def test_a_bad_cell_is_listed_and_corrected_in_place(auditor, survey, qtbot):
 def test_a_bad_cell_left_alone_comes_in_flagged_and_the_import_undoes(auditor, survey):
     auditor.click(preview(auditor, survey).confirm)
     assert auditor.column(0) == ["007", "=1+1", "C"]
-    assert "row 3, column G" in auditor.column(10)[1]
+    assert "row 3, column G" in auditor.column(auditor.tab.list.model.columnCount() - 1)[1]
     auditor.tab.list.view.selectRow(1)
     assert auditor.tab.form.forms[0].flags["wall_rsi"].isVisible()
     auditor.do("undo")
