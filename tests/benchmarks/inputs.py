@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from tests.made_up_air_handler import air_handler
+from made_up_air_handler import air_handler
 
 import resources
 from engine.job_file import load_job, save_job
