@@ -1,5 +1,7 @@
 """Made-up readings in the shape of utilities' downloads and loggers' exports."""
 
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -13,6 +15,8 @@ FAHRENHEIT = [32 + 1.8 * use for use in USE]
 def rows(line, values=USE, start=0, stop=48):
     """`t` is an hour's start, `e` its end, `l` its last minute and `v` its value. `u`, `s` and `x`
     are its start in UTC, in seconds and in a spreadsheet's days."""
+    if sys.platform == "win32":  # its spelling of "no leading zero"
+        line = line.replace("%-", "%#")
 
     def written(n, t, v):
         utc, days = t + 4 * HOUR, t.timestamp() / 86_400 + 25_569
