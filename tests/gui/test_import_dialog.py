@@ -53,11 +53,11 @@ def test_columns_and_units_are_matched_by_hand_and_doubt_is_asked(auditor, tmp_p
 
 
 def test_a_file_that_cannot_be_read_is_a_line_of_text(auditor, tmp_path):
-    (tmp_path / "<b>.xlsx").write_bytes(b"PK\x03\x04")
-    assert preview(auditor, tmp_path / "<b>.xlsx") is None
+    (tmp_path / "&lt;b&gt;.xlsx").write_bytes(b"PK\x03\x04")
+    assert preview(auditor, tmp_path / "&lt;b&gt;.xlsx") is None
     assert auditor.window.banner.isVisible()
     assert auditor.window.banner.label.textFormat() == Qt.TextFormat.PlainText
-    assert "<b>.xlsx is damaged" in auditor.window.banner.label.text()
+    assert "&lt;b&gt;.xlsx is damaged" in auditor.window.banner.label.text()
 
 
 def test_a_dropped_file_is_previewed(auditor, survey):

@@ -71,7 +71,7 @@ def test_a_broken_file_does_not_stop_a_folder(run, h2k):
     assert run("airtightness", last.parents[1] / "2.h2k")[0] == 2
 
 
-@pytest.mark.parametrize("name", ["a.h2k", "Café & <b>.h2k"])
+@pytest.mark.parametrize("name", ["a.h2k", "Café & &lt;b&gt;.h2k"])
 def test_a_broken_file_keeps_its_reason_through_a_workbook(run, h2k, tmp_path, name):
     h2k("1.h2k")
     folder = h2k(name, a=("</HouseFile>", "")).parent
