@@ -39,6 +39,8 @@ class Assessed:
     model: Model = None
     saved_kwh: Mapping[str, float] | None = None
     """For one building: what its package of measures saves in a year, by fuel."""
+    measures_of: Callable[[int], Sequence[Measure]] = lambda at: ()
+    """For buildings: the measures of the one at that place, as the auditor has left them."""
 
 
 @dataclass(frozen=True)

@@ -279,12 +279,14 @@ def assessed(job: Job, analysis: Analysis) -> Assessed:
     records = job.records(analysis.name)
     used = analysis.models_used(records)
     cards = {name: Card.from_json(card) for name, card in job.cards.items() if name in used}
-    saved_kwh = None
-    if analysis.name == "benchmarking" and len(records) == 1:
-        site = next(one for one in job.of_kind("building") if analysis.name in one.results)
-        advice = advice_of(site, job.units)
-        saved_kwh = package(advice.standing_measures, advice.terms).kwh
-    return Assessed(records, job.units, cards, job.models.get(analysis.name), saved_kwh)
+    found = Assessed(records, job.units, cards, job.models.get(analysis.name))
+    if analysis.name != "benchmarking":
+        return found
+    sites = [one for one in job.of_kind("building") if analysis.name in one.results]
+    if len(sites) == 1:
+        advice = advice_of(sites[0], job.units)
+        return replace(found, saved_kwh=package(advice.standing_measures, advice.terms).kwh)
+    return replace(found, measures_of=lambda at: advice_of(sites[at], job.units).standing_measures)
 
 
 # What a site calls for

@@ -118,8 +118,9 @@ class PortfolioDialog(QDialog):
             from engine.benchmarking.report.portfolio import Portfolio
             from engine.benchmarking.wording import Units
 
-            done = audit.calculate(name, job.records(name), progress, job.models.get(name))
-            portfolio = Portfolio(done, Units(job.units))
+            done = audit.completed(audit.with_only(job, name), progress)
+            found = audit.assessed(done, audit.analysis_named(name))
+            portfolio = Portfolio(found.records, Units(job.units), found.measures_of)
             return portfolio.target, portfolio.overview(), portfolio.ranking()
 
         self._tab.space.worker.submit(self, "rank", describe, self._show)

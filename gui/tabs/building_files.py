@@ -137,7 +137,7 @@ class BuildingFiles(QObject):
 
         def take(portfolio: Portfolio) -> None:
             self._list.append([Site.of(SUBJECT, row) for row in portfolio.buildings], "import")
-            bills = f" and {counted(portfolio.bills, 'bill')}" * bool(portfolio.bills)
+            bills = f" and {counted(portfolio.bills, 'bill')}" if portfolio.bills else ""
             notes = " ".join(portfolio.warnings)
             found = counted(len(portfolio.buildings), "building")
             self._say(f"Imported {found}{bills} from {path.name}. {notes}".strip())

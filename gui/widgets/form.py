@@ -109,7 +109,7 @@ class Form(QWidget):
         for group, fields in schema.groups.items():
             if group:
                 heading = Text(group, "estimated", bold=True)
-                heading.setContentsMargins(0, 10 * bool(self.editors), 0, 0)
+                heading.setContentsMargins(0, 10 if self.editors else 0, 0, 0)
                 self._grid.addWidget(heading, self._grid.rowCount(), 0, 1, 3)
                 self._headings.append((heading, fields))
             for field in fields:

@@ -143,7 +143,7 @@ def gist(found: Assessed) -> list[str]:
 def client_parts(found: Assessed) -> dict[Part, Sequence[Block]]:
     units = Units(found.system)
     if len(found.records) > 1:
-        portfolio = Portfolio(found.records, units)
+        portfolio = Portfolio(found.records, units, found.measures_of)
         ranking = portfolio.ranking(MOST_ROWS_PRINTED, only_judged=True)
         ranked = [ranking] if ranking.columns[0].values else []
         return {"portfolio": [*portfolio.overview(), *ranked, *_left_unranked(portfolio)]}
@@ -269,7 +269,7 @@ def pdf_sections(found: Assessed) -> list[Section]:
 
 def _portfolio_sections(found: Assessed) -> list[Section]:
     records = found.records
-    portfolio = Portfolio(records, Units(found.system))
+    portfolio = Portfolio(records, Units(found.system), found.measures_of)
     overview = [*portfolio.overview(), portfolio.ranking(MOST_ROWS_PRINTED)]
     sections = [Section("The portfolio", overview, part="Portfolio")]
     troubled: dict[str, list[str]] = {}

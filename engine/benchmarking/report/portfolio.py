@@ -3,19 +3,20 @@
 import math
 import statistics
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from engine.benchmarking.report.benchmark import origin_of_peers, target_in_words
 from engine.benchmarking.report.summary import names
 from engine.benchmarking.standing import Gap, gap_to, target_of
-from engine.benchmarking.suggestions import excess_use, suggested
+from engine.benchmarking.suggestions import excess_use
 from engine.benchmarking.wording import Units, rank
 from engine.inputs.problems import Value
 from engine.inputs.records import Record
 from engine.inputs.units import CURRENCY
 from engine.inputs.words import counted, listed
+from engine.measures.measure import Measure
 from engine.results.blocks import (
     Axis,
     Bars,
@@ -36,6 +37,7 @@ _MOST_BARS, _MOST_EXPLAINED = 12, 5
 
 @dataclass(frozen=True)
 class Entry:
+    at: int
     name: str
     record: Record
     gap: Gap | None
@@ -54,6 +56,7 @@ class Entry:
 class Portfolio:
     records: Sequence[Record]
     units: Units
+    measures_of: Callable[[int], Sequence[Measure]] = lambda at: ()
 
     @cached_property
     def target(self) -> str:
@@ -69,8 +72,8 @@ class Portfolio:
             if (number := record.text("building_id")) and (year := record.number("year")):
                 years[number] = max(year, years.get(number, year))
         entries = (
-            Entry(name, record, gap_to(record, self.target))
-            for name, record in zip(names(self.records), self.records, strict=True)
+            Entry(at, name, record, gap_to(record, self.target))
+            for at, (name, record) in enumerate(zip(names(self.records), self.records, strict=True))
             if (record.number("year") or math.inf) >= years.get(record.text("building_id"), 0)
         )
         return sorted(
@@ -151,7 +154,7 @@ class Portfolio:
                 f"It {rank(percentile)}." if percentile else "",
                 excess_use(one.record, self.units),
             ]
-            first = [measure.name for measure in suggested(one.record, self.units)[:2]]
+            first = [measure.name for measure in self.measures_of(one.at)[:2]]
             rows.append((one.name, " ".join(filter(None, why)), "\n".join(first)))
         table = from_rows("", ("Building", "Why", "Look first at"), rows)
         return Table("Where to start", tuple(c for c in table.columns if any(c.values)))

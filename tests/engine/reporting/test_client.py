@@ -153,3 +153,9 @@ def test_a_file_that_is_no_picture_is_refused(tmp_path):
     (tmp_path / "a.png").write_text("no")
     with pytest.raises(InputError, match="not a JPEG or PNG"):
         read_picture(tmp_path / "a.png")
+
+
+def test_a_portfolio_looks_first_at_the_auditors_own_measures(whole):
+    text = " ".join(text_of(only(whole, "building", 0, 1)).split())
+    start = text[text.index("Where to start") : text.index("Ranking")]
+    assert "Stop the air handlers at night" in start[start.index("Made-up office") :]
