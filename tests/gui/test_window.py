@@ -88,6 +88,7 @@ def test_canadian_units_and_another_currency(auditor):
 
 def test_every_tab_fits_in_1024_pixels(auditor):
     auditor.do("example")
+    auditor.window.document.select("building", 6)  # one with readings
     auditor.window.resize(1024, 700)
     for name, tab in auditor.window.tabs.items():
         auditor.go(name)
@@ -95,3 +96,7 @@ def test_every_tab_fits_in_1024_pixels(auditor):
         bar = auditor.window.pages.tabBar()
         assert bar.width() >= bar.sizeHint().width()
         assert tab.form.width() < 460
+        for page in range(tab.form.pages.count()):
+            tab.form.pages.setCurrentIndex(page)
+            auditor.wait()
+            assert (name, page, auditor.window.width()) == (name, page, 1024)

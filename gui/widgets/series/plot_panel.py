@@ -63,10 +63,8 @@ class PlotPanel(QWidget):
         self._beside: list[str] = []
         self.another = DropDown()
         self.another.setAccessibleName("Another channel")
-        self.another.setMinimumContentsLength(14)
         self.another.activated.connect(self._take_another)
         self.channel.setAccessibleName("Channel")
-        self.channel.setMinimumContentsLength(18)
         self.hint = Text(colour="muted")
         names = ("Zoom in", "Exclude", "Include", "Use as", "Show all", "Cancel", _KEEP)
         self.buttons = {name: QPushButton(name) for name in names}
