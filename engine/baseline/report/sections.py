@@ -225,16 +225,13 @@ def _review(record: Record, system: UnitSystem) -> list[Block]:
     if not (reported := outcome.reported):
         period = facts("", [("Baseline period", outcome.span(FITTED))])
         return [*warnings, period, *model, charts.history(whole=False)]
-    disclosed = [
-        *(f"{wording.step_in_words(shift)}." for shift in outcome.shifts),
-        *outcome.omissions,
-    ]
     return [
         pages.headline(outcome, reported),
+        *warnings,
         pages.account(outcome, reported),
         *pages.adjustments(outcome, reported, record),
         pages.verdicts(outcome, reported),
-        replace(charts.history(whole=True), narrow=False, note=" ".join(disclosed)),
+        replace(charts.history(whole=True), narrow=False, note=" ".join(outcome.omissions)),
         *model,
         *pages.typical_year(reported, outcome.shown),
         pages.by_month(outcome, system),

@@ -247,3 +247,9 @@ def test_the_reviewer_gets_every_part_once_and_the_owner_no_statistics():
     assert record.number("avoided_cost") == pytest.approx(0.05 * avoided)
     assert f"{outcome_of(record).reported.saving.percent[0]:.1f} % less" in sections.gist(found)[0]
     assert "the bills' own temperatures" in " ".join(sections.sources(found))
+
+
+def test_a_reviewer_is_told_what_weakens_the_saving():
+    values = billed(USUAL * np.where(LATER, 0.3, 1))
+    found = Assessed([Record(values, assess(values))], UnitSystem.SI, {})
+    assert "changed by more than half" in str(sections.client_parts(found)["savings_review"])
