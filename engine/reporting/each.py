@@ -1,9 +1,12 @@
 """One PDF for each house or building of a job, so that no client sees another's figures."""
 
 import multiprocessing
+import os
 import re
-from collections.abc import Iterator, Sequence
-from itertools import count
+from collections.abc import Generator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
+from itertools import count, repeat
 from pathlib import Path
 
 from engine import audit, reporting
@@ -17,6 +20,8 @@ _WINDOWS_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?")
 _LONGEST_NAME = 60
 _FEWEST_FOR_ALL_CORES = 40
 """Fewer are done before other processes would have started."""
+_MOST_PROCESSES = 6
+"""Each takes about 300 MB."""
 
 
 def write_each(job: Job, folder: Path, progress: Progress = silent) -> list[Path]:
@@ -32,24 +37,23 @@ def write_each(job: Job, folder: Path, progress: Progress = silent) -> list[Path
         for name, site in zip(audit.site_names(kind, sites), sites, strict=True)
     ]
     written: list[Path] = []
-    for (name, _), content in zip(named, _rendered([alone for _, alone in named]), strict=True):
-        progress(len(written) / len(named), name)
-        written.append(_free_path(folder, name))
-        write_file(written[-1], content)
+    with closing(_rendered([alone for _, alone in named])) as contents:
+        for (name, _), content in zip(named, contents, strict=True):
+            progress(len(written) / len(named), name)
+            written.append(_free_path(folder, name))
+            write_file(written[-1], content)
     return written
 
 
-def _rendered(jobs: Sequence[Job]) -> Iterator[bytes]:
+def _rendered(jobs: Sequence[Job]) -> Generator[bytes, None, None]:
+    """Closing it cancels those that have not begun."""
     if len(jobs) < _FEWEST_FOR_ALL_CORES:
         yield from (reporting.render(job, ".pdf") for job in jobs)
         return
-    from joblib import Parallel, delayed
-
-    # Spawned processes, since a window cannot be forked and joblib's own cannot start when frozen.
-    with Parallel(-1, backend=multiprocessing.get_context("spawn")) as parallel:
-        for start in range(0, len(jobs), _FEWEST_FOR_ALL_CORES):
-            batch = jobs[start : start + _FEWEST_FOR_ALL_CORES]
-            yield from parallel(delayed(reporting.render)(job, ".pdf") for job in batch)
+    # Spawned, since a window cannot be forked. joblib's helper cannot start in a frozen program.
+    cores = min(os.cpu_count() or 1, _MOST_PROCESSES)
+    with ProcessPoolExecutor(cores, multiprocessing.get_context("spawn")) as pool:
+        yield from pool.map(reporting.render, jobs, repeat(".pdf"))
 
 
 def file_stem(name: str) -> str:

@@ -159,3 +159,11 @@ def test_a_portfolio_looks_first_at_the_auditors_own_measures(whole):
     text = " ".join(text_of(only(whole, "building", 0, 1)).split())
     start = text[text.index("Where to start") : text.index("Ranking")]
     assert "Stop the air handlers at night" in start[start.index("Made-up office") :]
+
+
+def test_many_reports_are_set_on_all_cores_each_with_its_own_house(whole, tmp_path, monkeypatch):
+    monkeypatch.setattr("engine.reporting.each._FEWEST_FOR_ALL_CORES", 2)
+    written = write_each(only(whole, "house", 0, 1, currency="€"), tmp_path)
+    first, second = (pypdf.PdfReader(path).pages[0].extract_text() for path in written)
+    assert ("Ottawa" in first, "Ottawa" in second, "Halifax" in second) == (True, False, True)
+    assert "€" in first
