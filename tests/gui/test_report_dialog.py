@@ -143,5 +143,6 @@ def test_from_the_savings_tab_the_report_is_the_savings_report(auditor):
     auditor.do("report")
     dialog = auditor.window.findChild(ReportDialog)
     assert dialog.kind.currentData() == "savings"
-    auditor.click(dialog.whole_job)
+    dialog.whole_job.click()
     assert dialog.kind.currentData() == "technical"
+    dialog.reject()

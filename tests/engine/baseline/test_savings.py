@@ -344,7 +344,9 @@ def test_negative_gas_is_left_out_and_negative_electricity_is_not():
 def test_the_hourly_model_says_when_it_moved_the_baseline_s_level():
     values = meter(scaled(0.85, "2023-09-15"))
     result = assess(values)
-    assert result["savings_against_average_pct"] > result["savings_pct"] + 3
+    assert result["savings_against_average_pct"] - result["savings_pct"] == pytest.approx(
+        3, abs=0.1
+    )
     sentence = pages.headline(found := outcome_of(Record(values, result)), found.reported).sentence
     assert "% lower than one at" in sentence
     assert f"{result['savings_against_average_pct']:.1f} % below" in sentence

@@ -290,7 +290,8 @@ SHAPES = {
         "statement_date,period,period_end_month,therms,total_gas_service,billed_amount,"
         "baseline_rate,nonbaseline_rate,baseline_allowance_therms,"
         "gas_energy_charge_rate",
-        '{sent},"{first:%b %-d, %Y} - {last:%b %-d, %Y}",{last:%b-%Y},{therms},'
+        '{sent},"{first:%b} {first.day}, {first:%Y} - {last:%b} {last.day}, {last:%Y}",'
+        "{last:%b-%Y},{therms},"
         "{gas_paid:.2f},{gas_paid:.2f},1.9,2.2,11,0.4",
         GAS,
     ),
