@@ -9,6 +9,7 @@ from engine.inputs.records import Record
 from engine.inputs.schema import Schema
 from engine.inputs.units import UnitSystem
 from engine.learning.card import Card
+from engine.measures.advice import Advice
 from engine.measures.finding import Finding
 from engine.measures.measure import Loads, Measure
 from engine.progress import Progress
@@ -37,10 +38,8 @@ class Assessed:
     cards: Mapping[str, Card]
     """Of the models that gave the results, and no others."""
     model: Model = None
-    saved_kwh: Mapping[str, float] | None = None
-    """For one building: what its package of measures saves in a year, by fuel."""
-    measures_of: Callable[[int], Sequence[Measure]] = lambda at: ()
-    """For buildings: the measures of the one at that place, as the auditor has left them."""
+    advice_of: Callable[[int], Advice] = lambda at: Advice()
+    """Of the site that the record at that place belongs to."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +57,7 @@ class Analysis:
     """Of the models that would calculate now, by id. It refuses a file that cannot serve."""
     summary: Callable[[Assessed], Table]
     workbook: Callable[[Assessed], list[Section]]
+    """Its first sheet holds the summary and nothing else."""
     pdf: Callable[[Assessed], list[Section]]
     gist: Callable[[Assessed], list[str]]
     """Up to three plain sentences for a client, however many records there are."""

@@ -1,7 +1,8 @@
 """The four analyses as one audit: editing a site, calculating it, and what it then calls for."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import TypeVar
@@ -19,9 +20,8 @@ from engine.inputs.schema import Schema
 from engine.inputs.units import UnitSystem
 from engine.job import ANALYSES, KINDS, PER_METER, Job, Kind, Site
 from engine.learning.card import Card
-from engine.measures.economics import Terms, package
-from engine.measures.finding import Finding
-from engine.measures.measure import Measure
+from engine.measures.advice import Advice
+from engine.measures.economics import Terms
 from engine.measures.review import Item, reviewed
 from engine.progress import Progress, silent
 from engine.site import fields
@@ -279,39 +279,18 @@ def assessed(job: Job, analysis: Analysis) -> Assessed:
     records = job.records(analysis.name)
     used = analysis.models_used(records)
     cards = {name: Card.from_json(card) for name, card in job.cards.items() if name in used}
-    found = Assessed(records, job.units, cards, job.models.get(analysis.name))
-    if analysis.name != "benchmarking":
-        return found
-    sites = [one for one in job.of_kind("building") if analysis.name in one.results]
-    if len(sites) == 1:
-        advice = advice_of(sites[0], job.units)
-        return replace(found, saved_kwh=package(advice.standing_measures, advice.terms).kwh)
-    return replace(found, measures_of=lambda at: advice_of(sites[at], job.units).standing_measures)
 
+    @cache
+    def owners() -> list[Site]:
+        sites = job.of_kind(ANALYSES[analysis.name])
+        return [site for site in sites for _ in site.records(analysis.name)]
 
-# What a site calls for
-
-
-@dataclass(frozen=True)
-class Advice:
-    """A site's findings and measures as the auditor has left them, dismissed ones included."""
-
-    findings: list[Finding]
-    measures: list[Measure]
-    terms: Terms
-
-    @property
-    def standing_findings(self) -> list[Finding]:
-        """Those that a report prints."""
-        return [one for one in self.findings if not one.dismissed and not one.lapsed]
-
-    @property
-    def standing_measures(self) -> list[Measure]:
-        return [one for one in self.measures if not one.dismissed]
+    model = job.models.get(analysis.name)
+    return Assessed(records, job.units, cards, model, lambda at: advice_of(owners()[at], job.units))
 
 
 def advice_of(site: Site, system: UnitSystem) -> Advice:
-    """Of a calculated site."""
+    """What a calculated site calls for."""
     results = [(analysis_named(n), r) for n in ANALYSES for r in site.records(n) if r.result]
     found = (finding for one, record in results for finding in one.findings(record, system))
     findings = reviewed(site.findings, found)

@@ -164,7 +164,8 @@ def write_job(job: Job, options: Options) -> None:
         kinds.check_kind(done, options.kind)
     write_output(options.output, partial(_rendered, done))
     if options.measures:
-        table = measures_table(done, remedies=True)
+        with reporting.in_its_currency(done):
+            table = measures_table(done, remedies=True)
         write_output(options.measures, partial(table_file, table))
     if options.each:
         say(f"{counted(len(write_each(done, options.each)), 'PDF')} in {options.each}.")

@@ -4,13 +4,13 @@ import datetime as dt
 from collections.abc import Sequence
 from dataclasses import replace
 
-from engine.audit import Advice
 from engine.inputs.dates import in_words
 from engine.inputs.problems import Row
 from engine.inputs.units import UnitSystem
 from engine.inputs.words import listed
+from engine.measures.advice import Advice
 from engine.measures.blocks import Figures, measures_table, needs
-from engine.measures.economics import appraise, package
+from engine.measures.economics import appraise
 from engine.measures.finding import Finding
 from engine.measures.measure import Measure
 from engine.measures.review import Item
@@ -29,7 +29,7 @@ def gist(advice: Advice, system: UnitSystem) -> str:
     chosen = [measure for measure in advice.standing_measures if measure.in_package]
     if not chosen:
         return ""
-    total = package(chosen, advice.terms)
+    total = advice.total
     first = f"“{chosen[0].name.rstrip('.') or 'Unnamed measure'}”"
     count = f"{len(chosen)} measures. The first is" if chosen[1:] else "one measure:"
     sentences = [f"We recommend {count} {first}."]
@@ -148,4 +148,4 @@ def warnings(advice: Advice) -> list[str]:
     lines = [
         said[i.standing].format(i.name) for i in items if i.standing in said and not i.dismissed
     ]
-    return lines + needs(package(advice.standing_measures, advice.terms))
+    return lines + needs(advice.total)

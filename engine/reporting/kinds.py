@@ -11,6 +11,7 @@ from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError, Row
 from engine.inputs.words import listed
 from engine.job import KINDS, PER_METER, Job, Site
+from engine.measures.advice import Advice
 from engine.reporting import advice, details
 from engine.reporting.details import COVER, NOTES, SUMMARY, TITLES
 from engine.results.blocks import METHOD, Block, Headline, Message, Report, Section
@@ -78,7 +79,7 @@ class _Scope:
         return self.site.photos if self.site else self.job.photos
 
     @cached_property
-    def advice(self) -> audit.Advice | None:
+    def advice(self) -> Advice | None:
         return audit.advice_of(self.site, self.job.units) if self.site else None
 
     def sections(self, *parts: Part) -> list[Section]:

@@ -11,6 +11,7 @@ from engine.inputs.fields import as_text
 from engine.inputs.records import Record
 from engine.inputs.units import MONEY, PERCENT, Quantity, Unit, UnitSystem
 from engine.job import KINDS, Job
+from engine.measures.advice import Advice
 from engine.measures.blocks import summary_table
 from engine.measures.measure import Measure
 from engine.results.blocks import Column, Section, Table, sheet_of
@@ -90,7 +91,10 @@ def sheets(job: Job, assessed: Sequence[tuple[Analysis, Assessed]]) -> list[Sect
     measures = measures_table(job, only_touched=len(job.every_site) > _MOST_SITES_WITH_SUGGESTIONS)
     made: list[Section] = []
     for analysis, its in assessed:
-        own = [Section(SUMMARY, [_summary(analysis, its)]), *analysis.workbook(its)]
+        own = analysis.workbook(its)
+        (results,) = own[0].blocks
+        assert isinstance(results, Table)
+        own.insert(0, sheet_of(_summary(results, its)))
         prefix = f"{analysis.name.capitalize()} " if len(assessed) > 1 else ""
         made += [replace(one, title=(prefix + one.title)[:_LONGEST_SHEET_NAME]) for one in own]
     if measures.columns[0].values:
@@ -98,9 +102,8 @@ def sheets(job: Job, assessed: Sequence[tuple[Analysis, Assessed]]) -> list[Sect
     return made
 
 
-def _summary(analysis: Analysis, its: Assessed) -> Table:
-    table = analysis.summary(its)
-    name, *figures = _labelled(table, its.system)
+def _summary(results: Table, its: Assessed) -> Table:
+    name, *figures = _labelled(results, its.system)
     if len(name.values) != len(its.records):  # a diagnosis has many rows for a building
         return Table(SUMMARY, (name, *figures))
     labels = list(_labels(its.records, name))
@@ -137,12 +140,12 @@ def _labelled(table: Table, system: UnitSystem) -> Iterator[Column]:
 def measures_table(job: Job, *, remedies: bool = False, only_touched: bool = False) -> Table:
     """Of a completed job. With `remedies`, the measure that each finding would make is listed."""
 
-    def listed(advice: audit.Advice) -> list[Measure]:
+    def listed(advice: Advice) -> list[Measure]:
         taken = {measure.key for measure in advice.measures}
         offered = (one.measure for one in advice.standing_findings if remedies and one.remedy)
         return advice.standing_measures + [one for one in offered if one.key not in taken]
 
-    def advised() -> Iterator[tuple[str, audit.Advice]]:
+    def advised() -> Iterator[tuple[str, Advice]]:
         for kind in KINDS:
             sites = job.of_kind(kind)
             for name, site in zip(audit.site_ids(kind, sites), sites, strict=True):

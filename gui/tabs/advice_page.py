@@ -25,6 +25,7 @@ from engine.inputs.schema import Schema, Topic
 from engine.inputs.units import UnitSystem
 from engine.job import Kind, Site
 from engine.measures import blocks
+from engine.measures.advice import Advice
 from engine.measures.economics import Appraisal, Terms, appraise, by_payback, package
 from engine.measures.finding import FINDING, Finding
 from engine.measures.measure import MEASURE, Measure
@@ -293,7 +294,7 @@ class AdvicePage(QWidget):
             self._set_ready(False)
         self._worker.cancel(self, "advise")
 
-        def advise(_: Progress) -> tuple[Site, audit.Advice]:
+        def advise(_: Progress) -> tuple[Site, Advice]:
             return site, audit.advice_of(site, system)
 
         if site.is_calculated:  # otherwise its list is calculating it, and will call again
@@ -303,7 +304,7 @@ class AdvicePage(QWidget):
         for part in (self.measures, self.findings, self.forms):
             part.setEnabled(ready)
 
-    def _show(self, advised: tuple[Site, audit.Advice]) -> None:
+    def _show(self, advised: tuple[Site, Advice]) -> None:
         self._shown, advice = advised
         terms, system = advice.terms, self._document.job.units
         appraisals = [appraise(measure, terms) for measure in advice.measures]

@@ -31,7 +31,6 @@ from engine.inputs.records import Record
 from engine.inputs.schema import Topic
 from engine.inputs.units import UnitSystem
 from engine.job import Site
-from engine.measures.economics import package
 from engine.progress import Progress
 from engine.results.blocks import Block
 from engine.site.fields import building_name
@@ -158,8 +157,7 @@ class BenchmarkingTab(SiteTab):
         if topic is LIMITS:
             results = {**self._site_shown.results, SUBJECT: record.result}
             site = replace(self._site_shown, values=record.values, results=results)
-            advice = audit.advice_of(site, system)
-            saved_kwh = package(advice.standing_measures, advice.terms).kwh
+            saved_kwh = audit.advice_of(site, system).total.kwh
         return _describe(topic, record, system, model, saved_kwh)
 
     def _compare(self) -> None:

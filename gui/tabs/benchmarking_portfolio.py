@@ -120,7 +120,7 @@ class PortfolioDialog(QDialog):
 
             done = audit.completed(audit.with_only(job, name), progress)
             found = audit.assessed(done, audit.analysis_named(name))
-            portfolio = Portfolio(found.records, Units(job.units), found.measures_of)
+            portfolio = Portfolio(found.records, Units(job.units), found.advice_of)
             return portfolio.target, portfolio.overview(), portfolio.ranking()
 
         self._tab.space.worker.submit(self, "rank", describe, self._show)

@@ -143,7 +143,7 @@ def gist(found: Assessed) -> list[str]:
 def client_parts(found: Assessed) -> dict[Part, Sequence[Block]]:
     units = Units(found.system)
     if len(found.records) > 1:
-        portfolio = Portfolio(found.records, units, found.measures_of)
+        portfolio = Portfolio(found.records, units, found.advice_of)
         ranking = portfolio.ranking(MOST_ROWS_PRINTED, only_judged=True)
         ranked = [ranking] if ranking.columns[0].values else []
         return {"portfolio": [*portfolio.overview(), *ranked, *_left_unranked(portfolio)]}
@@ -158,7 +158,7 @@ def client_parts(found: Assessed) -> dict[Part, Sequence[Block]]:
         "energy_history": energy.client_blocks(record, units),
         "benchmark": benchmark,
         "end_uses": audit.end_use_blocks(record, units),
-        "emission_limits": audit.limit_blocks(record, units, found.saved_kwh),
+        "emission_limits": audit.limit_blocks(record, units, found.advice_of(0).total.kwh),
     }
 
 
@@ -198,12 +198,13 @@ def _method(found: Assessed, title: str, *, brief: bool) -> Section:
     return Section(title, blocks, part=METHOD)
 
 
-def _topics(record: Record, found: Assessed) -> dict[str, list[Block]]:
+def _topics(found: Assessed, at: int) -> dict[str, list[Block]]:
     """In the order of a Level 1 audit: energy history, then benchmark and target."""
-    model, units = model_of(found.model), Units(found.system)
+    record, model, units = found.records[at], model_of(found.model), Units(found.system)
 
     def page(topic: Topic) -> list[Block]:
-        return topic_blocks(topic, record, model, units, found.saved_kwh)
+        saved_kwh = found.advice_of(at).total.kwh if topic is fields.LIMITS else None
+        return topic_blocks(topic, record, model, units, saved_kwh)
 
     predicts = audit.observations(record) or record.number("site_eui_kwh_m2") is None
     shanghai = {"Shanghai model": page(fields.SHANGHAI)}
@@ -232,7 +233,7 @@ def workbook_sections(found: Assessed) -> list[Section]:
         ]
     elif not {"building_id", "building_name"} & set(records[0].values):
         owners = [""] * len(records)
-    pages = _topics(records[0], found) if len(records) == 1 else {}
+    pages = _topics(found, 0) if len(records) == 1 else {}
     tables = [Portfolio(records, Units(system)).ranking()] if len(records) > 1 else []
     inputs, problems = entry_tables.sheets(_COLUMNS, records, system)
     return [
@@ -257,19 +258,19 @@ def pdf_sections(found: Assessed) -> list[Section]:
     records = found.records
     sections = _portfolio_sections(found) if len(records) > 1 else []
     if len(records) <= MOST_WITH_PAGES:
-        for name, record in zip(names(records), records, strict=True):
+        for at, (name, record) in enumerate(zip(names(records), records, strict=True)):
             about = entry_tables.entries_tables(BUILDING, record, found.system, title="")
             sections.append(Section(name, about, new_page=len(records) > 1, part="Facility"))
             sections += [
                 Section(title if len(records) == 1 else f"{name}: {title}", blocks, part=title)
-                for title, blocks in _topics(record, found).items()
+                for title, blocks in _topics(found, at).items()
             ]
     return [*sections, _method(found, METHOD, brief=True)]
 
 
 def _portfolio_sections(found: Assessed) -> list[Section]:
     records = found.records
-    portfolio = Portfolio(records, Units(found.system), found.measures_of)
+    portfolio = Portfolio(records, Units(found.system), found.advice_of)
     overview = [*portfolio.overview(), portfolio.ranking(MOST_ROWS_PRINTED)]
     sections = [Section("The portfolio", overview, part="Portfolio")]
     troubled: dict[str, list[str]] = {}

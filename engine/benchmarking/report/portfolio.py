@@ -16,7 +16,7 @@ from engine.inputs.problems import Value
 from engine.inputs.records import Record
 from engine.inputs.units import CURRENCY
 from engine.inputs.words import counted, listed
-from engine.measures.measure import Measure
+from engine.measures.advice import Advice
 from engine.results.blocks import (
     Axis,
     Bars,
@@ -56,7 +56,7 @@ class Entry:
 class Portfolio:
     records: Sequence[Record]
     units: Units
-    measures_of: Callable[[int], Sequence[Measure]] = lambda at: ()
+    advice_of: Callable[[int], Advice] = lambda at: Advice()
 
     @cached_property
     def target(self) -> str:
@@ -154,7 +154,7 @@ class Portfolio:
                 f"It {rank(percentile)}." if percentile else "",
                 excess_use(one.record, self.units),
             ]
-            first = [measure.name for measure in self.measures_of(one.at)[:2]]
+            first = [measure.name for measure in self.advice_of(one.at).standing_measures[:2]]
             rows.append((one.name, " ".join(filter(None, why)), "\n".join(first)))
         table = from_rows("", ("Building", "Why", "Look first at"), rows)
         return Table("Where to start", tuple(c for c in table.columns if any(c.values)))
