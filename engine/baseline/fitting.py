@@ -234,8 +234,8 @@ def _hourly(use: Use, seen: Floats, holidays: str) -> tuple[Floats, int]:
 
     first, last = np.flatnonzero(np.isfinite(seen))[[0, -1]]
     outdoor_c, span = pd.Series(use.outdoor_c, use.starts), slice(first, last + 1)
-    fitted = hourly.fit(pd.Series(seen, use.starts).iloc[span], outdoor_c.iloc[span], holidays)
-    return np.asarray(fitted.predict(outdoor_c)), fitted.parameters
+    model = hourly.fit(pd.Series(seen, use.starts).iloc[span], outdoor_c.iloc[span], holidays)
+    return np.asarray(model.predict(outdoor_c)), model.parameters
 
 
 def _monthly_cv(numbers: Ints, rates: Rates, fitted: list[Curve]) -> float:

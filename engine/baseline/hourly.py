@@ -12,7 +12,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy import linalg, sparse
+from scipy import sparse
 
 import resources
 from engine.inputs.frames import Floats, Ints
@@ -147,7 +147,7 @@ def fit_seasons(hours: Hours, left: Floats, weights: Floats) -> Seasons:
     known = np.flatnonzero(counts >= min(_FEWEST_HOURS, counts.max()))
     covariances = np.tensordot(weights.astype("f4"), likeness(hours, known, hours, known), 1)
     solved = tuple(
-        linalg.cho_solve(linalg.cho_factor(covariance + JITTER * np.eye(len(known))), part)
+        solve_normal_equations(covariance, part, JITTER)
         for covariance, part in zip(covariances, level_and_shape(by_day[known]), strict=True)
     )
     return Seasons(hours, known, weights, solved)
@@ -244,11 +244,10 @@ def _hats(temperatures_c: Floats, knots_c: Floats) -> Floats:
 
 # Boosted trees, for what a sum of curves misses: plant that switches, terms that start.
 
-_ROUNDS = 40
-_SETTINGS = {
-    "max_depth": 6, "eta": 0.2, "max_bin": 64, "min_child_weight": 20, "colsample_bynode": 0.5,
-    "seed": 0, "nthread": 1,
-}  # fmt: skip
+_ROUNDS = 20
+_SETTINGS = {"max_depth": 6, "eta": 0.3, "max_bin": 64, "min_child_weight": 20, "nthread": 1}
+"""Neither rows nor columns are sampled. XGBoost draws them with the C++ library, whose draws from
+one seed differ between Windows, macOS and Linux, and so would the saving."""
 
 
 def fit_trees(hours: Hours, use: Floats) -> xgboost.Booster:
