@@ -29,6 +29,7 @@ from engine.inputs.frames import Flags, Floats
 from engine.inputs.problems import Cell, InputError, Row
 from engine.inputs.records import Record
 from engine.inputs.words import listed
+from engine.learning.ridge import one_blas_thread
 from engine.progress import Progress, silent
 from engine.results.pending import one_by_one
 from engine.site import fields as site
@@ -63,7 +64,8 @@ def assess(values: Row, progress: Progress = silent) -> Row:
     billed = site.BILLS.name in values and arx_fields.TARGET.name not in values
     if billed or any(field.name in values for field in _ASKING):
         try:
-            outcome, remarks = outcome_for(values)
+            with one_blas_thread():
+                outcome, remarks = outcome_for(values)
             result = _figures(outcome)
         except InputError as refusal:
             remarks = [str(refusal)]

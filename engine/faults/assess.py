@@ -30,6 +30,7 @@ from engine.inputs.dates import day_of
 from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError, Row
 from engine.inputs.records import Record
+from engine.learning.ridge import one_blas_thread
 from engine.progress import Progress
 from engine.results.pending import one_by_one
 from engine.site.fields import OPENING_HOURS
@@ -64,7 +65,8 @@ def _result(record: Record, model: FaultModel | None) -> Row:
     try:
         if HEALTHY.name in record.problems:  # a suggested period must not stand in for it
             raise InputError(f"Correct the {BUILDING[HEALTHY.name].label.lower()}.")
-        diagnosis = diagnosis_for(record.values, model)
+        with one_blas_thread():
+            diagnosis = diagnosis_for(record.values, model)
     except InputError as refusal:
         return {"remarks": str(refusal)}
     prices = {fuel: price.per_kwh for fuel, price in prices_of(record.values).items()}

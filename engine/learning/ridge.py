@@ -1,12 +1,16 @@
 """Weighted, penalised least squares, and a ridge regression that finds its own penalty."""
 
-from collections.abc import Collection, Sequence
+import threading
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from threadpoolctl import ThreadpoolController
 
 from engine.inputs.frames import Floats
 
@@ -19,6 +23,21 @@ _KNOT_QUANTILES = (0, 0.1, 0.3, 0.5, 0.7, 0.9, 1)
 _SLOPE_SCALE, _BEND_SCALE = 0.5, 0.25
 """Standard deviations, beside a category's 0 or 1. Half makes a number comparable with a flag
 (Gelman, 2008), and a bend is less likely than a slope."""
+_BLAS_LIMITED = threading.Lock()
+"""The limit is the whole process's. Two threads that set it at once could not both restore it."""
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """For products of matrices so small that waking more threads costs more than it saves. A
+    program that imports the engine has its own number of threads back afterwards."""
+    with _BLAS_LIMITED, _thread_pools().limit(limits=1, user_api="blas"):
+        yield
 
 
 def least_squares(

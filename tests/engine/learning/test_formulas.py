@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
+from threadpoolctl import ThreadpoolController
 
-from engine.learning.ridge import least_squares, solve_normal_equations
+from engine.learning.ridge import least_squares, one_blas_thread, solve_normal_equations
 from engine.learning.scoring import cv_rmse, mean_bias, nmbe, rmse
 
 LINE = np.array([[1.0, 0], [1, 1], [1, 2]])
@@ -33,6 +34,22 @@ def test_a_nonnegative_fit_drops_a_falling_slope():
     falling = np.array([6.0, 2, 1])
     assert least_squares(LINE, falling, nonnegative=True) == pytest.approx([3, 0])
     assert solve_normal_equations(LINE.T @ LINE, LINE.T @ falling) == pytest.approx([5.5, -2.5])
+
+
+def test_a_program_has_its_blas_threads_back_after_a_calculation_even_one_that_fails():
+    pools = ThreadpoolController().select(user_api="blas")
+
+    def threads():
+        return {pool["num_threads"] for pool in pools.info()}
+
+    if not threads():
+        pytest.skip("threadpoolctl cannot set this platform's BLAS")
+    with pools.limit(limits=2):
+        with one_blas_thread():
+            assert 1 in threads()
+        with pytest.raises(np.linalg.LinAlgError), one_blas_thread():
+            solve_normal_equations(np.zeros((1, 1)), np.ones(1))
+        assert threads() == {2}
 
 
 def test_guideline_14_statistics_match_values_worked_by_hand():
