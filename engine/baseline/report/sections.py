@@ -36,7 +36,8 @@ from engine.results.blocks import (
     sheet_of,
 )
 from engine.results.wording import number, rough_money, span
-from engine.site.fields import building_name
+from engine.site.bills import bills_in
+from engine.site.fields import BILLS, building_name
 from engine.site.series.units import KWH
 
 MOST_METERS_WITH_A_PAGE = 12
@@ -270,9 +271,19 @@ def findings(record: Record, system: UnitSystem) -> list[Finding]:
         "next_step": "Ask what changed at that time: people, hours, equipment or set points.",
         "start": date_of(last.day).isoformat(),
     }
-    key = f"baseline:rise:{record.text('target') or record.text('fuel')}"
+    key = f"baseline:rise:{_meter_key(record)}"
     evidence = [Charts(outcome, system).history(whole=True)]
     return [Finding(key, words, remedy=_undoing(key, last, outcome), evidence=evidence)]
+
+
+def _meter_key(record: Record) -> str:
+    """Its channel or its fuel, and its number where that fuel is billed on several meters."""
+    if channel := record.text("target"):
+        return channel
+    fuel = record.text("fuel")
+    bills = bills_in(record.values.get(BILLS.name))
+    meters = {bill.meter for bill in bills if bill.fuel == fuel or not fuel}
+    return f"{fuel}:{record.text('billed_meter')}" if len(meters) > 1 else fuel
 
 
 def _undoing(key: str, rise: Shift, outcome: Outcome) -> Measure | None:

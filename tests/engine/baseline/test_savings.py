@@ -14,7 +14,7 @@ from engine.baseline.report import pages, sections
 from engine.inputs.problems import Problem
 from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
-from engine.site.bills import Bill, bills_cell
+from engine.site.bills import Bill, bills_cell, bills_in
 from engine.site.typical_year import OwnClimate
 
 END = "2024-01-01"
@@ -347,12 +347,26 @@ def test_the_hourly_model_says_when_it_moved_the_baseline_s_level():
     assert result["savings_against_average_pct"] - result["savings_pct"] == pytest.approx(
         3, abs=0.1
     )
+    assert result["savings_pct"] == pytest.approx(8.133, abs=0.005)  # on every platform
     sentence = pages.headline(found := outcome_of(Record(values, result)), found.reported).sentence
     assert "% lower than one at" in sentence
     assert f"{result['savings_against_average_pct']:.1f} % below" in sentence
     chosen = [assess(values | {"baseline_model": model}) for model in ("daily", "monthly")]
     assert [one["method"].split(",")[0] for one in chosen] == ["Daily", "Bills"]
     assert chosen[0]["savings_pct"] == pytest.approx(result["savings_against_average_pct"], abs=0.3)
+
+
+def test_rises_on_two_meters_of_one_fuel_are_two_findings():
+    values = meter(scaled(1.4, "2024-06-01"), "bills", fuel="electricity")
+
+    def key(number, *numbers):
+        bills = [bill._replace(meter=n) for n in numbers for bill in bills_in(values["bills"])]
+        entries = values | {"bills": bills_cell(bills), "billed_meter": number}
+        (rise,) = sections.findings(Record(entries, assess(entries)), UnitSystem.SI)
+        return rise.key
+
+    assert key("A", "A", "B") != key("B", "A", "B")
+    assert key("A", "A") == "baseline:rise:electricity"
 
 
 def test_the_end_of_a_dip_is_no_finding_and_a_rise_beyond_it_is_measured_from_before_it():
