@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, Literal
 
@@ -171,7 +171,7 @@ class Diagnosis:
         return Excess(times * excess.kwh, times * low, times * excess.high, 365)
 
     def cells(self) -> dict[str, Attachment]:
-        content = json.dumps(asdict(self), separators=(",", ":"), allow_nan=False)
+        content = json.dumps(self, default=vars, separators=(",", ":"), allow_nan=False)
         return {_RESULT: Attachment("Diagnosis", content.encode())}
 
 
@@ -187,19 +187,24 @@ def diagnosis_of(record: Record) -> Diagnosis | None:
     return replace(diagnosis, prices={"electricity": price}) if price else diagnosis  # format 2
 
 
-_KINDS = {"findings": Diagnosis, "check": Finding, "kwh": Excess, "measured": Trace, "curves": Plot}
-"""Each stored class, by a field that only it has."""
-
-
 @lru_cache(maxsize=64)
 def _read(attachment: Attachment) -> Diagnosis:
-    def revive(saved: dict[str, Any]) -> object:
-        spans = {
-            n: tuple(saved[n]) for n in ("span", "checked", "healthy", "trended") if saved.get(n)
-        }
-        return next(
-            (kind(**saved | spans) for mark, kind in _KINDS.items() if mark in saved), saved
-        )
+    saved = json.loads(attachment.content)
+    saved["findings"] = [Finding(**_with_parts(finding)) for finding in saved["findings"]]
+    return Diagnosis(**_with_parts(saved))
 
-    diagnosis: Diagnosis = json.loads(attachment.content, object_hook=revive)
-    return diagnosis
+
+def _with_parts(saved: dict[str, Any]) -> dict[str, Any]:
+    """The fields of a stored diagnosis or finding, each as its own class again."""
+    for name in ("span", "checked", "healthy", "trended"):
+        if saved.get(name):
+            saved[name] = tuple(saved[name])
+    for name, kind in {
+        "excess": Excess,
+        "typical_day": Trace,
+        "daily": Trace,
+        "plot": Plot,
+    }.items():
+        if saved.get(name):
+            saved[name] = kind(**saved[name])
+    return saved

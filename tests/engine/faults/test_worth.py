@@ -15,6 +15,7 @@ from engine.faults.levels import SCALES
 from engine.faults.report import sections
 from engine.faults.signals import Signal
 from engine.faults.views import PICTURES, View, views_cell
+from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
 from tests.made_up_office import HEALTHY_END, office
 
@@ -202,3 +203,10 @@ def test_both_kinds_stand_in_one_list_and_the_client_gets_the_chosen_charts(diag
     said = " ".join(sections.sources(found))
     assert "only on simulated buildings" in said
     assert "No accuracy is claimed" in said
+
+
+@pytest.mark.parametrize("name", ["kwh", "check", "measured", "curves", "findings", "span"])
+def test_a_stored_diagnosis_opens_whatever_a_custom_model_calls_its_channels(name):
+    finding = Finding("leak", "likely", "", span=(3, 9), excess=Excess(5, 4, 6, 6))
+    diagnosis = Diagnosis([finding], (0, 9), channels={name: name})
+    assert diagnosis_of(Record({}, diagnosis.cells())) == diagnosis
