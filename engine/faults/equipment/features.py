@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.ndimage import uniform_filter1d
 
 from engine.faults.channels import COOLING, EXHAUST_FAN, FAN, HEATING, LIGHTS, TOTAL, ZONE
 from engine.faults.equipment.signatures import CYCLING, Signatures, signatures
@@ -27,11 +26,12 @@ def decompose(values: Floats, period: int = 24) -> Components:
     The trend is a centred mean over one period, and the seasonal part is the mean departure from
     it at each step of the period. Gaps are passed over, and stay gaps in the residual.
     """
-    known = np.isfinite(values)
+    known, window = np.isfinite(values), np.ones(period // 2 * 2 + 1)
+    if period % 2 == 0:  # an even period is centred by taking half of the step at each end
+        window[[0, -1]] = 0.5
 
     def smooth(series: Floats) -> Floats:
-        origins = (0, period % 2 - 1)  # an even window is centred by taking it twice
-        return np.asarray(sum(uniform_filter1d(series, period, origin=o) for o in origins))
+        return np.convolve(np.pad(series, period // 2, "symmetric"), window, "valid")
 
     share = smooth(known.astype(float))
     trend = smooth(np.where(known, values, 0.0)) / np.where(share > 1e-9, share, np.nan)
