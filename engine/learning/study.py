@@ -11,6 +11,7 @@ A subject offers its study as `STUDY` in `engine/<subject>/study/__init__.py`. T
 numerical library.
 """
 
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from importlib import import_module
@@ -138,7 +139,7 @@ class Study:
     about: str
     """What table to bring and what will come of it, in a few sentences."""
     schema: Schema
-    """The columns that it knows. Any others arrive too, as `OwnRecords.others`."""
+    """The columns that it knows. Any others arrive too, as `TrainingTable.others`."""
     plan: Callable[[TrainingTable, Choices], Plan]
     """Quick, and asked again after every pick. It refuses records by raising `InputError`. Where
     another pick could help, it returns its picks and leaves the refusal to `run`."""
@@ -161,7 +162,12 @@ def study_in(subject: str, about: str, schema: Schema, read: Reader = read_any_t
 
     def run(records: TrainingTable, choices: Choices, progress: Progress) -> Trained:
         training = import_module(f"{_package(subject)}.training")
-        trained: Trained = training.run(records, choices, progress)
+        # A fit that is cut short, or that lacks a class, is judged by its held-out accuracy. A
+        # filter alone would not keep its warnings back: scikit-learn rewrites the process's filters
+        # for every tree, and two threads that do so at once can empty them.
+        with warnings.catch_warnings(record=True):
+            warnings.filterwarnings("ignore", module="sklearn")
+            trained: Trained = training.run(records, choices, progress)
         return trained
 
     return Study(subject, about, schema, plan, run, read)

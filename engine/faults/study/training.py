@@ -1,6 +1,5 @@
 """The fault study from start to end: its plan, its run, the comparison and the model file."""
 
-import warnings
 from dataclasses import dataclass
 from functools import partial
 
@@ -132,14 +131,6 @@ def _extras(effort: Effort, quick: list[Classifier]) -> list[Extra]:
 
 
 def run(records: TrainingTable, choices: Choices, progress: Progress) -> Trained:
-    # A fit that is cut short, or that lacks a class, is judged by its held-out accuracy. The
-    # filter stands here because it cannot be set safely from the threads that fit.
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", module="sklearn")
-        return _run(records, choices, progress)
-
-
-def _run(records: TrainingTable, choices: Choices, progress: Progress) -> Trained:
     progress(0.01, "Checking the records")
     whole = labelled_hours(records, choices)
     effort = Effort.of(whole)

@@ -1,5 +1,7 @@
 """What the studies share."""
 
+import warnings
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -15,7 +17,7 @@ from engine.learning.comparison import Candidate, Comparison, Metric
 from engine.learning.records import lay_out, read_any_table, training_table
 from engine.learning.ridge import fit_ridge
 from engine.learning.scoring import folds_by_group, linked_groups
-from engine.learning.study import Pick
+from engine.learning.study import Choices, Pick, study_of
 
 ERROR = Metric("error_pct", "Error", 1, "%")
 
@@ -139,3 +141,18 @@ def test_the_ridge_learns_a_law_shrinks_noise_and_does_not_extrapolate():
     assert fit_ridge(inputs, random.normal(size=300), "qc", 100).predict(inputs).std() < 0.08
     held = fit_ridge(inputs, law, "qc", 10, falling=[0])
     assert np.ptp(held.predict(np.array([[0, 1], [1, 1]], np.float32))) == 0
+
+
+def test_a_study_shows_no_warning_when_scikit_learns_threads_empty_the_filters(
+    monkeypatch, recwarn
+):
+    def run(*_):
+        warnings.resetwarnings()
+        warnings.warn("`delayed` should be used with `Parallel`", stacklevel=1)
+
+    monkeypatch.setattr("engine.faults.study.training.run", run)
+    recwarn.clear()
+    filters = list(warnings.filters)
+    study_of("faults").run(None, Choices(), None)
+    assert not recwarn
+    assert warnings.filters == filters
