@@ -7,6 +7,7 @@ with those that it was trained on.
 
 import contextlib
 import io
+import re
 import tempfile
 from pathlib import Path
 
@@ -21,8 +22,12 @@ from engine.airtightness.custom_model import CustomModel
 from engine.airtightness.study import TESTED_HOUSE
 from engine.airtightness.study.training import model_file, select
 from engine.airtightness.study.training_set import sample_of
+from engine.faults.study import STUDY as FAULT_STUDY
+from engine.faults.study.training import COMMONEST
+from engine.faults.study.training_set import labelled_hours
 from engine.learning.records import TrainingTable
 from engine.learning.scoring import score
+from engine.learning.study import SPLIT_BY, Choices
 from engine.progress import silent
 from tests.benchmarks.harness import DATA, number
 
@@ -39,6 +44,11 @@ TABLES = (
 )
 """Each with its file, the city that it does not name, and the draws of each size."""
 MOST_ASKED = 1_500
+LABELLED = (
+    ("LBNL's air handlers", "lbnl_ahu_faults_1min", ("day", "unit")),
+    ("Oak Ridge's office", "ornl_frp2_faults_15min", ("day",)),
+)
+"""Each with its file, and the columns that it is held out by in turn."""
 
 
 def _firms():
@@ -152,3 +162,27 @@ def buildings():
             bundled, own = np.mean(trials, axis=0)
             errors = (f"{bundled[at]:.0f}, {own[at]:.0f}" for at in (0, 1))
             yield label, number(size), *errors, *map(number, own[2:])
+
+
+def faults():
+    yield (
+        "Set", "Held out by", "Balanced accuracy (90 % range)", "By chance", "Accuracy",
+        "Commonest class",
+    )  # fmt: skip
+    for label, file, columns in LABELLED:
+        records = FAULT_STUDY.records_in(DATA / "faults" / f"{file}.csv.gz")
+        hours = labelled_hours(records, Choices())
+        name = f"{label}: {hours.day_count} days, {len(hours.classes)} classes"
+        for column in columns:
+            comparison = FAULT_STUDY.run(records, Choices({SPLIT_BY: column}), silent).comparison
+            own = comparison.best_own.scores
+            guess = next(one.scores for one in comparison.candidates if one.name == COMMONEST)
+            ends = re.search(r"(\d+ to \d+) % \(90 % range\)", comparison.caveat)[1]
+            yield (
+                name if column == columns[0] else "The same",
+                column.capitalize(),
+                f"{number(own['balanced_accuracy_pct'])} ({ends})",
+                number(guess["balanced_accuracy_pct"]),
+                number(own["accuracy_pct"]),
+                number(guess["accuracy_pct"]),
+            )
