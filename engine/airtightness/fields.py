@@ -11,7 +11,7 @@ from engine.airtightness.energy import fields as energy_fields
 from engine.airtightness.hot2000.source_file import SourceFile
 from engine.airtightness.retrofit import fields as retrofit_fields
 from engine.inputs import units
-from engine.inputs.fields import YES_OR_NO, Choice, Code, Field, Name
+from engine.inputs.fields import YES_OR_NO, Choice, Code, Field, Name, never
 from engine.inputs.numeric_fields import Number, Year
 from engine.inputs.other_columns import OTHER_COLUMNS
 from engine.inputs.schema import Mirror, Schema
@@ -120,7 +120,7 @@ DESCRIPTION = (
         "From a column that does not say whether the basement is counted, as listings do not.",
         "house area|living area|square footage|superficie|surface de plancher"
         "|aire de plancher",
-        BASICS, in_template=False, applies=energy_fields.never, quantity=units.AREA, low=10,
+        BASICS, in_template=False, applies=never, quantity=units.AREA, low=10,
         high=4_000, decimals=1, usual=(45, 450),
         too_high="Is it in square feet? Write it like 5000 ft².",
     ),
@@ -208,7 +208,7 @@ DESCRIPTION = (
     ),
     Choice(
         "has_solar", "Solar panels", "What they generate is not taken off the energy or its cost.",
-        "", SYSTEMS, in_template=False, applies=energy_fields.never, options=YES_OR_NO,
+        "", SYSTEMS, in_template=False, applies=never, options=YES_OR_NO,
     ),
     Choice(
         "window_glazing", "Glazing", "Panes in the most common window.", "windows|panes|vitrage",
@@ -254,7 +254,7 @@ DESCRIPTION = (
 )  # fmt: skip
 _SOURCE = SourceFile(
     "source_file", "Source file", "The HOT2000 file that the house came from, for your records.",
-    group=ORIGIN, in_template=False, applies=energy_fields.never,
+    group=ORIGIN, in_template=False, applies=never,
 )  # fmt: skip
 _DESCRIBED = {field.name: field for field in DESCRIPTION}
 EARLIER_TESTS = EarlierTests(

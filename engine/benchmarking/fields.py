@@ -6,7 +6,7 @@ from engine.benchmarking.energy import fields as energy_fields
 from engine.benchmarking.epa import fields as epa_fields
 from engine.benchmarking.epa.fields import count
 from engine.inputs import units
-from engine.inputs.fields import Choice, Field, Option
+from engine.inputs.fields import Choice, Field, Option, never
 from engine.inputs.numeric_fields import Amount, Number, Share, Year
 from engine.inputs.other_columns import OTHER_COLUMNS
 from engine.inputs.schema import Schema, Topic
@@ -116,7 +116,7 @@ _DESCRIPTION = (
          "built|year completed|construction year|year of construction|année de construction",
          USE, low=1500, high=2100),
     Choice("building_subtype", "Subtype", "A narrower use within the type.", "", USE,
-           in_template=False, options=uses.SUBTYPES, applies=lambda row: False),  # for imports
+           in_template=False, options=uses.SUBTYPES, applies=never),
     _share("office", "Office"), _share("hotel", "Hotel"), _share("retail", "Retail"),
     *_further_use("second"), *_further_use("third"),
     Choice("peer_table", "Peers", "If blank, Ontario's public buildings for their types in that "

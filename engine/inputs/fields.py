@@ -81,6 +81,11 @@ def means_not_known(text: str) -> bool:
     return key(text) in _NOT_KNOWN
 
 
+def never(row: Row) -> bool:
+    """The `applies` of a field that the form shows only once a file has filled it in."""
+    return False
+
+
 @dataclass(frozen=True, eq=False)
 class Field:
     """Free text, and the base of the other kinds."""

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 
-from engine.inputs.fields import Field, as_text
+from engine.inputs.fields import Field, as_text, never
 from engine.inputs.problems import Cell, Row
 
 _as_json = json.JSONEncoder(ensure_ascii=False).encode
@@ -12,7 +12,7 @@ MOST_COLUMNS = 40
 OTHER_COLUMNS = Field(
     "other_columns", "Other columns",
     "What an imported table held beside the fields. An exported workbook has it as columns again.",
-    applies=lambda _: False, in_template=False, is_label=True,
+    applies=never, in_template=False, is_label=True,
 )  # fmt: skip
 
 

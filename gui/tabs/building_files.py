@@ -13,7 +13,7 @@ from engine.benchmarking import SUBJECT
 from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.files import billing, sources
 from engine.benchmarking.files.matching import Sheets, sheets_of
-from engine.benchmarking.files.sources import Portfolio
+from engine.benchmarking.files.sources import ImportedBuildings
 from engine.inputs.problems import Row, with_cells
 from engine.inputs.schema import Schema
 from engine.inputs.words import counted
@@ -135,7 +135,7 @@ class BuildingFiles(QObject):
     def _with_bills(self, sheets: Sheets, path: Path) -> None:
         """A file's bills come with its buildings. They are shown only if they raise a question."""
 
-        def take(portfolio: Portfolio) -> None:
+        def take(portfolio: ImportedBuildings) -> None:
             self._list.append([Site.of(SUBJECT, row) for row in portfolio.buildings], "import")
             bills = f" and {counted(portfolio.bills, 'bill')}" if portfolio.bills else ""
             notes = " ".join(portfolio.warnings)

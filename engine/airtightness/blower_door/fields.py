@@ -3,7 +3,7 @@
 from engine.airtightness.blower_door import levels
 from engine.inputs import units
 from engine.inputs.dates import Date
-from engine.inputs.fields import YES_OR_NO, Choice, Field, Option
+from engine.inputs.fields import YES_OR_NO, Choice, Field, Option, never
 from engine.inputs.numeric_fields import Number, PointList
 from engine.inputs.problems import Row
 
@@ -114,7 +114,7 @@ RESULTS = (
     Number(
         "cfm50", "CFM50", "The flow at 50 Pa, from a column that is in cfm by its name.",
         "CFM 50|CFM50 result|blower door CFM50", RESULT_GROUP, in_template=False,
-        applies=lambda row: False, low=6, high=60_000, decimals=0,
+        applies=never, low=6, high=60_000, decimals=0,
     ),
     Number(
         "ela_10pa_cm2", "Leakage area",

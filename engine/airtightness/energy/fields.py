@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from engine.inputs import units
-from engine.inputs.fields import Choice, Field, Option
+from engine.inputs.fields import Choice, Field, Option, never
 from engine.inputs.numeric_fields import Amount, Number
 from engine.inputs.problems import Row
 from engine.site import prices
@@ -12,11 +12,6 @@ from engine.site.fuels import FUELS
 from engine.site.heating_price import HEATING_FUELS, HeatingPrice
 
 BILLS_GROUP, HEATING_GROUP = "A year's use, from the bills", "Heating system"
-
-
-def never(row: Row) -> bool:
-    """For a field that the form shows only once a file has filled it in."""
-    return False
 
 
 def _used(fuel: str) -> Callable[[Row], bool]:

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 
 from engine.airtightness import choices
-from engine.airtightness.energy.fields import never
 from engine.inputs import units
-from engine.inputs.fields import YES_OR_NO, Choice, Field, Option
+from engine.inputs.fields import YES_OR_NO, Choice, Field, Option, never
 from engine.inputs.numeric_fields import Number
 from engine.inputs.problems import Row
 

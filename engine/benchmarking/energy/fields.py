@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from engine.inputs import units
-from engine.inputs.fields import YES_OR_NO, Choice, Field, Option
+from engine.inputs.fields import YES_OR_NO, Choice, Field, Option, never
 from engine.inputs.numeric_fields import Amount, Number
 from engine.inputs.problems import Cell, Row
 from engine.inputs.units import FOOT_M, Quantity, Unit
@@ -97,7 +97,7 @@ def _reported(kind: str) -> tuple[Amount, Amount]:
 def _alert(name: str, label: str, header: str) -> Choice:
     return Choice(
         name, label, "Portfolio Manager's alert. With it, the totals by fuel are not a year's.",
-        header, REPORTED, in_template=False, applies=lambda row: False,  # only an import sets it
+        header, REPORTED, in_template=False, applies=never,
         options=(Option("no", "No", "ok"), Option("yes", "Yes", "possible issue|unable to check"
                                                   "|unable to check (not enough data)")),
     )  # fmt: skip

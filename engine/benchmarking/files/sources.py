@@ -30,7 +30,7 @@ _REPEATED = replace(BUILDING, unique_names=False)
 
 
 @dataclass
-class Portfolio:
+class ImportedBuildings:
     buildings: list[Row] = field(default_factory=list)
     bills: int = 0
     notes: list[str] = field(default_factory=list)
@@ -38,9 +38,9 @@ class Portfolio:
     """What the preview of an import could not have shown."""
 
 
-def portfolio_of(sheets: Sheets) -> Portfolio:
+def portfolio_of(sheets: Sheets) -> ImportedBuildings:
     """From sheets whose questions are answered."""
-    portfolio = Portfolio()
+    portfolio = ImportedBuildings()
     for layout, as_bills in zip(sheets.buildings, sheets.bills, strict=True):
         if layout.wanted:
             imported = import_layouts(
@@ -85,7 +85,7 @@ def _with_whole_zip_codes(buildings: list[Row]) -> list[str]:
     return [f"A leading zero was put back on {counted(len(short), 'ZIP code')}."] if short else []
 
 
-def add_bills(portfolio: Portfolio, read: BillsRead) -> None:
+def add_bills(portfolio: ImportedBuildings, read: BillsRead) -> None:
     """A bill for the same meter and dates as an earlier file's replaces it."""
     billed = billing.with_bills(portfolio.buildings, read, add=not portfolio.buildings)
     portfolio.buildings, portfolio.bills = billed.buildings, portfolio.bills + billed.count
@@ -117,10 +117,10 @@ def read_portfolio(
     bills: Sequence[Path] = (),
     model: Model = None,
     answers: TableAnswers = NO_ANSWERS,
-) -> Portfolio:
+) -> ImportedBuildings:
     """With nobody to ask: whatever is ambiguous is refused by name."""
     if is_green_button(path):
-        portfolio = Portfolio([{"building_id": path.stem}])
+        portfolio = ImportedBuildings([{"building_id": path.stem}])
         add_bills(portfolio, read_bills(path, answers))
     else:
         sheets = sheets_of(path, model=model, answers=answers)
