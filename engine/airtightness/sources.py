@@ -15,6 +15,7 @@ from engine.progress import Progress, silent
 from engine.readers.answers import NO_ANSWERS, TableAnswers
 from engine.readers.importing import import_file, import_unasked
 from engine.readers.layout import find_layouts
+from engine.readers.opening import read_grids
 
 _TABLES = (".xlsx", ".xlsm", ".xls", ".ods", ".csv", ".tsv", ".gz", ".bz2", ".xz", ".zip")
 
@@ -94,8 +95,6 @@ def _for_all(answers: TableAnswers) -> Row:
 
 def _read_tests(file: Path, answers: TableAnswers) -> tuple[list[Row], list[str]]:
     """The column `house_pressure_pa` is documented as signed, so its signs are not asked about."""
-    from engine.readers.opening import read_grids  # the window starts without the file readers
-
     layouts = find_layouts(read_grids(file, answers), READING, answers)
     imported = import_unasked(layouts, READING, file)
     rows = to_rows(imported.columns)

@@ -15,38 +15,16 @@ from engine.inputs.units import Unit, UnitSystem
 from engine.inputs.words import key, listed
 
 MAX_TEXT_LENGTH = 2_000
-_NOT_KNOWN = frozenset(
-    key(word)
-    for word in [
-        "",
-        "n/a",
-        "nan",
-        "null",
-        "unknown",
-        "not known",
-        "don't know",
-        "tbd",
-        "not available",
-        "not entered",
-        "not reported",
-        "not recorded",
-        "not sure",
-        "unsure",
-        "unk",
-        "no data",
-        "tbc",
-        "not applicable",
-        "withheld for confidentiality",
-        "withheld to protect confidentiality",
-        "inconnu",
-        "inconnue",
-        "s/o",
-        "n/d",
-    ]
-)
-_SPREADSHEET_ERROR = re.compile(
-    r"#(DIV/0!|N/A|NAME\?|NOM\?|NULL!|NUM!|NOMBRE!|REF!|VALUE!|VALEUR!|SPILL!|CALC!)"
-)
+_NOT_KNOWN = frozenset(map(key, (
+    "", "n/a", "nan", "null", "unknown", "not known", "don't know", "tbd", "not available",
+    "not entered", "not reported", "not recorded", "not sure", "unsure", "unk", "no data", "tbc",
+    "not applicable", "withheld for confidentiality", "withheld to protect confidentiality",
+    "inconnu", "inconnue", "s/o", "n/d",
+)))  # fmt: skip
+_SPREADSHEET_ERRORS = frozenset((
+    "#DIV/0!", "#N/A", "#NAME?", "#NOM?", "#NULL!", "#NUM!", "#NOMBRE!", "#REF!", "#VALUE!",
+    "#VALEUR!", "#SPILL!", "#CALC!",
+))  # fmt: skip
 
 _UNSEEN = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u00a0\u202f\u2028\u2029\ud800-\udfff\ufffe\uffff]"
@@ -116,7 +94,7 @@ class Field:
         if raw is None or isinstance(raw, Problem):
             return raw
         text = as_text(raw)
-        if _SPREADSHEET_ERROR.fullmatch(text):
+        if text in _SPREADSHEET_ERRORS:
             return Problem(text, f"the cell holds the spreadsheet error {text}.")
         if len(text) > MAX_TEXT_LENGTH:
             return Problem(text, f"the entry is longer than {MAX_TEXT_LENGTH:,} characters.")
@@ -357,13 +335,3 @@ YES_OR_NO = (
     Option("no", "No", "0|0.0|n|false|non|faux|none|aucun|aucune"),
     Option("yes", "Yes", "1|1.0|y|true|oui|vrai|x"),
 )
-
-
-def map_distinct(convert: Callable[[object], Cell], cells: list[object]) -> list[Cell]:
-    """Convert a column, doing the work once for each distinct entry."""
-    if bool not in set(map(type, cells)):
-        plain = {cell: convert(cell) for cell in set(cells)}
-        return [plain[cell] for cell in cells]
-    typed = list(zip(map(type, cells), cells, strict=True))  # True and 1 are different entries
-    converted = {entry: convert(entry[1]) for entry in set(typed)}
-    return [converted[entry] for entry in typed]

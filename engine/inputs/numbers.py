@@ -34,6 +34,8 @@ def split_unit(text: str) -> tuple[str, str] | None:
 
 def credit_as_minus(text: str) -> str:
     """`(12)`, `12-`, `12 CR` and `-$12` are `-12`."""
+    if text[:1].isdigit() and text[-1].isdigit():  # nearly always, and quicker
+        return text
     credit = _CREDIT.fullmatch(text.strip())
     return f"-{next(filter(None, credit.groups()))}" if credit else text
 

@@ -7,23 +7,24 @@ from engine.inputs.dates import month_number
 from engine.inputs.fields import as_text
 from engine.inputs.words import key
 from engine.readers.bill_words import words_of
-from engine.readers.grid import Grid
+from engine.readers.grid import Grid, Rows, is_filled
 from engine.readers.record_rows import is_total
 from engine.site.bills import BILL
 
 _ROWS_SEARCHED, _MOST_CELLS = 30, 200_000
 _FEWEST_MONTHS = 6
 _YEAR = re.compile(r"(?i)(?<![\w/-])(?<!fy )(?:19|20)\d\d(?![\w/-])")
-Rows = list[list[object]]
 
 
 def by_month(grid: Grid) -> Grid | None:
     """None unless it has a column for each year, or one for each month."""
-    if len(grid.rows) * max(map(len, grid.rows)) > _MOST_CELLS:
+    width = max(map(len, grid.rows))
+    if len(grid.rows) * width > _MOST_CELLS:
         return None
-    for at, header in enumerate(grid.rows[:_ROWS_SEARCHED]):
-        body = [row + [None] * (len(header) - len(row)) for row in grid.rows[at + 1 :]]
-        body = [row for row in body if any(map(as_text, row))]
+    filled = [row + [None] * (width - len(row)) for row in grid.rows if is_filled(row)]
+    places = [at for at, row in enumerate(grid.rows[:_ROWS_SEARCHED]) if is_filled(row)]
+    for count, at in enumerate(places, 1):
+        header, body = grid.rows[at], filled[count:]
         if rows := _from_years(header, body) or _from_months(header, body):
             name = f"{grid.name}, rearranged by month"
             return replace(grid, name=name, rows=grid.rows[:at] + rows, merges=())

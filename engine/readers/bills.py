@@ -18,9 +18,11 @@ from engine.readers.answers import NO_ANSWERS, TableAnswers
 from engine.readers.bill_columns import with_columns_judged
 from engine.readers.bill_grids import by_month
 from engine.readers.bill_words import fuel_of_label, words_of
+from engine.readers.delimited import read_delimited
 from engine.readers.grid import Grid
 from engine.readers.importing import import_layouts, import_unasked, require_answers
 from engine.readers.layout import Layout, Match, find_layout, has_cells
+from engine.readers.opening import read_grids
 from engine.site.bills import (
     BILL,
     ESTIMATED,
@@ -169,8 +171,6 @@ class BillsRead:
 
 def read_bills(path: Path, answers: TableAnswers = NO_ANSWERS) -> BillsRead:
     """With nobody to ask: whatever the answers leave open is refused by name."""
-    from engine.readers.opening import read_grids  # the window starts without the file readers
-
     if green_button.is_green_button(path):
         return _of_feed(path, answers)
     return bills_unasked(bill_layouts(read_grids(path, answers), answers), path)
@@ -284,7 +284,8 @@ def _bills_of(layout: Layout, notes: list[str]) -> Iterator[tuple[Owner, Bill]]:
         if match.unit and (len(uses) > 1 or "unit" not in matches):
             cells["unit"] = [None] * count
         symbol = match.unit.symbol if match.unit else ""
-        bills = [with_plain_amount(Bill(*row), symbol) for row in zip(*cells.values(), strict=True)]
+        as_written = map(Bill._make, zip(*cells.values(), strict=True))
+        bills = [with_plain_amount(bill, symbol) for bill in as_written]
         if "previous_reading" in columns or words_of(match.header).names_readings:
             bills = list(map(_of_dial, bills, column("previous_reading"), column("multiplier")))
         for owner, bill, account in zip(owners, bills, column("account"), strict=True):
@@ -320,8 +321,6 @@ def _of_dial(bill: Bill, previous: Cell, multiplier: Cell) -> Bill:
 
 def pasted_bills(text: str) -> list[Bill] | None:
     """The bills of text that starts with a header row. None if it has none."""
-    from engine.readers.delimited import read_delimited
-
     layouts = bill_layouts([read_delimited(text.encode(), "The pasted text")])
     if not any(layout.wanted for layout in layouts):
         return None

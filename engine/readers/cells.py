@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import lru_cache
 from typing import NamedTuple
 
-from engine.inputs.fields import YES_OR_NO, Choice, Field, as_text, map_distinct
+from engine.inputs.fields import YES_OR_NO, Choice, Field, as_text
 from engine.inputs.numeric_fields import Year
 from engine.inputs.problems import Cell, Problem
 from engine.inputs.schema import Schema
@@ -47,9 +47,9 @@ class CellReader:
         self, match: Match, field: Field, schema: Schema, answers: TableAnswers, decimal: str | None
     ) -> None:
         self._match, self._field, self._answers, self._decimal = match, field, answers, decimal
-        self._parse = partial(field.parse, unit=match.unit, decimal=decimal)
         self._others = on_the_same_topic(field, schema)
         self._answered = {key(name): name for name in answers.words}
+        self.has_problems = False
         self.unknown: Counter[UnknownWord] = Counter()
         self.explained: Counter[UnknownWord] = Counter()
         """The words that the user's answers settled."""
@@ -58,13 +58,15 @@ class CellReader:
         """The phrases that are no known spelling, each with what it was taken for."""
 
     def column(self, raw: list[object], units: list[object] | None = None) -> list[Cell]:
+        """`units` are the cells of the column that names each row's unit."""
         if units:
-            return list(map(self._with_unit, raw, units))
+            cells = list(map(self._with_unit, raw, units))
+            self.has_problems = Problem in map(type, cells)
+            return cells
         if self._match.per:
             raw = [priced(one, self._match.per) for one in raw]
-        needs_judging = self._answered or isinstance(self._field, Choice | Year)
-        cells = map_distinct(self._as_meant if needs_judging else self._parse, raw)
-        if isinstance(self._field, Choice) and Problem in map(type, cells):
+        cells = self._each_entry_once(raw)
+        if isinstance(self._field, Choice) and self.has_problems:
             bad = (one for one, cell in zip(raw, cells, strict=True) if type(cell) is Problem)
             self.unknown = _words_counted(self._field, self._match.header, bad)
         if isinstance(self._field, Choice) and self._explained:
@@ -73,6 +75,21 @@ class CellReader:
             )
         self.understood.sort()
         return cells
+
+    def _each_entry_once(self, raw: list[object]) -> list[Cell]:
+        needs_judging = self._answered or isinstance(self._field, Choice | Year)
+        read = self._as_meant if needs_judging else self._parse
+
+        @lru_cache(maxsize=None, typed=True)  # True and 1 are different entries
+        def cell_of(entry: object) -> Cell:
+            cell = read(entry)
+            self.has_problems |= type(cell) is Problem
+            return cell
+
+        return list(map(cell_of, raw))
+
+    def _parse(self, raw: object) -> Cell:
+        return self._field.parse(raw, self._match.unit, self._decimal)
 
     def _with_unit(self, raw: object, written: object) -> Cell:
         text, unit_text = as_text(raw), as_text(written)

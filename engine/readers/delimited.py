@@ -7,8 +7,6 @@ from collections import Counter
 from itertools import islice
 from typing import cast
 
-from charset_normalizer import from_bytes
-
 from engine.inputs.problems import InputError
 from engine.readers.grid import MAX_CELLS, Grid, check_size
 
@@ -21,6 +19,8 @@ _MARKUP = re.compile(r"(?i)\s*<(\?xml|!doctype|html|table|head|meta|div|style)\b
 
 
 def decode(content: bytes, name: str) -> str:
+    from charset_normalizer import from_bytes  # slow to load, and a workbook does without
+
     matches = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
     # Windows-1252 comes last, since nearly any bytes fit it.
     decoded = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
@@ -60,7 +60,7 @@ def read_delimited(content: bytes, name: str) -> Grid:
             f"{name}, row {len(rows) + 1}: a quotation mark is not closed, or text follows it."
         ) from error
     check_size(name, len(rows), max(map(len, rows), default=0))
-    if _GUARDED_FORMULA.search(text) or '="' in text:
+    if ("'" in text and _GUARDED_FORMULA.search(text)) or '="' in text:
         rows = [list(map(unguarded, row)) for row in rows]
     return Grid(name, cast("list[list[object]]", rows), separator)
 

@@ -6,6 +6,7 @@ from statistics import fmean
 
 from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError
+from engine.readers.opening import read_grids
 from engine.site.typical_year import OwnClimate
 
 _MONTH, _DRY_BULB, _WIND = 1, 6, 21
@@ -15,8 +16,6 @@ _FEWEST_HOURS = 24 * 20
 
 def read_epw(path: Path) -> str:
     """The cell for the `own_climate` field."""
-    from engine.readers.opening import read_grids  # the window starts without the file readers
-
     grid = read_grids(path)[0]
     if as_text(grid.cell(0, 0)).upper() != "LOCATION":
         raise InputError(f"{path.name} is not an EPW weather file.")

@@ -12,6 +12,7 @@ from xml.etree.ElementTree import Element
 
 from engine.inputs.dates import date_of
 from engine.inputs.problems import InputError
+from engine.readers.opening import read_members
 from engine.site.bills import Bill
 from engine.site.fuels import ENERGY, FUEL_OF_UNIT, WATER, kwh_per_unit
 from engine.site.prices import is_possible
@@ -84,8 +85,6 @@ class GreenButton:
 def is_green_button(path: Path) -> bool:
     """Of a zip archive, whether XML is all the data that it holds."""
     if path.suffix.lower() == ".zip":
-        from engine.readers.opening import read_members  # the window starts without the readers
-
         try:
             return all(
                 one.content.lstrip(b"\xef\xbb\xbf \r\n")[:1] == b"<" for one in read_members(path)
@@ -96,8 +95,6 @@ def is_green_button(path: Path) -> bool:
 
 
 def read_green_button(path: Path) -> GreenButton:
-    from engine.readers.opening import read_members  # the window starts without the file readers
-
     contents = [member.content for member in read_members(path, MAX_BYTES)]
     if sum(content.count(b"<") for content in contents) > _MOST_TAGS:
         raise InputError(f"{path.name} has over {_MOST_TAGS:,} tags. Download a shorter period.")

@@ -1,15 +1,17 @@
 """A sheet's cells before anything is made of them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError
 
 MAX_ROWS = 500_000
 MAX_COLUMNS = 1_000
 MAX_CELLS = 30_000_000
 _ROWS_ABOVE_THE_DATA = 100
+Rows = list[list[object]]
 
 
 class Merge(NamedTuple):
@@ -23,7 +25,7 @@ class Merge(NamedTuple):
 @dataclass(frozen=True)
 class Grid:
     name: str
-    rows: list[list[object]]
+    rows: Rows
     """From row 1 and column A, so an index is a place. Rows may differ in length."""
     separator: str = ""
     """Of a text file, where a stray separator shifts the rest of its row."""
@@ -50,7 +52,20 @@ class Grid:
         return replace(self, rows=rows)
 
 
-def put(rows: list[list[object]], row: int, column: int, value: object) -> None:
+def cell_at(row: list[object], column: int) -> object:
+    return row[column] if column < len(row) else None
+
+
+def column_of(rows: Rows, column: int) -> list[object]:
+    """Its cells, in the rows that reach it."""
+    return [row[column] for row in rows if column < len(row)]
+
+
+def is_filled(cells: Iterable[object]) -> bool:
+    return any(map(as_text, cells))
+
+
+def put(rows: Rows, row: int, column: int, value: object) -> None:
     """The row is replaced rather than changed, since another grid may share it."""
     rows.extend([] for _ in range(row + 1 - len(rows)))
     rows[row] = rows[row] + [None] * (column + 1 - len(rows[row]))

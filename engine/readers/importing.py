@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from pathlib import Path
 
 from engine.inputs.dates import READ_YEAR_FIRST, Date, date_readings, with_year_first
@@ -18,6 +18,7 @@ from engine.readers.answers import NO_ANSWERS, TableAnswers
 from engine.readers.cells import CellReader, UnknownWord, also_said
 from engine.readers.headers import BY_WORDS
 from engine.readers.layout import Layout, find_layouts
+from engine.readers.opening import read_grids
 from engine.readers.record_rows import Rows, sort_rows
 
 _ROWS_NAMED = 20
@@ -61,8 +62,6 @@ class Imported:
 
 def import_file(path: Path, schema: Schema, answers: TableAnswers = NO_ANSWERS) -> Imported:
     """Read a file with nobody to ask: whatever the answers leave open is refused by name."""
-    from engine.readers.opening import read_grids  # the window starts without the file readers
-
     return import_unasked(find_layouts(read_grids(path, answers), schema, answers), schema, path)
 
 
@@ -123,24 +122,23 @@ def _import_layout(layout: Layout, schema: Schema) -> Imported:
     raw += [[None] * len(rows) for _ in range(len(layout.matches) - len(raw))]
     used = [(i, m, m.field) for i, m in enumerate(layout.matches) if m.field and not m.question]
     numbers = (raw[index] for index, _, its_field in used if isinstance(its_field, Number))
-    texts = {c for cells in numbers for c in cells if type(c) is str}
+    texts = [cell for cell in dict.fromkeys(chain.from_iterable(numbers)) if type(cell) is str]
     decimal = layout.answers.decimal or _decimal(texts, grid.separator)
     shifted = _shifted_rows(layout, rows)
     imported = Imported({}, len(rows), _notes(layout, raw, kinds), [row + 1 for row in rows])
     columns, understood = imported.columns, []
     for index, match, its_field in sorted(used, key=lambda one: one[1].added):
         reader = CellReader(match, its_field, schema, layout.answers, decimal)
-        if isinstance(its_field, Date) and layout.year_first:
-            raw[index] = list(map(with_year_first, raw[index]))
-        if isinstance(its_field, Date) and (order := layout.order):
-            raw[index] = [date_readings(cell).get(order, cell) for cell in raw[index]]
+        if isinstance(its_field, Date):
+            raw[index] = _in_the_sheets_order(raw[index], layout)
         cells = reader.column(raw[index], raw[match.unit_column] if match.unit_column else None)
         imported.unknown += reader.unknown
         imported.explained += reader.explained
         understood += reader.understood
         for at in shifted if index else ():
             cells[at] = Problem(as_text(raw[index][at]), _SHIFTED)
-        cells = _placed(cells, grid.name, rows, column_letter(index))
+        if reader.has_problems or shifted:
+            cells = _placed(cells, grid.name, rows, column_letter(index))
         if match.added and its_field.name in columns:
             cells = list(map(_summed, columns[its_field.name], cells))
         columns[its_field.name] = cells
@@ -150,6 +148,14 @@ def _import_layout(layout: Layout, schema: Schema) -> Imported:
     if understood:
         imported.notes.append(f"{grid.name}: understood {some_of(understood, _ROWS_NAMED)}.")
     return imported
+
+
+def _in_the_sheets_order(dates: list[object], layout: Layout) -> list[object]:
+    if layout.year_first:
+        dates = list(map(with_year_first, dates))
+    if order := layout.order:
+        dates = [date_readings(cell).get(order, cell) for cell in dates]
+    return dates
 
 
 def _for_blanks(
@@ -193,7 +199,7 @@ def _other_columns(layout: Layout, raw: list[list[object]]) -> dict[str, list[ob
     return others
 
 
-def _decimal(texts: set[str], separator: str) -> str | None:
+def _decimal(texts: list[str], separator: str) -> str | None:
     """Files with semicolons, and some with tabs, come from where 1.850 may be 1850."""
     if mark := decimal_mark(texts):
         return mark
@@ -202,8 +208,6 @@ def _decimal(texts: set[str], separator: str) -> str | None:
 
 
 def _placed(cells: list[Cell], sheet: str, rows: list[int], letter: str) -> list[Cell]:
-    if Problem not in set(map(type, cells)):  # nearly always, and quicker
-        return cells
     return [
         replace(cell, place=Place(sheet, row + 1, letter)) if type(cell) is Problem else cell
         for cell, row in zip(cells, rows, strict=True)

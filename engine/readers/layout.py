@@ -30,7 +30,7 @@ from engine.readers.columns import (
     sample_of,
     unit_question,
 )
-from engine.readers.grid import Grid
+from engine.readers.grid import Grid, column_of
 from engine.readers.header_row import find_header
 from engine.readers.headers import (
     OWN_NAME,
@@ -63,7 +63,7 @@ class DateStyle:
 
 def date_style(headers: Mapping[int, str], rows: list[list[object]]) -> DateStyle:
     """`headers` are those of the columns of dates."""
-    columns = [list(dict.fromkeys(row[at] for row in rows if at < len(row))) for at in headers]
+    columns = [list(dict.fromkeys(column_of(rows, at))) for at in headers]
     places = {place_of_the_year(cells, _DAYS_BETWEEN_BILLS) for cells in columns}
     if "first" in places:
         return DateStyle(year_first=True)

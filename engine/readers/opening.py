@@ -19,7 +19,6 @@ from engine.inputs.words import key, natural_order
 from engine.readers.answers import NO_ANSWERS, TableAnswers
 from engine.readers.delimited import read_delimited
 from engine.readers.grid import Grid
-from engine.readers.workbook import read_workbook
 
 _COMPRESSED: dict[str, Callable[[Any], Any]] = {
     ".gz": gzip.open,
@@ -59,6 +58,8 @@ def _sheets_of(member: Member, among: int) -> list[Grid]:
         raise InputError(f"{name} is empty.")
     if not is_workbook(content):
         return [read_delimited(content, name)]
+    from engine.readers.workbook import read_workbook  # slow to load, and text does without
+
     sheets = read_workbook(content, name)
     return [replace(one, name=f"{name}: {one.name}") for one in sheets] if among > 1 else sheets
 

@@ -6,6 +6,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
+from typing import cast
 from xml.sax import ContentHandler, SAXException
 from xml.sax.xmlreader import AttributesImpl
 from zipfile import ZipFile
@@ -18,7 +20,7 @@ from python_calamine import SheetVisibleEnum as Visibility
 from engine import apart
 from engine.files import BYTES_OF_ANY_FILE, MAX_FILE_BYTES, check_bytes, unpack
 from engine.inputs.problems import InputError, Problem, column_index
-from engine.readers.grid import MAX_ROWS, Grid, Merge, check_size, put
+from engine.readers.grid import MAX_ROWS, Grid, Merge, Rows, check_size, put
 
 # How far a small file may expand. What goes further is refused before it is laid out.
 
@@ -210,7 +212,7 @@ def _extent(xml: bytes) -> tuple[int, int]:
 
 def _shared_characters(xml: bytes, lengths: list[int]) -> int:
     """Counted only where they could be too many."""
-    if max(lengths, default=0) * xml.count(b't="s"') < BYTES_OF_ANY_FILE:
+    if not lengths or max(lengths) * xml.count(b't="s"') < BYTES_OF_ANY_FILE:
         return 0
     return sum(lengths[int(at)] * uses for at, uses in Counter(_SHARED_TEXT.findall(xml)).items())
 
@@ -225,7 +227,7 @@ def _xlsx_merges(xml: bytes) -> list[Merge]:
 def _uncalculated(xml: bytes, to_calculate: bool) -> list[tuple[bytes, Problem]]:
     """Programs that cannot calculate save no value, or 0 for all, and ask Excel to calculate."""
     unsaved, zeros = [], []
-    for formula in _FORMULA.finditer(xml) if b"<f" in xml else ():
+    for formula in _FORMULA.finditer(xml):
         if not formula[2]:
             unsaved.append(formula)
         elif to_calculate := to_calculate and formula[2] == b"0":
@@ -301,10 +303,9 @@ def _merges(sheet: CalamineSheet) -> list[Merge]:
 
 
 def _grid(sheet: CalamineSheet, scan: Scan) -> Grid:
-    rows: list[list[object]] = [
-        [cell.value if type(cell) is CellError else cell for cell in row]
-        for row in sheet.to_python(False, preserve_errors=True, empty_as_none=True)
-    ]
+    rows = cast("Rows", sheet.to_python(False, preserve_errors=True, empty_as_none=True))
+    if CellError in map(type, chain.from_iterable(rows)):
+        rows = [[cell.value if type(cell) is CellError else cell for cell in row] for row in rows]
     for (row, column), cell in scan.cells.items():
         put(rows, row, column, cell)
     return Grid(sheet.name, rows, merges=scan.merges)

@@ -1,6 +1,6 @@
 """Readings as they were understood: a long table, and a line on each channel."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -9,11 +9,13 @@ from engine.inputs.problems import InputError, Value
 from engine.inputs.words import counted
 from engine.results.blocks import Column, Message, Report, Section, Table
 from engine.results.rendering import ROWS_OF_A_SHEET, to_csv
-from engine.site.series.channel import iso_times, times_at
+from engine.site.series.channel import Channel, iso_times, times_at
 from engine.site.series.overview import channel_table
 from engine.site.series.readings import Readings
 
 _HEADER = ("time", "channel", "value", "unit")
+_NUMBER = "%.12g"
+"""Without the last digits, where a change of unit leaves noise."""
 
 
 def overview(readings: Readings) -> str:
@@ -49,25 +51,35 @@ def render(readings: Readings, ending: str) -> bytes:
 
 
 def readings_table(readings: Readings) -> Table:
-    cells: tuple[Sequence[Value], ...] = (
-        [time for channel in readings for time in iso_times(channel.times)],
-        [channel.name for channel in readings for _ in channel.starts],
-        [float(f"{value:.12g}") for channel in readings for value in channel.values.tolist()],
-        [channel.unit for channel in readings for _ in channel.starts],
-    )
-    return Table("Readings", tuple(map(Column, _HEADER, cells)))
+    times: list[Value] = []
+    names: list[Value] = []
+    values: list[Value] = []
+    units: list[Value] = []
+    for channel, its_times in _with_times(readings):
+        levels, places = np.unique(channel.values.to_numpy(float), return_inverse=True)
+        rounded = np.array([float(_NUMBER % level) for level in levels.tolist()])
+        times += its_times
+        names += [channel.name] * len(its_times)
+        values += rounded[places].tolist()
+        units += [channel.unit] * len(its_times)
+    return Table("Readings", tuple(map(Column, _HEADER, (times, names, values, units))))
+
+
+def _with_times(readings: Readings) -> Iterator[tuple[Channel, list[str]]]:
+    """Each channel with its times as text, which are spelled once for all channels."""
+    moments = np.unique(np.concatenate([channel.starts for channel in readings]))
+    times = np.array(iso_times(times_at(moments, readings.zone)), object)
+    for channel in readings:
+        yield channel, times[np.searchsorted(moments, channel.starts)].tolist()
 
 
 def _csv(readings: Readings) -> bytes:
-    """Each time and each name is spelled once, however many rows hold it."""
-    moments = np.unique(np.concatenate([channel.starts for channel in readings]))
-    times = np.array(iso_times(times_at(moments, readings.zone)), object)
+    """A channel's name and unit are quoted once, in a pattern that each of its readings fills."""
     parts = [",".join(_HEADER).encode() + b"\n"]
-    for channel in readings:
+    for channel, times in _with_times(readings):
         name, unit = (text.replace("%", "%%") for text in (channel.name, channel.unit))
-        cells = tuple(Column("", [text]) for text in ("%s", name, "%.12g", unit))
+        cells = tuple(Column("", [text]) for text in ("%s", name, _NUMBER, unit))
         line = to_csv(Table("", cells)).partition("\n")[2]
-        its_times = times[np.searchsorted(moments, channel.starts)].tolist()
-        rows = zip(its_times, channel.values.tolist(), strict=True)
+        rows = zip(times, channel.values.tolist(), strict=True)
         parts.append("".join(map(line.__mod__, rows)).encode())
     return b"".join(parts)

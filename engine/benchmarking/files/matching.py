@@ -16,6 +16,7 @@ from engine.readers.bills import bill_layouts
 from engine.readers.grid import Grid
 from engine.readers.headers import BY_WORDS
 from engine.readers.layout import Layout, Match, find_layout, has_cells
+from engine.readers.opening import read_grids
 
 
 @dataclass
@@ -47,8 +48,6 @@ def _schema_for(model: Model) -> Schema:
 
 
 def sheets_of(path: Path, model: Model = None, answers: TableAnswers = NO_ANSWERS) -> Sheets:
-    from engine.readers.opening import read_grids  # the window starts without the file readers
-
     grids = list(filter(has_cells, read_grids(path, answers)))
     if not grids:
         raise InputError(f"{path.name} is empty.")

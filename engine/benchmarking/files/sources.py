@@ -25,6 +25,7 @@ from engine.readers.importing import (
     require_answers,
     sheets_not_read,
 )
+from engine.readers.opening import read_grids
 
 _REPEATED = replace(BUILDING, unique_names=False)
 
@@ -106,8 +107,6 @@ def add_bills(portfolio: ImportedBuildings, read: BillsRead) -> None:
 def _bills_in_file(path: Path, answers: TableAnswers) -> BillsRead:
     if is_green_button(path):
         return read_bills(path, answers)
-    from engine.readers.opening import read_grids
-
     grids = read_grids(path, answers)
     return _without_submeters(bills_unasked(bill_layouts(grids, answers), path), grids)
 

@@ -31,7 +31,6 @@ from engine.readers.series.labels import is_bookkeeping, is_label
 from engine.readers.series.numbers import NO_READING, settle_decimal, stated_decimal
 from engine.readers.series.table import Cells, Column, Remarks, Rows, Table
 from engine.readers.series.titles import units_defined
-from engine.readers.workbook import read_workbook
 from engine.site.series.channel import check_count
 
 # Delimited text into columns, a piece at a time so that no step holds up the window.
@@ -115,6 +114,8 @@ def text_of(member: Member) -> str:
 
 
 def workbook_tables(member: Member, answers: Answers, remarks: Remarks) -> list[Table]:
+    from engine.readers.workbook import read_workbook  # slow to load, and text does without
+
     name, content = member
     tables, skipped = [], []
     for grid in read_workbook(content, name, _ROWS_OF_A_SHEET):
