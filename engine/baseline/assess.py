@@ -34,8 +34,7 @@ from engine.progress import Progress, silent
 from engine.results.pending import one_by_one
 from engine.site import fields as site
 from engine.site.billing_year import year_of
-from engine.site.bills import bills_in
-from engine.site.ledger import Meter, ledger
+from engine.site.ledger import Meter, ledger_of
 from engine.site.places import place_of
 from engine.site.series.channel import ticks
 from engine.site.series.fields import SERIES_FIELDS
@@ -227,7 +226,7 @@ class _Month(NamedTuple):
 
 def _end_of_year(values: Row, meter: Meter) -> int | None:
     """Of the year that the building's benchmark is for."""
-    book = ledger(bills_in(values.get(site.BILLS.name)), place_of(values).country)
+    book = ledger_of(values)
     asked = values.get("year")
     year = year_of(book, asked if isinstance(asked, int) else None)
     return next((end for its, (_, end), _ in year.parts if its.reach == meter.reach), None)

@@ -2,9 +2,7 @@
 
 from engine.baseline import fields
 from engine.inputs.problems import Row, with_cells
-from engine.site.bills import bills_in
-from engine.site.fields import BILLS
-from engine.site.ledger import ledger
+from engine.site.ledger import ledger_of
 from engine.site.series.channel import Channel
 from engine.site.series.readings import Readings
 from engine.site.series.roles import distinct_meters, fuel_of, main_meters, outdoor_airs
@@ -24,7 +22,7 @@ def meters_of(values: Row, readings: Readings | None) -> list[Row]:
             fields.FUEL.name: meter.fuel,
             fields.BILLED_METER.name: meter.name or None,
         }
-        for meter in ledger(bills_in(values.get(BILLS.name))).meters
+        for meter in ledger_of(values).meters
     )
     channels = _channels(readings) if readings else []
     return [*map(of_channel, channels), *(with_cells({}, {**row}) for row in billed)]

@@ -1,10 +1,12 @@
 """From entered buildings to their figures. One path serves a form and a portfolio."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from engine.benchmarking import end_uses
 from engine.benchmarking.climate import climate_of
+from engine.benchmarking.energy.weather import weather_results
 from engine.benchmarking.energy.year import assess_energy
 from engine.benchmarking.epa.equations import assess_epa
 from engine.benchmarking.expectation import Described, expectations, inputs_of
@@ -37,6 +39,7 @@ def _results(rows: list[Row], model: BenchmarkModel, progress: Progress) -> Iter
     for start in range(0, len(rows), _ROWS_AT_ONCE):
         progress(start / len(rows), "Benchmarking")
         buildings = [describe(values, model) for values in rows[start : start + _ROWS_AT_ONCE]]
+        buildings = _with_weather(buildings)
         records = [one.record for one in buildings]
         inputs = inputs_of(records, model.fields)
         found = expectations(buildings, model, inputs)
@@ -46,12 +49,13 @@ def _results(rows: list[Row], model: BenchmarkModel, progress: Progress) -> Iter
 
 
 def describe(values: Row, model: BenchmarkModel) -> Described:
-    """All that needs no estimate."""
+    """All that needs no estimate and no fit to the weather."""
     entered, remarks, of_climate = Record(values), list[str](), list[str]()
     place = place_of(values)
     named = named_mix(entered, remarks, OTHER if model.takes_any_type else "")
     result = climate_of(entered, place, model.survey.tables["zones"], of_climate)
-    result |= assess_energy(values, place, remarks)
+    energy, year = assess_energy(values, place, remarks)
+    result |= energy
     if "weekly_hours" not in values and (hours := entered.text("opening_hours")):
         result["weekly_hours"] = hours_a_week(hours)
     if entered.number("floor_area_m2") is None:
@@ -64,7 +68,7 @@ def describe(values: Row, model: BenchmarkModel) -> Described:
     mix, custom = as_surveyed(named), model.own("predicted")
     if result.get("place_asked") and not (custom and not custom.knows_climate):
         result |= assess_shanghai(Record(values, result), mix)
-        return Described(Record(values, result), [], remarks + of_climate, [])
+        return Described(Record(values, result), [], remarks + of_climate, [], year=year)
     if mix and custom and custom.answers_for(mix):
         if not custom.knows_climate:
             of_climate = []
@@ -72,7 +76,17 @@ def describe(values: Row, model: BenchmarkModel) -> Described:
             of_climate = ["The climate is not known, so the usual one of your records stands in."]
     if mix:
         remarks += of_climate
-    return Described(Record(values, result), mix, remarks, named, place.state)
+    return Described(Record(values, result), mix, remarks, named, place.state, year)
+
+
+def _with_weather(buildings: list[Described]) -> list[Described]:
+    results = iter(weather_results([(one.record, one.year) for one in buildings if one.year]))
+
+    def with_result(building: Described) -> Described:
+        values, result = building.record.values, building.record.result or {}
+        return replace(building, record=Record(values, result | next(results)))
+
+    return [with_result(one) if one.year else one for one in buildings]
 
 
 @lru_cache(maxsize=256)

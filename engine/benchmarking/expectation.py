@@ -18,6 +18,7 @@ from engine.inputs.fields import Field
 from engine.inputs.frames import Floats
 from engine.inputs.numeric_fields import Number, Year
 from engine.inputs.records import Record
+from engine.site import billing_year
 
 ONTARIO = "ontario_public"
 _WORKED_OUT = {"hdd_base65f": "hdd_used", "cdd_base65f": "cdd_used", "weekly_hours": "weekly_hours"}
@@ -34,6 +35,8 @@ class Described:
     named: Mix
     """The same parts, as the auditor named them."""
     state: str = ""
+    year: billing_year.Year | None = None
+    """Of its bills, if its energy stands on them."""
 
 
 def inputs_of(records: Sequence[Record], fields: Iterable[Field]) -> dict[str, NDArray[Any]]:

@@ -150,6 +150,10 @@ _USE, _DEMAND, _PRICE = 1.35, 1.25, 1.5
 """How many times the usual figure, or what fraction of it, stands out."""
 _MATERIAL = 0.25
 """Of a meter's mean use. A bill that is off by less hardly changes the year."""
+_HIGHEST_LOAD_FACTOR = 1.02
+"""A little over 1, since a meter is not read at midnight."""
+_PEAKIER = 1.1
+"""A peak stands out only if the meter's usual load factor is this many times the bill's."""
 _FEWEST_BILLS = 9
 _SAME_SEASON_DAYS = 16
 
@@ -164,17 +168,22 @@ class Outlier(NamedTuple):
 
 
 def outliers(book: Ledger, window: Span) -> list[Outlier]:
-    """Among the bills of a stretch of days, the furthest from the usual first."""
+    """Among the bills that end in a span of days, the furthest from the usual first."""
+    judged = range(window[0] + 1, window[1] + _SAME_SEASON_DAYS + 1)
     found = [
         outlier
         for meter in book.meters
         if meter.fuel not in ("solar", "export")
-        for outlier in (*_odd_use(meter), *_odd_demand(meter), *_odd_price(meter))
-        if window[0] < outlier.period.end <= window[1] + _SAME_SEASON_DAYS
+        for check in (_odd_use, _odd_demand, _odd_price)
+        for outlier in check(meter, judged)
     ]
     return sorted(
         found, key=lambda one: min(one.figure / one.usual, one.usual / max(one.figure, 1e-9))
     )
+
+
+def _ending_on(days: range, periods: Sequence[Period]) -> Iterator[tuple[int, Period]]:
+    return ((at, period) for at, period in enumerate(periods) if period.end in days)
 
 
 def _comparable(periods: Sequence[Period], at: int) -> list[Period]:
@@ -204,36 +213,32 @@ def _beyond(figure: float, others: Sequence[float], times: float) -> float | Non
     return None
 
 
-def _odd_use(meter: Meter) -> Iterator[Outlier]:
+def _odd_use(meter: Meter, judged: range) -> Iterator[Outlier]:
     periods = meter.periods
     if len(periods) < _FEWEST_BILLS:
         return
     mean = sum(period.kwh for period in periods) / sum(period.days for period in periods)
-    for at, period in enumerate(periods):
+    for at, period in _ending_on(judged, periods):
         usual = _beyond(period.kwh_a_day, [p.kwh_a_day for p in _comparable(periods, at)], _USE)
         if usual and abs(period.kwh_a_day - usual) > _MATERIAL * mean:
             yield Outlier(meter, period, "use", period.kwh_a_day, usual)
 
 
-def _odd_demand(meter: Meter) -> Iterator[Outlier]:
+def _odd_demand(meter: Meter, judged: range) -> Iterator[Outlier]:
     """A peak that rose much more than the use did."""
     periods = [period for period in meter.billed if peak_kw(period) and period.kwh > 0]
     factors = [load_factor(p.kwh, peak_kw(p) or 1, p.days) for p in periods]
-    for at, (period, factor) in enumerate(zip(periods, factors, strict=True)):
-        peak = peak_kw(period) or 0
+    for at, period in _ending_on(judged, periods):
+        peak, factor = peak_kw(period) or 0, factors[at]
         usual = _beyond(peak, [peak_kw(p) or 0 for p in _comparable(periods, at)], _DEMAND)
-        if factor > 1.02 and not period.estimated:
+        peakier = len(periods) >= _FEWEST_BILLS and factor * _PEAKIER < median(factors)
+        if factor > _HIGHEST_LOAD_FACTOR and not period.estimated:
             yield Outlier(meter, period, "load factor", factor, 1)
-        elif (
-            usual
-            and peak > usual
-            and len(periods) >= _FEWEST_BILLS
-            and factor * 1.1 < median(factors)
-        ):
+        elif usual and peak > usual and peakier:
             yield Outlier(meter, period, "demand", peak, usual)
 
 
-def _odd_price(meter: Meter) -> Iterator[Outlier]:
+def _odd_price(meter: Meter, judged: range) -> Iterator[Outlier]:
     """Fixed charges make a small bill dear, so only bills of an ordinary size are judged."""
     priced = [period for period in meter.periods if period.cost and period.kwh > 0]
     if len(priced) < _FEWEST_BILLS:
@@ -241,7 +246,7 @@ def _odd_price(meter: Meter) -> Iterator[Outlier]:
     floor = median(period.kwh_a_day for period in priced) / 2
     ordinary = [period for period in priced if period.kwh_a_day >= floor]
     prices = [(period.cost or 0) / period.kwh for period in ordinary]
-    for at, (period, price) in enumerate(zip(ordinary, prices, strict=True)):
+    for at, period in _ending_on(judged, ordinary):
         near = prices[max(at - 2, 0) : at] + prices[at + 1 : at + 3]
-        if usual := _beyond(price, near, _PRICE):
-            yield Outlier(meter, period, "price", price, usual)
+        if usual := _beyond(prices[at], near, _PRICE):
+            yield Outlier(meter, period, "price", prices[at], usual)

@@ -7,10 +7,9 @@ from engine.inputs.units import TEMPERATURE, UnitSystem
 from engine.results.blocks import Column, Table, facts, from_rows
 from engine.results.wording import money, rounded
 from engine.site import fields
-from engine.site.bills import bills_in
 from engine.site.emissions import factors_of
 from engine.site.fuels import FUELS
-from engine.site.ledger import ledger
+from engine.site.ledger import ledger_of
 from engine.site.places import PER_DEGREE_DAY_18C, Place, country_name, place_of, state_name
 from engine.site.prices import DEMAND_PRICE, PRICED, demand_price_of, prices_of
 from engine.site.series.fields import READINGS, TIMEZONE
@@ -69,7 +68,7 @@ def _weather(place: Place, values: Row) -> str:
 
 
 def meters_table(values: Row) -> Table:
-    book = ledger(bills_in(values.get(fields.BILLS.name)), place_of(values).country)
+    book = ledger_of(values)
     rows = [
         (meter.label, period_in_words(*meter.reach), len(meter.billed or meter.deliveries))
         for meter in book.meters

@@ -14,10 +14,11 @@ from typing import Literal, NamedTuple
 
 from engine.inputs.dates import date_of, day_of, period_in_words
 from engine.inputs.fields import as_text
-from engine.inputs.problems import Cell, Problem
+from engine.inputs.problems import Cell, Problem, Row
 from engine.inputs.words import counted, listed, some_of
-from engine.site.bills import BILL, ESTIMATED, REGISTER, Bill, fuel_of, kwh_in_unit
+from engine.site.bills import BILL, ESTIMATED, REGISTER, Bill, bills_in, fuel_of, kwh_in_unit
 from engine.site.fuels import FUELS
+from engine.site.places import place_of
 
 YEAR_DAYS = 365
 Span = tuple[int, int]
@@ -111,12 +112,15 @@ class Meter:
         return kept
 
 
-@dataclass
+@dataclass(eq=False)
 class Ledger:
     meters: list[Meter] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     unknown_fuels: list[str] = field(default_factory=list)
     """Fuels that were billed and cannot be counted, so that no total is whole."""
+
+
+_NO_BILLS = Ledger()
 
 
 @cache
@@ -131,6 +135,17 @@ def rows_in_words(periods: Iterable[Period]) -> str:
 def _rows(numbers: Iterable[int]) -> str:
     rows = list(dict.fromkeys(map(str, numbers)))
     return f"{'rows' if rows[1:] else 'row'} {some_of(rows, 6)}"
+
+
+def ledger_of(values: Row) -> Ledger:
+    """Of a site's bills. Callers share it, so none may change it."""
+    bills = values.get("bills")
+    return _ledger_of_cell(bills, place_of(values).country) if isinstance(bills, str) else _NO_BILLS
+
+
+@lru_cache(maxsize=64)
+def _ledger_of_cell(bills: str, country: str) -> Ledger:
+    return ledger(bills_in(bills), country)
 
 
 def ledger(bills: Sequence[Bill], country: str = "") -> Ledger:

@@ -13,9 +13,9 @@ from engine.inputs.units import Quantity, Unit, UnitSystem
 from engine.inputs.words import listed
 from engine.results.wording import money
 from engine.site.bill_history import billed_unit
-from engine.site.bills import bills_in, unit_named
+from engine.site.bills import unit_named
 from engine.site.fuels import FUELS, GAS_VOLUMES_M3, kwh_per_unit
-from engine.site.ledger import Ledger, ledger
+from engine.site.ledger import Ledger, ledger_of
 from engine.site.places import place_of
 from engine.site.tariff import tariff_of
 
@@ -188,10 +188,8 @@ def typed_price(cell: Cell, fuel: str, country: str = "") -> Price | None:
 def prices_of(values: Row) -> dict[str, Price]:
     """The one rule: a typed price, or else the bills' at the margin, or else a year's cost over its
     use. A fuel whose typed price is wrong has none, since the auditor did not want the bills'."""
-    country = place_of(values).country
-    bills = values.get("bills")
-    prices = _yearly(values) | (_billed(bills, country) if isinstance(bills, str) else {})
-    every = prices | typed_prices(values, country)
+    typed = typed_prices(values, place_of(values).country)
+    every = _yearly(values) | _billed(ledger_of(values)) | typed
     return {fuel: price for fuel, price in every.items() if price}
 
 
@@ -199,8 +197,7 @@ def demand_price_of(values: Row) -> float | None:
     """For each kW of a month's peak: the typed price, or else the bills'."""
     if DEMAND_PRICE.name in values:
         return typed if isinstance(typed := values[DEMAND_PRICE.name], float) else None
-    bills = values.get("bills")
-    billed = _billed(bills, place_of(values).country) if isinstance(bills, str) else {}
+    billed = _billed(ledger_of(values))
     return billed["electricity"].demand_price if "electricity" in billed else None
 
 
@@ -222,18 +219,10 @@ def _for_fuel(price: Price | None, fuel: str, values: Row, country: str) -> Pric
     that the volume times the price is what it costs."""
     if not price or not (size := kwh_per_unit(fuel, price.unit, country)):
         return price
-    if (
-        fuel == "gas"
-        and price.unit in GAS_VOLUMES_M3
-        and isinstance(bills := values.get("bills"), str)
-    ):
-        book = _ledger(bills, country)
-        unit, its_size = billed_unit(book, fuel)
-        size = (
-            its_size * GAS_VOLUMES_M3[price.unit] / GAS_VOLUMES_M3[unit]
-            if unit in GAS_VOLUMES_M3
-            else size
-        )
+    if fuel == "gas" and price.unit in GAS_VOLUMES_M3:
+        unit, billed_size = billed_unit(ledger_of(values), fuel)
+        if unit in GAS_VOLUMES_M3:
+            size = billed_size * GAS_VOLUMES_M3[price.unit] / GAS_VOLUMES_M3[unit]
     return price._replace(per_kwh=price.amount / size)
 
 
@@ -248,14 +237,9 @@ def _yearly(values: Row) -> dict[str, Price]:
 
 
 @lru_cache(maxsize=64)
-def _ledger(bills: str, country: str) -> Ledger:
-    return ledger(bills_in(bills), country)
-
-
-@lru_cache(maxsize=64)
-def _billed(bills: str, country: str) -> dict[str, Price]:
+def _billed(book: Ledger) -> dict[str, Price]:
     """In the unit most billed."""
-    book, prices = _ledger(bills, country), {}
+    prices = {}
     for fuel in dict.fromkeys(meter.fuel for meter in book.meters):
         tariff = tariff_of([meter for meter in book.meters if meter.fuel == fuel])
         if tariff and is_possible(fuel, per_kwh := tariff.per_kwh):

@@ -19,7 +19,10 @@ _LEAST_SHARE = 0.02
 _LIMITS = ((0.3, 0.1), (_LEAST_SHARE, 0.25))
 """For energy and for demand: the least share of the cost, and the largest standard error as a share
 of the price. A fit that leaves less to the energy has mistaken a change of rates for a charge."""
-_FIXED_DOUBT = 0.4
+_FIXED_ERROR = 0.4
+"""The same largest standard error, for the fixed charge."""
+_COLLINEAR = 1e-6
+"""Of the largest singular value. Below it, two things charged cannot be told apart."""
 
 
 class Tariff(NamedTuple):
@@ -66,11 +69,11 @@ def _of_meter(bills: list[Period]) -> Tariff:
     *parts, fixed_part = min(fits, key=lambda fit: fit[0])[1]
     if not all(part.is_believed(*limits) for part, limits in zip(parts, _LIMITS, strict=False)):
         return average
-    marginal = fixed_part.is_believed(_LEAST_SHARE, _FIXED_DOUBT)
-    prices = [part.price for part in (parts if marginal else _fit(costs, charged)[1])]
-    if prices[1:]:
-        return Tariff(prices[0], marginal, prices[1])
-    return Tariff(prices[0], True, per_kw) if marginal else average
+    marginal = fixed_part.is_believed(_LEAST_SHARE, _FIXED_ERROR)
+    if len(charged) == 1:
+        return Tariff(parts[0].price, True, per_kw) if marginal else average
+    for_energy, for_demand = parts if marginal else _fit(costs, charged)[1]
+    return Tariff(for_energy.price, marginal, for_demand.price)
 
 
 class _Part(NamedTuple):
@@ -80,20 +83,24 @@ class _Part(NamedTuple):
     error: float
     """The standard error of the share."""
 
-    def is_believed(self, least_share: float, doubt: float) -> bool:
-        return self.share >= least_share and self.error <= doubt * self.share
+    def is_believed(self, least_share: float, largest_error: float) -> bool:
+        return self.share >= least_share and self.error <= largest_error * self.share
 
 
 def _fit(costs: list[float], charged: list[list[float]]) -> tuple[float, list[_Part]]:
     """The variance that least squares leaves, and a part of the cost for each thing charged."""
     import numpy as np  # the window starts without it
 
-    paid, billed = np.array(costs) / sum(costs), np.array(charged).T
-    design = billed / billed.sum(axis=0)
-    shares, _, rank, _ = np.linalg.lstsq(design, paid, rcond=1e-6)
-    if rank < len(charged):
+    cost, totals = sum(costs), [sum(amounts) for amounts in charged]
+    paid, design = np.array(costs) / cost, np.array(charged).T / totals
+    left, singular, right = np.linalg.svd(design, full_matrices=False)
+    if singular[-1] <= _COLLINEAR * singular[0]:
         return math.inf, [_Part(0, 0, math.inf)] * len(charged)
-    variance = float(np.sum((paid - design @ shares) ** 2) / (len(paid) - rank))
-    errors = np.sqrt(variance * np.sum(np.linalg.pinv(design) ** 2, axis=1))
-    prices = shares * sum(costs) / billed.sum(axis=0)
-    return variance, [_Part(*part) for part in np.array([prices, shares, errors]).T.tolist()]
+    inverse = right.T / singular  # with `left`, the pseudo-inverse: one decomposition gives all
+    shares = inverse @ (paid @ left)
+    residuals = paid - design @ shares
+    variance = float(residuals @ residuals) / (len(costs) - len(charged))
+    return variance, [
+        _Part(share * cost / total, share, math.sqrt(variance) * math.hypot(*row))
+        for share, total, row in zip(shares.tolist(), totals, inverse.tolist(), strict=True)
+    ]

@@ -10,9 +10,11 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
+from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 import resources
 from engine.inputs.dates import MONTH_NAMES, date_of
@@ -87,10 +89,9 @@ class Daily:
 
     def of_bills(self, spans: Spans) -> Floats:
         """The mean of each. A bill with too few of its days has none."""
-        if not len(self.means_c):
-            return np.full(len(spans), np.nan)
-        starts, ends = np.clip(spans - self.first, 0, len(self.means_c)).T
-        days, degree_days = self._running[:, ends] - self._running[:, starts]
+        totals = self._running.take(spans - self.first, axis=1, mode="clip")
+        sums = totals[..., 1] - totals[..., 0]
+        days, degree_days = sums[0], sums[1]
         enough = days >= _KNOWN_DAYS_OF_A_BILL * (spans[:, 1] - spans[:, 0])
         return np.asarray(degree_days / np.where(enough, days, np.nan))
 
@@ -125,7 +126,8 @@ class Normals:
 
     def of_bills(self, spans: Spans) -> Floats:
         """The mean of each."""
-        first, last = int(spans.min()) // _DAYS_AT_ONCE, int(spans.max()) // _DAYS_AT_ONCE
+        days = spans.ravel().tolist()
+        first, last = min(days) // _DAYS_AT_ONCE, max(days) // _DAYS_AT_ONCE
         return _normal_days(self, first * _DAYS_AT_ONCE, (last + 1) * _DAYS_AT_ONCE).of_bills(spans)
 
 
@@ -150,6 +152,10 @@ class Record:
         return _month_in_words(self.days.after - 1)
 
     def __str__(self) -> str:
+        return self.description
+
+    @cached_property
+    def description(self) -> str:
         span = f"{_month_in_words(self.days.first)} to {self.last_month}"
         carried = f", the last year by way of {self.carried_by}" if self.carried_by else ""
         return f"{self.station} (monthly means, {span}{carried})"
@@ -281,28 +287,27 @@ class BillWeather:
     offset_k: float | None
     """How much warmer they run than the bundled record. None if nothing tells."""
 
-    @cached_property
+    @property
     def means_c(self) -> Floats:
         return row_means(self.temperatures_c)
 
 
 def weather_of_bills(
-    values: Row, spans: Sequence[tuple[int, int]], stated_c: Sequence[float | None] = ()
+    values: Row, spans: ArrayLike, stated_c: Sequence[float | None] = ()
 ) -> BillWeather:
     """`stated_c` holds the bills' own mean temperatures. Where the bundled record fills in beside
     the user's temperatures, it is first moved to their level."""
     place, own = place_of(values), own_weather(values)
     record = record_of(place.station)
-    days = _as_array(spans)
-    if (
-        own is _UNKNOWN
-        and not any(one is not None for one in stated_c)
-        and (not record or not len(days) or days.min() >= record.days.after)
-    ):  # as for most of a recent portfolio, which should not wait for nothing
-        return BillWeather(np.full((len(days), 1), np.nan), "", weather_question(place), 0, 0)
+    days = np.asarray(spans, np.int64).reshape(-1, 2)
+    bundled_c = (record.days if record else _UNKNOWN).of_bills(days)
+    if own is _UNKNOWN and all(stated is None for stated in stated_c):
+        known = np.count_nonzero(np.isfinite(bundled_c))
+        question = weather_question(place) if known < len(days) or not known else ""
+        origin, doubt_k = (str(record), _YEAR_TO_YEAR_K) if known else ("", 0)
+        return BillWeather(bundled_c[:, None], origin, question, doubt_k, 0)
     of_file = own.of_bills(days)
     given_c = np.where(np.isnan(of_file), np.array(stated_c or [None], float), of_file)
-    bundled_c = (record.days if record else _UNKNOWN).of_bills(days)
     fills, is_given = np.isnan(given_c) & np.isfinite(bundled_c), np.isfinite(given_c)
     offset_k = _offset_k(own, record, given_c - bundled_c, days) if is_given.any() else 0.0
     means_c = np.where(fills, bundled_c + (offset_k or 0), given_c)
@@ -322,10 +327,6 @@ def weather_of_bills(
         doubt_k,
         offset_k,
     )
-
-
-def _as_array(spans: Sequence[tuple[int, int]]) -> Spans:
-    return np.array(spans, np.int64).reshape(-1, 2)
 
 
 def _offset_k(own: Daily, record: Record | None, by_bill_k: Floats, spans: Spans) -> float | None:
@@ -362,9 +363,7 @@ class NormalWeather:
     doubt_k: float
 
 
-def normal_weather(
-    values: Row, spans: Sequence[tuple[int, int]], occurred: BillWeather
-) -> NormalWeather | None:
+def normal_weather(values: Row, spans: Spans, occurred: BillWeather) -> NormalWeather | None:
     """Of the same bills: the auditor's typical year, or else the ten-year mean of the town."""
     place, normals = place_of(values), chosen_normals(values)
     offset_k, doubt_k = 0.0, occurred.doubt_k
@@ -373,8 +372,8 @@ def normal_weather(
             return None
         normals, offset_k = record.normals, occurred.offset_k or 0
         doubt_k = _PLACE_TO_PLACE_K[place.country] if occurred.offset_k is None else _YEAR_TO_YEAR_K
-    warmer_k = occurred.means_c - normals.of_bills(_as_array(spans))
-    check_same_place(normals, float(np.nanmean(warmer_k)))
+    warmer_k = occurred.means_c - normals.of_bills(spans)
+    check_same_place(normals, fmean(warmer_k[np.isfinite(warmer_k)].tolist()))
     shifted_c = occurred.temperatures_c + (offset_k - warmer_k)[:, None]
     return NormalWeather(normals.name, shifted_c, doubt_k)
 

@@ -1,18 +1,19 @@
 """A building's year of bills against the weather: its gaps, its split and its normal year."""
 
 import json
-from dataclasses import asdict
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from engine.inputs.problems import InputError, Row
+from engine.inputs.records import Record
 from engine.learning.scoring import cv_rmse
 from engine.site import change_point
 from engine.site.billing_year import Year
 from engine.site.ledger import YEAR_DAYS, Meter, Span, within
 from engine.site.weather import daily_temperatures_c
-from engine.site.weather_split import WeatherSplit, weather_split
+from engine.site.weather_split import MeterYear, WeatherSplit, meter_year, weather_splits
 
 _FEWEST_BILLS = 6
 _WORST_CV_RMSE = 0.5
@@ -41,41 +42,65 @@ def likely_use(values: Row, meter: Meter, window: Span) -> list[float] | None:
     return list(np.maximum(likely, 0).tolist())
 
 
-def weather_results(values: Row, year: Year, site_kwh: float) -> Row:
-    """`normalised_ratio` and its ends multiply the site's energy. Read `weather_splits` with
-    `splits_in`."""
-    result: dict[str, float] = {}
-    stored, questions, names = [], [], []
-    change_kwh, normalised_kwh = np.zeros(3), 0.0
+def weather_results(buildings: Sequence[tuple[Record, Year]]) -> list[Row]:
+    """For buildings that hold the results of their year of bills. All their meters are fitted
+    together. Read `weather_splits` with `splits_in`."""
+    meters = [list(_meter_years(record, year)) for record, year in buildings]
+    splittable = [year for own in meters for _, _, year in own if isinstance(year, MeterYear)]
+    splits = iter(weather_splits(splittable))
+    results = []
+    for (record, year), own in zip(buildings, meters, strict=True):
+        outcomes = [(m, kwh, y if isinstance(y, str) else next(splits)) for m, kwh, y in own]
+        results.append(_results(record, outcomes, year.kwh.get("solar", 0)))
+    return results
+
+
+def _meter_years(record: Record, year: Year) -> Iterator[tuple[Meter, float, MeterYear | str]]:
+    """Each meter that buys energy, with its kWh and its year, or the reason that it has none."""
     for meter, (_, end), kwh in year.parts:
-        if meter.fuel in ("solar", "export"):
-            normalised_kwh += kwh if meter.fuel == "solar" else 0
-            continue
-        try:
-            split = weather_split(values, meter.uses, end)
-        except InputError as reason:
-            questions.append(str(reason))
-            continue
-        stored.append(_stored(meter, split))
-        questions.append(split.question)
+        if meter.fuel not in ("solar", "export"):
+            try:
+                yield meter, kwh, meter_year(record.values, meter.uses, end)
+            except InputError as reason:
+                yield meter, kwh, str(reason)
+
+
+def _results(
+    record: Record, outcomes: list[tuple[Meter, float, WeatherSplit | str]], solar_kwh: float
+) -> Row:
+    splits = [(meter, kwh, split) for meter, kwh, split in outcomes if not isinstance(split, str)]
+    questions = (split if isinstance(split, str) else split.question for *_, split in outcomes)
+    following: dict[str, float] = {}
+    for meter, kwh, split in splits:
         for part in ("heating", "cooling"):
             name = f"{meter.fuel}_weather_{part}_kwh"
-            result[name] = result.get(name, 0) + kwh * split.shares[part]
-        if normal := split.normalised:
-            change_kwh += kwh * (np.array([normal.ratio, normal.low, normal.high]) - 1)
-            normalised_kwh += kwh
-            names.append(
-                f"The weather is from {split.weather}, and the normal year is {normal.name}."
-            )
-    words: Row = {
+            following[name] = following.get(name, 0) + kwh * split.shares[part]
+    stored = [_stored(meter, split) for meter, _, split in splits]
+    result: Row = {
         "weather_splits": json.dumps(stored) if stored else None,
         "weather_question": next(filter(None, questions), None),
+        **following,
     }
-    if names and normalised_kwh >= (1 - _LEFT_AS_IT_IS) * site_kwh > 0:
-        ends = ("normalised_ratio", "normalised_ratio_low", "normalised_ratio_high")
-        result |= zip(ends, (1 + change_kwh / site_kwh).tolist(), strict=True)
-        words |= {"normalised_with": names[0], "weather_question": None}
-    return words | result
+    normal = [
+        (kwh, split.weather, split.normalised) for _, kwh, split in splits if split.normalised
+    ]
+    site_kwh = record.number("site_kwh") or 0
+    covered_kwh = solar_kwh + sum(kwh for kwh, _, _ in normal)
+    if not normal or not covered_kwh >= (1 - _LEFT_AS_IT_IS) * site_kwh > 0:
+        return result
+    _, weather, first = normal[0]
+    result["weather_question"] = None
+    result["normalised_with"] = (
+        f"The weather is from {weather}, and the normal year is {first.name}."
+    )
+    if eui := record.number("site_eui_kwh_m2"):
+        changes_kwh = {
+            "normalised_site_eui_kwh_m2": sum(kwh * (year.ratio - 1) for kwh, _, year in normal),
+            "normalised_low": sum(kwh * (year.low - 1) for kwh, _, year in normal),
+            "normalised_high": sum(kwh * (year.high - 1) for kwh, _, year in normal),
+        }
+        result |= {name: eui * (1 + kwh / site_kwh) for name, kwh in changes_kwh.items()}
+    return result
 
 
 def _stored(meter: Meter, split: WeatherSplit) -> dict[str, Any]:
@@ -85,7 +110,7 @@ def _stored(meter: Meter, split: WeatherSplit) -> dict[str, Any]:
     return {
         "meter": meter.label,
         "fuel": meter.fuel,
-        "model": asdict(split.model),
+        "model": vars(split.model),
         "shares": split.shares,
         "cvrmse": cv_rmse(measured, predicted, split.model.parameters, days),
         "outdoor_c": split.outdoor_c,

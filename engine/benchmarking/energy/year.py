@@ -3,15 +3,14 @@
 from dataclasses import dataclass, field
 from functools import partial
 
-from engine.benchmarking.energy.weather import likely_use, weather_results
+from engine.benchmarking.energy.weather import likely_use
 from engine.inputs.dates import date_of, period_in_words
 from engine.inputs.problems import Problem, Row
 from engine.inputs.words import listed
 from engine.site.billing_year import Year, year_of
-from engine.site.bills import bills_in
 from engine.site.emissions import US_SOURCE, factors_of
 from engine.site.fuels import FUELS
-from engine.site.ledger import ledger
+from engine.site.ledger import ledger_of
 from engine.site.places import Place
 from engine.site.prices import typed_prices
 
@@ -45,7 +44,7 @@ def _named(codes: list[str]) -> str:
     return listed([FUELS[code].label.lower() for code in codes])
 
 
-def _fuels(values: Row, place: Place, remarks: list[str]) -> Fuels:
+def _fuels(values: Row, remarks: list[str]) -> Fuels:
     """Empty if any fuel's year is in doubt: a total that lacks one would flatter the building."""
     totals = {_TOTALS[name]: cell for name, cell in values.items() if name in _TOTALS}
     fuels = Fuels(
@@ -53,8 +52,8 @@ def _fuels(values: Row, place: Place, remarks: list[str]) -> Fuels:
         {_COSTS[n]: c for n, c in values.items() if n in _COSTS and isinstance(c, float)},
     )
     billed: list[str] = []
-    if bills := bills_in(values.get("bills")):
-        book, asked = ledger(bills, place.country), values.get("year")
+    if "bills" in values:
+        book, asked = ledger_of(values), values.get("year")
         year = year_of(book, asked if isinstance(asked, int) else None, partial(likely_use, values))
         remarks += year.remarks
         if year.kwh:
@@ -97,10 +96,16 @@ def _agree(ours: float, reported: float) -> bool:
     return abs(ours - reported) <= max(_AGREES * reported, _ROUNDING_KWH_M2)
 
 
-def assess_energy(values: Row, place: Place, remarks: list[str]) -> Row:
-    """The year's results. `peer_source_eui_kwh_m2` is weighed as the US peers are."""
-    area, fuels = _number(values, "floor_area_m2"), _fuels(values, place, remarks)
-    total = sum(fuels.kwh.values())
+def assess_energy(values: Row, place: Place, remarks: list[str]) -> tuple[Row, Year | None]:
+    """The year's results, and the year of bills if they stand on one."""
+    fuels = _fuels(values, remarks)
+    result = _results(values, place, fuels, remarks)
+    return result, fuels.year if result else None
+
+
+def _results(values: Row, place: Place, fuels: Fuels, remarks: list[str]) -> Row:
+    """`peer_source_eui_kwh_m2` is weighed as the US peers are."""
+    area, total = _number(values, "floor_area_m2"), sum(fuels.kwh.values())
     typed = typed_prices(values, place.country)
     costs = {
         code: kwh * price.per_kwh for code, kwh in fuels.kwh.items() if (price := typed.get(code))
@@ -114,7 +119,7 @@ def assess_energy(values: Row, place: Place, remarks: list[str]) -> Row:
     reported = None if fuels.year else _reported(values, "site", area)
     result: Row = {"energy_basis": "Yearly totals", "energy_estimated": 0}
     if fuels.year:
-        result |= _of_bills(values, fuels.year, total, site)
+        result |= _of_bills(fuels.year)
     if reported and not (site and _agree(site, reported)):
         result["energy_basis"] = "As reported"
         if site and abs(site / reported - 1) > _DISAGREES:
@@ -141,12 +146,8 @@ def assess_energy(values: Row, place: Place, remarks: list[str]) -> Row:
     return result | _cost(values, fuels, area)
 
 
-def _of_bills(values: Row, year: Year, total_kwh: float, eui: float | None) -> Row:
-    result = weather_results(values, year, total_kwh)
-    for end, name in (("", "site_eui_kwh_m2"), ("_low", "low"), ("_high", "high")):
-        if isinstance(ratio := result.pop(f"normalised_ratio{end}", None), float) and eui:
-            result[f"normalised_{name}"] = eui * ratio
-    return result | {
+def _of_bills(year: Year) -> Row:
+    return {
         "energy_basis": f"Bills, {period_in_words(year.start, year.end)}",
         "energy_estimated": int(year.estimated),
         "year_start": date_of(year.start).isoformat(),

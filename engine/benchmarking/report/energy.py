@@ -37,10 +37,9 @@ from engine.results.blocks import (
 from engine.results.wording import money, number, rough_money, rounded
 from engine.site import bill_history
 from engine.site.bill_history import Months, Oddity, Outlier, load_factor, month_span, peak_kw
-from engine.site.bills import bills_in
 from engine.site.change_point import ChangePoint
 from engine.site.fuels import FUELS
-from engine.site.ledger import YEAR_DAYS, Ledger, Span, day_number, ledger
+from engine.site.ledger import YEAR_DAYS, Ledger, Span, day_number, ledger_of
 from engine.site.prices import Price, demand_price_of, prices_of
 
 _MOST_FUELS = 3
@@ -55,11 +54,11 @@ class _History:
 
     @cached_property
     def book(self) -> Ledger:
-        return ledger(bills_in(self.record.values.get("bills")), self.record.text("place_country"))
+        return ledger_of(self.record.values)
 
-    @property
-    def has_bills(self) -> bool:
-        return any(meter.periods or meter.deliveries for meter in self.book.meters)
+    @cached_property
+    def billed_fuels(self) -> set[str]:
+        return {meter.fuel for meter in self.book.meters if meter.periods or meter.deliveries}
 
     @cached_property
     def months(self) -> dict[str, Months]:
@@ -82,7 +81,7 @@ class _History:
 
     def unit(self, fuel: str) -> tuple[str, float]:
         """That of its bills, with the kWh in one."""
-        if fuel in self.months:
+        if fuel in self.billed_fuels:
             return bill_history.billed_unit(self.book, fuel)
         unit = FUELS[fuel].yearly_quantity.shown_in(self.units.system)
         return unit.symbol, unit.in_si
@@ -439,7 +438,7 @@ _ODDITIES: dict[Oddity, tuple[str, str]] = {
 
 
 def _outliers(history: _History) -> list[Outlier]:
-    return bill_history.outliers(history.book, history.window) if history.has_bills else []
+    return bill_history.outliers(history.book, history.window) if history.billed_fuels else []
 
 
 def _what_is_odd(history: _History, one: Outlier) -> str:

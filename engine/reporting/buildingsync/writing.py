@@ -39,10 +39,9 @@ from engine.reporting.buildingsync.terms import (
     USE_FIELD,
 )
 from engine.site.bill_history import months_by_fuel
-from engine.site.bills import bills_in
 from engine.site.fields import building_name
 from engine.site.fuels import FUELS, KWH_PER_KBTU, kwh_per_unit
-from engine.site.ledger import ledger
+from engine.site.ledger import ledger_of
 from engine.site.places import place_of
 
 _FT2, _MMBTU = FOOT_M**2, 1000 * KWH_PER_KBTU
@@ -256,7 +255,7 @@ class _Export:
 
     def _readings(self) -> dict[str, dict[dt.date, dict[str, float | None]]]:
         """Each fuel's wholly billed months, in kWh. Solar is what was used on site."""
-        book = ledger(bills_in(self.record.values.get("bills")), self.record.text("place_country"))
+        book = ledger_of(self.record.values)
         months = months_by_fuel(book)
         exported = {first: month.kwh for first, month in months.get("export", {}).items()}
         return {
