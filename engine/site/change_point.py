@@ -209,7 +209,7 @@ class _Sample:
 
     def mean_of(self, values: Floats) -> Floats:
         """Over the periods, which are the last of three axes."""
-        return (values @ self.weights.mT)[..., 0]
+        return np.asarray(values @ self.weights.mT)[..., 0]
 
     def regressed(self, values: Floats) -> tuple[Floats, Floats, Floats]:
         """Of each row: its mean, its slope on the second variable, and what the two leave."""

@@ -108,7 +108,7 @@ def meter_year(values: Row, bills: Sequence[Billed], end: int | None = None) -> 
 
     def days_within(last: int, years: int = 1) -> Floats:
         shared = np.minimum(ends, last) - np.maximum(starts, last - years * YEAR_DAYS)
-        return np.maximum(shared, 0.0) * known
+        return np.asarray(np.maximum(shared, 0.0) * known)
 
     for last in (asked, *ends[known][::-1].tolist()):
         if (in_year := days_within(last)).sum() >= _FEWEST_DAYS:

@@ -4,7 +4,7 @@ import datetime as dt
 
 import pytest
 
-from engine.benchmarking.energy.weather import likely_use
+from engine.benchmarking.energy.weather import likely_use, weather_results
 from engine.benchmarking.energy.year import assess_energy
 from engine.benchmarking.report.energy import bill_findings, client_blocks, energy_blocks
 from engine.benchmarking.wording import Units
@@ -52,7 +52,10 @@ def power(year, a_day=240.0):
 
 def assessed(bills=(), **more):
     values, remarks = CHICAGO | {"bills": bills_cell(bills)} | more, []
-    return Record(values, assess_energy(values, place_of(values), remarks)), " ".join(remarks)
+    result, year = assess_energy(values, place_of(values), remarks)
+    if year:
+        result |= weather_results([(Record(values, result), year)])[0]
+    return Record(values, result), " ".join(remarks)
 
 
 def test_the_year_is_split_and_put_in_normal_weather():

@@ -31,7 +31,7 @@ def reported(site, source=None, **more):
 
 def energy(entries):
     values, remarks = {k: v for k, v in (OFFICE | entries).items() if v is not None}, []
-    return year.assess_energy(values, place_of(values), remarks), " ".join(remarks)
+    return year.assess_energy(values, place_of(values), remarks)[0], " ".join(remarks)
 
 
 TOTALS, REPORTED = "Yearly totals", "As reported"
