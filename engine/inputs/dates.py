@@ -176,6 +176,11 @@ def day_of(date: dt.date) -> int:
     return date.toordinal() - _DAY_ZERO.toordinal()
 
 
+def next_month(first: dt.date) -> dt.date:
+    """From the first of a month to the first of the next."""
+    return (first + dt.timedelta(31)).replace(day=1)
+
+
 def day_in_words(day: float) -> str:
     return in_words(date_of(day))
 

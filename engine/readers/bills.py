@@ -9,7 +9,7 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
-from engine.inputs.dates import ORDERS, Date, Order, date_readings
+from engine.inputs.dates import ORDERS, Date, Order, date_readings, next_month
 from engine.inputs.fields import as_text
 from engine.inputs.problems import Cell, Columns, InputError, Problem
 from engine.inputs.words import counted, words
@@ -234,7 +234,7 @@ def _dates(columns: Columns, count: int) -> tuple[list[Cell], list[Cell]]:
         if starts[row] is None and ends[row] is None and month is not None:
             starts[row] = month
             if isinstance(month, str):
-                after = (dt.date.fromisoformat(month) + dt.timedelta(31)).replace(day=1)
+                after = next_month(dt.date.fromisoformat(month))
                 ends[row] = (after - dt.timedelta(1)).isoformat()
     for row, days in enumerate(columns.get("days", ())):
         if starts[row] is None and isinstance(end := ends[row], str) and isinstance(days, float):

@@ -1,18 +1,17 @@
 """Green Button XML: its meters' readings, and the bills that they make."""
 
-import io
 import re
 from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
-from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from engine.inputs.dates import date_of
 from engine.inputs.problems import InputError
 from engine.readers.opening import read_members
+from engine.readers.xml_files import finite, parse_xml, text_at
 from engine.site.bills import Bill
 from engine.site.fuels import ENERGY, FUEL_OF_UNIT, WATER, kwh_per_unit
 from engine.site.prices import is_possible
@@ -101,9 +100,9 @@ def read_green_button(path: Path) -> GreenButton:
     feed, streams = GreenButton(), []
     try:
         for content in contents:
-            streams += _Document(_parsed(content), feed).streams()
+            streams += _Document(parse_xml(content), feed).streams()
         _sort_out(streams, feed)
-    except (ElementTree.ParseError, ValueError, OverflowError, LookupError) as error:
+    except (ValueError, OverflowError, LookupError) as error:
         raise InputError(
             f"{path.name} is not Green Button XML that can be read: {error}."
         ) from error
@@ -111,26 +110,6 @@ def read_green_button(path: Path) -> GreenButton:
     if not feed.meters and not feed.summaries:
         raise InputError(" ".join([f"{path.name} holds no Green Button energy use.", *feed.notes]))
     return feed
-
-
-def _parsed(content: bytes) -> Element:
-    """A DOCTYPE can stand only before the root, so defusedxml reads that far, and the standard
-    parser, which is several times as fast, reads the whole."""
-    from defusedxml import DTDForbidden
-    from defusedxml.ElementTree import iterparse
-
-    try:
-        next(iterparse(io.BytesIO(content), ("start",), forbid_dtd=True))
-    except DTDForbidden:
-        raise ValueError("it declares a DOCTYPE, whose entities could expand hugely") from None
-    root = ElementTree.fromstring(content)
-    for element in root.iter():
-        element.tag = element.tag.rpartition("}")[2]
-    return root
-
-
-def _text(element: Element | None, path: str) -> str:
-    return "" if element is None else element.findtext(path, "").strip()
 
 
 def _seconds(text: str) -> int:
@@ -162,9 +141,9 @@ class _Document:
             for entry in self._entries:
                 if entry.find(f"*/{kind}") is not None:
                     owners |= dict.fromkeys(_links(entry, "self") + _links(entry, "related"), entry)
-        if offset := _text(root, ".//LocalTimeParameters/tzOffset"):
+        if offset := text_at(root, ".//LocalTimeParameters/tzOffset"):
             feed.utc_offset_s = int(offset)
-            feed.summer_shift_s = int(_text(root, ".//LocalTimeParameters/dstOffset") or 0)
+            feed.summer_shift_s = int(text_at(root, ".//LocalTimeParameters/dstOffset") or 0)
 
     def streams(self) -> list[_Stream]:
         for entry in self._entries:
@@ -201,42 +180,40 @@ class _Document:
         """Where these figures go and what multiplies them. None if they are not energy use.
         `link` is their MeterReading's, and is empty for bills."""
         point_link, point = self._owner(owned, "UsagePoint")
-        unit, size = _UNITS.get(code := _text(measure, "uom"), ("", 0))
+        unit, size = _UNITS.get(code := text_at(measure, "uom"), ("", 0))
         fuel = (
-            _COMMODITIES.get(_text(about, "commodity"))
-            or _SERVICES.get(_text(point, ".//ServiceCategory/kind"))
+            _COMMODITIES.get(text_at(about, "commodity"))
+            or _SERVICES.get(text_at(point, ".//ServiceCategory/kind"))
             or FUEL_OF_UNIT.get(unit, "")
         )
         if not size or fuel == WATER or (unit and not (fuel and kwh_per_unit(fuel, unit))):
             self._feed.notes.append(f"Left out: readings that are not energy (unit code {code}).")
             return None
-        flow, is_bills = _text(about, "flowDirection"), about is not measure
+        flow, is_bills = text_at(about, "flowDirection"), about is not measure
         fuel = "export" if flow == _REVERSE_FLOW else fuel
         name = "-".join(dict.fromkeys(one.rpartition("/")[2] for one in (point_link, link) if one))
         new = Intervals(name, fuel, unit, point=point_link)
         stream = self._streams.setdefault(
             (link or point_link, "bills" if is_bills else fuel, unit),
-            _Stream(new, is_bills, _text(about, "accumulationBehaviour"), flow),
+            _Stream(new, is_bills, text_at(about, "accumulationBehaviour"), flow),
         )
-        return stream.intervals, size * 10.0 ** int(_text(measure, "powerOfTenMultiplier") or 0)
+        return stream.intervals, size * 10.0 ** int(text_at(measure, "powerOfTenMultiplier") or 0)
 
     def _add_readings(self, entry: Element, readings: list[Element]) -> None:
         link, meter = self._owner(entry, "MeterReading")
         kind = self._reading_type(meter)
         if found := self._stream(link, entry if meter is None else meter, kind, kind):
             for reading in readings:
-                cost = _text(reading, "cost")
-                dollars = _finite(cost) * _DOLLARS if cost else None
-                _append(*found, reading.find("timePeriod"), _text(reading, "value"), dollars)
+                cost = text_at(reading, "cost")
+                dollars = finite(cost) * _DOLLARS if cost else None
+                _append(*found, reading.find("timePeriod"), text_at(reading, "value"), dollars)
 
     def _add_summary(self, entry: Element, summary: Element) -> None:
         use = summary.find("overallConsumptionLastPeriod")
         if use is not None and (found := self._stream("", entry, summary, use)):
             meter, size = found
-            value = _text(use, "value")
-            kwh = (
-                _finite(value or "0") * size * (kwh_per_unit(meter.fuel or "gas", meter.unit) or 0)
-            )
+            value = text_at(use, "value")
+            kwh = finite(value or "0") * size * (kwh_per_unit(meter.fuel or "gas", meter.unit) or 0)
             _append(*found, summary.find("billingPeriod"), value, _paid(summary, meter.fuel, kwh))
 
 
@@ -248,12 +225,14 @@ def _links(entry: Element | None, relation: str) -> list[str]:
 def _paid(summary: Element, fuel: str, kwh: float) -> float | None:
     """Some utilities scale a bill as its own lines say, and not as the standard does. They are
     believed where the standard's price is one that the fuel cannot have."""
-    if not (text := _text(summary, "billLastPeriod")):
+    if not (text := text_at(summary, "billLastPeriod")):
         return None
-    standard = _finite(text) * _DOLLARS
+    standard = finite(text) * _DOLLARS
     lines = summary.findall("costAdditionalDetailLastPeriod/measurement")
-    powers = [_text(line, "powerOfTenMultiplier") for line in lines if _text(line, "uom") == "80"]
-    stated = _finite(text) * 10.0 ** int(powers[0] or 0) if powers else standard
+    powers = [
+        text_at(line, "powerOfTenMultiplier") for line in lines if text_at(line, "uom") == "80"
+    ]
+    stated = finite(text) * 10.0 ** int(powers[0] or 0) if powers else standard
     too_low = kwh > 0 and not is_possible(fuel, standard / kwh) and standard / kwh < _ANY_PRICE
     return stated if too_low and stated > standard else standard
 
@@ -266,14 +245,8 @@ def _append(
     meter: Intervals, size: float, period: Element | None, value: str, cost: float | None
 ) -> None:
     if value and period is not None:
-        start, duration = _text(period, "start"), _text(period, "duration") or "0"
-        meter.append(_seconds(start), _seconds(duration), round(_finite(value) * size, 9), cost)
-
-
-def _finite(text: str) -> float:
-    if not abs(number := float(text)) < 1e18:
-        raise ValueError(f"{text} is no reading")
-    return number
+        start, duration = text_at(period, "start"), text_at(period, "duration") or "0"
+        meter.append(_seconds(start), _seconds(duration), round(finite(value) * size, 9), cost)
 
 
 # The same energy is counted once, however often a feed gives it.

@@ -140,7 +140,7 @@ def _import_layout(layout: Layout, schema: Schema) -> Imported:
         if reader.has_problems or shifted:
             cells = _placed(cells, grid.name, rows, column_letter(index))
         if match.added and its_field.name in columns:
-            cells = list(map(_summed, columns[its_field.name], cells))
+            cells = list(map(summed, columns[its_field.name], cells))
         columns[its_field.name] = cells
     for name, others in _for_blanks(layout, schema, raw, len(rows)):
         pairs = zip(columns.get(name, others), others, strict=True)
@@ -171,7 +171,8 @@ def _for_blanks(
         yield OTHER_COLUMNS.name, folded(others)
 
 
-def _summed(first: Cell, second: Cell) -> Cell:
+def summed(first: Cell, second: Cell) -> Cell:
+    """A blank adds nothing, and a bad entry spoils the sum."""
     if isinstance(first, float) and isinstance(second, float):
         return first + second
     if first is None or type(second) is Problem:

@@ -8,9 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from xml.etree.ElementTree import Element, ParseError
-
-from defusedxml.ElementTree import fromstring
+from xml.etree.ElementTree import Element
 
 from engine.airtightness.blower_door.analysis import analyse
 from engine.airtightness.blower_door.fields import DEPRESSURISATION
@@ -19,10 +17,12 @@ from engine.airtightness.hot2000 import PRESETS_ACH50
 from engine.files import read_file, too_large
 from engine.inputs.numeric_fields import Entry
 from engine.inputs.problems import InputError, Problem, Row
+from engine.readers.xml_files import finite, parse_xml
 
 
 def numbered(words: str, first: int = 1) -> dict[str, str]:
-    return {str(code): word for code, word in enumerate(words.split(), first) if word != "-"}
+    """HOT2000's codes, which count up, with our word for each."""
+    return {str(code): word for code, word in enumerate(words.split(), first)}
 
 
 def attribute(element: Element, path: str, name: str) -> str | None:
@@ -31,7 +31,13 @@ def attribute(element: Element, path: str, name: str) -> str | None:
 
 
 def number(element: Element, path: str, name: str) -> float:
-    return float(attribute(element, path, name) or 0)
+    """The path `.` is the element itself."""
+    return finite(attribute(element, path, name) or "0")
+
+
+def flag(element: Element, path: str, name: str) -> bool | None:
+    text = attribute(element, path, name)
+    return text.lower() in ("true", "1") if text else None
 
 
 def label_of(element: Element, path: str) -> str | None:
@@ -46,6 +52,7 @@ def coded(element: Element, path: str, codes: Mapping[str, str]) -> str | None:
 # The blower-door test in a HOT2000 file. A software default is never taken for a measurement.
 
 _AGREES_WITHIN = 0.005
+"""Readings are kept if our fit of them is within this share of the ACH50 in the file."""
 
 
 def blower_door_entries(root: Element) -> Row:
@@ -54,7 +61,7 @@ def blower_door_entries(root: Element) -> Row:
         return {}
     ach50 = number(air, "Specifications/BlowerTest", "airChangeRate")
     area = number(air, "Specifications/BlowerTest", "leakageArea")
-    points = [p for p in air.iterfind(".//DataPoint") if float(p.get("housePressure") or 0)]
+    points = [p for p in air.iterfind(".//DataPoint") if number(p, ".", "housePressure")]
     if not ach50 or (not points and ach50 in PRESETS_ACH50):
         return {}
     record: Row = {
@@ -80,13 +87,10 @@ def _readings(air: Element, points: list[Element]) -> Row:
         "baseline_pa": attribute(tests[0], "Pressure/Static", "initial"),
         "baseline_after_pa": attribute(tests[0], "Pressure/Static", "final"),
     }
-    entries = (
-        Entry(float(point.attrib["housePressure"]), flow)
-        for point in points
-        if (flow := float(point.get("measuredFlow") or 0))
-    )
-    numbers: Row = {name: float(text) for name, text in conditions.items() if text}
-    if all(float(point.attrib["housePressure"]) > 0 for point in points):
+    pairs = [(number(p, ".", "housePressure"), number(p, ".", "measuredFlow")) for p in points]
+    entries = (Entry(pressure, flow) for pressure, flow in pairs if flow)
+    numbers: Row = {name: finite(text) for name, text in conditions.items() if text}
+    if all(pressure > 0 for pressure, _ in pairs):
         numbers["pressure_signs"] = "signed"  # as HOT2000 takes them
     return numbers | {DEPRESSURISATION.name: DEPRESSURISATION.cell(entries)}
 
@@ -113,16 +117,16 @@ WINDOW_LAYERS = {
 
 
 def _mean(weighted: Iterable[tuple[float, float]], *, harmonic: bool) -> float | None:
+    """Of values with their areas. Resistances side by side have a harmonic mean."""
     parts = [
         (value, weight) for value, weight in weighted if weight > 0 and (value > 0 or not harmonic)
     ]
     total = sum(weight for _, weight in parts)
     if not parts:
         return None
-    mean = (
-        total / sum(w / v for v, w in parts) if harmonic else sum(v * w for v, w in parts) / total
-    )
-    return round(mean, 4)
+    if harmonic:
+        return round(total / sum(weight / value for value, weight in parts), 4)
+    return round(sum(value * weight for value, weight in parts) / total, 4)
 
 
 def insulation(root: Element) -> dict[str, object]:
@@ -142,8 +146,9 @@ def insulation(root: Element) -> dict[str, object]:
 
 def _composite_rsi(sections: list[Element]) -> float:
     """A section with no percentage is what remains of the wall."""
-    rest = 100 - sum(float(section.get("percentage", 0)) for section in sections)
-    return sum(float(s.get("rsi", 0)) * float(s.get("percentage", rest)) for s in sections) / 100
+    rest = 100 - sum(finite(section.get("percentage", "0")) for section in sections)
+    shares = (finite(section.get("percentage", str(rest))) for section in sections)
+    return sum(number(s, ".", "rsi") * pct for s, pct in zip(sections, shares, strict=True)) / 100
 
 
 def _foundation_wall(part: Element) -> tuple[float, float]:
@@ -176,7 +181,7 @@ def foundation(root: Element) -> dict[str, object]:
         "foundation_rsi": _mean(map(_foundation_wall, basements + crawlspaces), harmonic=False)
         if kinds
         else 0.0,
-        "pony_wall": any(attribute(part, "Wall", "hasPonyWall") == "true" for part in basements),
+        "pony_wall": any(flag(part, "Wall", "hasPonyWall") for part in basements),
     }
 
 
@@ -195,9 +200,10 @@ def windows(root: Element) -> dict[str, object]:
     }
 
 
+# The house as a whole.
+
 _MAX_BYTES = 20_000_000
-
-
+_MINUTES_A_DAY = 24 * 60
 _PROVINCES = numbered("BC AB SK MB ON QC NB NS PE NL YT NT NU")
 _TYPES = numbered(
     "single_detached semi_detached detached_duplex detached_triplex apartment row_end mobile_home "
@@ -242,13 +248,13 @@ def read_house(path: Path) -> Row:
         content = read_file(path)
         if len(content) > _MAX_BYTES:
             raise too_large(path.name, _MAX_BYTES)
-        root = fromstring(content)
+        root = parse_xml(content)
         if root.tag != "HouseFile" or root.find("House") is None:
             raise InputError(f"{path.name} is not a HOT2000 house file.")
         raw = _entries(root)
     except InputError as refusal:
         raw = {"source_file": Problem(path.name, str(refusal))}
-    except (ParseError, ValueError, LookupError) as error:
+    except (ValueError, LookupError) as error:
         raw = {"source_file": Problem(path.name, f"{path.name} is damaged ({error}).")}
     named = {"house_id": path.stem, "source_file": path.name, **raw}
     cells = {name: HOUSE[name].parse(value, decimal=".") for name, value in named.items()}
@@ -328,12 +334,12 @@ def _fans(root: Element) -> dict[str, object]:
         (fan, number(fan, "OperationSchedule", "value"))
         for fan in ventilation.iterfind("SupplementalVentilatorList/*")
     ]
-    return {
-        f"fans_mean_{side}_l_s": round(
-            sum(float(fan.get(f"{side}Flowrate", 0)) * minutes for fan, minutes in fans) / 1440, 2
-        )
-        for side in ("supply", "exhaust")
-    }
+
+    def mean_l_s(flow: str) -> float:
+        running = sum(finite(fan.get(flow, "0")) * minutes for fan, minutes in fans)
+        return round(running / _MINUTES_A_DAY, 2)
+
+    return {f"fans_mean_{side}_l_s": mean_l_s(f"{side}Flowrate") for side in ("supply", "exhaust")}
 
 
 def _results(root: Element) -> str | None:
@@ -362,11 +368,9 @@ def _results(root: Element) -> str | None:
 
 def _ventilation(root: Element) -> str:
     units = root.findall("House/Ventilation/WholeHouseVentilatorList/*")
-    certified = [
-        unit.get("isHomeVentilatingInstituteCertified") for unit in units if unit.tag == "Hrv"
-    ]
-    if certified:
-        return "hrv_hvi_certified" if "true" in certified else "hrv"
+    if hrvs := [unit for unit in units if unit.tag == "Hrv"]:
+        certified = any(flag(hrv, ".", "isHomeVentilatingInstituteCertified") for hrv in hrvs)
+        return "hrv_hvi_certified" if certified else "hrv"
     return "fans_no_heat_recovery" if units else "none"
 
 
@@ -385,7 +389,7 @@ def _heating(root: Element) -> dict[str, object]:
     burner = next((code for words, code in _BURNERS.items() if words in label), None)
     if burner == "flue_damper" and "spark" in label:
         burner = "spark_and_damper"
-    seasonal = attribute(main, "Specifications", "isSteadyState") == "false" and not heat_pump
+    seasonal = flag(main, "Specifications", "isSteadyState") is False and not heat_pump
     flue_mm = number(main, "Specifications", "flueDiameter")
     stove = fuel == "wood" and not ("furnace" in label or "boiler" in label)
     return {

@@ -3,21 +3,20 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
-
-import defusedxml.ElementTree
-from defusedxml import DefusedXmlException
 
 from engine import benchmarking
 from engine.benchmarking.audit_fields import ACCOUNT_FIELDS, SPACE, SPACES
 from engine.benchmarking.fields import BUILDING
-from engine.files import read_attachment
+from engine.files import read_file
+from engine.inputs.dates import ORDERS, date_readings
 from engine.inputs.fields import Field, as_text
 from engine.inputs.problems import Cell, InputError, Problem, Row
 from engine.inputs.units import AREA, Unit, UnitSystem
 from engine.job import Site
 from engine.measures.measure import MEASURE, Measure, priced_as
+from engine.readers.importing import summed
+from engine.readers.xml_files import parse_xml, text_at
 from engine.reporting.buildingsync.terms import (
     FLOORS,
     LAMPS,
@@ -35,7 +34,11 @@ from engine.reporting.buildingsync.terms import (
 from engine.site.bills import BILL, Bill, bills_cell
 from engine.site.fuels import kwh_per_unit
 
-_HEAD_BYTES = 8_192
+_HEAD_BYTES = 100_000
+"""The root names the schema, but a licence may stand before it."""
+_SHORTEST_BILL_DAYS = 25
+_NO_HEAD_COUNTS = ("Capacity percentage", "Average daily salaried labor hours")
+_OF_A_MEASURE = {field.name for field in MEASURE}
 _YEARLY_COSTS = {field.name for field in BUILDING if field.name.endswith("_cost")}
 
 
@@ -49,11 +52,9 @@ def is_buildingsync(path: Path) -> bool:
 def read_buildingsync(path: Path) -> list[Site]:
     """Every building, with its measured energy and its measures. The file need not meet Level 1."""
     try:
-        root = defusedxml.ElementTree.fromstring(read_attachment(path).content)
-    except (ElementTree.ParseError, DefusedXmlException, LookupError, ValueError) as error:
+        root = parse_xml(read_file(path))
+    except ValueError as error:
         raise InputError(f"{path.name} cannot be read as BuildingSync: {error}.") from error
-    for element in root.iter():
-        element.tag = element.tag.rpartition("}")[2]
     sites = [
         _site(facility, building)
         for facility in root.iterfind("Facilities/Facility")
@@ -64,16 +65,12 @@ def read_buildingsync(path: Path) -> list[Site]:
     return sites
 
 
-def _text(element: Element | None, path: str) -> str:
-    return "" if element is None else (element.findtext(path) or "").strip()
-
-
 def _cell(field: Field, text: str, unit: Unit | None = None) -> Cell:
     return field.parse(text, unit, ".")
 
 
 def _area(field: Field, parent: Element, kind: str) -> Cell:
-    text = _text(parent, f"FloorAreas/FloorArea[FloorAreaType='{kind}']/FloorAreaValue")
+    text = text_at(parent, f"FloorAreas/FloorArea[FloorAreaType='{kind}']/FloorAreaValue")
     return _cell(field, text, AREA.find("ft²"))
 
 
@@ -91,39 +88,41 @@ def _referred(element: Element, path: str) -> list[str]:
 def _site(facility: Element, building: Element) -> Site:
     alone = len(facility.findall("Sites/Site/Buildings/Building")) == 1
 
-    def concerns(element: Element) -> bool:
-        return alone or building.get("ID") in _referred(element, "LinkedPremises//LinkedBuildingID")
+    def is_only_its(*elements: Element) -> bool:
+        """By the first that has links. What several buildings share is no one building's."""
+        links = (_referred(one, "LinkedPremises//LinkedBuildingID") for one in elements)
+        return alone or set(next(filter(None, links), ())) == {building.get("ID")}
 
     address = building.find("Address")
     if address is None and alone:
         address = facility.find("Sites/Site/Address")
     own = {
-        _text(f, "FieldName"): _text(f, "FieldValue")
+        text_at(f, "FieldName"): text_at(f, "FieldValue")
         for f in building.iterfind("*/UserDefinedField")
     }
-    zip_code = _text(address, "PostalCode")
+    zip_code = text_at(address, "PostalCode")
     texts = {
-        "building_name": _text(building, "PremisesName") or building.get("ID", ""),
-        "address": _text(address, ".//StreetAddress"),
-        "city": _text(address, "City"),
-        "state": _text(address, "State"),
+        "building_name": text_at(building, "PremisesName") or building.get("ID", ""),
+        "address": text_at(address, ".//StreetAddress"),
+        "city": text_at(address, "City"),
+        "state": text_at(address, "State"),
         "postal_code": own.get(POSTAL_CODE) or ("" if zip_code == NO_ZIP else zip_code),
-        "client": _text(
+        "client": text_at(
             facility, "Contacts/Contact/ContactRoles[ContactRole='Owner']/../ContactName"
         ),
-        "year_built": _text(building, "YearOfConstruction"),
-        "year_renovated": _text(building, "YearOfLastMajorRemodel"),
-        "landmark": _text(building, "HistoricalLandmark"),
-        "living_units": _text(
+        "year_built": text_at(building, "YearOfConstruction"),
+        "year_renovated": text_at(building, "YearOfLastMajorRemodel"),
+        "landmark": text_at(building, "HistoricalLandmark"),
+        "living_units": text_at(
             building, "*/SpatialUnit[SpatialUnitType='Apartment units']/NumberOfUnits"
         ),
-        **{name: _text(building, tag) for tag, name in FLOORS.items()},
+        **{name: text_at(building, tag) for tag, name in FLOORS.items()},
     }
     values: Row = {name: _cell(BUILDING[name], text) for name, text in texts.items()}
-    notes = re.sub(r"(?m)^[ \t]+", "", _text(building, "PremisesNotes"))
+    notes = re.sub(r"(?m)^[ \t]+", "", text_at(building, "PremisesNotes"))
     values |= {
         "building_type": BUILDING["building_type"].parse(own.get(USE_FIELD))
-        or _use(_text(building, "OccupancyClassification")),
+        or _use(text_at(building, "OccupancyClassification")),
         "floor_area_m2": _area(BUILDING["floor_area_m2"], building, "Gross"),
         "conditioned_area_m2": _area(BUILDING["conditioned_area_m2"], building, "Conditioned"),
         "notes": notes or None,
@@ -133,11 +132,14 @@ def _site(facility: Element, building: Element) -> Site:
         scenario
         for report in facility.iterfind("Reports/Report")
         for scenario in report.iterfind("Scenarios/Scenario")
-        if concerns(report) or concerns(scenario)
+        if is_only_its(scenario, report)
     ]
-    if (measured := _measured(scenarios)) is not None:
-        values |= _energy(facility, measured)
-    measures = (one for one in facility.iterfind("Measures/Measure") if concerns(one))
+    values |= _energy(facility, _measured(scenarios))
+    measures = (
+        measure
+        for measure in facility.iterfind("Measures/Measure")
+        if alone or building.get("ID") in _referred(measure, "LinkedPremises//LinkedBuildingID")
+    )
     return Site(
         {name: cell for name, cell in values.items() if cell is not None},
         {benchmarking.SUBJECT: None},
@@ -154,43 +156,85 @@ def _spaces(facility: Element, building: Element) -> Iterator[Row]:
             if section.get("ID") in _referred(system, "LinkedPremises/Section/LinkedSectionID")
         }
         kind = systems["LightingSystem"].find("LampType/*") if "LightingSystem" in systems else None
-        hvac = _cell(SPACE["hvac"], _text(systems.get("HVACSystem"), "PrincipalHVACSystemType"))
-        plug = _text(systems.get("PlugLoad"), "WeightedAverageLoad")
+        hvac = _cell(SPACE["hvac"], text_at(systems.get("HVACSystem"), "PrincipalHVACSystemType"))
+        plug = text_at(systems.get("PlugLoad"), "WeightedAverageLoad")
         row: Row = {
-            "name": _text(section, "PremisesName") or None,
-            "use": _use(_text(section, "OccupancyClassification")),
-            "original_use": _use(_text(section, "OriginalOccupancyClassification")),
+            "name": text_at(section, "PremisesName") or None,
+            "use": _use(text_at(section, "OccupancyClassification")),
+            "original_use": _use(text_at(section, "OriginalOccupancyClassification")),
             "area_m2": _area(SPACE["area_m2"], section, "Gross"),
             "conditioned_m2": _area(SPACE["conditioned_m2"], section, "Conditioned"),
-            "occupants": _cell(SPACE["occupants"], _text(section, ".//OccupantQuantity")),
+            "occupants": _cell(SPACE["occupants"], _occupants(section)),
             "hvac": hvac,
             "lamps": None
             if kind is None
-            else lamps.get((kind.tag, _text(kind, "LampLabel"))) or lamps.get((kind.tag, "")),
+            else lamps.get((kind.tag, text_at(kind, "LampLabel"))) or lamps.get((kind.tag, "")),
             "plug_w_m2": _cell(SPACE["plug_w_m2"], plug, SPACE["plug_w_m2"].unit(UnitSystem.US)),
         }
         for name, words in USAGES.items():
             usage = f"*/*[TypicalOccupantUsageUnits='{words}']/TypicalOccupantUsageValue"
-            row[name] = _cell(SPACE[name], _text(section, usage))
+            row[name] = _cell(SPACE[name], text_at(section, usage))
         yield {name: cell for name, cell in row.items() if cell is not None}
 
 
-def _measured(scenarios: list[Element]) -> Element | None:
-    """The building as it is, with the most readings. A modelled one is not its bills."""
-    real = [
-        scenario
-        for scenario in scenarios
-        if scenario.find("ResourceUses/ResourceUse") is not None
-        if {kind.tag for kind in scenario.iterfind("ScenarioType/*")}
-        <= {"CurrentBuilding", "Other"}
-        if {way.tag for way in scenario.iterfind("ScenarioType//CalculationMethod/*")}
-        <= {"Measured"}
+def _occupants(section: Element) -> str:
+    """The peak, or else the first figure that counts people."""
+    levels = section.iterfind("OccupancyLevels/OccupancyLevel")
+    by_kind = {text_at(e, "OccupantQuantityType"): text_at(e, "OccupantQuantity") for e in levels}
+    counts = (count for kind, count in by_kind.items() if kind not in _NO_HEAD_COUNTS)
+    return by_kind.get("Peak total occupants") or next(counts, "")
+
+
+def _is_measured(scenario: Element) -> bool:
+    """Whether it is the building as it is. Modelled, adjusted or hoped-for use is not its bills."""
+    kinds = {kind.tag for kind in scenario.iterfind("ScenarioType/*")}
+    methods = {method.tag for method in scenario.iterfind("ScenarioType//CalculationMethod/*")}
+    return (
+        kinds <= {"CurrentBuilding", "Other"}
+        and methods <= {"Measured"}
+        and text_at(scenario, "Normalization") in ("", "Other")
+        and not text_at(scenario, "TemporalStatus").endswith("Target")
+    )
+
+
+def _whole_uses(scenario: Element) -> list[Element]:
+    """Without the end uses and submeters that they hold, or the same again as source energy."""
+    uses = [
+        use
+        for use in scenario.iterfind("ResourceUses/ResourceUse")
+        if text_at(use, "EndUse") in ("", "All end uses") and _resource(use)
+        if use.find("ParentResourceUseID") is None
     ]
-    return max(real, key=lambda one: len(one.findall("TimeSeriesData/TimeSeries")), default=None)
+    on_site = {_resource(use) for use in uses if not _is_source_energy(use)}
+    return [use for use in uses if not (_is_source_energy(use) and _resource(use) in on_site)]
+
+
+def _resource(element: Element) -> str:
+    return text_at(element, "EnergyResource")
+
+
+def _is_source_energy(use: Element) -> bool:
+    return text_at(use, "ResourceBoundary") == "Source"
+
+
+def _measured(scenarios: list[Element]) -> list[Element]:
+    """The fullest one, and those that only add other fuels: some programs write a scenario for
+    each fuel. One that repeats a fuel is another account of the same building."""
+
+    def fullness(scenario: Element) -> tuple[int, bool]:
+        has_totals = any(_yearly_total(use)[0] for use in _whole_uses(scenario))
+        return len(scenario.findall("TimeSeriesData/TimeSeries/IntervalReading")), has_totals
+
+    taken, fuels = [], set[str]()
+    for scenario in sorted(filter(_is_measured, scenarios), key=fullness, reverse=True):
+        if fuels.isdisjoint(its_fuels := set(map(_resource, _whole_uses(scenario)))):
+            taken.append(scenario)
+            fuels |= its_fuels
+    return taken
 
 
 def _fuel_and_unit(element: Element) -> tuple[Cell, Cell]:
-    resource, unit = _text(element, "EnergyResource"), _text(element, "ResourceUnits")
+    resource, unit = _resource(element), text_at(element, "ResourceUnits")
     fuels = {words: code for code, words in reversed(RESOURCES.items())}
     fuel = fuels.get(resource) or BILL["fuel"].parse(resource)
     return fuel, BILL["unit"].parse(UNITS_READ.get(unit, unit))
@@ -203,62 +247,93 @@ def _in_kwh(field: Field, text: str, fuel: str, unit: Cell) -> Cell:
     return _cell(field, text, Unit(as_text(unit), size or 1))
 
 
-def _energy(facility: Element, scenario: Element) -> Row:
-    """A fuel's bills or, without twelve of them, its yearly total."""
-    readings: dict[str, dict[tuple[str, str], dict[str, str]]] = {}
-    for series in scenario.iterfind("TimeSeriesData/TimeSeries[IntervalFrequency='Month']"):
-        dates = _text(series, "StartTimestamp")[:10], _text(series, "EndTimestamp")[:10]
-        for link in _referred(series, "ResourceUseID"):
-            of_period = readings.setdefault(link, {}).setdefault(dates, {})
-            of_period[_text(series, "ReadingType") or "Total"] = _text(series, "IntervalReading")
-    uses = [
-        use
-        for use in scenario.iterfind("ResourceUses/ResourceUse")
-        if _text(use, "EndUse") in ("", "All end uses") and _text(use, "EnergyResource")
-        if use.find("ParentResourceUseID") is None  # a submeter is inside its parent's use
+def _yearly_total(use: Element) -> tuple[str, Cell]:
+    """With its unit. The schema's consistent units are always of site energy."""
+    native, unit = text_at(use, "AnnualFuelUseNativeUnits"), _fuel_and_unit(use)[1]
+    if native and unit and not _is_source_energy(use):
+        return native, unit
+    return text_at(use, "AnnualFuelUseConsistentUnits"), "MMBtu"
+
+
+def _part_of_a_bill(series: Element, fuel: Cell) -> str:
+    """The member of `Bill` that a reading gives, or nothing."""
+    kind, quantity = text_at(series, "ReadingType"), text_at(series, "TimeSeriesReadingQuantity")
+    is_sent_back = text_at(series, "EnergyFlowDirection") == "Reverse"
+    if is_sent_back and fuel not in ("solar", "export"):
+        return ""
+    if kind == "Peak":
+        return "demand_kw" if fuel == "electricity" else ""
+    if kind == "Cost" or (kind in ("", "Total") and quantity in ("Cost", "Currency")):
+        return "cost"
+    is_use = kind in ("", "Total") and quantity in ("", "Energy", "Volumetric Flow", "Other")
+    return "amount" if is_use else ""
+
+
+def _lasts_like_a_bill(series: Element) -> bool:
+    start, end = (
+        date_readings(text_at(series, tag)).get(ORDERS[0])
+        for tag in ("StartTimestamp", "EndTimestamp")
+    )
+    return bool(start and end and (end - start).days >= _SHORTEST_BILL_DAYS)
+
+
+def _bills(scenario: Element, use: Element) -> list[Bill]:
+    """Its monthly readings or, if none is called so, those that last as long as a bill."""
+    fuel, unit = _fuel_and_unit(use)
+    readings = [
+        series
+        for series in scenario.iterfind("TimeSeriesData/TimeSeries")
+        if use.get("ID") in _referred(series, "ResourceUseID") and not _is_source_energy(use)
     ]
-    kinds, values, bills = [_text(use, "EnergyResource") for use in uses], Row(), list[Bill]()
-    for use, kind in zip(uses, kinds, strict=True):
-        (fuel, unit), identity = _fuel_and_unit(use), use.get("ID", "")
-        periods = {dates: of for dates, of in readings.get(identity, {}).items() if "Total" in of}
-        yearly = _text(use, "AnnualFuelUseNativeUnits"), unit
-        yearly = yearly if all(yearly) else (_text(use, "AnnualFuelUseConsistentUnits"), "MMBtu")
-        if isinstance(fuel, str) and len(periods) < MONTHS and yearly[0]:
-            _add_to(
-                values, f"{fuel}_kwh", _in_kwh(BUILDING[f"{fuel}_kwh"], yearly[0], fuel, yearly[1])
-            )
+    monthly = [series for series in readings if text_at(series, "IntervalFrequency") == "Month"]
+    periods: dict[tuple[str, str], Row] = {}
+    for series in monthly or filter(_lasts_like_a_bill, readings):
+        if name := _part_of_a_bill(series, fuel):
+            dates = text_at(series, "StartTimestamp")[:10], text_at(series, "EndTimestamp")[:10]
+            cells = periods.setdefault(dates, {})
+            cell, before = _cell(BILL[name], text_at(series, "IntervalReading")), cells.get(name)
+            if name == "demand_kw" and isinstance(cell, float) and isinstance(before, float):
+                cell = max(cell, before)  # on peak and off peak
+            cells[name] = cell
+    return [
+        Bill(fuel, _cell(BILL["start"], start), _cell(BILL["end"], end), unit=unit, **cells)
+        for (start, end), cells in periods.items()
+        if "amount" in cells
+    ]
+
+
+def _energy(facility: Element, scenarios: list[Element]) -> Row:
+    """Each fuel's bills or, without twelve of them, its yearly total."""
+    uses = [(scenario, use) for scenario in scenarios for use in _whole_uses(scenario)]
+    resources = [_resource(use) for _, use in uses]
+    values: Row = {}
+    bills: list[Bill] = []
+    for scenario, use in uses:
+        (fuel, unit), (total, total_unit) = _fuel_and_unit(use), _yearly_total(use)
+        its_bills = _bills(scenario, use)
+        if isinstance(fuel, str) and len(its_bills) < MONTHS and total:
+            name = f"{fuel}_kwh"
+            _add_to(values, name, _in_kwh(BUILDING[name], total, fuel, total_unit))
             if (cost := f"{priced_as(fuel)}_cost") in _YEARLY_COSTS:
-                _add_to(values, cost, _cell(BUILDING[cost], _text(use, "AnnualFuelCost")))
+                _add_to(values, cost, _cell(BUILDING[cost], text_at(use, "AnnualFuelCost")))
             continue
-        for (start, end), of in (
-            periods or ({("", ""): {"Total": yearly[0]}} if yearly[0] else {})
-        ).items():
-            cells = {
-                "start": start,
-                "end": end,
-                "amount": of["Total"],
-                "cost": of.get("Cost", ""),
-                "demand_kw": of.get("Peak", ""),
-            }
-            parsed = {name: _cell(BILL[name], text) for name, text in cells.items()}
-            meter = identity if kinds.count(kind) > 1 else None
-            bills.append(Bill(fuel=fuel, unit=unit, meter=meter, **parsed))
-        for link in _referred(use, "UtilityIDs/UtilityID"):
-            utility = next(
-                (u for u in facility.iterfind(".//Utility") if u.get("ID") == link), None
-            )
-            if field := ACCOUNT_FIELDS.get(as_text(fuel)):
-                values[field.name] = _text(utility, "UtilityAccountNumber") or None
-    return values | {"bills": bills_cell(bills) if bills else None}
+        if total and not its_bills:  # of an unknown fuel, which a bill can hold as a problem
+            its_bills = [Bill(fuel, amount=_cell(BILL["amount"], total), unit=unit)]
+        if not its_bills and isinstance(fuel, str) and fuel not in ("solar", "export"):
+            # A building that has lost a fuel would rank too well.
+            lost = "the file names this fuel, but gives neither its bills nor its year's use."
+            _add_to(values, f"{fuel}_kwh", Problem(_resource(use), lost))
+        meter = use.get("ID", "") if resources.count(_resource(use)) > 1 else None
+        bills += [bill._replace(meter=meter) for bill in its_bills]
+        if field := ACCOUNT_FIELDS.get(as_text(fuel)):
+            for link in _referred(use, "UtilityIDs/UtilityID"):
+                utility = next((u for u in facility.iter("Utility") if u.get("ID") == link), None)
+                values[field.name] = text_at(utility, "UtilityAccountNumber") or None
+    return values | {"bills": bills_cell(bills)}
 
 
 def _add_to(values: Row, name: str, cell: Cell) -> None:
-    """A bad entry spoils the sum."""
-    before = values.get(name)
-    if isinstance(before, float) and isinstance(cell, float):
-        values[name] = before + cell
-    elif cell is not None and not isinstance(before, Problem):
-        values[name] = cell
+    values[name] = summed(values.get(name), cell)
 
 
 def _measure(facility: Element, element: Element) -> Measure:
@@ -267,24 +342,21 @@ def _measure(facility: Element, element: Element) -> Measure:
     own = next((p for p in packages if _referred(p, "*/MeasureID") == [element.get("ID")]), None)
     uses = {system: use for use, (system, _) in SYSTEMS.items() if use != "whole"}
     texts = {
-        "name": _text(element, "CustomMeasureName") or _text(element, ".//MeasureName"),
-        "description": _text(element, "LongDescription"),
-        "tier": {words: code for code, words in TIERS.items()}.get(_text(own, "CostCategory"), ""),
-        "end_use": uses.get(_text(element, "SystemCategoryAffected"), ""),
-        "cost": _text(element, "MeasureTotalFirstCost") or _text(own, "PackageFirstCost"),
-        "incentive": _text(own, "FundingFromIncentives"),
-        "life_years": _text(element, "UsefulLife"),
-        "comfort": _text(own, "SimpleImpactAnalysis/ImpactOnOccupantComfort"),
+        "name": text_at(element, "CustomMeasureName") or text_at(element, ".//MeasureName"),
+        "description": text_at(element, "LongDescription"),
+        "tier": {words: code for code, words in TIERS.items()}.get(
+            text_at(own, "CostCategory"), ""
+        ),
+        "end_use": uses.get(text_at(element, "SystemCategoryAffected"), ""),
+        "cost": text_at(element, "MeasureTotalFirstCost") or text_at(own, "PackageFirstCost"),
+        "incentive": text_at(own, "FundingFromIncentives"),
+        "life_years": text_at(element, "UsefulLife"),
+        "comfort": text_at(own, "SimpleImpactAnalysis/ImpactOnOccupantComfort"),
     }
     typed: Row = {name: _cell(MEASURE[name], text) for name, text in texts.items()}
     for saving in own.iterfind("*/AnnualSavingsByFuel") if own is not None else ():
         fuel, unit = _fuel_and_unit(saving)
-        if isinstance(fuel, str) and (name := f"{priced_as(fuel)}_kwh") in {
-            f.name for f in MEASURE
-        }:
-            _add_to(
-                typed,
-                name,
-                _in_kwh(MEASURE[name], _text(saving, "AnnualSavingsNativeUnits"), fuel, unit),
-            )
+        if isinstance(fuel, str) and (name := f"{priced_as(fuel)}_kwh") in _OF_A_MEASURE:
+            amount = text_at(saving, "AnnualSavingsNativeUnits")
+            _add_to(typed, name, _in_kwh(MEASURE[name], amount, fuel, unit))
     return Measure(typed={name: c for name, c in typed.items() if c is not None}, origin="typed")

@@ -17,6 +17,7 @@ from engine.benchmarking.peers import from_narrow_to_broad
 from engine.benchmarking.standing import gap_to, target_of
 from engine.benchmarking.uses import MULTIFAMILY
 from engine.files import write_file
+from engine.inputs.dates import next_month
 from engine.inputs.problems import InputError
 from engine.inputs.records import Record
 from engine.inputs.units import FOOT_M, UnitSystem
@@ -281,7 +282,6 @@ class _Export:
             )
         for fuel, months in readings.items():
             for first, of_month in months.items():
-                after = (first + dt.timedelta(31)).replace(day=1)
                 for kind, value in of_month.items():
                     if value is None:
                         continue
@@ -290,7 +290,7 @@ class _Export:
                     )
                     _put(series, "ReadingType", kind)
                     _put(series, "StartTimestamp", f"{first}T00:00:00")
-                    _put(series, "EndTimestamp", f"{after}T00:00:00")
+                    _put(series, "EndTimestamp", f"{next_month(first)}T00:00:00")
                     _put(series, "IntervalFrequency", "Month")
                     _put(
                         series, "IntervalReading", value / _size(fuel) if kind == "Total" else value

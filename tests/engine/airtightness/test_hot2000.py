@@ -111,3 +111,21 @@ def test_the_real_files_give_their_expected_values(shared):
             assert record.number("n") == pytest.approx(expected["fit_n"], abs=1e-4)
         elif not expected["readings"]:
             assert record.number("n") is None
+
+
+@pytest.mark.parametrize(
+    "change", [("<?xml", "\n<?xml"), ("<HouseFile ", '<HouseFile xmlns="urn:house" ')]
+)
+def test_a_file_that_another_program_saved_reads_the_same(h2k, change):
+    assert read_house(h2k(a=change)) == read_house(h2k())
+
+
+@pytest.mark.parametrize("true", ["true", "True", "1"])
+def test_a_flag_in_any_spelling(h2k, true):
+    assert read_house(h2k(a=('Wall="false"', f'Wall="{true}"')))["pony_wall"] == "yes"
+
+
+@pytest.mark.parametrize("value", ["NaN", "INF"])
+def test_a_component_without_a_number_is_not_passed_over(h2k, value):
+    house = read_house(h2k(a=('rValue="2"', f'rValue="{value}"')))
+    assert f"{value} is no measurement" in house["source_file"].message

@@ -1,4 +1,5 @@
 import gzip
+import re
 from dataclasses import replace
 
 import pytest
@@ -190,3 +191,98 @@ def test_totals_target_and_ratings_by_hand():
     assert texts("EstimatedCost") == ["Low", "Medium", "High"]
     assert texts("EstimatedAnnualSavings")[:3] == texts("EstimatedROI") == ["High", "Medium", "Low"]
     assert (texts("Priority")[0], texts("Priority")[-1]) == ("High", "Low")
+
+
+def _gas(therms, more=""):
+    return f"<ResourceUses>{_use('therms', therms, more)}</ResourceUses>"
+
+
+THERM_KWH = 29.3071
+NEXT = "</Scenario><Scenario>"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        _file(_gas(100), '\n<?xml version="1.0"?>'),
+        _file(_gas(100), f"<!-- {'licence ' * 2000} -->"),
+        _file(f"<Normalization>Weather normalized</Normalization>{_gas(90)}{NEXT}{_gas(100)}"),
+        _file(f"<TemporalStatus>Design Target</TemporalStatus>{_gas(90)}{NEXT}{_gas(100)}"),
+        _file(f"{_gas('')}{NEXT}{_gas(100)}{NEXT}{_gas(90)}"),
+        _file(_gas(100) + _gas(105, "<ResourceBoundary>Source</ResourceBoundary>")),
+    ],
+)
+def test_only_the_measured_site_energy_is_read(read, content):
+    assert read(content)[0].values["gas_kwh"] == pytest.approx(100 * THERM_KWH)
+
+
+def test_a_scenario_for_each_fuel_loses_none(read):
+    electricity = _gas(10).replace("Natural gas", "Electricity").replace("therms", "kWh")
+    values = read(_file(f"{electricity}{NEXT}{_gas(100)}"))[0].values
+    assert (values["electricity_kwh"], values["gas_kwh"]) == pytest.approx((10, 100 * THERM_KWH))
+
+
+@pytest.mark.parametrize("gas", [_gas(""), _gas(5, "<ResourceBoundary>Source</ResourceBoundary>")])
+def test_a_fuel_without_its_use_is_a_problem(read, gas):
+    assert "neither its bills nor" in read(_file(gas))[0].values["gas_kwh"].message
+
+
+def test_each_building_of_a_report_gets_only_its_own_energy(read):
+    def linked(*names):
+        links = "".join(f"<LinkedBuildingID IDref='{name}'/>" for name in names)
+        return f"<LinkedPremises><Building>{links}</Building></LinkedPremises>"
+
+    scenarios = (_gas(900) + linked("A", "B", "C"), _gas(100) + linked("A"), _gas(1) + linked("B"))
+    content = _file(NEXT.join(scenarios)).decode()
+    content = content.replace("<Building ID='B'/>", "".join(f"<Building ID='{n}'/>" for n in "ABC"))
+    sites = read(content.replace("</Report>", f"{linked('A', 'B', 'C')}</Report>").encode())
+    used = [site.values.get("gas_kwh") for site in sites]
+    assert used == [pytest.approx(100 * THERM_KWH), pytest.approx(THERM_KWH), None]
+
+
+@pytest.mark.parametrize("frequency", ["Month", "Other", ""])
+def test_a_bill_is_made_of_the_right_readings(read, frequency):
+    def reading(kind, value, more=""):
+        return (
+            f"<TimeSeries><ReadingType>{kind}</ReadingType>{more}<StartTimestamp>2024-01-01T00:00:00"
+            "</StartTimestamp><EndTimestamp>2024-02-01T00:00:00-05:00</EndTimestamp>"
+            f"<IntervalFrequency>{frequency}</IntervalFrequency><IntervalReading>{value}"
+            "</IntervalReading><ResourceUseID IDref='E'/></TimeSeries>"
+        )
+
+    quantity = "<TimeSeriesReadingQuantity>{}</TimeSeriesReadingQuantity>".format
+    readings = (
+        reading("Total", 900) + reading("Total", 120, quantity("Currency"))
+        + reading("Total", 70, quantity("Greenhouse Gas Emissions"))
+        + reading("Total", 5, "<EnergyFlowDirection>Reverse</EnergyFlowDirection>")
+        + reading("Peak", 12) + reading("Peak", 8)
+    )  # fmt: skip
+    (site,) = read(
+        _file(
+            "<ResourceUses><ResourceUse ID='E'><EnergyResource>Electricity</EnergyResource>"
+            "<ResourceUnits>kWh</ResourceUnits></ResourceUse></ResourceUses>"
+            f"<TimeSeriesData>{readings}</TimeSeriesData>"
+        )
+    )
+    (bill,) = bills_in(site.values["bills"])
+    assert (bill.amount, bill.cost, bill.demand_kw, bill.end) == (900, 120, 12, "2024-02-01")
+
+
+def test_text_on_lines_of_its_own_reads_the_same(example, read):
+    content = to_buildingsync(*example)[0]
+    (plain,), (padded,) = (
+        read(content),
+        read(re.sub(rb">([^<>\s][^<>]*)</", rb">\n \1\n</", content)),
+    )
+    assert padded.values == plain.values
+    assert "floor_area_m2" in padded.values
+
+
+def test_a_share_of_capacity_is_no_count_of_occupants(example, read):
+    content = to_buildingsync(*example)[0]
+    share = (
+        b"<OccupancyLevels><OccupancyLevel><OccupantQuantityType>Capacity percentage"
+        b"</OccupantQuantityType><OccupantQuantity>7</OccupantQuantity></OccupancyLevel>"
+    )
+    (plain,), (changed,) = read(content), read(content.replace(b"<OccupancyLevels>", share))
+    assert changed.values[SPACES.name] == plain.values[SPACES.name]
