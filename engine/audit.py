@@ -20,7 +20,7 @@ from engine.inputs.schema import Schema
 from engine.inputs.units import UnitSystem
 from engine.job import ANALYSES, KINDS, PER_METER, Job, Kind, Site
 from engine.learning.card import Card
-from engine.measures.advice import Advice
+from engine.measures.advice import Advice, counted_once
 from engine.measures.economics import Terms
 from engine.measures.review import Item, reviewed
 from engine.progress import Progress, silent
@@ -297,6 +297,5 @@ def advice_of(site: Site, system: UnitSystem) -> Advice:
     suggested = (measure for one, record in results for measure in one.measures(record, system))
     remedies = (finding.measure for finding in findings if not finding.lapsed)
     loads = {use: kwh for one, record in results for use, kwh in one.loads(record).items()}
-    return Advice(
-        findings, reviewed(site.measures, suggested, remedies), Terms.of(site.values, loads)
-    )
+    measures = counted_once(reviewed(site.measures, suggested, remedies))
+    return Advice(findings, measures, Terms.of(site.values, loads))

@@ -1,5 +1,6 @@
 """From entered buildings to their figures. One path serves a form and a portfolio."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -39,7 +40,7 @@ def _results(rows: list[Row], model: BenchmarkModel, progress: Progress) -> Iter
     for start in range(0, len(rows), _ROWS_AT_ONCE):
         progress(start / len(rows), "Benchmarking")
         buildings = [describe(values, model) for values in rows[start : start + _ROWS_AT_ONCE]]
-        buildings = _with_weather(buildings)
+        buildings = _with_weather([_awaiting_place(one, model) for one in buildings])
         records = [one.record for one in buildings]
         inputs = inputs_of(records, model.fields)
         found = expectations(buildings, model, inputs)
@@ -66,17 +67,26 @@ def describe(values: Row, model: BenchmarkModel) -> Described:
             result |= assess_shanghai(Record(values, result), as_surveyed(named))
             named = []
     mix, custom = as_surveyed(named), model.own("predicted")
-    if result.get("place_asked") and not (custom and not custom.knows_climate):
-        result |= assess_shanghai(Record(values, result), mix)
-        return Described(Record(values, result), [], remarks + of_climate, [], year=year)
     if mix and custom and custom.answers_for(mix):
         if not custom.knows_climate:
             of_climate = []
-        elif result["hdd_used"] is None:
+        elif result["hdd_used"] is None and not result["place_asked"]:
             of_climate = ["The climate is not known, so the usual one of your records stands in."]
-    if mix:
+    if mix or result["place_asked"]:
         remarks += of_climate
     return Described(Record(values, result), mix, remarks, named, place.state, year)
+
+
+def _awaiting_place(building: Described, model: BenchmarkModel) -> Described:
+    """With no uses to benchmark while its climate is asked for, unless the user's model does
+    without one."""
+    record = building.record
+    if not record.number("place_asked"):
+        return building
+    if (custom := model.own("predicted")) and not custom.knows_climate:
+        return building
+    result = (record.result or {}) | assess_shanghai(record, building.mix)
+    return replace(building, record=Record(record.values, result), mix=[], named=[])
 
 
 def _with_weather(buildings: list[Described]) -> list[Described]:
@@ -121,7 +131,7 @@ def _result(
         "model": model.id,
         "survey_model": model.survey.id,
     }
-    if site[ESTIMATE] == site[ESTIMATE]:
+    if not math.isnan(site[ESTIMATE]):
         result |= {"peers": found.peers[row], "peer_tables": found.tables[row]}
         if not trusted:
             result["peer_curve"] = curve_cell(found.site[row])
@@ -137,5 +147,5 @@ def _result(
     return {
         name: round(cell, 4) if type(cell) is float else cell
         for name, cell in result.items()
-        if cell is not None and cell == cell
+        if cell is not None and not (isinstance(cell, float) and math.isnan(cell))
     }

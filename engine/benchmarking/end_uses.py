@@ -174,7 +174,7 @@ def with_overrides(kwh: Floats, shares: Floats) -> Floats | None:
 
 def end_use_cells(record: Record, kwh: Floats, remarks: list[str]) -> Row:
     """The results, from one building's part of `estimated`."""
-    if kwh[ELECTRIC, HEATING] != kwh[ELECTRIC, HEATING]:
+    if np.isnan(kwh[ELECTRIC, HEATING]):
         return {}
     if not record.values.keys().isdisjoint(_OVERRIDES):
         if record.problems.keys() & _OVERRIDES:

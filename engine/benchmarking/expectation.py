@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from engine.benchmarking import peers
 from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.mixes import Mix
-from engine.benchmarking.model import SURVEY, BenchmarkModel, Estimates, as_frame
+from engine.benchmarking.model import BenchmarkModel, Estimates, as_frame
+from engine.benchmarking.peers import ONTARIO, SURVEY
 from engine.benchmarking.survey.regression import ESTIMATE, Inputs, column
 from engine.benchmarking.uses import MIXED, MULTIFAMILY, USES
 from engine.inputs.fields import Field
@@ -20,7 +21,6 @@ from engine.inputs.numeric_fields import Number, Year
 from engine.inputs.records import Record
 from engine.site import billing_year
 
-ONTARIO = "ontario_public"
 _WORKED_OUT = {"hdd_base65f": "hdd_used", "cdd_base65f": "cdd_used", "weekly_hours": "weekly_hours"}
 
 

@@ -1,7 +1,8 @@
 """The emission limits of New York, Boston and Vancouver, and a building's path under them.
 
-Only Vancouver's limits were read at their source. The rest are second-hand, from open-bps 0.2.0
-and summaries of the laws, so every result is an estimate that carries `AS_OF`.
+Vancouver's limits, and the sizes that each law covers, were read on the cities' own sites. The rest
+is second-hand, from open-bps 0.2.0 and summaries of the laws, so every result is an estimate that
+carries `AS_OF`.
 """
 
 import datetime as dt
@@ -88,6 +89,9 @@ LAWS = {
 _LAW_OF_CITY = {law.city: code for code, law in LAWS.items()}
 _BOSTON_LARGE_M2, _BOSTON_LARGE_UNITS, _BOSTON_FEWEST_UNITS = 35_000 * _FT2, 35, 15
 _BOSTON_SMALL_FROM = 2030
+_LARGEST_HOME_M2 = 200
+"""With its share of the corridors. A generous figure, which tells how many homes a building surely
+has when they are not counted."""
 
 
 @cache
@@ -124,15 +128,28 @@ def rates_of(code: str, mix: Mix) -> list[tuple[str, float, Steps]] | None:
 def first_year(code: str, record: Record, mix: Mix) -> int | None:
     """From which the building's size brings it under the law. None if it is too small."""
     area, homes = record.number("floor_area_m2") or 0, record.number("living_units")
+    if code == "nyc_ll97":  # it covers what exceeds its size, and the others what reaches theirs
+        return 0 if round(area / _FT2) > round(LAWS[code].smallest_m2 / _FT2) else None
     if code != "boston_berdo":
         return 0 if round(area) >= round(LAWS[code].smallest_m2) else None
-    if homes and mix[0][0] == MULTIFAMILY:
+    if _goes_by_homes(code, mix):
+        homes = homes or area / _LARGEST_HOME_M2
         large, small = homes >= _BOSTON_LARGE_UNITS, homes >= _BOSTON_FEWEST_UNITS
     else:
         large, small = (
             round(area) >= round(m2) for m2 in (_BOSTON_LARGE_M2, LAWS[code].smallest_m2)
         )
     return 0 if large else _BOSTON_SMALL_FROM if small else None
+
+
+def _goes_by_homes(code: str, mix: Mix) -> bool:
+    """Boston covers housing by its number of homes, whatever its area."""
+    return code == "boston_berdo" and mix[0][0] == MULTIFAMILY
+
+
+def _lacks_homes(code: str, record: Record, mix: Mix) -> bool:
+    uncounted = _goes_by_homes(code, mix) and not record.number("living_units")
+    return uncounted and first_year(code, record, mix) != 0
 
 
 def limit_t(code: str, record: Record, mix: Mix, year: int) -> float | None:
@@ -176,7 +193,7 @@ def assess_limit(record: Record, mix: Mix, remarks: list[str], *, trusted: bool)
     kwh = years_by_fuel(record) if trusted else {}
     emitted = emissions_t(code, record, kwh, year) if kwh else None
     allowed = limit_t(code, record, mix, year)
-    if allowed is None and "law" in record.values:
+    if allowed is None and ("law" in record.values or _lacks_homes(code, record, mix)):
         remarks.append(why_no_limit(code, record, mix, year))
     return {
         "law_used": code,
@@ -193,6 +210,8 @@ def why_no_limit(code: str, record: Record, mix: Mix, year: int) -> str:
         lacking = next(USES[use] for use, _ in mix if not rates_of(code, [(use, 1)]))
         ask = " Choose a narrower type." if LAWS[code].blends_uses or lacking.parts else ""
         return f"{name} has no limit for the type “{lacking.label}”.{ask}"
+    if _lacks_homes(code, record, mix):
+        return f"{name} covers housing by its number of homes. Give the living units."
     if first_year(code, record, mix) is None:
         return f"{name} sets no limit for a building of this size, taken alone."
     return f"{name} sets this building no limit in {year}."

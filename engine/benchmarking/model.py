@@ -17,6 +17,7 @@ from engine.benchmarking import SUBJECT, walk_through_fields
 from engine.benchmarking.custom.columns import CustomColumns
 from engine.benchmarking.custom.model import CustomFit
 from engine.benchmarking.fields import BUILDING
+from engine.benchmarking.peers import CUSTOM, SURVEY
 from engine.benchmarking.survey import regression
 from engine.benchmarking.survey.regression import ESTIMATE, Inputs, Regression
 from engine.benchmarking.uses import USES
@@ -27,8 +28,6 @@ from engine.learning.model_file import ModelFile, load_model, on_trial, read_mod
 
 BUNDLED = resources.ROOT / "models" / "benchmarking.wwmodel"
 SURVEY_NAME = "US survey CBECS 2018"
-SURVEY, CUSTOM = "us_survey", "custom"
-"""Where peers come from, beside the tables that `fields.PEER_TABLES` names."""
 _SURVEY_INPUTS = (
     *(BUILDING[name] for names in regression.USE_INPUTS.values() for name in names),
     BUILDING["desktops"],
@@ -122,12 +121,13 @@ class BenchmarkModel:
             names = ("use", *(field.name for field in _SURVEY_INPUTS))
             part = {name: np.asarray(buildings[name])[covered] for name in names}
             uses, basic = part["use"].tolist(), regression.use_terms(part)
-            fair, walked = self._expected, self._predicted
             seen = regression.walk_through_terms(part)
-            site[covered] = fair.curves("site", uses, basic)
-            source[covered] = fair.curves("source", uses, basic)
-            predicted[covered] = walked.curves("site", uses, seen, fair.scale("site", uses, basic))
-            ends = [walked.centre(end, uses, seen)[0] for end in ("heating", "cooling")]
+            site[covered] = self._expected.curves("site", uses, basic)
+            source[covered] = self._expected.curves("source", uses, basic)
+            predicted[covered] = self._predicted.curves(
+                "site", uses, seen, self._expected.scale("site", uses, basic)
+            )
+            ends = [self._predicted.centre(end, uses, seen)[0] for end in ("heating", "cooling")]
             served = np.column_stack([seen["heated"] != 0, seen["cooled"] != 0])
             shares[covered] = np.clip(np.column_stack(ends), 0.01, [0.8, 0.5]) * served
             peers[covered] = list(map(cache(self._peers), uses))
@@ -140,9 +140,8 @@ class BenchmarkModel:
             curves = own.curves(as_frame(buildings))
             predicted = np.where(np.isnan(curves), predicted, curves)
             # The survey's end uses would be those of a US climate.
-            shares[
-                ~np.isnan(curves[:, 0]) & np.isnan(regression.column(buildings, "hdd_base65f"))
-            ] = np.nan
+            no_climate = np.isnan(regression.column(buildings, "hdd_base65f"))
+            shares[~np.isnan(curves[:, 0]) & no_climate] = np.nan
         return Estimates(site, source, predicted, shares, peers.tolist(), origins.tolist())
 
     def _peers(self, use: str) -> str:

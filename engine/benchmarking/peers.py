@@ -15,6 +15,8 @@ from engine.inputs.frames import Floats
 
 PEERS = resources.ROOT / "benchmarking" / "peers.json"
 ONTARIO_PUBLIC = resources.ROOT / "benchmarking" / "ontario_public.json"
+SURVEY, ONTARIO, CUSTOM = "us_survey", "ontario_public", "custom"
+"""The codes of the peers that are adjusted to each building. The cities' tables are not."""
 _MILD_BELOW_HDD, _COLD_FROM_HDD = 3_300, 6_000
 """At base 65 °F: about halfway from San Francisco to Washington, and from there to Toronto."""
 _CANADA_GJ_M2 = {

@@ -1,5 +1,6 @@
 """Where a building stands among its peers, and what reaching a target would save."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -37,7 +38,7 @@ def is_believable(record: Record, expected: float, remarks: list[str]) -> bool:
     site = record.number("site_eui_kwh_m2")
     if site is None:
         return False
-    known = expected == expected
+    known = not math.isnan(expected)
     ratio = site / (expected if known else _ANY_BUILDING_KWH_M2)
     low, high = _DOUBTFUL if known else _IMPOSSIBLE
     if low < ratio < high or record.text("energy_checked") == "yes":

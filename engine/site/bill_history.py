@@ -17,9 +17,9 @@ from engine.site.ledger import (
     Meter,
     Period,
     Span,
+    billed_kwh,
     by_day,
     gaps,
-    share_within,
     within,
 )
 
@@ -139,7 +139,7 @@ def year_before_kwh(book: Ledger, fuel: str, year: Span) -> float | None:
         return None
     if (days := sum(end - start for start, end in gaps(periods, before))) > _SAME_SEASON_DAYS / 2:
         return None
-    billed = sum(period.kwh * share_within(period, before) for period in within(periods, before))
+    billed = billed_kwh(periods, before)
     return billed * (year[0] - before[0]) / (year[0] - before[0] - days)
 
 

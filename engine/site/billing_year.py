@@ -9,12 +9,14 @@ from engine.inputs.dates import date_of, day_of, period_in_words
 from engine.inputs.words import counted, listed
 from engine.site.fuels import FUELS
 from engine.site.ledger import (
+    MINOR_METER,
     YEAR_DAYS,
     Ledger,
     Meter,
     Period,
     Span,
     between_fills,
+    billed_kwh,
     by_day,
     gaps,
     overlaps,
@@ -32,8 +34,6 @@ _LONGEST_LINE_DAYS = 45
 """Without the weather, a straight line may bridge one missing bill of a seasonal meter."""
 _STEADY = 1.6
 """A meter whose highest bill, by the day, is under this many times its lowest has no season."""
-_MINOR = 0.1
-"""Of its fuel. A meter this small that starts or stops was added or removed."""
 _STALE_DAYS = 2 * YEAR_DAYS
 """Bills that stop this long before the others' are of a meter that was closed."""
 
@@ -152,13 +152,10 @@ def _in_use(reaches: list[tuple[Meter, Span]]) -> list[_InUse]:
 
 
 def _is_minor(one: _InUse, beside: list[_InUse]) -> bool:
+    """A small meter that starts or stops was added or removed."""
     span = one.start, one.end
-    own, *others = (_billed_kwh(each.meter.periods, span) for each in (one, *beside))
-    return abs(own) <= _MINOR * sum(others)
-
-
-def _billed_kwh(periods: list[Period], window: Span) -> float:
-    return sum(period.kwh * share_within(period, window) for period in within(periods, window))
+    own, *others = (billed_kwh(each.meter.periods, span) for each in (one, *beside))
+    return abs(own) <= MINOR_METER * sum(others)
 
 
 def _end_of_year(meters: list[_InUse], calendar_year: int | None) -> int:
@@ -271,7 +268,7 @@ def _metered(
     seamless = all(earlier.end == later.start for earlier, later in pairwise(periods))
     whole = periods and seamless and periods[0].start <= start and periods[-1].end >= end
     if whole or meter.fuel == "export":  # a month without an export has no bill for one
-        return _billed_kwh(periods, window)
+        return billed_kwh(periods, window)
     _remark_on_overlaps(meter, periods, year)
     return _with_gaps_filled(meter, window, year, by_weather)
 

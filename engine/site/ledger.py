@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
-from itertools import groupby, pairwise
+from itertools import combinations, groupby, pairwise
 from statistics import median
 from typing import Literal, NamedTuple
 
@@ -170,6 +170,7 @@ def ledger(bills: Sequence[Bill], country: str = "") -> Ledger:
         _fill(meter, periods, entries.values(), book.remarks)
         _screen(meter, book.remarks)
         book.meters.append(meter)
+    _dispute_copies(book.meters)
     return book
 
 
@@ -234,7 +235,7 @@ _SHORTEST_BILL_DAYS = 25
 
 
 def _span(period: Period) -> Span:
-    return period[0], period[1]
+    return period.start, period.end
 
 
 def _fill(
@@ -567,7 +568,62 @@ def between_fills(deliveries: list[Period]) -> list[Period]:
     return [later._replace(start=one.start, end=later.start) for one, later in pairwise(fills)]
 
 
-# Periods against a stretch of days.
+# One meter under two names, as when its bills and a download of its months are both entered.
+
+_COPY_TOTAL, _COPY_EDGE = 0.015, 0.1
+"""Two records of one meter differ by the first share of their energy, through rounding and heat
+content, and by the second share of one bill, since the bills at the ends are shared by day."""
+_COPY_BY_BILL = 0.15
+"""The mean difference that sharing by day leaves between the bills, as a share of their energy."""
+MINOR_METER = 0.1
+"""Of its fuel. A meter this small hardly changes the year."""
+
+
+def _dispute_copies(meters: list[Meter]) -> None:
+    """Small meters are not judged: among the many of an apartment block, some agree by chance."""
+    for fuel in {meter.fuel for meter in meters}:
+        of_fuel = [meter for meter in meters if meter.fuel == fuel]
+        if len(of_fuel) == 1:
+            continue
+        judged = [m for m in of_fuel if not any(period.says("keep") for period in m.billed)]
+        for first, second in combinations([m for m in judged if _is_large(m, of_fuel)], 2):
+            if second.periods and (days := _copied_days(first.uses, second.uses)):
+                sentence = (
+                    f"{first.label} and {second.name or 'the unnamed meter'} show the same energy "
+                    f"from {period_in_words(*days)}, on bills with other dates. If they are one "
+                    "meter, remove one set of bills. If they are two, write “keep” in a bill's "
+                    "note."
+                )
+                copies = within(second.periods, days)
+                second.periods = [period for period in second.periods if period not in copies]
+                second.disputes.append(Dispute(copies[0].start, copies[-1].end, sentence))
+
+
+def _is_large(meter: Meter, of_fuel: list[Meter]) -> bool:
+    if not meter.periods:
+        return False
+    span = meter.periods[0].start, meter.periods[-1].end
+    whole = sum(billed_kwh(one.periods, span) for one in of_fuel)
+    return billed_kwh(meter.periods, span) > MINOR_METER * whole
+
+
+def _copied_days(ours: list[Period], theirs: list[Period]) -> Span | None:
+    """The days over which two meters agree, if they are read on different dates. Meters that are
+    read together are the utility's own, however alike."""
+    if not ours or not theirs:
+        return None
+    short, long = sorted((ours, theirs), key=lambda periods: median(p.days for p in periods))
+    shared = [period for period in long if not gaps(short, _span(period))]
+    if len(shared) < 2 or 2 * len({*map(_span, shared)} & {*map(_span, short)}) >= len(shared):
+        return None
+    total = sum(period.kwh for period in shared)
+    differences = [period.kwh - billed_kwh(short, _span(period)) for period in shared]
+    same_total = abs(sum(differences)) < (_COPY_TOTAL + _COPY_EDGE / len(shared)) * total
+    same_seasons = sum(map(abs, differences)) < _COPY_BY_BILL * total
+    return (shared[0].start, shared[-1].end) if same_total and same_seasons else None
+
+
+# Periods against a span of days.
 
 
 def within(periods: Sequence[Period], window: Span) -> list[Period]:
@@ -576,6 +632,11 @@ def within(periods: Sequence[Period], window: Span) -> list[Period]:
 
 def share_within(period: Period, window: Span) -> float:
     return (min(period.end, window[1]) - max(period.start, window[0])) / period.days
+
+
+def billed_kwh(periods: Sequence[Period], window: Span) -> float:
+    """Each bill's use is spread evenly over its days."""
+    return sum(period.kwh * share_within(period, window) for period in within(periods, window))
 
 
 def gaps(periods: Sequence[Period], window: Span) -> list[Span]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from engine.benchmarking import audit_fields, limits, walk_through_fields
 from engine.benchmarking.audit_fields import CALCULATIONS, END_USES, OVERRIDE_FIELDS, SPACE, SPACES
+from engine.benchmarking.climate import own_heating_degree_days
 from engine.benchmarking.end_uses import loads_of, totals_of
 from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.limits import AS_OF, LAWS, Period
@@ -189,7 +190,7 @@ def _calculations(record: Record, system: UnitSystem) -> list[tuple[Measure, cal
     rows: list[Row] = CALCULATIONS.rows(record.values.get(CALCULATIONS.name))
     if not rows:
         return []
-    cold = record.number("hdd_used")
+    cold = own_heating_degree_days(record)
     building = calculators.Building(
         {} if record.number("energy_unsure") else loads_of(record),
         cold and cold * _K_DAYS_PER_HDD_65F,

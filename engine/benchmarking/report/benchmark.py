@@ -10,8 +10,8 @@ import numpy as np
 from engine.benchmarking.audit_fields import PEER_TARGETS
 from engine.benchmarking.expectation import inputs_of
 from engine.benchmarking.mixes import as_surveyed, named_mix
-from engine.benchmarking.model import CUSTOM, SURVEY, SURVEY_NAME, BenchmarkModel
-from engine.benchmarking.peers import canadian_median, table_name
+from engine.benchmarking.model import SURVEY_NAME, BenchmarkModel
+from engine.benchmarking.peers import CUSTOM, SURVEY, canadian_median, table_name
 from engine.benchmarking.standing import gap_to, target_of
 from engine.benchmarking.survey.regression import ESTIMATE, HIGH, LEVELS, LOW, MEDIAN, USE_INPUTS
 from engine.benchmarking.uses import USES

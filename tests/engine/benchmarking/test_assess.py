@@ -1,12 +1,18 @@
+from itertools import pairwise
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from engine.benchmarking.assess import calculated, describe
+from engine.benchmarking.climate import own_heating_degree_days
 from engine.benchmarking.energy.weather import splits_in
+from engine.benchmarking.model import bundled_model
 from engine.benchmarking.report.portfolio import Portfolio
 from engine.benchmarking.uses import USES
 from engine.benchmarking.wording import Units
 from engine.inputs.problems import Problem
+from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
 from engine.site.bills import Bill, bills_cell
 from engine.site.places import locate
@@ -148,6 +154,38 @@ def test_an_unknown_town_takes_the_climate_of_its_state(building, place, region,
     mild, cold = (locate(city).city.hdd_base65f for city in between)
     assert mild < found.number("hdd_used") < cold
     assert f"the mean of the cities of {region} stands in" in found.text("remarks")
+
+
+@pytest.mark.parametrize("town", ["Trukee, CA", "Trukee", "Flagstaf, AZ", "Annecy, France"])
+def test_an_unknown_town_that_could_have_any_climate_is_asked_about(building, town):
+    found = building(**ENERGY, city=town)
+    assert found.number("site_eui_kwh_m2")
+    assert not {"expected_site_eui_kwh_m2", "percentile", "hdd_used"} & found.result.keys()
+    assert "there is no benchmark. Give a larger city nearby" in found.text("remarks")
+    assert building(**ENERGY, city=town, hdd_base65f=7500.0).number("percentile")
+    assert building(**ENERGY, city=town, peer_table="washington").number("percentile")
+    assert describe(found.values, bundled_model()).mix  # so a study can learn from it
+
+
+def test_a_calculator_takes_no_degree_days_from_the_mean_of_a_province(building):
+    assert own_heating_degree_days(building(city="Smallville, ON")) is None
+    assert own_heating_degree_days(building(city="Smallville, ON", hdd_base65f=9e3)) == 9e3
+    assert own_heating_degree_days(building()) == locate("Chicago").city.hdd_base65f
+
+
+def test_a_portfolio_gives_each_building_the_split_that_it_has_alone():
+    starts = [f"{2021 + at // 12}-{at % 12 + 1:02}-01" for at in range(13)]
+    records = [
+        Record({"city": city, "floor_area_m2": 100.0, "bills": bills_cell(
+            Bill("gas", *days, 900.0 + slope * abs(month - 6) ** 2, "kWh")
+            for month, days in enumerate(pairwise(starts))
+        )})
+        for slope in (0, 40, 90)
+        for city in ("Chicago", "Honolulu", "Ottawa")
+    ]  # fmt: skip
+    together = [record.result for record in calculated(records)]
+    assert together == [calculated([record])[0].result for record in records]
+    assert sum("normalised_low" in result for result in together) == 6
 
 
 @pytest.mark.parametrize("country", [None, "US", "France"])

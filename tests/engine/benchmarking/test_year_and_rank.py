@@ -1,6 +1,7 @@
 """A year's energy, its rank and its limits, on figures that can be followed by hand."""
 
 import datetime as dt
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -10,8 +11,10 @@ from engine.benchmarking.energy import year
 from engine.benchmarking.survey.regression import LEVELS
 from engine.inputs.problems import Problem
 from engine.inputs.records import Record
+from engine.site import weather_split
 from engine.site.bills import Bill, bills_cell
 from engine.site.places import place_of
+from engine.site.weather_split import Normalised
 
 OFFICE = {"floor_area_m2": 100.0, "country": "US"}
 FUELS = {"electricity_kwh": 10_000.0, "gas_kwh": 20_000.0}  # 300 kWh/m², and 490 at the source
@@ -108,12 +111,14 @@ def test_a_years_energy(entries, expected, words):
     assert words in said if words else not said
 
 
-def test_normal_weather_scales_the_eui(monkeypatch):
-    ratios = {"normalised_ratio": 1.1, "normalised_ratio_low": 0.9, "normalised_ratio_high": 1.2}
-    monkeypatch.setattr(year, "weather_results", lambda *_: dict(ratios))
+def test_normal_weather_scales_the_eui(monkeypatch, building):
+    monkeypatch.setattr(weather_split, "_normalised", lambda *_: Normalised("", 1.1, 0.9, 1.2))
+    starts = [f"{2021 + at // 12}-{at % 12 + 1:02}-01" for at in range(13)]
+    bills = bills_cell(Bill("electricity", *days, 5e3 / 12, "kWh") for days in pairwise(starts))
     names = ("normalised_site_eui_kwh_m2", "normalised_low", "normalised_high")
-    assert [*map(energy(billed(5e3))[0].get, names)] == pytest.approx([55, 45, 60])
-    assert [*map(energy(billed(5e3) | NO_AREA)[0].get, names)] == [None] * 3
+    normalised = building(bills=bills, floor_area_m2=100.0)
+    assert [*map(normalised.number, names)] == pytest.approx([55, 45, 60])
+    assert [*map(building(bills=bills, floor_area_m2=None).number, names)] == [None] * 3
 
 
 @pytest.mark.parametrize(
@@ -210,13 +215,14 @@ def test_each_laws_kilograms_for_a_million_btu(law, fuel, since, kg):
 @pytest.mark.parametrize(
     ("law", "use", "ft2", "homes", "since"),
     [
-        (NEW_YORK, "office", 25_000, None, 0), (NEW_YORK, "office", 24_990, None, None),
+        (NEW_YORK, "office", 25_001, None, 0), (NEW_YORK, "office", 25_000, None, None),
         (VANCOUVER, "office", 100_000, None, 0), (VANCOUVER, "office", 99_990, None, None),
         (BOSTON, "office", 35_000, 9, 0), (BOSTON, "office", 34_990, 99, 2030),
         (BOSTON, "office", 20_000, None, 2030), (BOSTON, "office", 19_990, None, None),
         (BOSTON, "multifamily", 9, 35, 0), (BOSTON, "multifamily", 9, 34, 2030),
         (BOSTON, "multifamily", 9, 15, 2030), (BOSTON, "multifamily", 90_000, 14, None),
-        (BOSTON, "multifamily", 90_000, None, 0),
+        (BOSTON, "multifamily", 90_000, None, 0), (BOSTON, "multifamily", 40_000, None, 2030),
+        (BOSTON, "multifamily", 25_000, None, None),
     ],
 )  # fmt: skip
 def test_the_size_that_brings_a_building_under_a_law(law, use, ft2, homes, since):

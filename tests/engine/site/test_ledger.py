@@ -3,6 +3,7 @@
 import datetime as dt
 import os
 import time
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -398,3 +399,34 @@ def test_a_bill_across_the_years_start_gives_its_share_of_the_cost():
 def test_one_skipped_day_among_several_bills_is_a_gap():
     some = changed(changed(bills([100] * 5), 1, start="2021-02-03"), 3, start="2021-04-03")
     assert [days for days, _ in periods(some)[0]] == [31, 26, 31, 28, 31]
+
+
+def read_in_mid_month(a_day, times=1.0, **more):
+    """The same use as `bills(a_day)`, from the 15th of each month."""
+    made = []
+    for month, (rate, following) in enumerate(pairwise(a_day)):
+        kwh = times * (rate * (DAYS[month] - 14) + following * 14)
+        dates = (f"2021-{month + n:02}-15" for n in (1, 2))
+        made.append(Bill("gas", *dates, kwh, "kWh", **more))
+    return made
+
+
+@pytest.mark.parametrize("a_day", [HEATING, (100,) * 12])
+def test_one_meter_under_two_names_and_read_dates_is_not_added_twice(a_day):
+    def year(times=1.0, **more):
+        copy = read_in_mid_month(a_day, times, meter="Utility", **more)
+        return year_of(ledger([*bills(a_day, meter="Main"), *copy]), 2021)
+
+    assert not year().kwh
+    assert not year(1.01).kwh
+    assert "meter Main and Utility show the same energy" in " ".join(year().remarks)
+    assert year(note="keep").kwh["gas"] == pytest.approx(2 * total(a_day), rel=0.03)
+    assert year(1.1).kwh["gas"] == pytest.approx(2.1 * total(a_day), rel=0.03)
+    assert year(note="leave out").kwh["gas"] == pytest.approx(total(a_day))
+
+
+def test_meters_of_one_size_are_two_if_they_are_read_together_or_follow_other_seasons():
+    main, steady = bills(HEATING, meter="A"), (total(HEATING) / 365,) * 12
+    for other in (bills(HEATING, meter="B"), read_in_mid_month(steady, meter="B")):
+        year = year_of(ledger([*main, *other]), 2021)
+        assert year.kwh["gas"] == pytest.approx(2 * total(HEATING))
