@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from engine.api.options import DateOptions, Say, entry, several
 from engine.inputs.problems import Cell, InputError, Row, with_cells
-from engine.readers.questions import Answers
+from engine.readers.series.questions import SeriesAnswers
 from engine.site.series import fields
 from engine.site.series.units import KWH, is_known_unit, lacking, unit_of_correction
 
@@ -49,7 +49,9 @@ def series_values(paths: Sequence[Path], options: SeriesOptions, say: Say) -> Ro
     if "" in units and not (for_all and all(map(_is_converted, for_all))):
         raise InputError("--unit: write it like kWh, or like TEMP=F for one channel.")
     units.pop("", None)
-    answers = Answers(options.date_order, options.decimal, options.interval_ending, options.start)
+    answers = SeriesAnswers(
+        options.date_order, options.decimal, options.interval_ending, options.start
+    )
     sources = [read_source(path, answers) for path in paths]
     values[fields.READINGS.name] = attach(sources)
     bare = [t.name for source in sources for t in source.tracks if not t.unit]

@@ -12,7 +12,8 @@ from engine.readers import green_button
 from engine.readers.answers import NO_ANSWERS, TableAnswers
 from engine.readers.bill_words import words_of
 from engine.readers.bills import BillsRead, bill_layouts, bills_unasked, read_bills
-from engine.readers.layout import Layout, Match
+from engine.readers.columns import Match
+from engine.readers.layout import Layout
 from engine.readers.opening import read_grids
 from engine.site import fields as site
 from engine.site.bills import BILL, FUEL_COLUMNS, Bill, bills_cell, fuel_of

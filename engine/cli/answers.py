@@ -24,6 +24,11 @@ def add_answers(command: argparse.ArgumentParser, *, beside_series: bool = False
     orders = group.add_mutually_exclusive_group()
     orders.add_argument("--year-first", action="store_true", help="24-03-14 is 14 March 2024")
     if not beside_series:
-        orders.add_argument("--day-first", action="store_true", help="03/04 is 3 April")
-        orders.add_argument("--month-first", action="store_true", help="03/04 is 4 March")
-        group.add_argument("--decimal", choices=(".", ","), metavar="MARK", help="in 1,250: . or ,")
+        add_notation(group, orders)
+
+
+def add_notation(group: "argparse._ArgumentGroup", orders: "argparse._ArgumentGroup") -> None:
+    """How dates and numbers are written. `orders` is a group whose options exclude each other."""
+    orders.add_argument("--day-first", action="store_true", help="03/04 is 3 April")
+    orders.add_argument("--month-first", action="store_true", help="03/04 is 4 March")
+    group.add_argument("--decimal", choices=(".", ","), metavar="MARK", help="in 1,250: . or ,")

@@ -95,12 +95,6 @@ def add_each(command: argparse.ArgumentParser) -> None:
     )
 
 
-def add_date_order(options: "argparse._ActionsContainer") -> None:
-    orders = options.add_mutually_exclusive_group()
-    orders.add_argument("--day-first", action="store_true", help="03/04 is 3 April")
-    orders.add_argument("--month-first", action="store_true", help="03/04 is 4 March")
-
-
 def keywords(kind: type[T], options: Options) -> T:
     """The options of `engine.api` that the command line gives under the same names."""
     return kind(**{field.name: getattr(options, field.name) for field in fields(kind)})

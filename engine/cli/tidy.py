@@ -6,6 +6,7 @@ from pathlib import Path
 
 from engine.api.readings import SeriesOptions, read
 from engine.cli import common
+from engine.cli.answers import add_notation
 
 
 def add_commands(commands: common.Commands) -> None:
@@ -36,8 +37,7 @@ def add_series_options(command: argparse.ArgumentParser) -> None:
         metavar="START/END",
         help="a period to leave out, like 2024-03-01/2024-03-08; may be repeated",
     )
-    common.add_date_order(group)
-    group.add_argument("--decimal", choices=(".", ","), metavar="MARK", help="in 1,250: . or ,")
+    add_notation(group, group.add_mutually_exclusive_group())
     marks = group.add_mutually_exclusive_group()
     for option, end, ending in (("ending", "end", True), ("starting", "start", False)):
         marks.add_argument(

@@ -12,7 +12,7 @@ from typing import ClassVar, Literal
 from engine.inputs.fields import Field, Unusable, as_text
 from engine.inputs.problems import Value
 from engine.inputs.units import Unit, UnitSystem
-from engine.inputs.words import words
+from engine.inputs.words import phrase_of
 
 Order = Literal["day first", "month first"]
 YearPlace = Literal["first", "last", "either"]
@@ -30,7 +30,7 @@ _FILLER = re.compile(
     r"(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?|(lun|mar|mercre|jeu|vendre|same)di"
     r"|dimanche|st|nd|rd|th|er|of|le"
 )
-_TIME_OF_DAY = re.compile(r"(?i)(?:[,\s]+|T)\d{1,2}[:h]\d\d.*")
+_TIME_OF_DAY = re.compile(r"(?i)(?:[,\s]+(?:at |à )?|T)\d\d?(?::\d\d| ?h ?\d\d| ?[ap]\.?m\b).*")
 _SHORT_DATE = re.compile(r"\s*\d\d([-/.])\d\d\1\d\d(?!\d)")
 _DATE_IN_FIGURES = re.compile(r"(?<!\d)\d\d?[-/.]\d\d?[-/.]\d{2,4}")
 _PATTERN = re.compile(r"(?i)\b(dd?|jj|mm?)[-/.](mm?|dd?|jj)[-/.](yy|aa)")
@@ -39,6 +39,8 @@ SERIAL_DAYS = range(20_000, 73_051)  # 1954 to 2099
 
 YEARS = range(1900, 2200)
 """Those that a date in a file can have."""
+SHORTEST_BILL_DAYS = 7
+"""Dates that are closer together are those of readings."""
 READ_YEAR_FIRST = "dates were read year first, the only way in which they follow on."
 
 
@@ -55,15 +57,15 @@ def _readings_of_text(text: str) -> dict[Order, dt.date]:
     if (serial := re.fullmatch(r"(\d{5})([.,]\d+)?", text)) and int(serial[1]) in SERIAL_DAYS:
         return dict.fromkeys(ORDERS, SPREADSHEET_DAY_ZERO + dt.timedelta(int(serial[1])))
     day = re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", _TIME_OF_DAY.sub("", text))
-    tokens = re.findall(r"\d+|[^\d ]+", " ".join(words(day)))
+    tokens = re.findall(r"\d+|[^\d ]+", phrase_of(day))
     parts = [token for token in tokens if not _FILLER.fullmatch(token)]
     if len(parts) != 3:
         return {}
-    named = [part for part in parts if part in _MONTHS]
-    if named:
-        first, last = parts[: (at := parts.index(named[0]))] + parts[at + 1 :]
+    if month := next((part for part in parts if part in _MONTHS), None):
+        parts.remove(month)
+        first, last = parts
         year, number = (first, last) if len(first) == 4 else (last, first)
-        ways = [(year, str(_MONTHS[named[0]]), number)] * 2
+        ways = [(year, str(_MONTHS[month]), number)] * 2
     elif len(parts[0]) == 4:
         ways = [(parts[0], parts[1], parts[2])] * 2
     else:
@@ -72,16 +74,18 @@ def _readings_of_text(text: str) -> dict[Order, dt.date]:
 
 
 def _date(year: str, month: str, day: str) -> dt.date | None:
+    if len(year) not in (2, 4):
+        return None
     try:
-        century = {2: 2000 if int(year) < 70 else 1900, 4: 0}[len(year)]
+        century = 0 if len(year) == 4 else 2000 if int(year) < 70 else 1900
         return dt.date(century + int(year), int(month), int(day))
-    except (KeyError, ValueError, OverflowError):
+    except (ValueError, OverflowError):
         return None
 
 
 def month_number(cell: object) -> int:
     """Of a month's name alone. Zero for anything else."""
-    return _MONTHS.get(" ".join(words(as_text(cell))), 0)
+    return _MONTHS.get(phrase_of(as_text(cell)), 0)
 
 
 def day_order(cells: Iterable[object]) -> Order | None:
@@ -93,7 +97,7 @@ def day_order(cells: Iterable[object]) -> Order | None:
 def order_stated(text: str) -> Order | None:
     """By headers or titles that hold `dd/mm/yyyy`, or a date that can be read only one way."""
     if pattern := _PATTERN.search(text):
-        return ORDERS[pattern[1][0] in "mM"]
+        return "month first" if pattern[1][0] in "mM" else "day first"
     return day_order(_DATE_IN_FIGURES.findall(text))
 
 
@@ -107,28 +111,44 @@ def place_of_the_year(cells: Iterable[object], least_step_days: int = 0) -> Year
     follow on the other way. `least_step_days` apart is the closest that is believable."""
     texts = (_SHORT_DATE.match(cell) for cell in cells if isinstance(cell, str))
     days = list(dict.fromkeys(found[0] for found in texts if found))
-    first = _in_order(map(with_year_first, days), ORDERS[0])
-    if len(first) < 2 or median(steps := _steps(first)) < least_step_days:
+    first = _all_in_order(map(with_year_first, days), ORDERS[0])
+    if len(first) < 2 or median(steps_in_days(first)) < least_step_days:
         return "last"
-    others = [dates for order in ORDERS if (dates := _in_order(days, order))]
-    if all(3 * sum(steps) < sum(_steps(o)) or _is_sorted(first) > _is_sorted(o) for o in others):
+    lasts = [dates for order in ORDERS if (dates := _all_in_order(days, order))]
+    if all(3 * _travel(first) < _travel(last) or _sorts_better(first, last) for last in lasts):
         return "first"
-    as_likely = all(sum(steps) < 1.1 * sum(_steps(o)) and max(first) > max(o) for o in others)
-    return "either" if as_likely else "last"
+    if all(_travel(first) < 1.1 * _travel(last) and max(first) > max(last) for last in lasts):
+        return "either"
+    return "last"
 
 
-def _in_order(texts: Iterable[object], order: Order) -> list[dt.date]:
+def dates_in_order(cells: Iterable[object], order: Order) -> list[dt.date]:
+    """Of the cells that are dates in that order of day and month."""
+    return [ways[order] for ways in map(date_readings, cells) if order in ways]
+
+
+def _all_in_order(texts: Iterable[object], order: Order) -> list[dt.date]:
     """Empty if one of them is no date in that order, or is far in the future."""
     dates = [date_readings(text).get(order, dt.date.max) for text in texts]
     return dates if all(date.year <= dt.date.today().year + 1 for date in dates) else []
 
 
-def _steps(dates: list[dt.date]) -> list[int]:
+def steps_in_days(dates: list[dt.date]) -> list[int]:
     return [abs((later - earlier).days) for earlier, later in pairwise(dates)]
 
 
-def _is_sorted(dates: list[dt.date]) -> bool:
-    return len(dates) > 5 and sum(_steps(dates)) == (max(dates) - min(dates)).days
+def _travel(dates: list[dt.date]) -> int:
+    """The days passed in going from each date to the next, forward or back."""
+    return sum(steps_in_days(dates))
+
+
+def _sorts_better(dates: list[dt.date], others: list[dt.date]) -> bool:
+    """Whether they run one way, and the others do not. A few dates may do so by chance."""
+
+    def is_sorted(some: list[dt.date]) -> bool:
+        return len(some) > 5 and _travel(some) == (max(some) - min(some)).days
+
+    return is_sorted(dates) and not is_sorted(others)
 
 
 def is_ambiguous(raw: object) -> bool:

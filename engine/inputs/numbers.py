@@ -13,6 +13,8 @@ _NUMBER_WITH_WORDS = re.compile(
 _FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－％", "0123456789.,-%")
 PLAIN = re.compile(r"-?\d+(?:\.\d+)?", re.ASCII).fullmatch
 """Matches a number as programs write it, which needs no closer look where the mark is a point."""
+is_zero_padded = re.compile(r"0\d+").fullmatch
+"""`007` is a name, and would lose its zeros as a number."""
 _SURELY_A_POINT = re.compile(r"\d+\.(?:\d\d?|\d{4,})|\d{4,}\.\d+").fullmatch
 _CREDIT = re.compile(r"(?i)\(\$?([^()]+)\)|\$?(\d.*?) ?(?:CR|-)|[-−]\$(.+)")
 _WRITTEN_WITH = {
@@ -21,6 +23,10 @@ _WRITTEN_WITH = {
     )
     for decimal, group in (".,", ",.")
 }
+
+
+def starts_like_a_number(text: str) -> bool:
+    return text.lstrip("-−$")[:1].isdigit()
 
 
 def split_unit(text: str) -> tuple[str, str] | None:
@@ -47,6 +53,12 @@ def readings(digits: str) -> dict[str, float]:
         for decimal, pattern in _WRITTEN_WITH.items()
         if pattern.fullmatch(digits)
     }
+
+
+def has_two_readings(text: str) -> bool:
+    """Whether its value depends on the decimal mark."""
+    parts = split_unit(text)
+    return parts is not None and len(set(readings(parts[0]).values())) > 1
 
 
 def marks_told(texts: Iterable[str]) -> Counter[str]:

@@ -125,6 +125,8 @@ class Amount(Number):
         return super().parse(raw, unit, decimal or ".")
 
 
+ANY_AMOUNT = Amount("", "", low=-math.inf, high=math.inf)
+"""Reads a figure before its field is known."""
 FRACTION = Unit("fraction", 100)
 
 

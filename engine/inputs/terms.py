@@ -4,7 +4,7 @@
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
 from engine.inputs.words import words
@@ -207,20 +207,21 @@ class Lexicon:
         longer = (one for one in self._by_initial.get(word[0], ()) if one.startswith(word))
         if (whole := _only(word, longer)) != word:
             return [whole]
-        return self._taken_apart(word) or [self.mended(word)]
+        return taken_apart(word, self.__contains__) or [self.mended(word)]
 
-    def _taken_apart(self, word: str) -> list[str]:
-        """Into the fewest known words. Empty if any letter is left over."""
-        best: dict[int, list[str]] = {0: []}
-        for end in range(2, len(word) + 1):
-            ways = [
-                [*before, word[start:end]]
-                for start, before in best.items()
-                if end - start > 1 and word[start:end] in self
-            ]
-            if ways:
-                best[end] = min(ways, key=len)
-        return best.get(len(word), [])
+
+def taken_apart(word: str, is_known: Callable[[str], bool]) -> list[str]:
+    """`totalbill` as the fewest known words. Empty if any letter is left over."""
+    best: dict[int, list[str]] = {0: []}  # for the first so many letters
+    for end in range(2, len(word) + 1):
+        ways = [
+            [*before, word[start:end]]
+            for start, before in best.items()
+            if end - start > 1 and is_known(word[start:end])
+        ]
+        if ways:
+            best[end] = min(ways, key=len)
+    return best.get(len(word), [])
 
 
 def _only(word: str, candidates: Iterable[str]) -> str:

@@ -7,6 +7,8 @@ from functools import lru_cache
 
 _CAMEL_CASE = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
 _PLAIN = re.compile(r"[A-Za-z0-9 _-]*")
+IN_BRACKETS = re.compile(r"[(\[]([^)\]]*)[)\]]")
+has_letters = re.compile(r"[^\W\d_]").search
 _DIGITS = re.compile(r"\d+")
 _SYMBOLS = str.maketrans({"#": " no ", "+": " plus ", "%": " pct ", "&": " and "})
 
@@ -21,6 +23,11 @@ def words(text: str) -> tuple[str, ...]:
     return tuple(
         re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
     )
+
+
+def phrase_of(text: str) -> str:
+    """Its words with one space between them, for a pattern to search."""
+    return " ".join(words(text))
 
 
 def key(text: str) -> str:

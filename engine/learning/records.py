@@ -15,9 +15,10 @@ from engine.inputs.schema import Schema
 from engine.inputs.units import Quantity, Unit
 from engine.inputs.words import counted
 from engine.readers.answers import NO_ANSWERS, TableAnswers
+from engine.readers.columns import Match
 from engine.readers.grid import Grid
 from engine.readers.importing import import_layouts, require_answers
-from engine.readers.layout import Layout, Match, find_layouts
+from engine.readers.layout import Layout, find_layouts
 
 OTHER = "Other columns"
 """The group of the fields that are made for columns which the subject does not know."""

@@ -10,18 +10,18 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 from engine.inputs.fields import Field, as_text
-from engine.inputs.numeric_fields import Amount
+from engine.inputs.numeric_fields import ANY_AMOUNT
 from engine.inputs.units import Unit, UnitSystem
 from engine.inputs.words import key, words
 from engine.readers.bill_dates import match_dates
 from engine.readers.bill_sheet import MOST, BillColumn, BillSheet, figure_in, headers_of
 from engine.readers.bill_words import words_of
-from engine.readers.layout import Layout, Match
+from engine.readers.columns import Match
+from engine.readers.layout import Layout
 from engine.site import fuels
 from engine.site.bills import BILL, FUEL_COLUMNS, unit_named
 from engine.site.fuels import FUEL_OF_UNIT, FUELS, WATER, fuels_named, kwh_per_unit
 
-_FIGURE = Amount("", "", low=-math.inf, high=math.inf)
 _USES: dict[Field | None, str] = {use: code for code, (use, _) in FUEL_COLUMNS.items()}
 _JUDGED_HERE = {
     *(field for pair in FUEL_COLUMNS.values() for field in pair),
@@ -64,7 +64,7 @@ def _match_labels(sheet: BillSheet) -> None:
         and not any(map(fuels_named, map(as_text, fuel.filled)))
     ):
         sheet.release(fuel)  # `Type` or `Service` may be of something else
-    if unit and unit.mostly(lambda cell: isinstance(_FIGURE.parse(cell), float)):
+    if unit and unit.mostly(lambda cell: isinstance(ANY_AMOUNT.parse(cell), float)):
         sheet.release(unit)  # `Units` are the use
         unit.words = replace(unit.words, kinds=frozenset({"use"}))
     for column in sheet.free():

@@ -7,8 +7,9 @@ from functools import partial
 from engine.inputs.dates import ORDERS, Date, date_readings
 from engine.inputs.fields import as_text
 from engine.inputs.words import key
-from engine.readers.bill_sheet import BillColumn, BillSheet, cell_at
-from engine.readers.layout import Match
+from engine.readers.bill_sheet import BillColumn, BillSheet
+from engine.readers.columns import Match
+from engine.readers.grid import cell_at
 from engine.readers.record_rows import is_total
 from engine.site.bills import BILL
 

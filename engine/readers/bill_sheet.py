@@ -12,8 +12,9 @@ from engine.inputs.numeric_fields import Amount
 from engine.inputs.units import Unit
 from engine.inputs.words import listed
 from engine.readers.bill_words import Words, words_of
-from engine.readers.grid import put
-from engine.readers.layout import Layout, Match
+from engine.readers.columns import Match
+from engine.readers.grid import cell_at, put
+from engine.readers.layout import Layout
 from engine.site.bills import BILL
 from engine.site.fuels import fuels_named
 
@@ -143,10 +144,6 @@ class BillSheet:
         self.derive(Match(BILL[name].label, BILL[name], unit, note=note), total)
         for part in parts:
             self.spend(part)
-
-
-def cell_at(row: list[object], column: int) -> object:
-    return row[column] if column < len(row) else None
 
 
 def headers_of(columns: Iterable[BillColumn]) -> str:

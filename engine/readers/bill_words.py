@@ -8,8 +8,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
+from engine.inputs.terms import taken_apart
 from engine.inputs.units import Unit
 from engine.inputs.words import words
+from engine.readers.headers import LONGEST_HEADER
 from engine.site import fuels
 from engine.site.bills import unit_named
 from engine.site.fuels import FUEL_OF_UNIT, FUELS, WATER, fuels_named, kwh_per_unit
@@ -72,7 +74,7 @@ _TO_THE_GRID = {
     "received": "export", "returned": "export", "injected": "export", "generated": "solar",
     "generation": "solar", "production": "solar", "produced": "solar",
 }  # fmt: skip
-_LONGEST_UNIT, _LONGEST_HEADER = 4, 120
+_WORDS_OF_A_UNIT, _LONGEST_RUN_TOGETHER = 4, 23
 
 
 @dataclass(frozen=True)
@@ -108,24 +110,17 @@ def _is_known(word: str) -> bool:
     return word in _KINDS_OF or word in _TO_THE_GRID or bool(unit_named(word) or fuels_named(word))
 
 
-def _apart(word: str) -> list[str]:
-    """`totalbill` as `total` and `bill`. Empty unless every part is a known word."""
-    if _is_known(word):
-        return [word]
-    for cut in range(len(word) - 2, 1, -1):
-        if _is_known(word[:cut]) and (rest := _apart(word[cut:])):
-            return [word[:cut], *rest]
-    return []
+def _parts_of(word: str) -> list[str]:
+    is_whole = len(word) > _LONGEST_RUN_TOGETHER or _is_known(word)
+    return [word] if is_whole else taken_apart(word, _is_known) or [word]
 
 
 @lru_cache(maxsize=4096)
 def words_of(header: str) -> Words:
-    spelled = re.sub(r"[$€£]", " cost ", _PER.sub(" per ", header[:_LONGEST_HEADER]))
-    parts = [
-        part for word in words(spelled) for part in (len(word) < 24 and _apart(word)) or [word]
-    ]
+    spelled = re.sub(r"[$€£]", " cost ", _PER.sub(" per ", header[:LONGEST_HEADER]))
+    parts = [part for word in words(spelled) for part in _parts_of(word)]
     units, rest = [], list(parts)
-    for length in range(_LONGEST_UNIT, 0, -1):
+    for length in range(_WORDS_OF_A_UNIT, 0, -1):
         for at in range(len(rest) - length + 1):
             text = "".join(rest[at : at + length])
             if (len(text) > 1 or at == len(rest) - 1) and (unit := unit_named(text)):

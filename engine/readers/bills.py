@@ -5,11 +5,17 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
-from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
-from engine.inputs.dates import ORDERS, Date, Order, date_readings, next_month
+from engine.inputs.dates import (
+    ORDERS,
+    Date,
+    Order,
+    dates_in_order,
+    next_month,
+    steps_in_days,
+)
 from engine.inputs.fields import as_text
 from engine.inputs.problems import Cell, Columns, InputError, Problem
 from engine.inputs.words import counted, words
@@ -18,10 +24,11 @@ from engine.readers.answers import NO_ANSWERS, TableAnswers
 from engine.readers.bill_columns import with_columns_judged
 from engine.readers.bill_grids import by_month
 from engine.readers.bill_words import fuel_of_label, words_of
+from engine.readers.columns import Match
 from engine.readers.delimited import read_delimited
-from engine.readers.grid import Grid
+from engine.readers.grid import Grid, column_of
 from engine.readers.importing import import_layouts, import_unasked, require_answers
-from engine.readers.layout import Layout, Match, find_layout, has_cells
+from engine.readers.layout import Layout, find_layout
 from engine.readers.opening import read_grids
 from engine.site.bills import (
     BILL,
@@ -45,7 +52,7 @@ _USUAL_DAYS = range(25, 96)
 def bill_layouts(grids: Sequence[Grid], answers: TableAnswers = NO_ANSWERS) -> list[Layout]:
     """One for each sheet with cells. Those with dates and amounts are wanted."""
     layouts = []
-    for grid in filter(has_cells, grids):
+    for grid in filter(Grid.has_cells, grids):
         layout = _layout(grid, grid.name, answers)
         if not _has_bills(layout) and (rearranged := by_month(grid)):
             other = _layout(rearranged, grid.name, replace(answers, header_row=None))
@@ -141,11 +148,10 @@ def _with_fuel(layout: Layout, labels: list[str], sheet: str) -> Layout:
 def _monthly_order(layout: Layout) -> Order | None:
     """01/02, 01/03, 01/04 are months one way round and days the other. Bills are not daily."""
     column = next(at for at, match in enumerate(layout.matches) if isinstance(match.field, Date))
-    readings = [date_readings(row[column]) for row in layout.grid.rows if column < len(row)]
+    cells = column_of(layout.grid.rows, column)
     fitting = []
     for order in ORDERS:
-        dates = sorted({ways[order] for ways in readings if order in ways})
-        steps = [(later - earlier).days for earlier, later in pairwise(dates)]
+        steps = steps_in_days(sorted(set(dates_in_order(cells, order))))
         if len(steps) > 2 and round(median(steps)) in _USUAL_DAYS:
             fitting.append(order)
     return fitting[0] if len(fitting) == 1 else None

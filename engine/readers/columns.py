@@ -15,7 +15,7 @@ from engine.inputs.problems import column_letter
 from engine.inputs.schema import Schema
 from engine.inputs.terms import each_term, terms
 from engine.inputs.units import Unit, UnitSystem
-from engine.inputs.words import listed
+from engine.inputs.words import has_letters, listed
 from engine.readers.grid import Grid
 from engine.readers.headers import (
     AMONG_UNKNOWN_WORDS,
@@ -40,7 +40,6 @@ they say little."""
 _ROUNDING, _HEAT_CONTENT = 0.005, 0.06
 """How far apart one quantity may be in two units: any two, and a fuel's volume and its energy."""
 _is_yes_or_no = re.compile(r"(?i)y|n|yes|no|true|false").fullmatch
-_has_letters = re.compile(r"[^\W\d_]").search
 _has_digits = re.compile(r"\d").search
 _is_address = re.compile(
     r"(?i)\d+[a-z]?,? (?:.+ )?(?:st(?:reet)?|ave?(?:nue)?|r(?:oa)?d|dr(?:ive)?|blvd|boul|la?ne?|way"
@@ -411,7 +410,7 @@ class _Judge:
         known = vocabulary(self._schema)
         for column in (at for at, m in enumerate(self._matches) if not m.field and not m.spent):
             texts = list(map(as_text, self._tried[column]))
-            named = sum(bool(_has_letters(text) and read(text)) for text in texts)
+            named = sum(bool(has_letters(text) and read(text)) for text in texts)
             is_listing = named and named >= _MOST * len(texts)
             if is_listing and not known.is_about_something_else(self._headers[column], field):
                 return column
@@ -429,7 +428,7 @@ class _Judge:
         cells, labels = list(map(as_text, self._tried[0])), self._schema.fields[:2]
         is_free = not (self._matches[0].field or self._matches[0].spent)
         is_named = any(field in labels for field in self._fields())
-        are_names = len(set(cells)) == len(cells) > 0 and all(map(_has_letters, cells))
+        are_names = len(set(cells)) == len(cells) > 0 and all(map(has_letters, cells))
         has_sites = len(self._fields()) > 2 and any(field.needed for field in self._fields())
         if is_free and has_sites and are_names and not is_named and not date_readings(cells[0]):
             self._take(0, Meaning(self._schema.identity, BY_VALUES))

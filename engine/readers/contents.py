@@ -2,11 +2,16 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
-from engine.inputs.dates import ORDERS, Date, date_readings
+from engine.inputs.dates import (
+    ORDERS,
+    SHORTEST_BILL_DAYS,
+    Date,
+    dates_in_order,
+    steps_in_days,
+)
 from engine.inputs.problems import InputError
 from engine.inputs.schema import Schema
 from engine.inputs.words import key
@@ -14,13 +19,12 @@ from engine.readers import green_button
 from engine.readers.answers import TableAnswers
 from engine.readers.bills import bill_layouts
 from engine.readers.delimited import decode, read_delimited
-from engine.readers.grid import Grid
-from engine.readers.layout import Layout, find_layout, has_cells
+from engine.readers.grid import Grid, column_of
+from engine.readers.layout import Layout, find_layout
 from engine.readers.opening import is_workbook, read_grids, read_members
 from engine.site.bills import BILL
 
 _HEAD_BYTES, _ROWS_JUDGED = 60_000, 200
-_SHORTEST_DAYS = 7
 _TIME_OF_DAY = re.compile(r"\d:\d\d")
 _MONTH = BILL["month"]
 _SIGNS = ("start", "days", "delivered", "fuel", "cost", "demand_kw", "reading")
@@ -29,7 +33,7 @@ _SIGNS = ("start", "days", "delivered", "fuel", "cost", "demand_kw", "reading")
 def holds_sites(path: Path, schema: Schema) -> bool:
     """Whether it has a column that only a table of such sites would."""
     try:
-        grids = [] if green_button.is_green_button(path) else filter(has_cells, _heads(path))
+        grids = [] if green_button.is_green_button(path) else filter(Grid.has_cells, _heads(path))
         layouts = [find_layout(grid, schema) for grid in grids]
     except InputError:
         return False
@@ -60,12 +64,13 @@ def _is_bills(layout: Layout) -> bool:
     by_time_of_day = sum(bool(_TIME_OF_DAY.search(match.header)) for match in layout.matches) > 1
     if by_time_of_day or (only_dated and not named.keys() & set(_SIGNS)):
         return False
-    if not layout.wanted and not {"end"} < named.keys() & {"start", "end", "days"}:
+    has_periods = "end" in named and ("start" in named or "days" in named)
+    if not (layout.wanted or has_periods):
         return False
     rows = layout.grid.rows[layout.first_row :][:_ROWS_JUDGED]
     dated = [at for at, match in enumerate(layout.matches) if isinstance(match.field, Date)]
     monthly = [at for at, match in enumerate(layout.matches) if match.field is _MONTH]
-    columns = ([row[at] for row in rows if at < len(row)] for at in dated or monthly)
+    columns = (column_of(rows, at) for at in dated or monthly)
     if len(rows) == 1 and layout.wanted:
         return True
     if dated[1:] and _far_apart([row[at] for row in rows[:1] for at in dated if at < len(row)]):
@@ -75,8 +80,8 @@ def _is_bills(layout: Layout) -> bool:
 
 def _far_apart(cells: Sequence[object]) -> bool:
     for order in ORDERS:
-        dates = [ways[order] for ways in map(date_readings, cells) if order in ways]
-        steps = [abs((b - a).days) for a, b in pairwise(dates) if a != b]
-        if steps and 2 * len(dates) > len(cells) and median(steps) >= _SHORTEST_DAYS:
+        dates = dates_in_order(cells, order)
+        steps = [days for days in steps_in_days(dates) if days]
+        if steps and 2 * len(dates) > len(cells) and median(steps) >= SHORTEST_BILL_DAYS:
             return True
     return False

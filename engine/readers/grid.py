@@ -32,8 +32,10 @@ class Grid:
     merges: Sequence[Merge] = ()
 
     def cell(self, row: int, column: int) -> object:
-        cells = self.rows[row] if row < len(self.rows) else []
-        return cells[column] if column < len(cells) else None
+        return cell_at(self.rows[row], column) if row < len(self.rows) else None
+
+    def has_cells(self, from_row: int = 0) -> bool:
+        return any(map(is_filled, self.rows[from_row:]))
 
     def with_cell(self, row: int, column: int, value: object) -> "Grid":
         rows = list(self.rows)

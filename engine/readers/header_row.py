@@ -6,7 +6,7 @@ from engine.inputs import numbers
 from engine.inputs.fields import Choice, as_text, means_not_known
 from engine.inputs.numeric_fields import Number
 from engine.inputs.schema import Schema
-from engine.readers.grid import Grid
+from engine.readers.grid import Grid, is_filled
 from engine.readers.headers import BY_WORDS, likely_meanings, meanings, unit_of
 
 _ROWS_SEARCHED = 100
@@ -19,7 +19,7 @@ _is_like_a_unit = re.compile(r"[(\[].*|\S{1,2}|\S*[/°%²³]\S*|[kM]?(?:Wh?|Btu|
 def find_header(grid: Grid, schema: Schema, last_row: int | None = None) -> tuple[int, list[str]]:
     """The index of its last row, which the user may have named, and a header for each column."""
     width = max(map(len, grid.rows))
-    start = next((row for row, cells in enumerate(grid.rows) if any(map(as_text, cells))), 0)
+    start = next((row for row, cells in enumerate(grid.rows) if is_filled(cells)), 0)
     start = start if last_row is None else max(last_row - 1, 0)
     top = [
         [" ".join(as_text(grid.cell(row, column)).split()) for column in range(width)]
@@ -79,7 +79,7 @@ def _goes_on(headers: list[str], rows: list[list[str]], schema: Schema) -> bool:
 
 
 def _is_number(text: str) -> bool:
-    return text.lstrip("-−$")[:1].isdigit() and bool(numbers.split_unit(text))
+    return numbers.starts_like_a_number(text) and bool(numbers.split_unit(text))
 
 
 def _joined(upper: list[str], lower: list[str], schema: Schema) -> list[str]:

@@ -11,18 +11,17 @@ from engine.inputs.numeric_fields import FRACTION, Amount, Number, Share, Year
 from engine.inputs.schema import Schema
 from engine.inputs.terms import Lexicon, Terms, each_term, pieces, terms_of
 from engine.inputs.units import AREA, FLOW, MONEY, VOLUME, Quantity, Unit, UnitSystem
-from engine.inputs.words import key, words
+from engine.inputs.words import IN_BRACKETS, key, words
 
 # Which fields a column header can mean, and in what unit.
 
-_BRACKETS = re.compile(r"[(\[]([^)\]]*)[)\]]")
 _is_date_pattern = re.compile(r"(?=.*(?:yy|aa))[djmyahs]+").fullmatch
 _MONEY = re.compile(r"[(\[]\s*\$\s*[)\]]|^\$ | \$$")
 _SQUARE_OR_CUBIC = re.compile(
     r"(?:(?P<square>sq(?:uare)?)|cu(?:bic)?)(?:(?P<feet>ft|feet|foot(?:age)?)|m(?:et(?:er|re)s?)?)"
 )
 _PRICE_UNIT = re.compile(r"(?i)[(\[]?(?:\$|(¢|cents?))\s*(?:/|per )\s*([^()\[\]]+)[)\]]?$")
-_LONGEST_HEADER = 120
+LONGEST_HEADER = 120
 OWN_NAME, OTHER_SPELLING, BY_WORDS, AMONG_UNKNOWN_WORDS, BY_VALUES = range(5)
 
 
@@ -84,7 +83,7 @@ def _with_powers(text: str) -> str:
 @lru_cache(maxsize=4096)
 def meanings(schema: Schema, header: str) -> tuple[Meaning, ...]:
     """By the known spellings alone."""
-    if len(header) > _LONGEST_HEADER:
+    if len(header) > LONGEST_HEADER:
         return ()
     if _MONEY.search(header):  # `Gas ($)` is no amount of gas
         bare = _MONEY.sub(" ", header)
@@ -100,8 +99,8 @@ def meanings(schema: Schema, header: str) -> tuple[Meaning, ...]:
         if (unit := unit_of(m.field, unit_text))
     ]
     found += [_as_named(m, header) for m in whole if all(m.field is not f.field for f in found)]
-    if not found and (bracket := _BRACKETS.search(header)):
-        for m in meanings(schema, _BRACKETS.sub(" ", header, count=1)):
+    if not found and (bracket := IN_BRACKETS.search(header)):
+        for m in meanings(schema, IN_BRACKETS.sub(" ", header, count=1)):
             if _is_only_a_gloss(m.field, bracket[1]):
                 found.append(m)
             elif isinstance(m.field, Number) and not m.unit:
@@ -316,7 +315,7 @@ def without_namespaces(schema: Schema, headers: Sequence[str]) -> list[str]:
 def likely_meanings(schema: Schema, header: str) -> tuple[Meaning, ...]:
     """By the known spellings or, in a table of sites, by its words. The values must bear it out."""
     known = meanings(schema, header)
-    if not schema.lists_sites or not header or len(header) > _LONGEST_HEADER:
+    if not schema.lists_sites or not header or len(header) > LONGEST_HEADER:
         return known
     if any(not meaning.remark for meaning in known):
         return known

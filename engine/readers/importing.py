@@ -16,10 +16,11 @@ from engine.inputs.schema import Schema
 from engine.inputs.words import counted, listed, some_of
 from engine.readers.answers import NO_ANSWERS, TableAnswers
 from engine.readers.cells import CellReader, UnknownWord, also_said
+from engine.readers.grid import is_filled
 from engine.readers.headers import BY_WORDS
 from engine.readers.layout import Layout, find_layouts
 from engine.readers.opening import read_grids
-from engine.readers.record_rows import Rows, sort_rows
+from engine.readers.record_rows import SortedRows, sort_rows
 
 _ROWS_NAMED = 20
 HOW_TO_SUPPLY = 'Give --column "HEADER=FIELD" if a column holds it, or else --for-all FIELD=VALUE.'
@@ -189,7 +190,7 @@ def _unused(layout: Layout, raw: list[list[object]]) -> list[tuple[int, str]]:
     return [
         (at, match.header or f"column {column_letter(at)}")
         for at, match in enumerate(layout.matches)
-        if not match.field and not match.spent and (match.header or any(map(as_text, raw[at])))
+        if not match.field and not match.spent and (match.header or is_filled(raw[at]))
     ]
 
 
@@ -220,10 +221,10 @@ def _shifted_rows(layout: Layout, rows: list[int]) -> list[int]:
         return []
     width = len(layout.grid.rows[layout.first_row - 1])
     cells = (layout.grid.rows[row] for row in rows)
-    return [at for at, c in enumerate(cells) if len(c) > width and any(map(as_text, c[width:]))]
+    return [at for at, c in enumerate(cells) if len(c) > width and is_filled(c[width:])]
 
 
-def _notes(layout: Layout, raw: list[list[object]], kinds: Rows) -> list[str]:
+def _notes(layout: Layout, raw: list[list[object]], kinds: SortedRows) -> list[str]:
     name = layout.grid.name
     notes = [f"{name}: “{m.header}” {m.note}." for m in layout.matches if m.field and m.note]
     if by_words := [

@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 from engine.inputs.dates import (
+    SHORTEST_BILL_DAYS,
     Date,
     Order,
     day_order,
@@ -30,7 +31,7 @@ from engine.readers.columns import (
     sample_of,
     unit_question,
 )
-from engine.readers.grid import Grid, column_of
+from engine.readers.grid import Grid, Rows, column_of
 from engine.readers.header_row import find_header
 from engine.readers.headers import (
     OWN_NAME,
@@ -42,13 +43,7 @@ from engine.readers.headers import (
     units_of,
 )
 
-__all__ = [
-    "Layout", "Match", "can_be_added", "find_layout", "find_layouts", "has_cells",
-]  # fmt: skip
-
 # How a sheet writes its dates, as far as its own cells and headers tell.
-
-_DAYS_BETWEEN_BILLS = 7
 
 
 @dataclass(frozen=True)
@@ -61,19 +56,20 @@ class DateStyle:
     """One like 23-01-15, whose year could be at either end."""
 
 
-def date_style(headers: Mapping[int, str], rows: list[list[object]]) -> DateStyle:
+def date_style(headers: Mapping[int, str], rows: Rows) -> DateStyle:
     """`headers` are those of the columns of dates."""
     columns = [list(dict.fromkeys(column_of(rows, at))) for at in headers]
-    places = {place_of_the_year(cells, _DAYS_BETWEEN_BILLS) for cells in columns}
+    places = {place_of_the_year(cells, SHORTEST_BILL_DAYS) for cells in columns}
     if "first" in places:
         return DateStyle(year_first=True)
     cells, stated = set().union(*columns), order_stated(" ".join(headers.values()))
     order = day_order(cells) or stated
-    days = () if order else filter(is_ambiguous, cells)
-    years = (
-        (c for c in cells if with_year_first(c) != c) if "either" in places and not stated else ()
-    )
-    return DateStyle(order, False, *(min(map(as_text, some), default="") for some in (days, years)))
+    unclear_day = unclear_year = ""
+    if not order:
+        unclear_day = min((as_text(c) for c in cells if is_ambiguous(c)), default="")
+    if "either" in places and not stated:
+        unclear_year = min((as_text(c) for c in cells if with_year_first(c) != c), default="")
+    return DateStyle(order, unclear_day=unclear_day, unclear_year=unclear_year)
 
 
 # A sheet with its header found and its columns matched.
@@ -82,7 +78,7 @@ def date_style(headers: Mapping[int, str], rows: list[list[object]]) -> DateStyl
 Rules = Callable[["Layout"], "Layout"]
 
 
-class Question(NamedTuple):
+class SheetQuestion(NamedTuple):
     text: str
     options: str
     """What settles it on the command line."""
@@ -121,14 +117,23 @@ class Layout:
         return [match.field for match in self.matches if match.field]
 
     @property
+    def needed_count(self) -> int:
+        return sum(one.needed for one in self.fields)
+
+    @property
+    def has_records(self) -> bool:
+        """Whether several fields were matched, with something under them."""
+        return len(self.fields) > 1 and self.grid.has_cells(self.first_row)
+
+    @property
     def questions(self) -> list[str]:
         return [question.text for question in self.asked]
 
     @property
-    def asked(self) -> list[Question]:
+    def asked(self) -> list[SheetQuestion]:
         sheet = self.grid.name
         asked = [
-            Question(
+            SheetQuestion(
                 f"{sheet}, column {column_letter(at)} (“{match.header}”): {match.question}",
                 self._column_options(at),
             )
@@ -136,7 +141,7 @@ class Layout:
             if match.question
         ]
         asked += [
-            Question(
+            SheetQuestion(
                 f"{sheet} does not name the {one.label.lower()}. Which is it?",
                 f"--for-all {one.name}={one.name.upper()}",
             )
@@ -146,7 +151,7 @@ class Layout:
         return [*asked, self.date_question] if self.date_question else asked
 
     @property
-    def date_question(self) -> Question | None:
+    def date_question(self) -> SheetQuestion | None:
         if self.dates.unclear_year and self.chosen_year_first is None:
             text = f"does “{self.dates.unclear_year}” begin or end with its year?"
             options = "--year-first, --day-first or --month-first"
@@ -155,7 +160,7 @@ class Layout:
             options = "--day-first or --month-first"
         else:
             return None
-        return Question(f"{self.grid.name}: {text} No date in the sheet tells.", options)
+        return SheetQuestion(f"{self.grid.name}: {text} No date in the sheet tells.", options)
 
     def _column_options(self, column: int) -> str:
         match = self.matches[column]
@@ -230,27 +235,17 @@ def can_be_added(match: Match) -> bool:
     return match.rival is not None and isinstance(match.field, Amount) and is_known
 
 
-def has_cells(grid: Grid) -> bool:
-    return any(as_text(cell) for row in grid.rows for cell in row)
-
-
 def find_layouts(
     grids: list[Grid], schema: Schema, answers: TableAnswers = NO_ANSWERS
 ) -> list[Layout]:
     """One layout for each sheet with cells. Those as complete as the best one are wanted."""
-    layouts = [find_layout(g, schema, answers=answers) for g in grids if has_cells(g)]
-
-    def worth(layout: Layout) -> tuple[bool, int]:
-        has_rows = any(as_text(c) for row in layout.grid.rows[layout.first_row :] for c in row)
-        return has_rows and len(layout.fields) > 1, sum(field.needed for field in layout.fields)
-
-    best = max(map(worth, layouts), default=(False, 0))
-    enough = max(best[1] - 1, min(best[1], 2))  # one needed field may be missing
+    layouts = [find_layout(grid, schema, answers=answers) for grid in grids if grid.has_cells()]
+    most = max((layout.needed_count for layout in layouts if layout.has_records), default=0)
+    enough = max(most - 1, min(most, 2))  # one needed field may be missing
 
     def is_wanted(layout: Layout) -> bool:
-        has_records, needed = worth(layout)
-        complete = needed > 0 and not schema.lacks(layout.names)
-        return has_records and (needed >= enough or complete)
+        complete = layout.needed_count > 0 and not schema.lacks(layout.names)
+        return layout.has_records and (layout.needed_count >= enough or complete)
 
     return [replace(layout, wanted=is_wanted(layout)) for layout in layouts]
 

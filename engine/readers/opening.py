@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 from engine.files import MAX_FILE_BYTES, check_bytes, most_bytes, read_file, too_large, unpack
 from engine.inputs.fields import as_text
+from engine.inputs.numbers import starts_like_a_number
 from engine.inputs.problems import InputError
 from engine.inputs.words import key, natural_order
 from engine.readers.answers import NO_ANSWERS, TableAnswers
@@ -42,8 +43,7 @@ class Member(NamedTuple):
 
 def read_grids(path: Path, answers: TableAnswers = NO_ANSWERS) -> list[Grid]:
     """Every sheet of every table in the file, or those that the user has named."""
-    members = read_members(path)
-    tables = [one for one in members if not one.name.lower().endswith(".xml")] or members
+    tables = read_tables(path)
     sheets = [sheet for member in tables for sheet in _sheets_of(member, among=len(tables))]
     named = {
         name: sheet for name in answers.sheets for sheet in sheets if key(sheet.name) == key(name)
@@ -52,10 +52,18 @@ def read_grids(path: Path, answers: TableAnswers = NO_ANSWERS) -> list[Grid]:
     return [table for sheet in named.values() or sheets for table in tables_of(sheet)]
 
 
+def read_tables(path: Path) -> list[Member]:
+    """A file, or an archive's tables. XML beside them, as Green Button's is, only repeats them."""
+    members = read_members(path)
+    tables = [one for one in members if not one.name.lower().endswith(".xml")] or members
+    for name, content in tables:
+        if not content or content.isspace():
+            raise InputError(f"{name} is empty.")
+    return tables
+
+
 def _sheets_of(member: Member, among: int) -> list[Grid]:
     name, content = member
-    if not content or content.isspace():
-        raise InputError(f"{name} is empty.")
     if not is_workbook(content):
         return [read_delimited(content, name)]
     from engine.readers.workbook import read_workbook  # slow to load, and text does without
@@ -141,7 +149,7 @@ def tables_of(grid: Grid) -> list[Grid]:
 def _header_at(grid: Grid, row: int) -> Header:
     """One or two rows of words alone, over a row with numbers."""
     rows = [[as_text(cell) for cell in cells] for cells in grid.rows[row : row + 3]]
-    numeric = [any(text.lstrip("-$")[:1].isdigit() for text in texts) for texts in rows]
+    numeric = [any(map(starts_like_a_number, texts)) for texts in rows]
     words = rows[: numeric.index(True)] if any(numeric) else []
     return [list(map(key, texts)) for texts in words if any(texts)]
 

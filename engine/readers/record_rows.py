@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 
 from engine.inputs.dates import Date, date_readings
 from engine.inputs.fields import Choice, Name, as_text
-from engine.inputs.numeric_fields import Amount, Number
+from engine.inputs.numeric_fields import ANY_AMOUNT, Number
+from engine.inputs.words import has_letters
 from engine.readers.layout import Layout
 
 _WORD = (
@@ -32,13 +33,11 @@ is_remark = re.compile(
 
 
 _says_something = re.compile(r"[^\W_]").search  # unlike a blank, or a rule of dashes
-_has_letters = re.compile(r"[^\W\d_]").search
-_ANY_NUMBER = Amount("", "", low=-math.inf, high=math.inf)
 _WORDS_OF_A_SENTENCE = 4
 
 
 @dataclass
-class Rows:
+class SortedRows:
     """Indexes in the grid."""
 
     records: list[int] = field(default_factory=list)
@@ -46,7 +45,7 @@ class Rows:
     remarks: list[int] = field(default_factory=list)
 
 
-def sort_rows(layout: Layout) -> Rows:
+def sort_rows(layout: Layout) -> SortedRows:
     return _Sorter(layout).sort()
 
 
@@ -76,14 +75,14 @@ class _Sorter:
             if at >= len(cells) or cells[at] is None or cells[at] == ""
         }
 
-    def sort(self) -> Rows:
+    def sort(self) -> SortedRows:
         rows, start = self._grid.rows, self._layout.first_row
         above = [texts for cells in rows[:start] if (texts := _texts(cells))]
         openings = {texts[0] for texts in above}
         firsts = list(map(_first_text, rows[start:]))
         uses = Counter(firsts)
         doubtful = {text for text in uses if text in openings or may_be_total(text)}
-        found = Rows()
+        found = SortedRows()
         for row, first in enumerate(firsts, start):
             if not first:
                 continue
@@ -106,7 +105,7 @@ class _Sorter:
         cell = self._grid.cell(row, column)
         if column in self._dates:
             return bool(date_readings(cell))
-        return bool(_has_letters(as_text(cell))) and type(self._fields[column].parse(cell)) is str
+        return bool(has_letters(as_text(cell))) and type(self._fields[column].parse(cell)) is str
 
     def _is_total(self, row: int, texts: list[str], repeated: bool) -> bool:
         if is_total(texts[0]):
@@ -131,13 +130,13 @@ class _Sorter:
     def _adds_up(self, row: int, others: list[int]) -> bool:
         """A last row without a label, whose numbers are the sums of those above."""
         cells = {at: c for at, c in enumerate(self._grid.rows[row]) if _says_something(as_text(c))}
-        if any(_has_letters(as_text(cell)) for cell in cells.values()) or row not in self._gappy:
+        if any(has_letters(as_text(cell)) for cell in cells.values()) or row not in self._gappy:
             return False
         columns = [at for at in cells if isinstance(self._fields.get(at), Number)]
         return 2 * sum(self._is_sum(row, others, at) for at in columns) >= max(len(columns), 1)
 
     def _is_sum(self, row: int, others: list[int], column: int) -> bool:
-        last, *rest = (_ANY_NUMBER.parse(self._grid.cell(at, column)) for at in (row, *others))
+        last, *rest = (ANY_AMOUNT.parse(self._grid.cell(at, column)) for at in (row, *others))
         parts = [cell for cell in rest if isinstance(cell, float) and cell]
         return (
             isinstance(last, float)

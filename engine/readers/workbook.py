@@ -19,6 +19,7 @@ from python_calamine import SheetVisibleEnum as Visibility
 
 from engine import apart
 from engine.files import BYTES_OF_ANY_FILE, MAX_FILE_BYTES, check_bytes, unpack
+from engine.inputs.numbers import is_zero_padded
 from engine.inputs.problems import InputError, Problem, column_index
 from engine.readers.grid import MAX_ROWS, Grid, Merge, Rows, check_size, put
 
@@ -70,7 +71,6 @@ class Scan:
 # Scanning an OpenDocument spreadsheet, where one element may stand for a million cells.
 
 _CELLS = ("table:table-cell", "table:covered-table-cell")
-_is_padded = re.compile(r"0\d+").fullmatch
 
 
 def scan_ods(archive: ZipFile, allowance: Allowance) -> dict[str, Scan]:
@@ -140,7 +140,7 @@ class _Walk(ContentHandler):
         kind = cell.get("office:value-type")
         if "table:formula" in cell and not kind and "calcext:value-type" not in cell:
             found.cells[row, column] = Problem(cell["table:formula"], NO_SAVED_VALUE)
-        elif kind == "float" and _is_padded(self._shown):
+        elif kind == "float" and is_zero_padded(self._shown):
             places = ((r, c) for r in range(row, bottom) for c in range(column, right))
             found.cells |= dict.fromkeys(places, self._shown)
 

@@ -16,7 +16,7 @@ from engine.inputs.fields import as_text
 from engine.inputs.problems import Cell, Row, with_cells
 from engine.job import Site
 from engine.progress import Progress
-from engine.readers.questions import Answers, Question
+from engine.readers.series.questions import Question, SeriesAnswers
 from engine.site.fields import BUILDING_NAME, building_name
 from engine.site.series.fields import READINGS, SERIES_FIELDS, TIMEZONE
 from gui.tabs.site_tab import SiteTab
@@ -48,9 +48,11 @@ class ReadingFiles(QObject):
         if paths := ask_for_files(self._tab, "Add files of readings", KINDS):
             self.add(paths)
 
-    def add(self, paths: Sequence[Path], answers: Answers | None = None, ask: str = "") -> None:
+    def add(
+        self, paths: Sequence[Path], answers: SeriesAnswers | None = None, ask: str = ""
+    ) -> None:
         """`ask` is an analysis to ask of the building once it has them."""
-        tab, answers = self._tab, answers or Answers()
+        tab, answers = self._tab, answers or SeriesAnswers()
 
         def read(values: Row, progress: Progress) -> Row:
             from engine.readers.series.reading import read_source

@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 from engine.inputs.numeric_fields import Number
 from engine.inputs.problems import column_letter
 from engine.inputs.schema import Schema
+from engine.readers.columns import Match
 from engine.readers.headers import units_of
-from engine.readers.layout import Layout, Match
+from engine.readers.layout import Layout
 from gui import theme
 from gui.widgets.form import DropDown
 from gui.widgets.labels import tooltip

@@ -11,6 +11,7 @@ from engine.inputs.fields import Field
 from engine.inputs.problems import column_letter
 from engine.inputs.terms import Terms, each_term, terms
 from engine.inputs.units import AREA, Unit
+from engine.inputs.words import IN_BRACKETS
 from engine.readers.columns import Match, figures_in, unit_question
 from engine.readers.headers import BY_WORDS, is_a_year, unit_among, units_of, vocabulary
 from engine.readers.layout import Layout
@@ -37,7 +38,6 @@ _NO_FUEL = each_term(
     "sewer wastewater irrigation volume tank total ekwh equivalent source gasoline"
 )
 _OF_A_TOTAL = each_term("annual total use year building site")
-_IN_BRACKETS = re.compile(r"[(\[]([^)\]]*)[)\]]")
 _FEW_WORDS = 4
 _ROWS_COMPARED = 50
 _AGREEING = 0.8, 1.25
@@ -272,7 +272,7 @@ def _foreign_unit(header: str) -> str:
     last = re.split(r"[\W_]+", header.strip(" )]."))[-1]
     if fuels.two_faced(last) or fuels.UNITS.find(last):
         return last
-    bracket = _IN_BRACKETS.search(header)
+    bracket = IN_BRACKETS.search(header)
     return bracket[1] if bracket else ""
 
 

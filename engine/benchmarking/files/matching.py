@@ -8,14 +8,14 @@ from engine.benchmarking.custom.columns import widened
 from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.files.energy_columns import with_energy_judged
 from engine.benchmarking.files.portfolio_manager import is_read_aside
-from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError
 from engine.inputs.schema import Schema
 from engine.readers.answers import NO_ANSWERS, TableAnswers
 from engine.readers.bills import bill_layouts
+from engine.readers.columns import Match
 from engine.readers.grid import Grid
 from engine.readers.headers import BY_WORDS
-from engine.readers.layout import Layout, Match, find_layout, has_cells
+from engine.readers.layout import Layout, find_layout
 from engine.readers.opening import read_grids
 
 
@@ -48,7 +48,7 @@ def _schema_for(model: Model) -> Schema:
 
 
 def sheets_of(path: Path, model: Model = None, answers: TableAnswers = NO_ANSWERS) -> Sheets:
-    grids = list(filter(has_cells, read_grids(path, answers)))
+    grids = list(filter(Grid.has_cells, read_grids(path, answers)))
     if not grids:
         raise InputError(f"{path.name} is empty.")
     if {"Inputs", "Results"} <= {grid.name for grid in grids}:  # a workbook of our own
@@ -59,18 +59,11 @@ def sheets_of(path: Path, model: Model = None, answers: TableAnswers = NO_ANSWER
         find_layout(grid, schema, answers=answers, rules=with_energy_judged) for grid in grids
     ]
     for at, as_bills in enumerate(bills):
-        if as_bills.wanted:  # `Library` under `Site` names a bill's building, not its type
-            sure = (Match(m.header) if m.rank > BY_WORDS else m for m in layouts[at].matches)
-            layouts[at] = replace(layouts[at], matches=tuple(sure))
-        layout = layouts[at]
-        if as_bills.wanted and _needed(layout) and not _repeats_buildings(layout):
-            bills[at] = replace(as_bills, wanted=False)
-        elif as_bills.wanted:
-            kept = (Match(m.header, spent=True) if _is_billed(m) else m for m in layout.matches)
-            layouts[at] = replace(layout, matches=tuple(kept), wanted=bool(_needed(layout)))
-    usable = [one.wanted and _has_rows(one) and not is_read_aside(one.grid) for one in layouts]
-    most = max((_needed(one) for one, ok in zip(layouts, usable, strict=True) if ok), default=0)
-    wanted = [ok and _needed(one) == most for one, ok in zip(layouts, usable, strict=True)]
+        if as_bills.wanted:
+            layouts[at], bills[at] = _buildings_or_bills(layouts[at], as_bills)
+    usable = [one.wanted and one.has_records and not is_read_aside(one.grid) for one in layouts]
+    most = max((one.needed_count for one, ok in zip(layouts, usable, strict=True) if ok), default=0)
+    wanted = [ok and one.needed_count == most for one, ok in zip(layouts, usable, strict=True)]
     if not most:  # only names: one list of them is enough
         wanted = [ok and not any(wanted[:at]) for at, ok in enumerate(wanted)]
     layouts = [
@@ -80,13 +73,16 @@ def sheets_of(path: Path, model: Model = None, answers: TableAnswers = NO_ANSWER
     return Sheets(grids, layouts, bills, schema)
 
 
-def _needed(layout: Layout) -> int:
-    return sum(one.needed for one in layout.fields)
-
-
-def _has_rows(layout: Layout) -> bool:
-    cells = (cell for row in layout.grid.rows[layout.first_row :] for cell in row)
-    return len(layout.fields) > 1 and any(map(as_text, cells))
+def _buildings_or_bills(as_buildings: Layout, as_bills: Layout) -> tuple[Layout, Layout]:
+    """A sheet that reads as bills may be a table of buildings with dates in it, or be both."""
+    # `Library` under `Site` names a bill's building, not its type.
+    sure = tuple(Match(m.header) if m.rank > BY_WORDS else m for m in as_buildings.matches)
+    as_buildings = replace(as_buildings, matches=sure)
+    describes_buildings = as_buildings.needed_count > 0
+    if describes_buildings and not _repeats_buildings(as_buildings):
+        return as_buildings, replace(as_bills, wanted=False)
+    kept = tuple(Match(m.header, spent=True) if _is_billed(m) else m for m in sure)
+    return replace(as_buildings, matches=kept, wanted=describes_buildings), as_bills
 
 
 def _is_billed(match: Match) -> bool:

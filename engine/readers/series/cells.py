@@ -4,7 +4,7 @@ import datetime as dt
 import re
 
 from engine.inputs.numbers import PLAIN
-from engine.inputs.words import words
+from engine.inputs.words import phrase_of
 from engine.readers.series.moments import read_moment
 
 _TIME_WORD = re.compile(
@@ -16,7 +16,7 @@ _HOUR_OF_DAY = re.compile(r"(?i)\s*\d\d?\s?[ap]\.?m\.?\s*")
 
 
 def names_a_time(cell: object) -> bool:
-    return isinstance(cell, str) and bool(_TIME_WORD.search(" ".join(words(cell[:60]))))
+    return isinstance(cell, str) and bool(_TIME_WORD.search(phrase_of(cell[:60])))
 
 
 def is_number(cell: object) -> bool:

@@ -6,8 +6,8 @@ from itertools import zip_longest
 
 from engine.inputs.fields import as_text
 from engine.inputs.words import key
+from engine.readers.grid import Rows, cell_at, is_filled
 from engine.readers.series.cells import is_date, is_number, names_a_time
-from engine.readers.series.table import Rows
 from engine.site.series.units import is_known_unit
 
 _TITLE_ROWS, _CELLS_JUDGED = 30, 40
@@ -28,20 +28,20 @@ class Header:
 
 def find_header(rows: Rows) -> Header | None:
     """None if no rows look like readings: a time with a value beside it, row after row."""
-    filled = [at for at, row in enumerate(rows) if any(map(as_text, row))]
+    filled = [at for at, row in enumerate(rows) if is_filled(row)]
     timed: set[int] = set()
     for place, at in enumerate(filled):
         row, following = rows[at], [rows[n] for n in filled[place + 1 : place + 4]]
         values = [n for n, c in enumerate(row) if is_number(c) or _STATE.fullmatch(as_text(c))]
         for column in range(min(len(row), 40)) if values else ():
             test = is_number if column in timed and column in values else is_date
-            repeats = not following or any(test(_cell(other, column)) for other in following)
+            repeats = not following or any(test(cell_at(other, column)) for other in following)
             if following and _is_header(following[0]) and not (column in timed and test is is_date):
                 break  # a line of the preamble, such as a station's latitude and offset
             if values != [column] and test(row[column]) and (repeats or column in timed):
                 return _header_over(rows, filled[:place], at, column)
         for column in timed if len(following) == 3 else ():  # the readings may begin much later
-            if all(is_date(_cell(one, column)) for one in (row, *following)):
+            if all(is_date(cell_at(one, column)) for one in (row, *following)):
                 return _header_over(rows, filled[:place], at, column)
         if not values or len(row) > 12:
             named = {n for n, cell in enumerate(row) if names_a_time(cell)}
@@ -51,14 +51,14 @@ def find_header(rows: Rows) -> Header | None:
 
 def upright(rows: Rows) -> Rows | None:
     """A table whose dates run along a row, turned so that they run down. None for any other."""
-    filled = (at for at, row in enumerate(rows[:_TITLE_ROWS]) if any(map(as_text, row)))
+    filled = (at for at, row in enumerate(rows[:_TITLE_ROWS]) if is_filled(row))
     for at in filled:
         cells = list(filter(as_text, rows[at]))
         if len(cells) < 3 or sum(map(is_date, cells[-3:])) < 2:  # the last may be a total
             continue
         dated = [n for n, cell in enumerate(rows[at][:_CELLS_JUDGED]) if is_date(cell)]
-        below = [row for row in rows[at + 1 :] if any(map(as_text, row))]
-        under = [_cell(row, n) for row in below[:_TITLE_ROWS] for n in dated]
+        below = [row for row in rows[at + 1 :] if is_filled(row)]
+        under = [cell_at(row, n) for row in below[:_TITLE_ROWS] for n in dated]
         if any(map(is_number, cells[:_CELLS_JUDGED])) or any(map(is_date, under)):
             return None
         if 2 * sum(map(is_number, under)) > len(under):
@@ -73,10 +73,6 @@ def _is_header(row: list[object]) -> bool:
     return worded and len(texts) > 1 and any(map(names_a_time, texts))
 
 
-def _cell(row: list[object], column: int) -> object:
-    return row[column] if column < len(row) else None
-
-
 def _header_over(rows: Rows, before: list[int], first: int, time: int) -> Header:
     width = max(map(len, rows[first : first + 50]))
     texts = {at: [as_text(c) for c in rows[at]] for at in before}
@@ -84,7 +80,7 @@ def _header_over(rows: Rows, before: list[int], first: int, time: int) -> Header
     near = [
         at
         for at in before
-        if not is_date(_cell(rows[at], time))
+        if not is_date(cell_at(rows[at], time))
         and sum(map(bool, texts[at][time + 1 :] + texts[at][:time]))
     ][-6:]
     near = [at for at in near if not next(filter(None, texts[at])).endswith(":")]

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from engine.inputs.fields import as_text
-from engine.inputs.words import key, words
+from engine.inputs.words import key, phrase_of, words
 from engine.readers.delimited import unguarded
 from engine.readers.series.cells import is_number
 from engine.readers.series.table import Column
@@ -127,7 +127,7 @@ def groups_of(columns: list[Column], count: int) -> dict[tuple[str, ...], Ticks 
     for column in columns:
         codes, cells = pd.factorize(column.cells)
         texts = [*(unguarded(" ".join(as_text(cell).split())) for cell in cells), ""]
-        alike = pd.factorize(np.array([" ".join(words(text)) for text in texts], object))[0]
+        alike = pd.factorize(np.array([phrase_of(text) for text in texts], object))[0]
         joint = pd.factorize(joint * len(texts) + alike[codes])[0]
         spelled.append((texts, codes))
     rows = np.split(np.argsort(joint, kind="stable"), np.cumsum(np.bincount(joint))[:-1])

@@ -9,7 +9,7 @@ import pandas as pd
 
 from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError
-from engine.inputs.words import key, words
+from engine.inputs.words import key, phrase_of
 from engine.readers.grid import check_size
 from engine.readers.series import titles
 from engine.readers.series.cells import names_a_time
@@ -77,13 +77,13 @@ class _Quantity:
 
     def may_be_in(self, unit: str) -> bool:
         """Whether a unit stated for the whole table is this column's: `Net` and not `Cost`."""
-        name = " ".join(words(self.name))
+        name = phrase_of(self.name)
         as_demand = _A_DEMAND.search(name) and meter_unit(unit).kind is not Kind.POWER
         named = _A_USE.search(name) or _A_DEMAND.search(name)
         return self.is_nameless or bool(named and not as_demand and not NO_USE.search(name))
 
     def could_be_in(self, unit: str) -> bool:
-        return not (is_metered(unit) and NO_USE.search(" ".join(words(self.name))))
+        return not (is_metered(unit) and NO_USE.search(phrase_of(self.name)))
 
 
 def read_tracks(table: Table, timing: Timing, title: str = "") -> list[Track]:
@@ -139,8 +139,8 @@ def read_tracks(table: Table, timing: Timing, title: str = "") -> list[Track]:
 def _total_of_periods(tracks: list[Track]) -> list[Track]:
     """One meter's use, where the file only gives it split by the periods of a tariff."""
     meters = [track for track in tracks if meter_unit(track.unit).kind is Kind.ENERGY]
-    parts = [track for track in meters if TARIFF_PERIOD.search(" ".join(words(track.name)))]
-    rests = {TARIFF_PERIOD.sub("", " ".join(words(track.name))) for track in parts}
+    parts = [track for track in meters if TARIFF_PERIOD.search(phrase_of(track.name))]
+    rests = {TARIFF_PERIOD.sub("", phrase_of(track.name)) for track in parts}
     if len(parts) < 2 or len(parts) < len(meters) or len(rests) > 1:
         return []
     first = parts[0]

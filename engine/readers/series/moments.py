@@ -22,7 +22,7 @@ from engine.inputs.dates import (
 )
 from engine.inputs.fields import as_text
 from engine.inputs.problems import InputError
-from engine.readers.questions import Question
+from engine.readers.series.questions import Question
 from engine.readers.series.table import Cells, Column, Table
 from engine.site.series.channel import DAY, HOUR, Floats, ticks, times_at
 

@@ -12,11 +12,11 @@ from engine.inputs import numbers
 from engine.inputs.fields import as_text, means_not_known
 from engine.inputs.frames import Flags
 from engine.inputs.words import key
-from engine.readers.questions import Question
 from engine.readers.series.cells import is_number
+from engine.readers.series.questions import Question
 from engine.readers.series.table import Cells, Column, Table
 from engine.site.series.channel import Floats
-from engine.site.series.units import is_known_unit, meter_unit
+from engine.site.series.units import Kind, is_known_unit, is_metered, meter_unit
 
 NO_READING = ("", "NA", "N/A", "n/a", "NaN", "nan", "NAN", "null", "NULL", "No Data", "Data Loss")
 _GAPS = {"dataloss", "none", "missing", "m", "nil", "novalue", "offline", "unavailable"}
@@ -42,11 +42,6 @@ class Numbers:
     """Written in the cells."""
     is_text: bool = False
     """Most of its entries are words, so it is no column of readings."""
-
-
-def _two_ways(text: str) -> bool:
-    parts = numbers.split_unit(text)
-    return bool(parts) and len(set(numbers.readings(parts[0] if parts else "").values())) > 1
 
 
 def stated_decimal(texts: Sequence[str], separator: str) -> str | None:
@@ -75,7 +70,7 @@ def settle_decimal(table: Table, answer: str | None, separator: str) -> str:
     if marks := numbers.marks_told(text for its in marked.values() for text in its):
         return marks.most_common(1)[0][0]
     for column, its in marked.items():
-        unclear = (t for t in its if _two_ways(t) and ("," in t or separator == ";"))
+        unclear = (t for t in its if numbers.has_two_readings(t) and ("," in t or separator == ";"))
         if text := next(unclear, None):
             if answer:
                 return answer
@@ -95,7 +90,7 @@ def settle_decimal(table: Table, answer: str | None, separator: str) -> str:
 def read_numbers(column: Column, decimal: str) -> Numbers:
     if column.cells.dtype == float:
         values = column.cells.astype(float)
-        bad = (np.abs(values) > _LARGEST) | np.isin(values, _PLACEHOLDERS)
+        bad = _is_placeholder(values)
         return Numbers(np.where(bad, np.nan, values), bad)
     codes, cells = pd.factorize(column.cells)
     values = np.full(len(cells) + 1, np.nan)  # the last one is for blanks
@@ -105,20 +100,33 @@ def read_numbers(column: Column, decimal: str) -> Numbers:
     ]
     plain = np.array([c if isinstance(c, str | float | int) else "" for c in quick], object)
     values[:-1] = pd.to_numeric(plain, errors="coerce")
-    bad, words, units = np.zeros(len(values), bool), np.zeros(len(values), bool), {}
-    for at in np.flatnonzero(np.isnan(values[:-1])):
+    bad, words = np.zeros(len(values), bool), np.zeros(len(values), bool)
+    units: dict[int, str] = {}  # of each cell that is no plain number
+    for at in np.flatnonzero(np.isnan(values[:-1])).tolist():
         values[at], units[at] = _read_cell(text := as_text(cells[at]), decimal)
         bad[at] = np.isnan(values[at]) and not (means_not_known(text) or key(text) in _GAPS)
         words[at] = bad[at] and isinstance(cells[at], str) and not text.startswith("#")
+    if _is_measured(column, values):  # a thermocouple's `OPEN` is not 1 °C
+        bad[[at for at in units if key(as_text(cells[at])) in _STATES]] = True
     unit = column.unit or next(filter(None, units.values()), "")
     for at, its_unit in units.items():
         if its_unit and its_unit != unit:
             values[at] = meter_unit(its_unit).to(meter_unit(unit), values[at])
             bad[at] = np.isnan(values[at])
-    bad |= (np.abs(values) > _LARGEST) | np.isin(values, _PLACEHOLDERS)
+    bad |= _is_placeholder(values)
     values = np.where(bad, np.nan, values)[codes]
     is_text = words[codes].sum() > np.isfinite(values).sum()
     return Numbers(values, bad[codes], unit if any(units.values()) else "", bool(is_text))
+
+
+def _is_measured(column: Column, values: Floats) -> bool:
+    """Whether it holds temperatures or a meter's figures, rather than a switch named after them."""
+    has_unit = is_metered(column.unit) or meter_unit(column.unit).kind is Kind.TEMPERATURE
+    return has_unit and not np.isin(values[~np.isnan(values)], (0, 1)).all()
+
+
+def _is_placeholder(values: Floats) -> Flags:
+    return (np.abs(values) > _LARGEST) | np.isin(values, _PLACEHOLDERS)
 
 
 def parted_from_units(column: Column, decimal: str) -> tuple[Column, Cells] | None:

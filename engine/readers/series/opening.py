@@ -19,17 +19,18 @@ from engine.inputs.dates import (
     with_year_first,
 )
 from engine.inputs.fields import as_text
+from engine.inputs.numbers import is_zero_padded
 from engine.inputs.problems import InputError
 from engine.inputs.words import listed, words
 from engine.readers.delimited import decode, separator_of, unguarded
-from engine.readers.grid import MAX_CELLS, MAX_COLUMNS, Grid, check_size
+from engine.readers.grid import MAX_CELLS, MAX_COLUMNS, Grid, Rows, check_size, is_filled
 from engine.readers.opening import Member
-from engine.readers.questions import Answers
 from engine.readers.series.cells import is_date, is_number
 from engine.readers.series.header_row import Header, find_header, upright
 from engine.readers.series.labels import is_bookkeeping, is_label
 from engine.readers.series.numbers import NO_READING, settle_decimal, stated_decimal
-from engine.readers.series.table import Cells, Column, Remarks, Rows, Table
+from engine.readers.series.questions import SeriesAnswers
+from engine.readers.series.table import Cells, Column, FileRemarks, Table
 from engine.readers.series.titles import units_defined
 from engine.site.series.channel import check_count
 
@@ -101,19 +102,16 @@ _ROWS_SAMPLED = 60
 _DATES_SAMPLED = 2_000
 _SIX_DIGITS = 10_100, 999_999
 _ROWS_OF_A_SHEET = 1_048_576
-_is_padded = re.compile(r"0\d+").fullmatch
 _SHIFTED = "lies past the last column, so its row may have shifted"
 
 
 def text_of(member: Member) -> str:
     name, content = member
-    if not content or content.isspace():
-        raise InputError(f"{name} is empty.")
     check_count(name, content.count(b"\n") - _TOP_ROWS)
     return decode(content, name)
 
 
-def workbook_tables(member: Member, answers: Answers, remarks: Remarks) -> list[Table]:
+def workbook_tables(member: Member, answers: SeriesAnswers, remarks: FileRemarks) -> list[Table]:
     from engine.readers.workbook import read_workbook  # slow to load, and text does without
 
     name, content = member
@@ -122,14 +120,14 @@ def workbook_tables(member: Member, answers: Answers, remarks: Remarks) -> list[
         sheet = replace(grid, name=f"{name}, sheet {grid.name}")
         if table := _grid_table(_turned(sheet, remarks) or sheet, answers, remarks):
             tables.append(table)
-        elif any(as_text(cell) for row in grid.rows[:_TOP_ROWS] for cell in row):
+        elif any(map(is_filled, grid.rows[:_TOP_ROWS])):
             skipped.append(grid.name)
     if skipped:
         remarks.notes.append(f"{name}: sheets without readings: {listed(skipped)}.")
     return tables
 
 
-def _turned(grid: Grid, remarks: Remarks) -> Grid | None:
+def _turned(grid: Grid, remarks: FileRemarks) -> Grid | None:
     if len(grid.rows) >= _TOP_ROWS or not (rows := upright(grid.rows)):
         return None
     remarks.notes.append(
@@ -139,7 +137,7 @@ def _turned(grid: Grid, remarks: Remarks) -> Grid | None:
     return replace(grid, rows=rows, merges=())
 
 
-def _grid_table(grid: Grid, answers: Answers, remarks: Remarks) -> Table | None:
+def _grid_table(grid: Grid, answers: SeriesAnswers, remarks: FileRemarks) -> Table | None:
     top = grid.rows[:_TOP_ROWS]
     if not (header := find_header(top)):
         return None
@@ -157,7 +155,7 @@ def _of_workbook(column: "pd.Series[float]") -> Cells:
     return column.mask(column.isna() | (column == ""), np.nan).to_numpy(object)
 
 
-def text_tables(text: str, name: str, answers: Answers, remarks: Remarks) -> list[Table]:
+def text_tables(text: str, name: str, answers: SeriesAnswers, remarks: FileRemarks) -> list[Table]:
     if text.startswith("LOCATION,") and "DESIGN CONDITIONS" in text[:1_000]:
         raise InputError(
             f"{name} is a typical year. Readings need the weather that really occurred: "
@@ -181,7 +179,7 @@ def text_tables(text: str, name: str, answers: Answers, remarks: Remarks) -> lis
         sample = top[header.first_row :][:_ROWS_SAMPLED]
         decimal = stated_decimal([str(cell) for row in sample for cell in row], separator)
         width = max(map(len, top[header.top :]))
-        padded = {at for row in sample for at, cell in enumerate(row) if _is_padded(str(cell))}
+        padded = {at for row in sample for at, cell in enumerate(row) if is_zero_padded(str(cell))}
         names = [at for at, title in enumerate(header.names) if at in padded and is_label(title)]
         cells = split(text, ends[header.first_row], separator, width, decimal, names)
     except (csv.Error, pd.errors.ParserError) as error:
@@ -205,7 +203,7 @@ def _check_size(name: str, top: Rows, header: Header, rows: int) -> None:
         raise InputError(f"{name} has more than {2 * MAX_CELLS:,} cells. Export fewer columns.")
 
 
-def _table(name: str, cells: list[Cells], top: Rows, header: Header, remarks: Remarks) -> Table:
+def _table(name: str, cells: list[Cells], top: Rows, header: Header, remarks: FileRemarks) -> Table:
     above = top[: header.top]
     legend = {
         texts[0].rstrip(":"): ":".join(filter(None, texts[1:3] if len(texts) > 3 else texts[1:2]))
@@ -242,7 +240,7 @@ def _with_dates_parted(cells: Cells, header: str) -> Cells:
     return np.array([parted.get(cell, np.nan) for cell in cells], object)
 
 
-def _with_full_years(cells: Cells, name: str, remarks: Remarks) -> Cells:
+def _with_full_years(cells: Cells, name: str, remarks: FileRemarks) -> Cells:
     sample = cells[:: len(cells) // _DATES_SAMPLED + 1]
     dated = cells.dtype == object and any(map(is_date, sample[sample == sample][:_ROWS_SAMPLED]))
     if not dated or place_of_the_year(sample) != "first":

@@ -10,13 +10,13 @@ import numpy as np
 from engine.inputs.problems import InputError
 from engine.readers.delimited import separator_of
 from engine.readers.green_button import is_green_button, read_green_button
-from engine.readers.opening import Member, is_workbook, read_members
-from engine.readers.questions import Answers
+from engine.readers.opening import Member, is_workbook, read_tables
 from engine.readers.series.layouts import read_tracks
 from engine.readers.series.nem12 import is_nem12, nem12_tracks
 from engine.readers.series.opening import text_of, text_tables, workbook_tables
+from engine.readers.series.questions import SeriesAnswers
 from engine.readers.series.sections import side_by_side, stacked
-from engine.readers.series.table import Remarks, Table
+from engine.readers.series.table import FileRemarks, Table
 from engine.readers.series.times import read_timing
 from engine.readers.series.weather import weather_parts
 from engine.site.fuels import FUELS
@@ -76,14 +76,13 @@ def read_series(
     return join([read_source(path) for path in paths], timezone or "", units or {})
 
 
-def read_source(path: Path, answers: Answers | None = None) -> Source:
+def read_source(path: Path, answers: SeriesAnswers | None = None) -> Source:
     """Raises a `Question` where the file is ambiguous and `answers` do not settle it."""
     if is_green_button(path):
         source = green_button_source(path)
     else:
-        remarks, answers = Remarks(), answers or Answers()
-        members = read_members(path)
-        members = [one for one in members if not one.name.lower().endswith(".xml")] or members
+        remarks, answers = FileRemarks(), answers or SeriesAnswers()
+        members = read_tables(path)
         parts = [
             _Sheet(PurePath(member.name).stem if members[1:] else "", sheet, its)
             for member in members
@@ -106,7 +105,7 @@ def read_source(path: Path, answers: Answers | None = None) -> Source:
 
 
 def _sheets(
-    member: Member, answers: Answers, remarks: Remarks
+    member: Member, answers: SeriesAnswers, remarks: FileRemarks
 ) -> Iterator[tuple[str, list[Track]]]:
     """The tracks of each of a file's sheets, with its name. Text is one sheet without a name."""
     if is_workbook(member.content):
@@ -122,7 +121,7 @@ def _sheets(
         table.release()
 
 
-def _tracks(whole: Table, answers: Answers) -> Iterator[Track]:
+def _tracks(whole: Table, answers: SeriesAnswers) -> Iterator[Track]:
     for table in side_by_side(whole):
         if timing := read_timing(table, answers):
             for part, its_timing, title in stacked(table, timing):

@@ -9,9 +9,10 @@ import numpy as np
 
 from engine.inputs.fields import as_text
 from engine.inputs.words import key
+from engine.readers.grid import Rows
 from engine.readers.record_rows import is_total, may_be_total
 from engine.readers.series.cells import is_number, names_a_time
-from engine.readers.series.table import Rows, Table
+from engine.readers.series.table import Table
 from engine.readers.series.times import Timing, time_columns
 from engine.readers.series.titles import is_rule, labelled, unit_above
 from engine.site.series.channel import Ticks

@@ -11,11 +11,11 @@ from engine.inputs.fields import as_text
 from engine.inputs.frames import Flags
 from engine.inputs.problems import Place, column_letter
 from engine.inputs.words import key, some_of
+from engine.readers.grid import Rows
 from engine.site.series.channel import Ticks
 
 Cells = NDArray[Any]
 """Floats where every cell is a plain number, else objects. A blank is NaN."""
-Rows = list[list[object]]
 _SAMPLED = 40
 _CELLS_NAMED, _COLUMNS_NAMED = 10, 20
 _FREED_AT_A_TIME = 1_100_000
@@ -49,7 +49,7 @@ class Column:
 
 
 @dataclass
-class Remarks:
+class FileRemarks:
     """What the user is told of one file."""
 
     notes: list[str] = field(default_factory=list)
@@ -84,7 +84,7 @@ class Table:
     """Each row's number in the file."""
     top: Rows
     """The file's first rows as they were written, from row 1."""
-    remarks: Remarks
+    remarks: FileRemarks
     above: Rows = field(default_factory=list)
     """The titles and legends over the header."""
     decimal: str = "."

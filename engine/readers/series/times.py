@@ -9,8 +9,7 @@ import pandas as pd
 
 from engine.inputs.dates import SERIAL_DAYS, month_number
 from engine.inputs.frames import Flags
-from engine.inputs.words import words
-from engine.readers.questions import Answers
+from engine.inputs.words import phrase_of
 from engine.readers.series import titles
 from engine.readers.series.cells import is_date, is_number, names_a_time
 from engine.readers.series.moments import (
@@ -21,6 +20,7 @@ from engine.readers.series.moments import (
     read_moments,
 )
 from engine.readers.series.numbers import read_numbers
+from engine.readers.series.questions import SeriesAnswers
 from engine.readers.series.slots import (
     clock_of_digits,
     numbered_in_words,
@@ -56,7 +56,7 @@ _PARTS = {
 
 
 def spoken(column: Column | None) -> str:
-    return " ".join(words(column.header)) if column else ""
+    return phrase_of(column.header) if column else ""
 
 
 def is_end(column: Column | None) -> bool:
@@ -117,7 +117,7 @@ def _of_the_readings(kinds: dict[Column, str]) -> dict[Column, str]:
 class TimeColumns:
     """Reads the times of a table, and remembers which columns that took."""
 
-    def __init__(self, table: Table, answers: Answers) -> None:
+    def __init__(self, table: Table, answers: SeriesAnswers) -> None:
         self.table, self.answers = table, answers
         self.kinds = time_columns(table)
         self.used = {column.index for column in self.kinds}
@@ -312,7 +312,7 @@ class Timing:
         return Track(name, unit, self.stamps, values, *how)
 
 
-def read_timing(table: Table, answers: Answers) -> Timing | None:
+def read_timing(table: Table, answers: SeriesAnswers) -> Timing | None:
     times = TimeColumns(table, answers)
     clock, lengths = None, None
     if main := times.pick("moments", "dates"):
@@ -331,7 +331,7 @@ def read_timing(table: Table, answers: Answers) -> Timing | None:
         return None
     if not (known := ~np.isnan(wall)).any():
         return None
-    above = " ".join(" ".join(words(text)) for text in titles.cells_of(table.above))
+    above = " ".join(phrase_of(text) for text in titles.cells_of(table.above))
     ending = ending or bool(_ENDING.search(above)) or bool(answers.ending)
     step = usual_step(wall[known][:5_000].astype(np.int64))
     dates_only = not clock and times.kinds.get(main) == "dates"

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from engine.inputs.fields import as_text
-from engine.inputs.words import words
-from engine.readers.series.table import Rows
+from engine.inputs.words import phrase_of, words
+from engine.readers.grid import Rows
 from engine.site.series.clocks import REGIONS, is_abbreviation
 from engine.site.series.units import Kind, fuel_in, is_known_unit, is_metered, meter_unit, unit_in
 
@@ -59,7 +59,7 @@ def stated(rows: Rows, label: str) -> str:
 
 def names_a_kind(header: str) -> bool:
     """Whether a column or a line says what kind of readings these are."""
-    return bool(_OF_A_KIND.search(" ".join(words(header))))
+    return bool(_OF_A_KIND.search(phrase_of(header)))
 
 
 def unit_stated(texts: Iterable[str]) -> str:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import ClassVar, Literal
 
+from engine.inputs.dates import YEARS
 from engine.inputs.fields import Field, Unusable, as_text
 from engine.inputs.problems import Cell, Row, Value
 from engine.inputs.units import Unit, UnitSystem
@@ -118,7 +119,7 @@ class Periods(Field):
         except ValueError:
             periods = []
         moments = [moment for period in periods for moment in period]
-        if not moments or any(m.tzinfo or not 1900 <= m.year < 2200 for m in moments):
+        if not moments or any(m.tzinfo or m.year not in YEARS for m in moments):
             raise Unusable(f"write “{text}” like 2024-03-01/2024-03-08.")
         if any(start >= end for start, end in periods):
             raise Unusable(

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from engine.inputs.words import words
+from engine.inputs.words import phrase_of
 from engine.site.series.channel import (
     Floats,
     Ticks,
@@ -19,7 +19,7 @@ _LEAP = 200
 
 
 def is_named_register(name: str) -> bool:
-    return bool(_NAMED_A_REGISTER.search(" ".join(words(name))))
+    return bool(_NAMED_A_REGISTER.search(phrase_of(name)))
 
 
 def is_register(name: str, values: Floats) -> bool:

@@ -6,13 +6,13 @@ from typing import Literal
 
 import numpy as np
 
-from engine.inputs.words import words
+from engine.inputs.words import phrase_of
+from engine.site.fuels import WATER
 from engine.site.series.channel import Channel, Floats, Ticks
 from engine.site.series.readings import Readings
 from engine.site.series.units import (
     NOT_USE,
     REGISTER,
-    WATER,
     Kind,
     bare_name,
     fuel_in,
@@ -65,7 +65,7 @@ _PARTS_COMPARED, _SAME_WITHIN = 8, 0.03
 
 def spoken(channel: Channel) -> str:
     """Its name as plain words, without its unit."""
-    return _UNIT_WORDS.sub("", " ".join(words(bare_name(channel.name))))
+    return _UNIT_WORDS.sub("", phrase_of(bare_name(channel.name)))
 
 
 def may_be_outdoor_air(channel: Channel) -> bool:
@@ -107,7 +107,7 @@ def _written(channel: Channel) -> str:
 
 
 def direction_of(channel: Channel) -> Direction:
-    name = " ".join(words(channel.name))
+    name = phrase_of(channel.name)
     if "deliver" in name and "receiv" in name:  # one less the other
         return "net"
     found = (direction for direction, pattern in _DIRECTIONS.items() if pattern.search(name))

@@ -7,15 +7,13 @@ from functools import lru_cache
 from itertools import pairwise
 
 from engine.inputs.units import TEMPERATURE
-from engine.inputs.words import key, words
+from engine.inputs.words import key, phrase_of, words
 from engine.site import fuels
 
 KWH, CELSIUS = "kWh", "°C"
 REGISTER, INTERVAL = "register", "interval"
 NOT_USE = ("$", "kvarh", "kVAh")
 """They add up, and are no use of a fuel."""
-WATER = "water"
-"""What a meter holds in place of a fuel when it measures no energy."""
 
 
 class Kind(StrEnum):
@@ -156,7 +154,7 @@ def is_known_unit(text: str) -> bool:
 @lru_cache(maxsize=4096)
 def unit_in(name: str) -> str:
     """The unit that a name holds: `Temp (°F)`, `Temp, °F`, `temp_f`, `kWh delivered`."""
-    unit, spoken = meter_unit(_written_in(name)), " ".join(words(name))
+    unit, spoken = meter_unit(_written_in(name)), phrase_of(name)
     if unit.kind is Kind.TEMPERATURE and re.search(r"delta|diff|δ|deg(ree)? days|[hc]dd", spoken):
         return f"{unit.symbol} difference"
     if unit.kind is Kind.POWER and re.search(r"\b(peak|max|maximum|min|limit)\b", spoken):
@@ -201,7 +199,7 @@ def _in_words(name: str) -> MeterUnit | None:
 
 def _letter_fits(name: str, unit: MeterUnit, bare: bool = False) -> bool:
     """One letter is often a wing, a phase or a side: `Building C`, `BHMB.CO.W`."""
-    spoken = " ".join(words(name))
+    spoken = phrase_of(name)
     if unit.kind is Kind.TEMPERATURE:
         if unit.symbol == "K":
             return not bare and "temp" in spoken
@@ -222,17 +220,17 @@ def bare_name(name: str) -> str:
 def fuel_in(text: str, unit: str = "") -> str:
     """The code of the one fuel that some words or a unit tell, `WATER`, or nothing: any fuel can
     be metered in kWh."""
-    spoken = f" {' '.join(words(text))} "
+    spoken = f" {phrase_of(text)} "
     named = {
         fuel.code
         for fuel in fuels.FUELS.values()
         for spelling in (fuel.code, fuel.label, *fuel.spellings.split("|"))
-        if spelling and f" {' '.join(words(spelling))} " in spoken
+        if spelling and f" {phrase_of(spelling)} " in spoken
     }
     if len(named) == 1:
         return named.pop()
     if meter_unit(unit).kind is Kind.AMOUNT and re.search(" (water|eau|irrigation) ", spoken):
-        return WATER
+        return fuels.WATER
     return "gas" if unit in ("therms", "Dth") else ""
 
 
@@ -243,10 +241,10 @@ def unit_of_correction(correction: str) -> str:
 
 def lacking(correction: str, names: list[str]) -> list[str]:
     """Among channels without a unit, those that one given for the whole file is meant for."""
-    warm = [name for name in names if _OF_TEMPERATURE.search(" ".join(words(name)))]
+    warm = [name for name in names if _OF_TEMPERATURE.search(phrase_of(name))]
     if meter_unit(unit_of_correction(correction)).kind is Kind.TEMPERATURE:
         return warm or (names if len(names) == 1 else [])
-    return [n for n in names if n not in warm and not NO_USE.search(" ".join(words(n)))]
+    return [n for n in names if n not in warm and not NO_USE.search(phrase_of(n))]
 
 
 def corrections_offered() -> dict[str, str]:

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 from engine.inputs.fields import Field, as_text
 from engine.inputs.problems import Row
 from engine.inputs.units import UnitSystem
-from engine.readers.questions import Question
+from engine.readers.series.questions import Question
 from engine.site.series.fields import UNITS, ChannelName, corrections_in
 from engine.site.series.units import CELSIUS, INTERVAL, KWH, corrections_offered
 from gui.widgets.form import DropDown

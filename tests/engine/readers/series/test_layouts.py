@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.inputs.problems import InputError
-from engine.readers.questions import Question
+from engine.readers.series.questions import Question
 from engine.readers.series.reading import read_series
 from engine.reporting.tidy import overview
 

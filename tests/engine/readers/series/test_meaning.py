@@ -435,3 +435,11 @@ def test_the_bare_name_of_namesake_meters_picks_neither_in_a_command(tmp_path):
     readings = read_files(paths, SeriesOptions(), lambda *lines: None)
     assert {c.name: len(c.values) for c in readings} == {"kWh (east)": 16, "kWh (west)": 8}
     assert "kWh" not in readings
+
+
+@pytest.mark.parametrize(("header", "word"), [("Zone (°C)", "OPEN"), ("Main (kWh)", "Disabled")])
+def test_a_state_among_measurements_is_no_reading(read, header, word):
+    rows = (f"2024-01-01 0{hour}:00,{cell}" for hour, cell in enumerate((21.5, word, 20, 22)))
+    readings = read("\n".join((f"Time,{header}", *rows)))
+    assert readings.channels[0].values.tolist() == [21.5, 20, 22]
+    assert f"row 3, column B: “{word}” is not a reading" in readings.notes[0]

@@ -1,4 +1,4 @@
-"""What a file leaves open, and the user's answers."""
+"""What a file of readings leaves open, and the user's answers."""
 
 import datetime as dt
 from collections.abc import Mapping
@@ -9,7 +9,7 @@ from engine.inputs.problems import InputError
 
 
 @dataclass(frozen=True)
-class Answers:
+class SeriesAnswers:
     """Each applies only where the file itself does not tell."""
 
     dates: Order | None = None
@@ -27,6 +27,6 @@ class Question(InputError):
         super().__init__(f"{text} Give {options}.")
         self.text = text
         self.answer = answer
-        """The member of `Answers` that settles it."""
+        """The member of `SeriesAnswers` that settles it."""
         self.choices = choices
         """Each value, with its words."""
