@@ -45,6 +45,8 @@ _OVERRIDES = [field.name for field in OVERRIDE_FIELDS.values()]
 _CHILLER_COP = 4.0
 """Bought chilled water stands for this much less electricity than its heat."""
 _RAKING_ROUNDS, _RAKED_WITHIN = 500, 0.005
+_NEVER = -50
+"""A logit whose share rounds to nothing."""
 
 
 @cache
@@ -53,7 +55,8 @@ def _table() -> dict[str, Any]:
 
 
 def split_terms(buildings: Inputs, electric_kwh: Floats, fuel_kwh: Floats) -> Terms:
-    """The walk-through's, and what the year of each fuel says. Unknown is NaN."""
+    """The walk-through's, and what the year of each fuel says. Unknown is NaN. The offsets keep
+    the logarithm of zero finite."""
     area = column(buildings, "floor_area_m2")
     terms = walk_through_terms(buildings)
     electric, fuel = np.log(electric_kwh / area + 3), np.log(fuel_kwh / area + 3)
@@ -73,16 +76,16 @@ def split_terms(buildings: Inputs, electric_kwh: Floats, fuel_kwh: Floats) -> Te
 def design(terms: Terms, means: Floats, limits: Floats) -> Floats:
     """Each term's distance from its mean for the type, which a blank takes, and whether the
     heating fuel is unknown, since the bills must then speak for it."""
-    apart = np.clip(np.column_stack(list(terms.values())), *limits) - means
+    deviations = np.clip(np.column_stack(list(terms.values())), *limits) - means
     unknown = np.isnan(terms["electric heat"])[:, None]
-    told_by_bills = apart[:, [list(terms).index(n) for n in ("fuel share", "any fuel")]]
-    return np.asarray(np.nan_to_num(np.hstack([apart, unknown, unknown * told_by_bills])))
+    told_by_bills = deviations[:, [list(terms).index(n) for n in ("fuel share", "any fuel")]]
+    return np.asarray(np.nan_to_num(np.hstack([deviations, unknown, unknown * told_by_bills])))
 
 
 def absent_uses(terms: Terms) -> Floats:
     """To add to the logits: what a building does not have uses nothing."""
     logits = np.zeros((len(terms["heated"]), 1, len(SURVEY_USES)))
-    logits[terms["heated"] == 0, :, HEATING] = logits[terms["cooled"] == 0, :, COOLING] = -50
+    logits[terms["heated"] == 0, :, HEATING] = logits[terms["cooled"] == 0, :, COOLING] = _NEVER
     return logits
 
 

@@ -95,7 +95,7 @@ _DESCRIPTION = (
         too_high="Is it in ft², or an amount of energy?",
     ),
     site.CITY,
-    *energy_fields.FIELDS[:3],
+    *energy_fields.MAIN_FIELDS,
     Number("weekly_hours", "Hours a week", "When it is open or most of its people are there.",
            "hours|hours per week|operating hours|weekly operating hours|opening hours"
            "|heures par semaine|heures d'ouverture", USE,
@@ -162,7 +162,7 @@ BUILDING = Schema(
     "building",
     (
         *_DESCRIPTION,
-        *energy_fields.FIELDS[3:],
+        *energy_fields.OTHER_FIELDS,
         *walk_through_fields.FIELDS,
         *audit_fields.FIELDS,
         *epa_fields.FIELDS,

@@ -12,6 +12,7 @@ import resources
 from engine.benchmarking.survey.regression import LEVELS, MEDIAN
 from engine.benchmarking.uses import MIXED, USES, surveyed_as
 from engine.inputs.frames import Floats
+from engine.site.fuels import KWH_PER_GJ
 
 PEERS = resources.ROOT / "benchmarking" / "peers.json"
 ONTARIO_PUBLIC = resources.ROOT / "benchmarking" / "ontario_public.json"
@@ -97,9 +98,9 @@ def ontario_curves(group: Mapping[str, Any], area_m2: Floats, hdd_base65f: Float
     """Site EUI in kWh/m² at each of `LEVELS`, then the median. An input beyond the group's is
     held at its limit, and a blank takes the group's middle."""
     given = np.log(np.maximum(np.column_stack([area_m2, hdd_base65f]), 1))
-    apart = np.nan_to_num(np.clip(given, *np.array(group["limits"])) - group["middle"])
-    scale = np.exp(group["narrows"] * apart[:, [0]])
-    centre = group["level"] + apart @ group["slopes"]
+    deviations = np.nan_to_num(np.clip(given, *np.array(group["limits"])) - group["middle"])
+    scale = np.exp(group["narrows"] * deviations[:, [0]])
+    centre = group["level"] + deviations @ group["slopes"]
     return np.asarray(np.exp(centre[:, None] + scale * np.array([*group["shape"], 0])))
 
 
@@ -119,4 +120,4 @@ def canadian_median(use: str) -> tuple[str, float] | None:
     """The type that covers a use, and its median site EUI across Canada in kWh/m²."""
     codes = [use] if use in _SPECIAL else from_narrow_to_broad(use)
     code = next((code for code in codes if code in _CANADA_GJ_M2), None)
-    return (code, _CANADA_GJ_M2[code] * 1000 / 3.6) if code else None
+    return (code, _CANADA_GJ_M2[code] * KWH_PER_GJ) if code else None

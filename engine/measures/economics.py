@@ -51,8 +51,6 @@ class Terms:
         entered, place = Record(values), place_of(values)
         families = {code: fuel.family for code, fuel in FUELS.items()}
         grams = factors_of(values, place, list(families.values()))[0].g_kwh
-        if not place.country and "electricity_g_kwh" not in values:
-            grams = {family: one for family, one in grams.items() if family != "electricity"}
         typed_rate = DISCOUNT_RATE.name in values
         return cls(
             prices_of(values),
@@ -112,7 +110,8 @@ def appraise(measure: Measure, terms: Terms, share: float = 1) -> Appraisal:
     energy_money = money = None
     if not lacks and (kwh or other is not None or demand_kw):
         for_demand = _demand_money(demand_kw, terms)
-        lacks |= {("demand_price", "")} if for_demand is None else set()
+        if for_demand is None:
+            lacks.add(("demand_price", ""))
         if kwh or other is not None or for_demand is not None:
             energy_money = sum(terms.prices[fuel].per_kwh * one for fuel, one in kwh.items())
             energy_money += share * (for_demand or 0)
@@ -218,9 +217,10 @@ def _together(chosen: Sequence[Measure], scales: Sequence[float], terms: Terms) 
         share = scale
         for fuel, kwh in (pair for pair in measure.saved_kwh.items() if pair[1] > 0):
             if before := saved.get((fuel, measure.end_use)):
-                load = terms.load(fuel, measure.end_use)
-                share = min(share, scale * max(1 - before / load, 0) if load else scale)
-                lacks |= set() if load else {("load", fuel)}
+                if load := terms.load(fuel, measure.end_use):
+                    share = min(share, scale * max(1 - before / load, 0))
+                else:
+                    lacks.add(("load", fuel))
             if whole := terms.load(fuel, WHOLE):
                 share = min(share, max(whole - saved.get((fuel, WHOLE), 0), 0) / kwh)
         parts.append(part := appraise(measure, terms, share))

@@ -35,6 +35,7 @@ Loads = Mapping[tuple[str, str], float]
 """A site's kWh a year by fuel and end use, as far as its analyses know them."""
 
 _MONEY, _SAVED, _MORE = "Money", "Saved in a year", "Other fuels saved"
+_MAIN_FUELS = ("electricity", "gas")
 
 
 def _saved(code: str) -> Amount:
@@ -42,7 +43,7 @@ def _saved(code: str) -> Amount:
     return Amount(
         f"{code}_kwh", fuel.label,
         "Saved in a year; negative if the measure uses more. Any unit may be typed, like 900 m³.",
-        group=_SAVED if code in PRICED[:2] else _MORE, quantity=fuel.yearly_quantity, low=-1e11,
+        group=_SAVED if code in _MAIN_FUELS else _MORE, quantity=fuel.yearly_quantity, low=-1e11,
         high=1e11, decimals=0,
     )  # fmt: skip
 
@@ -77,14 +78,14 @@ MEASURE = Schema("measure", (
            decimals=0),
     _dollars("other_saving", "Other saving a year", "Money that is not energy, such as upkeep. "
              "Negative for a running cost.", low=-1e10),
-    *map(_saved, PRICED[:2]),
+    *map(_saved, _MAIN_FUELS),
     Amount("demand_kw", "Demand", "The fall in the monthly peak, averaged over the year.",
            group=_SAVED, quantity=Quantity((Unit("kW"),)), low=-1e6, high=1e6, decimals=1),
     _end_of_range("low", "worst", -1_000, 100),
     _end_of_range("high", "best", 100, 10_000),
     Choice("end_use", "Acts on", "Measures that act on the same use overlap, and the package "
            "counts the overlap once.", group=_SAVED, hint="The whole site", options=END_USES[1:]),
-    *map(_saved, PRICED[2:]),
+    *(_saved(code) for code in PRICED if code not in _MAIN_FUELS),
     Field("source", "Basis of the saving", "The arithmetic or the source, for a reviewer.",
           group="Source"),
 ))  # fmt: skip
@@ -122,7 +123,10 @@ def priced_as(fuel: str) -> str:
 
 def saving_cells(kwh: Mapping[str, float], ends: tuple[float, float] | None = None) -> Row:
     """For a proposal: its saving by fuel, and the ends of the range of their sum, in kWh."""
-    cells: Row = {f"{priced_as(fuel)}_kwh": round(float(one), 1) for fuel, one in kwh.items()}
+    listed: dict[str, float] = {}
+    for fuel, saved in kwh.items():
+        listed[priced_as(fuel)] = listed.get(priced_as(fuel), 0) + float(saved)
+    cells: Row = {f"{fuel}_kwh": round(saved, 1) for fuel, saved in listed.items()}
     if ends and (total := sum(kwh.values())):
         low, high = sorted(round(100 * float(end) / total, 1) for end in ends)
         cells |= {"low_pct": min(low, 100.0), "high_pct": max(high, 100.0)}

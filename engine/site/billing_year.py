@@ -65,7 +65,7 @@ class Year:
 def year_before(day: int) -> int:
     date = date_of(day)
     leap_day = (date.month, date.day) == (2, 29)
-    return day_of(date.replace(date.year - 1, day=date.day - leap_day))
+    return day_of(date.replace(date.year - 1, day=28 if leap_day else date.day))
 
 
 def year_of(
@@ -90,7 +90,8 @@ def year_of(
             year.parts.append((one.meter, window, kwh))
             year.kwh[fuel] = year.kwh.get(fuel, 0) + kwh
             year.cost[fuel] = year.cost.get(fuel, 0) + (cost or 0)
-            unpriced |= {fuel} if cost is None else set()
+            if cost is None:
+                unpriced.add(fuel)
     if not year.whole:
         year.kwh, year.parts = {}, []
     year.remarks = list(dict.fromkeys(year.remarks))

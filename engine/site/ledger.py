@@ -582,29 +582,26 @@ MINOR_METER = 0.1
 def _dispute_copies(meters: list[Meter]) -> None:
     """Small meters are not judged: among the many of an apartment block, some agree by chance."""
     for fuel in {meter.fuel for meter in meters}:
-        of_fuel = [meter for meter in meters if meter.fuel == fuel]
-        if len(of_fuel) == 1:
+        metered = [meter for meter in meters if meter.fuel == fuel and meter.periods]
+        if len(metered) < 2:
             continue
-        judged = [m for m in of_fuel if not any(period.says("keep") for period in m.billed)]
-        for first, second in combinations([m for m in judged if _is_large(m, of_fuel)], 2):
-            if second.periods and (days := _copied_days(first.uses, second.uses)):
+        rates = [joined(meter.periods).kwh_a_day for meter in metered]
+        judged = [
+            meter
+            for meter, rate in zip(metered, rates, strict=True)
+            if rate > MINOR_METER * sum(rates) and not any(p.says("keep") for p in meter.billed)
+        ]
+        for first, second in combinations(judged, 2):
+            days = _copied_days(first.uses, second.uses)
+            if days and (copies := within(second.periods, days)):
                 sentence = (
                     f"{first.label} and {second.name or 'the unnamed meter'} show the same energy "
                     f"from {period_in_words(*days)}, on bills with other dates. If they are one "
                     "meter, remove one set of bills. If they are two, write “keep” in a bill's "
                     "note."
                 )
-                copies = within(second.periods, days)
                 second.periods = [period for period in second.periods if period not in copies]
                 second.disputes.append(Dispute(copies[0].start, copies[-1].end, sentence))
-
-
-def _is_large(meter: Meter, of_fuel: list[Meter]) -> bool:
-    if not meter.periods:
-        return False
-    span = meter.periods[0].start, meter.periods[-1].end
-    whole = sum(billed_kwh(one.periods, span) for one in of_fuel)
-    return billed_kwh(meter.periods, span) > MINOR_METER * whole
 
 
 def _copied_days(ours: list[Period], theirs: list[Period]) -> Span | None:

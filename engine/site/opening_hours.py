@@ -22,9 +22,7 @@ _HOURS = re.compile(rf"{_TIME}\s*-\s*{_TIME}|closed")
 
 def openings(text: str) -> list[Opening]:
     """Hours that name no days belong to the days before them. Raises `Unusable`."""
-    plain = re.sub(r"\s+to\s+|[–—]", "-", text.lower())
-    for group, meant in _GROUPS.items():
-        plain = plain.replace(group, meant)
+    plain = _plain(text)
     found: list[Opening] = []
     weekdays: list[int] = []
     end = 0
@@ -37,6 +35,13 @@ def openings(text: str) -> list[Opening]:
     if not found or plain[end:].strip(" ;,."):
         raise Unusable(f"write “{text}” like {EXAMPLE}.")
     return found
+
+
+def _plain(text: str) -> str:
+    plain = re.sub(r"\s+to\s+|[–—]", "-", text.lower())
+    for group, meant in _GROUPS.items():
+        plain = plain.replace(group, meant)
+    return plain
 
 
 def _weekdays(text: str) -> list[int]:
@@ -56,14 +61,26 @@ def _weekday(word: str) -> int:
 
 def _span(hours: re.Match[str]) -> tuple[float, float]:
     def clock(hour: str, minute: str | None, half: str | None) -> float:
-        return (int(hour) % 12 + 12 * (half == "pm") if half else int(hour)) + int(minute or 0) / 60
+        whole = int(hour) % 12 + (12 if half == "pm" else 0) if half else int(hour)
+        return whole + int(minute or 0) / 60
 
     opens, closes = clock(*hours.group(1, 2, 3)), clock(*hours.group(4, 5, 6))
     if opens >= 24 or closes > 24:
         raise Unusable(f"“{hours[0]}” is not within a day.")
     if 0 < closes <= opens <= 12 and not hours[6]:
         raise Unusable(f"“{hours[0]}” closes before it opens. Use the 24-hour clock, or am and pm.")
-    return opens, closes + 24 * (closes <= opens)
+    return opens, closes if closes > opens else closes + 24
+
+
+def _is_ambiguous(hours: re.Match[str]) -> bool:
+    """`1-5pm` may open in the night or after noon, and `1pm-5` may close at either."""
+    opening, _, opening_half, closing, _, closing_half = hours.groups()
+    opens, closes = _span(hours)
+    if closing_half == "pm" and not opening_half and not opening.startswith("0"):
+        return opens < 12 and opens + 12 < closes
+    if opening_half == "pm" and not closing_half and not closing.startswith("0"):
+        return closes - 12 > opens
+    return False
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +89,9 @@ class OpeningHours(Field):
 
     def _convert(self, raw: object, text: str, unit: Unit | None, decimal: str | None) -> Value:
         openings(text)
+        for hours in _HOURS.finditer(_plain(text)):
+            if hours[1] and _is_ambiguous(hours):
+                raise Unusable(f"“{hours[0]}” can be read two ways. Give both times am or pm.")
         return text
 
     def accepts(self, system: UnitSystem) -> str:

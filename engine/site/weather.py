@@ -140,7 +140,7 @@ def _normal_days(normals: Normals, start: int, end: int) -> Daily:
 
 
 @dataclass(frozen=True, eq=False)
-class Record:
+class StationRecord:
     station: str
     days: Daily
     normals: Normals
@@ -173,14 +173,14 @@ def _records() -> dict[str, dict[str, Any]]:
 
 
 @cache
-def record_of(station: str) -> Record | None:
+def record_of(station: str) -> StationRecord | None:
     """By `Place.station`."""
     if not station:
         return None
     stored = _records()[station]
     normals_c, departures = np.array(stored["normals_c"]), np.array(stored["departures"]) / 10
     means_c = np.resize(normals_c, len(departures)) + departures
-    return Record(
+    return StationRecord(
         stored["name"],
         Daily(*through_monthly_means(12 * (stored["first_year"] - 1970), means_c)),
         Normals(f"{stored['name']}, ten-year mean", normals_c),
@@ -329,7 +329,9 @@ def weather_of_bills(
     )
 
 
-def _offset_k(own: Daily, record: Record | None, by_bill_k: Floats, spans: Spans) -> float | None:
+def _offset_k(
+    own: Daily, record: StationRecord | None, by_bill_k: Floats, spans: Spans
+) -> float | None:
     if not record:
         return None
     shared, lengths = np.isfinite(by_bill_k), spans[:, 1] - spans[:, 0]

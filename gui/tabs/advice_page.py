@@ -26,7 +26,7 @@ from engine.inputs.units import UnitSystem
 from engine.job import Kind, Site
 from engine.measures import blocks
 from engine.measures.advice import Advice
-from engine.measures.economics import Appraisal, Terms, appraise, by_payback, package
+from engine.measures.economics import Appraisal, Terms, appraise, by_payback
 from engine.measures.finding import FINDING, Finding
 from engine.measures.measure import MEASURE, Measure
 from engine.measures.review import Item
@@ -232,18 +232,19 @@ def _is_removable(item: Item) -> bool:
     return item.origin != "suggested" or item.lapsed
 
 
+def _has_the_same_advice(shown: Site, site: Site) -> bool:
+    same_items = (shown.measures, shown.findings) == (site.measures, site.findings)
+    return shown.values is site.values and same_items
+
+
 class AdvicePage(QWidget):
     focused = Signal(str)
     """With the help of the field that has the focus."""
 
     def __init__(self, space: Workspace, kind: Kind, tab: str) -> None:
         super().__init__()
-        self._document, self._worker, self._kind, self._tab = (
-            space.document,
-            space.worker,
-            kind,
-            tab,
-        )
+        self._document, self._worker = space.document, space.worker
+        self._kind, self._tab = kind, tab
         self._shown: Site | None = None
         """The site that the tables hold the items of."""
         self.measures = ItemTable(MEASURE, _MEASURE_COLUMNS, Measure)
@@ -287,10 +288,7 @@ class AdvicePage(QWidget):
         if not self.isVisible():
             return
         site, shown, system = self._document.site(self._kind), self._shown, self._document.job.units
-        same = shown is not None and shown.values is site.values and site.is_calculated
-        if not (
-            same and shown and (shown.measures, shown.findings) == (site.measures, site.findings)
-        ):
+        if not (shown and site.is_calculated and _has_the_same_advice(shown, site)):
             self._set_ready(False)
         self._worker.cancel(self, "advise")
 
@@ -315,7 +313,7 @@ class AdvicePage(QWidget):
             for measure, one in zip(advice.measures, appraisals, strict=True)
         ]
         if sum(measure.in_package for measure in advice.measures) > 1:
-            appraisals.append(total := package(advice.measures, terms))
+            appraisals.append(total := advice.total)
             figures = self._figures(total, terms)
             rows.append(figures | {"name": blocks.PACKAGE, "cost": figures["net_cost"]})
         self.measures.show_items(advice.measures, rows, system)

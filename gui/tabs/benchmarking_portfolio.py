@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
@@ -23,9 +23,8 @@ from gui.tabs.site_tab import SiteTab
 from gui.widgets.labels import Text
 from gui.widgets.parts import Pages, fit_to_screen
 from gui.widgets.result_view import ResultView
+from gui.widgets.site_table import NO_INDEX, Index
 
-_Index = QModelIndex | QPersistentModelIndex
-_TOP = QModelIndex()
 _TARGETS = ("median", "best quarter", "10 %", "20 %", "30 %")
 
 
@@ -36,13 +35,13 @@ class _Rows(QAbstractTableModel):
         super().__init__()
         self._columns = table.columns
 
-    def rowCount(self, parent: _Index = _TOP) -> int:
+    def rowCount(self, parent: Index = NO_INDEX) -> int:
         return len(self._columns[0].values)
 
-    def columnCount(self, parent: _Index = _TOP) -> int:
+    def columnCount(self, parent: Index = NO_INDEX) -> int:
         return len(self._columns)
 
-    def data(self, index: _Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
         column = self._columns[index.column()]
         if role == Qt.ItemDataRole.TextAlignmentRole and column.aligned_right:
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter

@@ -112,8 +112,7 @@ class BillsModel(QAbstractTableModel):
                     raw = date_readings(text).get(order, text)
                 cell = field.parse(raw, field.unit(self._system), decimal)
                 bill = bills[row]._replace(**{field.name: cell})
-                written = field.name == "amount" and isinstance(cell, str)
-                if written:
+                if field.name == "amount" and isinstance(cell, str):  # typed with its unit
                     plain = with_plain_amount(bill._replace(unit=None))
                     bill = plain._replace(unit=plain.unit or bill.unit)
                 bills[row] = bill

@@ -11,7 +11,8 @@ from engine.inputs.problems import Cell, Row
 from engine.inputs.units import FOOT_M, Quantity, Unit
 from engine.site.bills import MONEY, bills_in, cost_spellings, fuel_of, use_spellings
 from engine.site.fields import BILLS
-from engine.site.fuels import ENERGY, FUELS, KWH_PER_KBTU, Fuel
+from engine.site.fuels import ENERGY, FUELS, KWH_PER_GJ, KWH_PER_KBTU, Fuel
+from engine.site.prices import PRICED
 
 YEARLY, OTHER_FUELS, COSTS = "A year's energy", "Other fuels, a year", "Cost, a year"
 REPORTED, SOURCE_FACTORS, EMISSION_FACTORS = "As reported", "Source factors", "Emission factors"
@@ -23,7 +24,7 @@ FAMILIES = {
 EUI = Quantity((
     Unit("kWh/m²", 1, "kWh/m²/yr|kWh/m²/year|kWh/m²a|ekWh/m²|kWh per m²|kWh/sq m"),
     Unit("kBtu/ft²", KWH_PER_KBTU / FOOT_M**2, "kBtu/sf|kBtu/sq ft|kBtu/ft²/yr|kBtu per sq ft"),
-    Unit("GJ/m²", 1000 / 3.6),
+    Unit("GJ/m²", KWH_PER_GJ),
     Unit("MJ/m²", 1 / 3.6),
     Unit("kWh/ft²", 1 / FOOT_M**2, "kWh/sf|kWh/sq ft|ekWh/ft²"),
 ), canadian="GJ/m²")  # fmt: skip
@@ -31,7 +32,7 @@ GRID_REGIONS = (
     "AKGD AKMS AZNM CAMX ERCT FRCC HIMS HIOA MROE MROW NEWE NWPP NYCW NYLI NYUP PRMS RFCE RFCM "
     "RFCW RMPA SPNO SPSO SRMV SRMW SRSO SRTV SRVC"
 )
-_COMMON = ("electricity", "gas", "fuel_oil", "propane", "district_heat", "chilled_water", "wood")
+_MAIN_FUELS = ("electricity", "gas")
 _HELP = {
     "electricity": "Bought from the grid in a year. Bills take its place.",
     "solar": "Generated on site in a year. What was exported is taken off it.",
@@ -46,8 +47,8 @@ def _total(fuel: Fuel) -> Amount:
         fuel.label,
         _HELP.get(fuel.code, f"A year's use. Any unit may be typed, such as {example}."),
         use_spellings(fuel),
-        YEARLY if fuel.code in _COMMON[:2] else OTHER_FUELS,
-        in_template=fuel.code in (*_COMMON, "solar"),
+        YEARLY if fuel.code in _MAIN_FUELS else OTHER_FUELS,
+        in_template=fuel.code in (*PRICED, "solar"),
         applies=lambda row: fuel.code not in _billed_fuels(row.get(BILLS.name)),
         quantity=fuel.yearly_quantity,
         low=0,
@@ -71,7 +72,7 @@ def _cost(fuel: Fuel) -> Amount:
         label=f"{fuel.label} cost",
         help="For the same year. It prices the savings.",
         spellings=cost_spellings(fuel),
-        in_template=fuel.code in _COMMON[:2],
+        in_template=fuel.code in _MAIN_FUELS,
         applies=lambda row: f"{fuel.code}_kwh" in row,
     )
 
@@ -109,7 +110,7 @@ def _where_used(family: str) -> Callable[[Row], bool]:
 
     def applies(row: Row) -> bool:
         billed = _billed_fuels(row.get(BILLS.name))
-        return family in _COMMON[:2] or any(f"{c}_kwh" in row or c in billed for c in codes)
+        return family in _MAIN_FUELS or any(f"{c}_kwh" in row or c in billed for c in codes)
 
     return applies
 
@@ -146,17 +147,16 @@ FACTOR_FIELDS: tuple[Field, ...] = (
         for family, label in FAMILIES.items() if family != "solar"
     ),
 )  # fmt: skip
-FIELDS = (
-    BILLS,
-    *(_total(FUELS[code]) for code in _COMMON[:2]),
-    *(_cost(FUELS[code]) for code in _COMMON),
+MAIN_FIELDS = (BILLS, *(_total(FUELS[code]) for code in _MAIN_FUELS))
+OTHER_FIELDS = (
+    *(_cost(FUELS[code]) for code in PRICED),
     _TOTAL_COST,
     Choice(
         "energy_checked", "Energy checked", "Yes ranks a building whose EUI is far from the norm, "
         "once you have checked its units, area and meters.", group=REPORTED, hint="No",
         in_template=False, options=YES_OR_NO[1:],
     ),
-    *(_total(fuel) for code, fuel in FUELS.items() if code not in _COMMON[:2]),
+    *(_total(fuel) for code, fuel in FUELS.items() if code not in _MAIN_FUELS),
     *_reported("site"),
     *_reported("source"),
     _alert("short_year", "Under 12 months", "Alert - Energy Meter has less than 12 full calendar "
@@ -164,3 +164,4 @@ FIELDS = (
     _alert("overlapping_bills", "Bills overlap", "Alert - Energy Meter has overlaps"),
     *FACTOR_FIELDS,
 )  # fmt: skip
+FIELDS = (*MAIN_FIELDS, *OTHER_FIELDS)

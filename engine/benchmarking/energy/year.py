@@ -6,6 +6,7 @@ from functools import partial
 from engine.benchmarking.energy.weather import likely_use
 from engine.inputs.dates import date_of, period_in_words
 from engine.inputs.problems import Problem, Row
+from engine.inputs.records import Record
 from engine.inputs.words import listed
 from engine.site.billing_year import Year, year_of
 from engine.site.emissions import US_SOURCE, factors_of
@@ -15,9 +16,11 @@ from engine.site.places import Place
 from engine.site.prices import typed_prices
 
 _AGREES = 0.01
+"""Totals by fuel this near the reported EUI are the same figure, with more digits."""
 _ROUNDING_KWH_M2 = 1.4
 """Reports give an EUI to a hundredth of a GJ/m²."""
 _DISAGREES, _MIX_HOLDS = 0.05, 0.15
+"""Past the first the auditor is told. Past the second, the totals do not give the mix of fuels."""
 _TOTALS = {f"{code}_kwh": code for code in FUELS}
 _COSTS = {f"{code}_cost": code for code in FUELS}
 _HEATED_BY = {
@@ -33,11 +36,6 @@ class Fuels:
     cost: dict[str, float] = field(default_factory=dict)
     year: Year | None = None
     """Of the bills, if they gave any of it."""
-
-
-def _number(values: Row, name: str) -> float | None:
-    cell = values.get(name)
-    return float(cell) if isinstance(cell, float | int) else None
 
 
 def _named(codes: list[str]) -> str:
@@ -87,7 +85,7 @@ def _fuels(values: Row, remarks: list[str]) -> Fuels:
 
 def _reported(values: Row, kind: str, area: float | None) -> float | None:
     """The EUI: from the reported energy if that agrees, since it has more digits."""
-    eui, kwh = (_number(values, f"reported_{kind}_{end}") for end in ("eui_kwh_m2", "kwh"))
+    eui, kwh = (Record(values).number(f"reported_{kind}_{end}") for end in ("eui_kwh_m2", "kwh"))
     worked_out = kwh / area if kwh and area else None
     return worked_out if worked_out and (not eui or _agree(worked_out, eui)) else eui or None
 
@@ -105,7 +103,7 @@ def assess_energy(values: Row, place: Place, remarks: list[str]) -> tuple[Row, Y
 
 def _results(values: Row, place: Place, fuels: Fuels, remarks: list[str]) -> Row:
     """`peer_source_eui_kwh_m2` is weighed as the US peers are."""
-    area, total = _number(values, "floor_area_m2"), sum(fuels.kwh.values())
+    area, total = Record(values).number("floor_area_m2"), sum(fuels.kwh.values())
     typed = typed_prices(values, place.country)
     costs = {
         code: kwh * price.per_kwh for code, kwh in fuels.kwh.items() if (price := typed.get(code))
@@ -200,7 +198,7 @@ def _cost(values: Row, fuels: Fuels, area: float | None) -> Row:
     bought = [code for code in fuels.kwh if code != "solar"]
     priced = [code for code in fuels.kwh if code in fuels.cost]
     unpriced = [code for code in bought if code not in priced]
-    cost = _number(values, "energy_cost") if unpriced or not priced else None
+    cost = Record(values).number("energy_cost") if unpriced or not priced else None
     if cost is None and not priced:
         return {}
     lacking = _named(unpriced) if unpriced and cost is None else None

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 
 from scipy.special import gammainc
 
-from engine.benchmarking.energy.fields import EUI
 from engine.benchmarking.fields import BUILDING
 from engine.benchmarking.mixes import Mix
 from engine.benchmarking.uses import USES
@@ -18,10 +17,11 @@ from engine.inputs.problems import Row
 from engine.inputs.records import Record
 from engine.inputs.units import FOOT_M
 from engine.inputs.words import listed
+from engine.site.fuels import KWH_PER_KBTU
 
 
 class Inputs:
-    """Densities are per 1,000 ft². It notes what was lacking or assumed."""
+    """A building's entries as the equations take them. It notes what was lacking or assumed."""
 
     def __init__(self, record: Record, use: str) -> None:
         self._record, self.use = record, use
@@ -76,6 +76,7 @@ Term = tuple[float, float | None, float]
 """A coefficient, the building's value and the centre. Without a value it stands at the centre."""
 _FRIDGES = ("walk_in_fridges", "open_fridge_cases", "closed_fridge_cases")
 _MAIN_USE_FROM = 0.5
+_KWH_M2_PER_KBTU_FT2 = KWH_PER_KBTU / FOOT_M**2
 
 
 def _ln(degree_days: float) -> float:
@@ -235,7 +236,7 @@ def assess_epa(record: Record, mix: Mix, *, ranked: bool) -> Row:
     result: Row = {"epa_equation": equation.name}
     if inputs.lacking:
         return result | {"epa_lacks": listed(inputs.lacking)}
-    predicted = EUI.units[1].in_si * (
+    predicted = _KWH_M2_PER_KBTU_FT2 * (
         equation.constant + sum(k * (x - centre) for k, x, centre in terms if x is not None)
     )
     source = record.number("peer_source_eui_kwh_m2")

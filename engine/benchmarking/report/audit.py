@@ -283,7 +283,9 @@ def _path_chart(periods: list[Period]) -> Chart:
     def steps(tonnes: list[float | None]) -> tuple[float, ...]:
         return series(float("nan") if t is None else t for t in tonnes for _ in range(2))
 
-    limit, today, after = ([one[at] for one in periods] for at in range(2, 5))
+    limit = [period.limit_t for period in periods]
+    today = [period.emitted_t for period in periods]
+    after = [period.with_measures_t for period in periods]
     layers: list[Layer] = [Line(years, steps(limit), "warning", "Limit")]
     if any(today):
         layers.append(Line(years, steps(today), "a", "As it is"))

@@ -45,6 +45,8 @@ from engine.site.prices import Price, demand_price_of, prices_of
 _MOST_FUELS = 3
 """That a table of months has room for."""
 _MOST_OUTLIERS = 4
+_PAST_MID_MONTH_DAYS = 17
+"""A year's last month counts if the year holds this many of its days."""
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ class _History:
     @cached_property
     def calendar(self) -> list[dt.date]:
         """The twelve months that the year mostly covers."""
-        last = date_of(self.window[1] - 17)
+        last = date_of(self.window[1] - _PAST_MID_MONTH_DAYS)
         numbers = range(12 * last.year + last.month - 12, 12 * last.year + last.month)
         return [dt.date(number // 12, number % 12 + 1, 1) for number in numbers]
 

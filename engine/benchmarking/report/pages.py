@@ -31,7 +31,7 @@ MOST_ROWS_PRINTED = 1_000
 _MOST_WARNINGS = 8
 _COLUMNS = replace(BUILDING, fields=tuple(field for field in BUILDING if field is not BILLS))
 SavedKwh = Mapping[str, float] | None
-_METHOD = {
+_FOR_A_CLIENT = {
     "site_eui_kwh_m2": (
         "Energy",
         "The energy is that of twelve months. Heat contents and source and emission factors are "
@@ -53,6 +53,8 @@ _METHOD = {
         "estimates, and heating and cooling are never less than the part of the bills that follows "
         "the weather.",
     ),
+}
+_METHOD = _FOR_A_CLIENT | {
     "epa_2018_score": (
         "EPA score",
         "An unofficial estimate from the equations in EPA's technical references of August 2018.",
@@ -68,7 +70,7 @@ _METHOD = {
         "A change-point model of each meter's bills against their mean outdoor temperature.",
     ),
 }
-"""By the result that calls for it. The first four are written for a client."""
+"""Each note with its title, by the result that calls for it."""
 
 
 def topic_blocks(
@@ -172,6 +174,8 @@ def _left_unranked(portfolio: Portfolio) -> list[Block]:
                 reason = "The bills have gaps or overlaps, or cover less than a year"
             elif one.record.number("site_eui_kwh_m2") is None:
                 reason = "The year's energy or the floor area is not known"
+            elif one.record.number("place_asked"):
+                reason = "The town or its climate is not known"
             else:
                 reason = "There are no peers to compare with"
             reasons.setdefault(reason, []).append(one.name)
@@ -181,7 +185,7 @@ def _left_unranked(portfolio: Portfolio) -> list[Block]:
 
 def sources(found: Assessed) -> list[str]:
     results = result_names(found.records)
-    return [text for name, (_, text) in list(_METHOD.items())[:4] if name in results]
+    return [text for name, (_, text) in _FOR_A_CLIENT.items() if name in results]
 
 
 def method_blocks(

@@ -76,31 +76,31 @@ def fit_tables(survey: Survey) -> dict[str, Any]:
 
 
 def fit_regression(
-    survey: Survey, its_terms: Terms, euis: tuple[str, ...], shares: tuple[str, ...] = ()
+    survey: Survey, terms: Terms, euis: tuple[str, ...], shares: tuple[str, ...] = ()
 ) -> dict[str, Any]:
     """A `Regression`'s table. The first term is the area. `euis` are fitted as logs."""
-    return _Fit(survey, its_terms).table(euis, shares)
+    return _Fit(survey, terms).table(euis, shares)
 
 
 def _rounded(values: Floats | float) -> Any:  # noqa: ANN401
     return np.round(values, 5).tolist()
 
 
-def _trust(rows: NDArray[np.bool_], rows_for_half: float) -> float:
+def _trust(rows: Flags, rows_for_half: float) -> float:
     return float(rows.sum() / (rows.sum() + rows_for_half))
 
 
 class _Fit:
     """Ridge regression in which each subtype's level and each type's slopes lean on the rest."""
 
-    def __init__(self, survey: Survey, its_terms: Terms) -> None:
-        self._survey, self._terms = survey, its_terms
+    def __init__(self, survey: Survey, terms: Terms) -> None:
+        self._survey, self._terms = survey, terms
         self._uses = survey.buildings["use"].to_numpy()
         self._types = np.array(types_of(self._uses.tolist()))
         scatter = pd.Series(np.log(survey.outcomes["site"])).groupby(self._types).transform("std")
         weights = survey.weights**WEIGHT_POWER / scatter.fillna(1).clip(lower=0.3).to_numpy()
         self._weights = weights / weights.mean()
-        self._values = np.column_stack(list(its_terms.values()))
+        self._values = np.column_stack(list(terms.values()))
         self._of_type = {code: self._types == code for code in sorted(set(self._types))}
         surveyed = [use for use in USES.values() if use.survey_type and not use.counts_as]
         self._leaves = [use for use in surveyed if not use.parts]
@@ -120,12 +120,12 @@ class _Fit:
         self._design = np.hstack(blocks, dtype=float)
         self._ends = np.cumsum([block.shape[1] for block in blocks])
         penalties = np.repeat(list(PENALTIES.values()), np.diff(self._ends, prepend=0))
-        freer = [_FREER.get(name, 1.0) for name in its_terms]
+        freer = [_FREER.get(name, 1.0) for name in terms]
         penalties[self._ends[2] :] /= np.tile(freer, len(self._of_type))
         weighted = self._design.T * self._weights
         self._solver = solve_normal_equations(weighted @ self._design, weighted, penalties)
 
-    def _mean(self, values: Floats, rows: NDArray[np.bool_]) -> Floats:
+    def _mean(self, values: Floats, rows: Flags) -> Floats:
         return np.asarray(np.average(values[rows], axis=0, weights=self._weights[rows]))
 
     def _means(self, code: str) -> Floats:
@@ -156,7 +156,7 @@ class _Fit:
     def _covariances(self, within: Floats) -> dict[str, Any]:
         """Each type's own, leaning on that of all."""
 
-        def of(rows: NDArray[np.bool_] | slice) -> Floats:
+        def of(rows: Flags | slice) -> Floats:
             weights = self._weights[rows] / self._weights[rows].sum()
             return np.asarray((within[rows].T * weights) @ within[rows])
 
@@ -193,9 +193,9 @@ class _Fit:
         leverage = np.einsum("ij,ji->i", self._design, self._solver)
         errors = (target - regression.centre(outcome, uses, self._terms)[0]) / (1 - leverage)
         sizes, area = np.log(np.abs(errors) + 0.05), self._terms["area"]
-        apart = area - by_key(self._centres, self._types.tolist())[:, 0]
-        weighted = apart * self._weights
-        fitted["narrows"] = _rounded(-(weighted @ sizes) / (weighted @ apart))
+        deviation = area - by_key(self._centres, self._types.tolist())[:, 0]
+        weighted = deviation * self._weights
+        fitted["narrows"] = _rounded(-(weighted @ sizes) / (weighted @ deviation))
         level = np.abs(errors) * np.exp(fitted["narrows"] * area)
         pooled = float(np.average(level, weights=self._weights))
         fitted["scatter"] = {}
@@ -237,12 +237,12 @@ def held_out(survey: Survey, seed: int) -> dict[str, Floats]:
         seen, unseen = survey.part(~out), survey.part(out).buildings
         tables, uses = fit_tables(seen), unseen["use"].tolist()
         bare = unseen.assign(**dict.fromkeys(_OPERATION, np.nan))
-        for name, table, its_terms in (
+        for name, table, terms in (
             (EXPECTED, "expected", use_terms(unseen)),
             (BASIC, "expected", use_terms(bare)),
             (PREDICTED, "predicted", walk_through_terms(unseen)),
         ):
-            curves = Regression(tables[table]).curves("site", uses, its_terms)
+            curves = Regression(tables[table]).curves("site", uses, terms)
             found[name][out] = curves[:, [LOW, ESTIMATE, HIGH]]
         found[REGRESSION][out, 1], found[TYPE_MEDIAN][out, 1] = _baselines(seen, unseen)
     return found

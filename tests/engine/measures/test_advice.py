@@ -4,7 +4,8 @@ from engine import audit
 from engine.inputs.units import UnitSystem
 from engine.job import Job, Site
 from engine.measures.advice import counted_once
-from engine.measures.measure import Measure
+from engine.measures.economics import Terms
+from engine.measures.measure import Measure, saving_cells
 
 LED, FANS = "Change the remaining lights to LED", "Stop the fans when the building is empty"
 
@@ -57,3 +58,12 @@ def test_a_site_s_total_counts_its_lighting_once():
     assert [measure.name for measure in advice.measures] == ["LED retrofit", LED]
     assert advice.total.total_kwh == 5e4
     assert "“LED retrofit” is the same work" in advice.measures[1].record.text("description")
+
+
+def test_the_savings_of_one_family_of_fuels_are_added():
+    assert saving_cells({"steam": 30.0, "hot_water": 12.0}) == {"district_heat_kwh": 42.0}
+
+
+def test_a_chosen_grid_region_gives_a_measure_its_emissions_without_a_town():
+    assert Terms.of({"grid_region": "NYCW"}, {}).g_per_kwh["electricity"] > 0
+    assert "electricity" not in Terms.of({}, {}).g_per_kwh
