@@ -138,7 +138,7 @@ def with_bill_weather(use: Use, values: Row, stated_c: Sequence[float | None] = 
         raise InputError(f"A baseline needs the weather that really occurred. {found.question}")
     return replace(
         use, temperatures_c=found.temperatures_c, weather=found.origin,
-        weather_question=found.question, weather_doubt_k=found.doubt_k,
+        weather_question=found.question, weather_doubt_k=found.uncertainty_k,
     )  # fmt: skip
 
 

@@ -129,7 +129,7 @@ def words_of(header: str) -> Words:
     kinds = frozenset().union(*(_KINDS_OF.get(word, ()) for word in rest))
     kinds |= {"heat"} if {"btu", "therm"} & set(parts) else set()
     written = re.findall(r"[A-Za-z]+", spelled)
-    unclear = "" if units else next(filter(None, map(fuels.two_faced, written)), "")
+    unclear = "" if units else next(filter(None, map(fuels.why_ambiguous, written)), "")
     if units and "scale" in kinds:
         units, unclear = [], "its header scales the unit. Which unit are the figures in?"
     named = fuels_named(" ".join(rest))
@@ -138,7 +138,7 @@ def words_of(header: str) -> Words:
         named = (flows[0] if flows else "export",)
     fuel_words = {word for code in named if code in FUELS for word in _words_of_fuel(code)}
     plain = (
-        word == "?" or word in fuel_words or _is_known(word) or fuels.two_faced(word)
+        word == "?" or word in fuel_words or _is_known(word) or fuels.why_ambiguous(word)
         for word in rest
         if not word.isdigit()
     )

@@ -39,7 +39,7 @@ from engine.site.bills import (
     unit_named,
     with_plain_amount,
 )
-from engine.site.fuels import FUEL_OF_UNIT, WATER, fuels_named, two_faced
+from engine.site.fuels import FUEL_OF_UNIT, WATER, fuels_named, why_ambiguous
 
 _FUEL_OF_COLUMN = {"amount": "", **{use.name: code for code, (use, _) in FUEL_COLUMNS.items()}}
 
@@ -205,7 +205,7 @@ def bills_unasked(layouts: Sequence[Layout], path: Path) -> BillsRead:
         import_unasked(unfit, BILL, path)  # it says what the file lacks
     units = {bill.unit for bills in read.bills.values() for bill in bills}
     unclear = sorted(
-        {unit.text for unit in units if type(unit) is Problem and two_faced(unit.text)}
+        {unit.text for unit in units if type(unit) is Problem and why_ambiguous(unit.text)}
     )
     read.notes += [f'Say what “{text}” is with --means "{text}=UNIT".' for text in unclear]
     return read

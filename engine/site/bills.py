@@ -84,7 +84,7 @@ class _HeatContent(Field):
 @dataclass(frozen=True, eq=False, kw_only=True)
 class _UnitChoice(Choice):
     def _convert(self, raw: object, text: str, unit: Unit | None, decimal: str | None) -> Value:
-        if reason := fuels.two_faced(text):
+        if reason := fuels.why_ambiguous(text):
             raise Unusable(reason)
         return super()._convert(raw, text, unit, decimal)
 

@@ -51,7 +51,7 @@ _MEASURES = {
 _METRIC = ("m³", "L", "UK gal", "kg", "tonnes")
 UNITS = Quantity((*_ENERGY, *(Unit(symbol, 1, names) for symbol, names in _MEASURES.items())))
 """Every unit that a bill may name. Only the symbols count: `kwh_per_unit` converts."""
-_TWO_FACED = {"mcf": "kcf or MMcf", "mbtu": "kBtu or MMBtu", "mlb": "klb or MMlb"}
+_AMBIGUOUS = {"mcf": "kcf or MMcf", "mbtu": "kBtu or MMBtu", "mlb": "klb or MMlb"}
 
 _US_UNITS = {"electricity": "kWh", "solar": "kWh", "export": "kWh", "gas": "therms"}
 _CANADIAN_UNITS = {"electricity": "kWh", "solar": "kWh", "export": "kWh", "gas": "m³", "oil": "L",
@@ -212,9 +212,9 @@ def kwh_per_unit(fuel: str, unit: str, country: str = "") -> float | None:
     return content[canadian] * KWH_PER_KBTU if content else None
 
 
-def two_faced(unit: str) -> str:
+def why_ambiguous(unit: str) -> str:
     """Why a unit cannot be read, if it is one whose M is a thousand here and a million there."""
-    instead = _TWO_FACED.get(unit.lower().rstrip("s."))
+    instead = _AMBIGUOUS.get(unit.lower().rstrip("s."))
     return (
         f"“{unit}” means a thousand on many bills and a million in Portfolio Manager. "
         f"Write {instead}."

@@ -282,7 +282,7 @@ class BillWeather:
     """Where they come from, as a phrase."""
     question: str
     """What to ask for, if a bill has no weather."""
-    doubt_k: float
+    uncertainty_k: float
     """How far one year's temperatures may be off against another's."""
     offset_k: float | None
     """How much warmer they run than the bundled record. None if nothing tells."""
@@ -304,8 +304,8 @@ def weather_of_bills(
     if own is _UNKNOWN and all(stated is None for stated in stated_c):
         known = np.count_nonzero(np.isfinite(bundled_c))
         question = weather_question(place) if known < len(days) or not known else ""
-        origin, doubt_k = (str(record), _YEAR_TO_YEAR_K) if known else ("", 0)
-        return BillWeather(bundled_c[:, None], origin, question, doubt_k, 0)
+        origin, uncertainty_k = (str(record), _YEAR_TO_YEAR_K) if known else ("", 0)
+        return BillWeather(bundled_c[:, None], origin, question, uncertainty_k, 0)
     of_file = own.of_bills(days)
     given_c = np.where(np.isnan(of_file), np.array(stated_c or [None], float), of_file)
     fills, is_given = np.isnan(given_c) & np.isfinite(bundled_c), np.isfinite(given_c)
@@ -316,15 +316,15 @@ def weather_of_bills(
         "the bills' own temperatures": is_given & np.isnan(of_file),
         str(record): fills,
     }
-    doubt_k = 0.0
+    uncertainty_k = 0.0
     if fills.any():
-        doubt_k = _PLACE_TO_PLACE_K[place.country] if offset_k is None else _YEAR_TO_YEAR_K
+        uncertainty_k = _PLACE_TO_PLACE_K[place.country] if offset_k is None else _YEAR_TO_YEAR_K
     all_filed = own is not _UNKNOWN and np.array_equal(np.isnan(of_file), np.isnan(means_c))
     return BillWeather(
         own.days_of_bills(days) if all_filed else means_c[:, None],
         listed([source for source, used in sources.items() if used.any()] or [""]),
         weather_question(place) if np.isnan(means_c).any() else "",
-        doubt_k,
+        uncertainty_k,
         offset_k,
     )
 
@@ -362,22 +362,24 @@ class NormalWeather:
     name: str
     temperatures_c: Floats
     """The same rows as the weather that occurred, each moved to its normal mean."""
-    doubt_k: float
+    uncertainty_k: float
 
 
 def normal_weather(values: Row, spans: Spans, occurred: BillWeather) -> NormalWeather | None:
     """Of the same bills: the auditor's typical year, or else the ten-year mean of the town."""
     place, normals = place_of(values), chosen_normals(values)
-    offset_k, doubt_k = 0.0, occurred.doubt_k
+    offset_k, uncertainty_k = 0.0, occurred.uncertainty_k
     if not normals:
         if not (record := record_of(place.station)):
             return None
         normals, offset_k = record.normals, occurred.offset_k or 0
-        doubt_k = _PLACE_TO_PLACE_K[place.country] if occurred.offset_k is None else _YEAR_TO_YEAR_K
+        uncertainty_k = (
+            _PLACE_TO_PLACE_K[place.country] if occurred.offset_k is None else _YEAR_TO_YEAR_K
+        )
     warmer_k = occurred.means_c - normals.of_bills(spans)
     check_same_place(normals, fmean(warmer_k[np.isfinite(warmer_k)].tolist()))
     shifted_c = occurred.temperatures_c + (offset_k - warmer_k)[:, None]
-    return NormalWeather(normals.name, shifted_c, doubt_k)
+    return NormalWeather(normals.name, shifted_c, uncertainty_k)
 
 
 def check_same_place(normals: Normals, warmer_k: float) -> None:

@@ -46,7 +46,7 @@ class Normalised:
     """The year's use in normal weather over its use in the weather that occurred."""
     low: float
     high: float
-    """The same, for the doubt in the temperatures."""
+    """The same, with the temperatures at the ends of their uncertainty."""
 
 
 @dataclass(frozen=True)
@@ -164,7 +164,9 @@ def _normalised(year: MeterYear, model: ChangePoint, predicted: Floats) -> Norma
     if not (normal := normal_weather(year.values, year.spans, year.weather)):
         return None
     normal_c, in_year = normal.temperatures_c[year.fitted], year.days_in_year[year.fitted]
-    cases_c = np.concatenate([normal_c, normal_c - normal.doubt_k, normal_c + normal.doubt_k])
+    cases_c = np.concatenate(
+        [normal_c, normal_c - normal.uncertainty_k, normal_c + normal.uncertainty_k]
+    )
     in_normal = np.maximum(model.predict(cases_c), 0).reshape(3, -1) @ in_year
     ratios = (in_normal / (np.maximum(predicted, 0) @ in_year)).tolist()
     return Normalised(normal.name, ratios[0], min(ratios), max(ratios))

@@ -270,11 +270,11 @@ def _year_of(header: str) -> int:
 def _foreign_unit(header: str) -> str:
     """What stands where a unit would, though it is none of this fuel's."""
     last = re.split(r"[\W_]+", header.strip(" )]."))[-1]
-    if fuels.two_faced(last) or fuels.UNITS.find(last):
+    if fuels.why_ambiguous(last) or fuels.UNITS.find(last):
         return last
     bracket = IN_BRACKETS.search(header)
     return bracket[1] if bracket else ""
 
 
 def _unit_doubt(written: str) -> str:
-    return fuels.two_faced(written) or f"“{written}” is no unit of this fuel."
+    return fuels.why_ambiguous(written) or f"“{written}” is no unit of this fuel."

@@ -53,7 +53,7 @@ def test_a_town_gives_the_months_that_occurred_and_says_where_they_end():
     assert "Ottawa" in found.origin
     assert "December 2024" in found.origin
     assert "climate.weather.gc.ca" in found.question
-    assert (found.doubt_k, found.offset_k) == (0.3, 0)
+    assert (found.uncertainty_k, found.offset_k) == (0.3, 0)
 
 
 @pytest.mark.parametrize(
@@ -73,8 +73,8 @@ def test_a_bill_s_own_temperature_wins_and_sets_the_level_of_the_rest():
     assert found.means_c == pytest.approx(bundled + 1.5)
     assert found.origin.startswith("the bills' own temperatures and Ottawa")
     apart = weather.weather_of_bills(OTTAWA, months("2024-12", 2), [None, -9.0])
-    assert (apart.offset_k, apart.doubt_k, apart.means_c[1]) == (None, 1.0, -9)
-    assert weather.weather_of_bills(OTTAWA, spans[:1], [3.0]).doubt_k == 0
+    assert (apart.offset_k, apart.uncertainty_k, apart.means_c[1]) == (None, 1.0, -9)
+    assert weather.weather_of_bills(OTTAWA, spans[:1], [3.0]).uncertainty_k == 0
 
 
 @pytest.mark.parametrize("step", ["1D", "7D"])

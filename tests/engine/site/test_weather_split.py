@@ -69,7 +69,7 @@ def test_what_a_split_needs(enough, lacking, words):
 def test_the_year_in_normal_weather_with_the_doubt_of_its_temperatures(monkeypatch):
     def a_degree_colder(values, spans, weather):
         class Normal:
-            name, doubt_k, temperatures_c = "Usual", 0.5, weather.temperatures_c - 1
+            name, uncertainty_k, temperatures_c = "Usual", 0.5, weather.temperatures_c - 1
 
         return Normal
 
