@@ -76,4 +76,6 @@ class Analysis:
     """The results that hold the id of a model."""
 
     def models_used(self, records: Sequence[Record]) -> set[str]:
-        return {record.text(name) for record in records for name in self.model_results} - {""}
+        results = [record.result for record in records if record.result]
+        cells = {result.get(name) for name in self.model_results for result in results}
+        return {cell for cell in cells if cell and isinstance(cell, str)}

@@ -1,4 +1,4 @@
-"""Long library calls that hold the interpreter, and would stop the window even from a thread."""
+"""Work that runs beside other work: in a thread, or in a process of its own."""
 
 import os
 import pickle
@@ -6,7 +6,9 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from typing import ParamSpec, TypeVar
 
@@ -18,9 +20,19 @@ FLAG = "--apart"
 """With it and a file, a frozen program calls `serve`."""
 
 
+@contextmanager
+def meanwhile(load: Callable[[], object]) -> Iterator[None]:
+    """Fill a cache on another core while the block runs. A load that fails is passed over, since
+    it fails again where its result is wanted."""
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(load)
+        yield
+
+
 def call(large: bool, work: Callable[P, T], *arguments: P.args, **named: P.kwargs) -> T:
-    """Large work of a background thread runs in a process of its own. The main thread has no
-    one to hold up."""
+    """For a library call that holds the interpreter, and would stop the window even from a thread.
+    Large work of a background thread runs in a process of its own. The main thread has no one to
+    hold up."""
     if not large or threading.current_thread() is threading.main_thread():
         return work(*arguments, **named)
     start = [FLAG] if getattr(sys, "frozen", False) else ["-P", "-m", __name__]

@@ -1,12 +1,14 @@
 """The four analyses as one audit: editing a site, calculating it, and what it then calls for."""
 
 from collections.abc import Collection, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import asdict, replace
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
 from typing import TypeVar
 
+from engine import apart
 from engine.airtightness.fields import HOUSE
 from engine.analysis import Analysis, Assessed, Model
 from engine.baseline.fields import METER
@@ -59,6 +61,11 @@ def analysis_named(name: str) -> Analysis:
     return analysis
 
 
+def loading(name: str, model: Model = None) -> AbstractContextManager[None]:
+    """An analysis's models are opened on another core while the block runs."""
+    return apart.meanwhile(partial(analysis_named(name).cards, model))
+
+
 def is_asked(name: str, sites: Sequence[Site]) -> bool:
     return any(site.baselines if name == PER_METER else name in site.results for site in sites)
 
@@ -73,10 +80,11 @@ def site_names(kind: Kind, sites: Sequence[Site]) -> list[str]:
     return [schema.name_of(site.values) or str(at) for at, site in enumerate(sites, 1)]
 
 
-def site_ids(kind: Kind, sites: Sequence[Site]) -> list[str]:
-    """As a command's table has them: by ID, or else by name."""
-    identity, names = SITE_SCHEMAS[kind].identity.name, site_names(kind, sites)
-    return [as_text(s.values.get(identity)) or name for s, name in zip(sites, names, strict=True)]
+def site_id(kind: Kind, site: Site, position: int) -> str:
+    """As a command's table has it: its ID, or else its name, or else its position."""
+    schema = SITE_SCHEMAS[kind]
+    own = as_text(site.values.get(schema.identity.name))
+    return own or schema.name_of(site.values) or str(position)
 
 
 def problems_of(kind: Kind, site: Site) -> list[str]:

@@ -21,9 +21,9 @@ from engine.airtightness.estimate.features import is_as_built
 from engine.airtightness.estimate.houses import prepare
 from engine.airtightness.fields import HOUSE
 from engine.airtightness.model import AirtightnessModel, Estimate, bundled_model
-from engine.airtightness.retrofit.assess import assess_retrofits, figures_in
+from engine.airtightness.retrofit.assess import assess_retrofits
 from engine.airtightness.retrofit.model import RetrofitModel
-from engine.inputs.frames import Flags, Floats, any_given, look_up, to_cells, to_frame
+from engine.inputs.frames import Flags, Floats, any_given, figures_in, look_up, to_cells, to_frame
 from engine.inputs.problems import Cell, Columns, Row
 from engine.inputs.records import Record
 from engine.inputs.schema import to_rows
@@ -63,11 +63,9 @@ def assess(
         progress(start / count, "Estimating")
         part = {name: cells[start : start + _ROWS_AT_ONCE] for name, cells in columns.items()}
         for name, cells in _assess_part(part, model, this_year, retrofit, energy).items():
-            earlier = results.setdefault(name, [])
-            earlier += [None] * (start - len(earlier))
-            earlier += cells
-    for cells in results.values():  # a result that no house of the last part has
-        cells += [None] * (count - len(cells))
+            if name not in results:  # an earlier part may have had no house with this result
+                results[name] = [None] * count
+            results[name][start : start + len(cells)] = cells
     return results
 
 

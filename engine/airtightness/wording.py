@@ -32,8 +32,12 @@ def span_text(low: float | None, high: float | None) -> str:
     return "" if low is None else f"{ach50_text(low)} to {ach50_text(high)}"
 
 
+def tighter_pct(before: float, after: float) -> int:
+    return round(100 * (1 - after / before))
+
+
 def change_text(before: float, after: float) -> str:
-    gain = round(100 * (1 - after / before))
+    gain = tighter_pct(before, after)
     return f"{abs(gain)} % {'tighter' if gain > 0 else 'leakier'}" if gain else "no change"
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from engine import audit
 from engine.airtightness import SUBJECT, sources
 from engine.api.options import AnswerOptions, ModelSource, Say, model_file
 from engine.inputs.records import Record
@@ -18,7 +19,7 @@ class HouseOptions(AnswerOptions):
 
 def survey_job(paths: Sequence[Path], options: HouseOptions, say: Say) -> Job:
     model = model_file(options.model)
-    with options.answering() as answers:
+    with options.answering() as answers, audit.loading(SUBJECT, model):
         files = sources.files_in(paths)
         houses, notes = sources.read_houses(files, own_model=bool(model), answers=answers)
     say(*notes)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from engine.inputs.dates import day_in_words
 from engine.inputs.units import Unit
-from engine.inputs.words import listed
+from engine.inputs.words import capitalised, listed
 from engine.results.wording import number, rounded
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def days_in_words(kinds: Sequence[int], *, holidays: bool) -> str:
             names.append((min(group), name))
             left -= group
     text = listed(name for _, name in sorted([*names, *((k, _KINDS_OF_DAY[k]) for k in left)]))
-    return text[0].upper() + text[1:]
+    return capitalised(text)
 
 
 def step_in_words(shift: Shift) -> str:

@@ -1,6 +1,7 @@
 """Checked columns as a data frame to calculate on, and the remarks made about its rows."""
 
 from collections.abc import Callable, Iterable, Mapping
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -35,7 +36,9 @@ def to_frame(fields: Iterable[Field], columns: Columns) -> pd.DataFrame:
 
 
 def to_cells(values: Floats, decimals: int = 3) -> list[Cell]:
-    return [None if value != value else value for value in values.round(decimals).tolist()]
+    cells, known = np.full(len(values), None, object), ~np.isnan(values)
+    cells[known] = values[known].round(decimals)
+    return list(cells.tolist())
 
 
 def any_given(fields: Iterable[Field], columns: Columns) -> Flags | None:
@@ -49,7 +52,20 @@ def any_given(fields: Iterable[Field], columns: Columns) -> Flags | None:
 
 def look_up(keys: Iterable[Any], table: Mapping[Any, float], default: float = np.nan) -> Floats:
     keys = keys.tolist() if isinstance(keys, pd.Series | np.ndarray) else keys
-    return np.array([table.get(key, default) for key in keys], float)
+    return np.array(list(map(table.get, keys, repeat(default))), float)
+
+
+def distinct(*columns: Iterable[Any]) -> tuple[list[tuple[Any, ...]], Rows]:
+    """The different rows of some columns, and which of them each row is. What is worked out once
+    for each of the first reaches every row when it is indexed with the second."""
+    places: dict[tuple[Any, ...], int] = {}
+    rows = [places.setdefault(row, len(places)) for row in zip(*columns, strict=True)]
+    return list(places), np.array(rows, np.intp)
+
+
+def figures_in(results: Columns, name: str, count: int) -> Floats:
+    """A result column as numbers, also where no row has it."""
+    return np.array(results[name], float) if name in results else np.full(count, np.nan)
 
 
 class Remarks:

@@ -35,8 +35,10 @@ def _members(header: str, cells: Sequence[object]) -> list[str]:
 
 def other_columns(values: Row) -> dict[str, float | str]:
     """A row's cells by their headers, in the order of the user's table."""
+    if OTHER_COLUMNS.name not in values:
+        return {}
     try:
-        cells = json.loads(as_text(values.get(OTHER_COLUMNS.name)) or "{}")
+        cells = json.loads(as_text(values[OTHER_COLUMNS.name]))
     except (ValueError, RecursionError):
         return {}
     items = cells.items() if isinstance(cells, dict) else ()

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from engine.inputs.attachments import Attachment
+from engine.inputs.words import capitalised
 
 
 class InputError(Exception):
@@ -41,7 +42,7 @@ class Problem:
 
     @property
     def sentence(self) -> str:
-        return self.message[:1].upper() + self.message[1:]
+        return capitalised(self.message)
 
     def describe(self, label: str) -> str:
         where = f" ({self.place})" if self.place else ""

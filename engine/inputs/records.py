@@ -43,4 +43,7 @@ class Record:
 
 def result_names(records: Iterable[Record]) -> set[str]:
     """The results that any of the records holds."""
-    return set().union(*(record.result or () for record in records))
+    names: set[str] = set()
+    for record in records:  # one call for them all would stop the window
+        names.update(record.result or ())
+    return names

@@ -10,6 +10,7 @@ from engine.inputs.words import key
 FOOT_M = 0.3048
 CFM_L_S = 1000 * FOOT_M**3 / 60
 US_GALLON_L = 3.785411784
+ZERO_C_K = 273.15
 
 
 class UnitSystem(StrEnum):

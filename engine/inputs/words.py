@@ -55,6 +55,11 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def capitalised(text: str) -> str:
+    """As the start of a sentence. Unlike `str.capitalize`, it leaves `ACH50` and `Toronto` be."""
+    return text[:1].upper() + text[1:]
+
+
 def natural_order(text: str) -> str:
     """A sort key under which `House 2` comes before `House 10`."""
     return key(_DIGITS.sub(lambda digits: digits[0].zfill(12), text))

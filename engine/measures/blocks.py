@@ -9,11 +9,10 @@ from engine.measures.economics import Appraisal, Lack, Terms, appraise, package
 from engine.measures.measure import Measure
 from engine.measures.review import Item
 from engine.results.blocks import Column, Table, from_rows
-from engine.results.wording import money, rough_money, rounded, span
+from engine.results.wording import money, payback_text, rough_money, rounded, span
 from engine.site.fuels import FUELS, kwh_per_unit
 
 PACKAGE = "All together"
-_LONGEST_PAYBACK_YEARS = 100
 _ORIGINS = {"typed": "You", "suggested": "An analysis", "finding": "A finding"}
 _NEEDS: dict[Lack, str] = {
     "price": "Enter the price of {fuel} to see the money saved.",
@@ -67,12 +66,6 @@ def energy_text(appraisal: Appraisal, terms: Terms, system: UnitSystem) -> str:
     return "\n".join(lines)
 
 
-def _years(years: float) -> str:
-    if years > _LONGEST_PAYBACK_YEARS:
-        return "never" if years == float("inf") else f"over {_LONGEST_PAYBACK_YEARS}"
-    return rounded(years, 2, most_decimals=1)
-
-
 def _with_range(
     middle: float | None, ends: Iterable[float] | None, show: Callable[[float], str], text: str = ""
 ) -> str:
@@ -103,7 +96,7 @@ class Figures:
             _with_range(one.money, one.money_span, rough_money),
             _with_range(one.emissions_t, None, lambda tonnes: rounded(tonnes, 2, 2)),
             _with_range(one.cost, None, money),
-            _with_range(one.payback_years, one.payback_span, _years),
+            _with_range(one.payback_years, one.payback_span, payback_text),
             _with_range(one.net_present_value, None, rough_money),
         )
 

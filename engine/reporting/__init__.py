@@ -48,9 +48,11 @@ def draft(job: Job, progress: Progress = silent) -> kinds.Draft:
 
 def warnings(draft: kinds.Draft, ending: str) -> list[str]:
     """What the auditor should see before signing. Word finds its own fonts."""
+    if ending != ".pdf":
+        return draft.warnings
     from engine.results.to_pdf import unprintable
 
-    if ending == ".pdf" and (letters := unprintable(draft.report)):
+    if letters := unprintable(draft.report):
         lacking = f"No font on this computer has “{letters[:12]}”, so the PDF shows boxes instead."
         return [*draft.warnings, f"{lacking} Install a font for that script, or save for Word."]
     return draft.warnings

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from engine import audit
+from engine.airtightness.wording import HEAT
 from engine.analysis import Analysis, Assessed
 from engine.benchmarking.energy.fields import EUI
 from engine.inputs.fields import as_text
@@ -22,7 +23,6 @@ SUMMARY = "Summary"
 _LONGEST_SHEET_NAME = 31
 _MOST_SITES_WITH_SUGGESTIONS = 500
 """A larger survey's workbook lists only the measures that the auditor has touched."""
-_GJ = Quantity((Unit("GJ"), Unit("MMBtu", 1.055056)))
 _KW = Quantity((Unit("kW"), Unit("kBtu/h", 0.293071)))
 _KWH, _ACH50 = Quantity((Unit("kWh"),)), Quantity((Unit("ACH50"),))
 
@@ -46,10 +46,10 @@ _LABELS = {
     "meter": _Label("Meter"),
     "ach50": _Label("Measured leakage", _ACH50),
     **_ranged("ach50_estimate ach50_low ach50_high", "Estimated leakage", _ACH50),
-    **_ranged("energy_gj energy_low_gj energy_high_gj", "Energy a year", _GJ),
+    **_ranged("energy_gj energy_low_gj energy_high_gj", "Energy a year", HEAT),
     "design_heat_loss_kw": _Label("Design heat loss", _KW),
     "post_ach50_estimate": _Label("Leakage after the planned work", _ACH50),
-    **_ranged("saving_gj saving_low_gj saving_high_gj", "Saving of the planned work", _GJ),
+    **_ranged("saving_gj saving_low_gj saving_high_gj", "Saving of the planned work", HEAT),
     "site_eui_kwh_m2": _Label("Site EUI", EUI),
     "normalised_site_eui_kwh_m2": _Label("In normal weather", EUI),
     **_ranged("expected_site_eui_kwh_m2 expected_low expected_high", "Expected EUI", EUI),
@@ -147,9 +147,8 @@ def measures_table(job: Job, *, remedies: bool = False, only_touched: bool = Fal
 
     def advised() -> Iterator[tuple[str, Advice]]:
         for kind in KINDS:
-            sites = job.of_kind(kind)
-            for name, site in zip(audit.site_ids(kind, sites), sites, strict=True):
+            for position, site in enumerate(job.of_kind(kind), 1):
                 if site.measures or not only_touched:
-                    yield name, audit.advice_of(site, job.units)
+                    yield audit.site_id(kind, site, position), audit.advice_of(site, job.units)
 
     return summary_table((name, listed(advice), advice.terms) for name, advice in advised())

@@ -10,7 +10,7 @@ _ROOM = 0.05
 
 def around(label: str, *parts: ArrayLike, from_zero: bool = False) -> Axis:
     """With a little room beyond the values. NaN is passed over."""
-    values = np.concatenate([*map(np.ravel, parts), [0] * from_zero])
+    values = np.concatenate([*map(np.ravel, parts), [0] if from_zero else []])
     low, high = float(np.nanmin(values)), float(np.nanmax(values))
     room = _ROOM * (high - low) or 1
     return Axis(label, low if from_zero and not low else low - room, high + room)

@@ -6,6 +6,7 @@ times to lay themselves out, which took two thirds of a chart's time, and the la
 
 import io
 import threading
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
@@ -32,6 +33,7 @@ from matplotlib.transforms import (
     TransformedBbox,
     blended_transform_factory,
 )
+from PIL import Image
 
 from engine.results import blocks
 from engine.results.blocks import (
@@ -160,6 +162,7 @@ _TITLE_IN = 0.14
 _LEGEND_LINE_IN, _LEGEND_KEY_IN = 0.155, 0.4
 _KEY_IN, _KEY_HEIGHT_IN, _GAP_IN = 0.19, 0.083, 0.06
 _LETTER_IN, _LONGEST_LABEL = 0.064, 28
+_PRINTED_DPI = 192
 _DRAWING = threading.Lock()
 
 
@@ -171,11 +174,18 @@ def to_pixels(chart: Chart, size: Inches, dpi: float, palette: Palette) -> tuple
         return bytes(pixels), *canvas.get_width_height(physical=True)
 
 
-def to_file(chart: Chart, size: Inches, kind: str) -> bytes:
-    """`kind` is `svg` or `png`."""
-    buffer = io.BytesIO()
-    with _drawn(chart, size, 192, LIGHT) as canvas:
-        canvas.print_figure(buffer, format=kind, dpi=192)
+def to_svg(chart: Chart, size: Inches) -> str:
+    buffer = io.StringIO()
+    with _drawn(chart, size, _PRINTED_DPI, LIGHT) as canvas:
+        canvas.print_figure(buffer, format="svg", dpi=_PRINTED_DPI)
+    return buffer.getvalue()
+
+
+def to_png(chart: Chart, size: Inches) -> bytes:
+    """Flat colours pack as well by their runs alone, and in half the time."""
+    pixels, width, height = to_pixels(chart, size, _PRINTED_DPI, LIGHT)
+    buffer, picture = io.BytesIO(), Image.frombytes("RGBA", (width, height), pixels).convert("RGB")
+    picture.save(buffer, "PNG", dpi=(_PRINTED_DPI, _PRINTED_DPI), compress_type=zlib.Z_RLE)
     return buffer.getvalue()
 
 

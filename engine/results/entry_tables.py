@@ -71,7 +71,8 @@ def _printed(field: Field, cell: Cell, system: UnitSystem) -> str:
     value = field.export(cell, system)
     if isinstance(field, Number) and isinstance(value, float):
         return trimmed(value, field.decimals, grouped=True)
-    return field.show(cell, system) + " (not used)" * isinstance(cell, Problem)
+    text = field.show(cell, system)
+    return f"{text} (not used)" if isinstance(cell, Problem) else text
 
 
 def entries_tables(

@@ -33,6 +33,7 @@ _MARGIN, _TEXT_INCHES = Inches(0.85), 6.55
 _CHART_INCHES, _PHOTO_INCHES, _LOGO_INCHES = (6.5, 2.1), (3.1, 2.4), (2.6, 0.7)
 _NOTE, _WARNING = "Note", "Warning"
 _TABLE, _TABLE_TEXT, _TABLE_HEADING = "Report Table", "Table Text", "Table Heading"
+_STYLE_OF_LEVEL = {"text": "Normal", "small": _NOTE, "warning": _WARNING}
 _LETTER_INCHES, _PADDING_INCHES, _LONGEST_LINE, _ROWS_KEPT_TOGETHER = 0.068, 0.16, 50, 14
 
 
@@ -74,6 +75,7 @@ def _set_up(document: Document, report: Report) -> None:
     styles["Heading 2"].font.size = Pt(11)
     styles["Caption"].paragraph_format.space_before = Pt(8)
     styles["Caption"].paragraph_format.space_after = Pt(3)
+    styles["Caption"].paragraph_format.keep_with_next = True
     for name, colour, size in (
         (_NOTE, LIGHT.muted, 8),
         (_WARNING, LIGHT.warning, 10),
@@ -141,20 +143,25 @@ def _block(document: Document, block: Block, level: int) -> None:
     if isinstance(block, Subheading):
         document.add_heading(block.text, level + 1)
     elif isinstance(block, Message):
-        document.add_paragraph(block.text, {"small": _NOTE, "warning": _WARNING}.get(block.level))
+        _styled(document.add_paragraph(block.text), _STYLE_OF_LEVEL[block.level])
     elif isinstance(block, Headline):
         _headline(document, block)
     elif isinstance(block, Pictures):
         _photos(document, block)
     else:
         if block.title.strip():
-            document.add_paragraph(block.title, "Caption").paragraph_format.keep_with_next = True
+            _styled(document.add_paragraph(block.title), "Caption")
         if isinstance(block, Chart):
-            drawn = charts.to_file(block, _CHART_INCHES, "png")
+            drawn = charts.to_png(block, _CHART_INCHES)
             _picture(document.add_paragraph(), drawn, _CHART_INCHES, block.title)
         else:
             _table(document, block)
-        document.add_paragraph(block.note, _NOTE)
+        _styled(document.add_paragraph(block.note), _NOTE)
+
+
+def _styled(line: Paragraph, style: str) -> None:
+    """By the style's id, since python-docx searches every style for a name."""
+    line._p.style = style.replace(" ", "")
 
 
 def _picture(line: Paragraph, content: bytes, room: tuple[float, float], alt: str = "") -> None:
@@ -194,7 +201,6 @@ def _table(document: Document, table: Table) -> None:
     grid = document.add_table(len(rows), len(table.columns), _TABLE)
     grid.autofit = False
     widths = _widths(table)
-    heading, plain = (document.styles[name].style_id for name in (_TABLE_HEADING, _TABLE_TEXT))
     for column, width in zip(grid.columns, widths, strict=True):
         column.width = width
     for at, (row, texts) in enumerate(zip(grid.rows, rows, strict=True)):
@@ -202,13 +208,15 @@ def _table(document: Document, table: Table) -> None:
         _keep_whole(row, heads=heads)
         for cell, column, text, width in zip(row.cells, table.columns, texts, widths, strict=True):
             cell.width, line = width, cell.paragraphs[0]
-            # By its id: python-docx searches every style for a name, which is slow for each cell.
-            line._p.style = heading if heads or (last and table.total) else plain
+            _styled(line, _TABLE_HEADING if heads or (last and table.total) else _TABLE_TEXT)
             line.alignment = WD_ALIGN_PARAGRAPH.RIGHT if column.aligned_right else None
             line.paragraph_format.keep_with_next = not last and len(rows) <= _ROWS_KEPT_TOGETHER
-            first, newline, rest = text.partition("\n")
-            line.add_run(first).bold = column.titled or None
-            line.add_run(newline + rest)
+            if column.titled:
+                first, newline, rest = text.partition("\n")
+                line.add_run(first).bold = True
+                line.add_run(newline + rest)
+            else:
+                line.add_run(text)
 
 
 def _keep_whole(row: _Row, *, heads: bool = False) -> None:

@@ -170,8 +170,7 @@ def _as_data(block: Block, *, half: bool) -> dict[str, Any]:
     data: dict[str, Any]
     if isinstance(block, Chart):
         size = _HALF_PAGE_INCHES if half else _FULL_PAGE_INCHES
-        svg = charts.to_file(block, size, "svg").decode()
-        data = {"title": block.title, "note": block.note, "svg": svg}
+        data = {"title": block.title, "note": block.note, "svg": charts.to_svg(block, size)}
     elif isinstance(block, Table):
         rows = block.rows()
         data = {

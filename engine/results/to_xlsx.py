@@ -3,6 +3,7 @@
 import io
 import math
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -64,11 +65,9 @@ def _fitted(value: Value | None) -> Value | None:
     return value[:_LONGEST_CELL] if type(value) is str else value
 
 
-def _cells(column: Column) -> list[Value | None]:
-    too_long = any(
-        type(value) is str and len(value) > _LONGEST_CELL for value in set(column.values)
-    )
-    return list(map(_fitted, column.values) if too_long else column.values)
+def _cells(column: Column) -> Sequence[Value | None]:
+    has_text = str in set(map(type, column.values))
+    return list(map(_fitted, column.values)) if has_text else column.values
 
 
 def _width(column: Column) -> int:
@@ -87,7 +86,7 @@ def _data_sheet(table: Table) -> tuple[pd.DataFrame, dict[str, Any]]:
         "column_formats": {
             c.header: {"num_format": _number_format(c.decimals)}
             for c in columns
-            if c.decimals is not None
+            if c.decimals is not None and c.values.count(None) < len(c.values)
         },
         "comments": {f"{column_letter(i)}1": c.help for i, c in enumerate(columns) if c.help},
     }
@@ -182,7 +181,7 @@ class _Page:
         from engine.results import charts  # a survey's workbook has none: spare it the import
 
         picture = self._picture_stem.with_suffix(f".{self._row}.png")
-        picture.write_bytes(charts.to_file(chart, _CHART_INCHES, "png"))
+        picture.write_bytes(charts.to_png(chart, _CHART_INCHES))
         self.options["images"][f"A{self._row + 1}"] = {
             "path": str(picture),
             "alt_text": chart.title,

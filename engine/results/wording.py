@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable
 
 from engine.inputs.units import CURRENCY
 
+LONGEST_PAYBACK_YEARS = 100
+
 
 def significant(value: float, digits: int) -> float:
     return float(f"{value:.{digits}g}")
@@ -46,6 +48,13 @@ def rough_money(value: float, digits: int = 2) -> str:
 def span(ends: Iterable[float] | None, show: Callable[[float], str] = roughly) -> str:
     """`3 to 5`. Empty without ends."""
     return " to ".join(map(show, ends or ()))
+
+
+def payback_text(years: float) -> str:
+    """Infinite years are those of a measure that saves nothing."""
+    if years > LONGEST_PAYBACK_YEARS:
+        return "never" if math.isinf(years) else f"over {LONGEST_PAYBACK_YEARS}"
+    return rounded(years, 2, most_decimals=1)
 
 
 def p_text(p: float) -> str:

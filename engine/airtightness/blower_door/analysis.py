@@ -6,6 +6,7 @@ The power law Q = C·Δpⁿ is fitted as HOT2000 fits it. Flows are in L/s and p
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,17 +16,18 @@ from engine.airtightness.blower_door.fields import (
     MEASUREMENTS,
     PRESSURISATION,
 )
+from engine.airtightness.cost import infiltration
+from engine.airtightness.cost.infiltration import air_changes_per_hour
 from engine.inputs.frames import Floats, Remarks
 from engine.inputs.problems import Columns, Row, with_cells
 from engine.inputs.records import Record
 from engine.inputs.schema import to_rows
-from engine.inputs.units import CFM_L_S
+from engine.inputs.units import CFM_L_S, ZERO_C_K
 from engine.inputs.words import counted, listed
 
 AIR_DENSITY_KG_M3 = 1.204097
 ASSUMED_EXPONENT = 0.65
 CONFIDENCE = 0.95
-_KELVIN = 273.15
 _NARROWEST_SPAN = 1.2
 """Readings whose highest pressure is under this times their lowest are one point, repeated."""
 
@@ -47,8 +49,17 @@ def exponent_from_area(q50_l_s: float, area_10pa_cm2: float) -> float:
 
 def density_factor(inside_c: float, outside_c: float, *, pressurising: bool) -> float:
     """From the fan's reading to the flow through the envelope."""
-    factor = math.sqrt((outside_c + _KELVIN) / (inside_c + _KELVIN))
+    factor = math.sqrt((outside_c + ZERO_C_K) / (inside_c + ZERO_C_K))
     return 1 / factor if pressurising else factor
+
+
+class Confidence(NamedTuple):
+    """Half the confidence intervals of a fit."""
+
+    mean_ln_pressure: float
+    ln_flow: float
+    """At that pressure, where it is narrowest."""
+    n: float
 
 
 @dataclass(frozen=True)
@@ -57,18 +68,17 @@ class PowerLaw:
     n: float
     r: float | None = None
     """None when the exponent was assumed."""
-    spread: tuple[float, float, float] | None = None
-    """The mean ln Δp, and the confidence limits of ln Q there and of n. None under three points."""
+    confidence: Confidence | None = None
+    """None under three points."""
 
     def flow(self, pressure_pa: float) -> float:
         return float(self.c * pressure_pa**self.n)
 
     def margin(self, pressure_pa: float) -> float | None:
         """Half the confidence interval of ln Q. Every leakage figure is a flow at some pressure."""
-        if self.spread is None:
+        if (fit := self.confidence) is None:
             return None
-        centre, level, slope = self.spread
-        return math.hypot(level, slope * (math.log(pressure_pa) - centre))
+        return math.hypot(fit.ln_flow, fit.n * (math.log(pressure_pa) - fit.mean_ln_pressure))
 
 
 def fit_power_law(pressure_pa: Floats, flow_l_s: Floats) -> PowerLaw:
@@ -80,16 +90,16 @@ def fit_power_law(pressure_pa: Floats, flow_l_s: Floats) -> PowerLaw:
         return PowerLaw(math.exp(y_mean - ASSUMED_EXPONENT * x_mean), ASSUMED_EXPONENT)
     dx, dy = x - x_mean, y - y_mean
     xx, xy, yy = (float(weights @ product) for product in (dx * dx, dx * dy, dy * dy))
-    n, spread = xy / xx, None
+    n, confidence = xy / xx, None
     if freedom := len(x) - 2:
         from scipy.special import stdtrit  # slow to import, and most surveys hold no readings
 
         level = float(stdtrit(freedom, (1 + CONFIDENCE) / 2)) * math.sqrt(
             max(yy - n * xy, 0) / freedom
         )
-        spread = (x_mean, level, level / math.sqrt(xx))
+        confidence = Confidence(x_mean, level, level / math.sqrt(xx))
     return PowerLaw(
-        math.exp(y_mean - n * x_mean), n, xy / math.sqrt(xx * yy) if yy else 0.0, spread
+        math.exp(y_mean - n * x_mean), n, xy / math.sqrt(xx * yy) if yy else 0.0, confidence
     )
 
 
@@ -218,7 +228,7 @@ def analyse(values: Row, volume_m3: float | None) -> Analysis:
         return Analysis(
             {}, ["The test is not used: flow must rise with pressure. Are the columns swapped?"]
         )
-    ach50 = 3.6 * law.flow(50) / volume_m3 if volume_m3 else None
+    ach50 = air_changes_per_hour(law.flow(50), volume_m3) if volume_m3 else None
     if ach50 and ach50 > HIGHEST_ACH50:
         return _impossible(ach50)
     analysis = Analysis(_figures(house, law), [remark for run in tested for remark in _faults(run)])
@@ -226,7 +236,7 @@ def analyse(values: Row, volume_m3: float | None) -> Analysis:
         name: averaged_margin([run.law.margin(at) for run in tested])
         for name, at in MARGINS.items()
     }
-    slopes = [run.law.spread[2] if run.law.spread else None for run in tested]
+    slopes = [run.law.confidence.n if run.law.confidence else None for run in tested]
     analysis.figures |= {
         "ach50": ach50,
         "r": law.r,
@@ -260,7 +270,7 @@ def _from_typed(house: Record, ach50: float | None, volume_m3: float | None) -> 
     """The ACH50 comes first, then the flow, then an area."""
     flow = house.number("q50_l_s") or CFM_L_S * (house.number("cfm50") or 0) or None
     area = house.number("ela_10pa_cm2")
-    q50 = ach50 * volume_m3 / 3.6 if ach50 and volume_m3 else flow
+    q50 = infiltration.flow_l_s(ach50, volume_m3) if ach50 and volume_m3 else flow
     if q50 is None:
         return Analysis() if ach50 else _from_area(house, volume_m3)
     n = exponent_from_area(q50, area) if area else ASSUMED_EXPONENT
@@ -297,7 +307,7 @@ def _from_area(house: Record, volume_m3: float | None) -> Analysis:
 def _with_ach50(figures: Row, remarks: list[str], q50: float, volume_m3: float | None) -> Analysis:
     if not volume_m3:
         return Analysis(figures, [_NO_VOLUME])
-    ach50 = 3.6 * q50 / volume_m3
+    ach50 = air_changes_per_hour(q50, volume_m3)
     if ach50 > HIGHEST_ACH50:
         return _impossible(ach50)
     return Analysis(figures | {"ach50": ach50}, remarks)

@@ -1,6 +1,7 @@
 """A house's blower-door test, as blocks."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from engine.airtightness.blower_door.analysis import Run, runs
 from engine.airtightness.blower_door.analysis import tested as tested_house
 from engine.airtightness.blower_door.fields import CONDITIONS, FLOW, RECORD
 from engine.airtightness.blower_door.levels import LEVELS, METRICS, Level, mismatch, verdict
+from engine.airtightness.cost.infiltration import flow_l_s
 from engine.airtightness.fields import EARLIER_TESTS
 from engine.airtightness.wording import chance_text, change_text, flow
 from engine.inputs import units
@@ -32,20 +34,36 @@ from engine.results.blocks import (
     from_rows,
     series,
 )
+from engine.results.wording import span
 
 _NLA = Quantity((Unit("cm²/m²"), Unit("in²/100 ft²", 6.4516 / 9.290304)))
 NLR = Quantity((Unit("L/(s·m²)"), Unit("cfm/ft²", 5.08)))
-# Result: label, quantity, decimals, and the result that holds its confidence limits.
-_FIGURES = {
-    "ach50": ("ACH50", None, 2, "margin_50pa"),
-    "q50_l_s": ("Flow at 50 Pa", units.FLOW, 0, "margin_50pa"),
-    "ela_10pa_cm2": ("Leakage area at 10 Pa", units.SMALL_AREA, 0, "margin_10pa"),
-    "ela_4pa_cm2": ("Leakage area at 4 Pa", units.SMALL_AREA, 0, "margin_4pa"),
-    "nla_cm2_m2": ("NLA", _NLA, 2, "margin_10pa"),
-    "nlr50_l_s_m2": ("NLR50", NLR, 2, "margin_50pa"),
-    "c": ("C, the flow at 1 Pa", units.FLOW, 1, "margin_1pa"),
-    "n": ("n", None, 3, "margin_n"),
-    "r": ("r", None, 4, ""),
+
+
+class _Result(NamedTuple):
+    label: str
+    decimals: int
+    margin: str = ""
+    """The result that holds its confidence limits."""
+    quantity: Quantity = Quantity((Unit(""),))
+
+    def header(self, system: UnitSystem) -> str:
+        return ", ".join(filter(None, (self.label, self.quantity.shown_in(system).symbol)))
+
+    def text(self, value: float, system: UnitSystem) -> str:
+        return f"{self.quantity.shown_in(system).from_si(value):,.{self.decimals}f}"
+
+
+_RESULTS = {
+    "ach50": _Result("ACH50", 2, "margin_50pa"),
+    "q50_l_s": _Result("Flow at 50 Pa", 0, "margin_50pa", units.FLOW),
+    "ela_10pa_cm2": _Result("Leakage area at 10 Pa", 0, "margin_10pa", units.SMALL_AREA),
+    "ela_4pa_cm2": _Result("Leakage area at 4 Pa", 0, "margin_4pa", units.SMALL_AREA),
+    "nla_cm2_m2": _Result("NLA", 2, "margin_10pa", _NLA),
+    "nlr50_l_s_m2": _Result("NLR50", 2, "margin_50pa", NLR),
+    "c": _Result("C, the flow at 1 Pa", 1, "margin_1pa", units.FLOW),
+    "n": _Result("n", 3, "margin_n"),
+    "r": _Result("r", 4),
 }
 _VERDICTS = {
     "met": "{level} is met.",
@@ -70,8 +88,8 @@ def blower_door_blocks(record: Record, system: UnitSystem) -> list[Block]:
     tested, ach50 = runs(record), record.number("ach50")
     blocks: list[Block] = []
     if ach50 is not None:
-        span = _limits(record, "ach50", 1, 2)
-        detail = f"95 % limits: {span}" if span else "Blower-door test"
+        limits = _limits(record, "ach50", system)
+        detail = f"95 % limits: {limits}" if limits else "Blower-door test"
         said = (level_sentence(record, system), progress_sentence(record), _origin(record, tested))
         figure = Figure("Measured", f"{ach50:.2f}", "ACH50", "measured", detail)
         blocks.append(Headline((figure,), " ".join(filter(None, said))))
@@ -137,7 +155,7 @@ def _volume_is_assumed(record: Record) -> bool:
 def _to_reach(record: Record, level: Level, system: UnitSystem) -> str:
     sentence, volume = f"{level.name} allows {level.limits[0]:g} ACH50", volume_used_m3(record)
     if volume:
-        allowed = flow(level.limits[0] * volume / 3.6, system)
+        allowed = flow(flow_l_s(level.limits[0], volume), system)
         sentence += f", which is {allowed} {units.FLOW.shown_in(system).symbol} at 50 Pa"
     if (chance := record.number("level_chance_pct")) is None:
         return f"{sentence}. Only a test can show that it is met."
@@ -153,11 +171,11 @@ def _level_table(record: Record, system: UnitSystem) -> list[Block]:
         return []
     rows = []
     for name, limit in zip(METRICS, level.limits, strict=False):
-        label, quantity, _, _ = _FIGURES[name]
-        unit = quantity.shown_in(system) if quantity else Unit("")
         if (value := record.number(name)) is not None:
-            header = f"{label}, {unit.symbol}" if quantity else label
-            rows.append((header, *(f"{unit.from_si(one):.2f}" for one in (value, limit))))
+            result = _RESULTS[name]
+            rows.append(
+                (result.header(system), result.text(value, system), result.text(limit, system))
+            )
     note = "Any one of the limits meets the level. " if len(rows) > 1 else ""
     note += f"The limits were read in {level.source}, not in the code's own text."
     heads = ("", Column("Measured", right=True), Column("Limit", right=True))
@@ -194,32 +212,24 @@ def _history_table(record: Record) -> list[Block]:
     return [from_rows("All tests of the house", ("Day", Column("ACH50", (), 2)), rows, narrow=True)]
 
 
-def _limits(record: Record, name: str, scale: float, decimals: int) -> str:
-    value, margin = record.number(name), record.number(_FIGURES[name][3])
+def _limits(record: Record, name: str, system: UnitSystem) -> str:
+    result = _RESULTS[name]
+    value, margin = record.number(name), record.number(result.margin)
     if value is None or margin is None:
         return ""
-    ends = (
-        (value - margin, value + margin)
-        if name == "n"
-        else (value / math.exp(margin), value * math.exp(margin))
-    )
-    return " to ".join(f"{end * scale:,.{decimals}f}" for end in ends)
+    if name == "n":
+        ends = value - margin, value + margin
+    else:
+        ends = value / math.exp(margin), value * math.exp(margin)
+    return span(ends, lambda end: result.text(end, system))
 
 
 def _figures_table(record: Record, system: UnitSystem) -> Table:
-    rows = []
-    for name, (label, quantity, decimals, _) in _FIGURES.items():
-        if (value := record.number(name)) is not None:
-            unit = quantity.shown_in(system) if quantity else None
-            scale = unit.from_si(1) if unit else 1
-            text = f"{value * scale:,.{decimals}f}"
-            rows.append(
-                (
-                    f"{label}, {unit.symbol}" if unit else label,
-                    text,
-                    _limits(record, name, scale, decimals),
-                )
-            )
+    rows = [
+        (result.header(system), result.text(value, system), _limits(record, name, system))
+        for name, result in _RESULTS.items()
+        if (value := record.number(name)) is not None
+    ]
     labels, values, limits = zip(*rows, strict=True)
     columns = [Column("Figure", labels), Column("Value", values, right=True)]
     if not any(limits):

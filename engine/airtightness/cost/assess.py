@@ -18,7 +18,16 @@ from engine.airtightness.estimate.places import city_key, distance_km, first_kno
 from engine.airtightness.fields import USUAL_CEILING_HEIGHT_M
 from engine.airtightness.present import present_figure
 from engine.inputs.dates import DAYS_IN_MONTH
-from engine.inputs.frames import Flags, Floats, Remarks, any_given, look_up, to_cells, to_frame
+from engine.inputs.frames import (
+    Flags,
+    Floats,
+    Remarks,
+    any_given,
+    distinct,
+    look_up,
+    to_cells,
+    to_frame,
+)
 from engine.inputs.problems import Cell, Columns
 from engine.inputs.records import Record
 from engine.site.stations import stations
@@ -77,7 +86,7 @@ def assess_cost(
     """The air change of every located house with a figure. Those with a price or an entry about
     their exposure also get what the leaks cost, with all that it rests on."""
     given, volume = to_frame(FIELDS, columns), houses["volume_m3"].to_numpy()
-    q50_l_s = ach50 * volume / 3.6
+    q50_l_s = infiltration.flow_l_s(ach50, volume)
     names, weather, positions = climates(
         houses, given["own_climate"].tolist(), given["climate_station"].tolist()
     )
@@ -140,14 +149,12 @@ def climates(
         ).tolist()
         for axis in ("latitude", "longitude")
     ]
-    asked = zip(
-        own, named, houses["city"].tolist(), houses["province"].tolist(), *position, strict=True
+    places, rows = distinct(
+        own, named, houses["city"].tolist(), houses["province"].tolist(), *position
     )
-    order: dict[tuple[str, str, str, str, float, float], int] = {}
-    rows = [order.setdefault(one, len(order)) for one in asked]
-    found = [_climate(*one) for one in order]
+    found = [_climate(*place) for place in places]
     values = np.array([np.concatenate(one[1:]) for one in found]).reshape(-1, 26)[rows]
-    return [found[row][0] for row in rows], values[:, :24], values[:, 24:]
+    return [found[row][0] for row in rows.tolist()], values[:, :24], values[:, 24:]
 
 
 def _climate(
@@ -184,12 +191,12 @@ def weather_factors(positions: Floats) -> Floats:
     """ASHRAE 62.2's, for its station nearest to each position."""
     table = _tabulated_factors()
 
-    @cache
     def nearest(latitude: float, longitude: float) -> float:
         distances = distance_km(table, latitude, longitude)
         return table[distances.argmin(), 2] if distances.min() <= _FARTHEST_FACTOR_KM else np.nan
 
-    return np.array([nearest(*one) for one in np.nan_to_num(positions).tolist()])
+    places, rows = distinct(*np.nan_to_num(positions).T.tolist())
+    return np.array([nearest(*place) for place in places])[rows]
 
 
 def typed_or(typed: pd.Series, otherwise: Floats) -> Floats:
@@ -299,6 +306,17 @@ def range_factors(ach50: float, low: float, high: float) -> tuple[float, float]:
         math.hypot(math.log(end / ach50), math.log(METHOD_UNCERTAINTY)) for end in (low, high)
     )
     return math.exp(-down), math.exp(up)
+
+
+def fan_needed_l_s(record: Record, ach50: float, *, balanced: bool = True) -> float | None:
+    """What ASHRAE 62.2 would ask of a fan if the house leaked that much."""
+    total, leaks = record.number("ventilation_total_l_s"), record.number("ventilation_leaks_l_s")
+    if total is None or leaks is None or (now := present_figure(record)) is None:
+        return None
+    exterior = (record.number("used_exterior_pct") or 100) / 100
+    return float(
+        infiltration.fan_l_s(total, leaks * ach50 / now.ach50, exterior, balanced=balanced)
+    )
 
 
 def likely_range(record: Record, name: str) -> tuple[float, float] | None:

@@ -5,24 +5,35 @@ that Natural Resources Canada's module in ESP-r documents for HOT2000.
 """
 
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.inputs.dates import DAYS_IN_MONTH
 from engine.inputs.frames import Floats
-from engine.inputs.units import CFM_L_S, FOOT_M
+from engine.inputs.units import CFM_L_S, FOOT_M, ZERO_C_K
 
 INDOOR_C = 20.0
 USUAL_EXPONENT = 0.67
+Amount = TypeVar("Amount", float, Floats)
 
-_KELVIN, _GRAVITY_M_S2, _INDOOR_AIR_KG_M3 = 273.15, 9.81, 1.204
+_M3_H_IN_L_S = 3.6
+_GRAVITY_M_S2, _INDOOR_AIR_KG_M3 = 9.81, 1.204
 _STATION_HEIGHT_M, _STATION_ROUGHNESS_M, _COMMON_WIND_AT_M = 10.0, 0.03, 60.0
 _FLUE_ABOVE_CEILING_M, _FLUE_SHELTER = 1.5, 0.9
 _LARGEST_FLUE_SHARE = 0.5
 """A test that found less than twice the flue's own flow did not find it wide open."""
 _FAN_EXPONENT, _TO_HOT2000 = 0.55, 1.03
 """Chosen to agree with HOT2000 on NRCan's archetypes. ASHRAE's rule has an exponent of 0.5."""
+
+
+def flow_l_s(air_changes_per_hour: Amount, volume_m3: Amount) -> Amount:
+    return air_changes_per_hour * volume_m3 / _M3_H_IN_L_S
+
+
+def air_changes_per_hour(flow_l_s: Amount, volume_m3: Amount) -> Amount:
+    return _M3_H_IN_L_S * flow_l_s / volume_m3
 
 
 @dataclass(frozen=True)
@@ -87,7 +98,7 @@ def site_wind_m_s(station_m_s: ArrayLike, height_m: ArrayLike, roughness_m: Arra
 
 def flow(c: ArrayLike, leaks: Leaks, outdoor_c: ArrayLike, wind_m_s: ArrayLike) -> Floats:
     """In the unit of `c`. `wind_m_s` is at the house, with its shelter already applied."""
-    indoor_k, outdoor_k = INDOOR_C + _KELVIN, np.add(outdoor_c, _KELVIN)
+    indoor_k, outdoor_k = INDOOR_C + ZERO_C_K, np.add(outdoor_c, ZERO_C_K)
     air_kg_m3 = _INDOOR_AIR_KG_M3 * indoor_k / outdoor_k
     stack_pa = air_kg_m3 * _GRAVITY_M_S2 * leaks.height_m * np.abs(1 - outdoor_k / indoor_k)
     wind_pa = air_kg_m3 / 2 * np.square(wind_m_s)

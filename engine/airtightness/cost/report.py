@@ -168,9 +168,7 @@ def _by_month(record: Record, name: str, title: str, label: str, scale: float) -
 
 def _ventilation(record: Record, now: PresentFigure | None, system: UnitSystem) -> list[Block]:
     total, leaks = record.number("ventilation_total_l_s"), record.number("ventilation_leaks_l_s")
-    if now is None or leaks is None:
-        return []
-    if total is None:
+    if now is None or leaks is None or total is None:
         return []
     cases = {f"Now, {now.basis}": now.ach50}
     cases |= {"Now, at the tight end of the range": now.low} if now.basis == "estimated" else {}
@@ -182,17 +180,11 @@ def _ventilation(record: Record, now: PresentFigure | None, system: UnitSystem) 
     }
     later["Sealed to the target"] = "target_ach50"
     cases |= {case: ach50 for case, name in later.items() if (ach50 := record.number(name))}
-    share, unit = (
-        (record.number("used_exterior_pct") or 100) / 100,
-        units.FLOW.shown_in(system).symbol,
-    )
+    unit = units.FLOW.shown_in(system).symbol
 
     def fans(*, balanced: bool) -> list[str]:
-        needs = (
-            infiltration.fan_l_s(total, leaks * a / now.ach50, share, balanced=balanced)
-            for a in cases.values()
-        )
-        return [flow(float(need), system) for need in needs]
+        needs = (assess.fan_needed_l_s(record, one, balanced=balanced) for one in cases.values())
+        return [flow(need or 0, system) for need in needs]
 
     origin = (
         "the standard’s for its nearest station"

@@ -1,6 +1,5 @@
 """Yearly energy, the packages' savings and the suggested measures, for a table of houses."""
 
-from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +11,7 @@ from engine.airtightness.energy.balance import PARTS, Saving
 from engine.airtightness.energy.fields import BILLED, HOT2000_RESULTS, saved_results
 from engine.airtightness.energy.inputs import Planned
 from engine.airtightness.energy.model import EnergyModel, HeatBalances, Ranged
+from engine.airtightness.energy.network import Work
 from engine.airtightness.energy.rates import KWH_IN_GJ, Rates, fuel_columns
 from engine.airtightness.model import Estimate
 from engine.airtightness.retrofit.fields import FIELDS as RETROFIT_FIELDS
@@ -31,14 +31,13 @@ _BELIEVABLE_BILL = (0.2, 4.0)
 class _Outcome:
     """A saving by fuel, in GJ a year. `new_fuel_gj` is more of the fuel that is changed to."""
 
+    work: Work
     saving: Saving
-    gj: Ranged
     fuel_gj: Floats
     electricity_gj: Floats
     new_fuel_gj: Floats
     cost: Floats
     co2e_kg: Floats
-    from_estimate: Floats
 
 
 def assess_energy(
@@ -167,18 +166,17 @@ def _outcome(balances: HeatBalances, planned: Planned, rates: Rates) -> _Outcome
         (worth(fuel, fuel_gj, electricity_gj) - worth(new_fuel, new_fuel_gj)) * known
         for worth in (rates.cost, rates.co2e_kg)
     )
-    gj = balances.saving_range(
-        saving.by_measure_gj, saving.total_gj, work.from_estimate, work.by_the_way
-    )
-    return _Outcome(
-        saving, gj, fuel_gj, electricity_gj, new_fuel_gj, cost, co2e_kg, work.from_estimate
-    )
+    return _Outcome(work, saving, fuel_gj, electricity_gj, new_fuel_gj, cost, co2e_kg)
 
 
 def _package(balances: HeatBalances, planned: Planned, rates: Rates) -> Figures:
     """Its total, and what each of its measures would save alone."""
     whole = _outcome(balances, planned, rates)
-    figures = _ranged("saving", "gj", whole.gj) | {"saving": whole.cost, "co2e_kg": whole.co2e_kg}
+    uncertain, saving = whole.work.from_estimate, whole.saving
+    total = balances.saving_range(
+        saving.by_measure_gj, saving.total_gj, uncertain, whole.work.by_the_way
+    )
+    figures = _ranged("saving", "gj", total) | {"saving": whole.cost, "co2e_kg": whole.co2e_kg}
     figures |= _by_fuel("saving", whole)
     now = balances.balance
     heat = (now.plant.fuel_for(1.0), now.plant.electricity_for(1.0))
@@ -187,9 +185,8 @@ def _package(balances: HeatBalances, planned: Planned, rates: Rates) -> Figures:
         "cost": rates.cost(rates.heating_fuel, *heat) / sum(heat) * known,
         "co2e_kg": rates.co2e_kg(rates.heating_fuel, *heat) / sum(heat) * known,
     }
-    uncertain = whole.from_estimate
     for at, measure in enumerate(MEASURES):
-        alone = whole.saving.by_measure_gj * (np.arange(len(MEASURES)) == at)
+        alone = saving.by_measure_gj * (np.arange(len(MEASURES)) == at)
         if not alone.any():
             continue
         gj = balances.saving_range(alone, alone[:, at], uncertain * (measure == "air"))
@@ -221,13 +218,16 @@ def _suggested(balances: HeatBalances, ach50: Estimate, target: Floats, rates: R
     houses, energy_gj = balances.houses, balances.balance.energy_gj
     figures: Figures = {}
     together: dict[str, Any] = {"ach50": ach50.ach50}  # none takes credit for tightening
-    for name, suits, planned in _candidates(balances, target):
+    for name, (suits, planned) in suggestions.candidates(houses, balances.ach50, target).items():
+        if not suits.any():
+            continue
         one = _outcome(balances, {"ach50": ach50.ach50, **planned}, rates)
-        gj = one.gj
-        if name != "air":
-            gj = balances.saving_range(one.saving.by_measure_gj, gj.middle, np.zeros(len(suits)))
+        if name == "air":
+            gj = _sealing_range(balances, one.saving, ach50, target < ach50.ach50)
         else:
-            gj = _sealing_range(balances, one, ach50, target < ach50.ach50)
+            gj = balances.saving_range(
+                one.saving.by_measure_gj, one.saving.total_gj, np.zeros(len(suits))
+            )
         keep = suits & suggestions.is_worthwhile(name, houses, gj.middle / energy_gj, one.cost)
         if name == "heating":
             keep &= np.isnan(figures.get("suggested_heat_pump_gj", energy_gj * np.nan))
@@ -248,29 +248,19 @@ def _suggested(balances: HeatBalances, ach50: Estimate, target: Floats, rates: R
         for end in ("_low", "_high")
     )
     alone = np.maximum(np.abs(whole.saving.by_measure_gj).sum(axis=1), 1e-9)
-    low, high = (whole.gj.middle * end / alone for end in ends)
-    return figures | _ranged("at_stake", "gj", Ranged(whole.gj.middle, low, high)) | {
+    low, high = (whole.saving.total_gj * end / alone for end in ends)
+    return figures | _ranged("at_stake", "gj", Ranged(whole.saving.total_gj, low, high)) | {
         "at_stake_cost": np.where(np.isnan(rates.heating_per_gj), np.nan, whole.cost)
     }  # fmt: skip
 
 
-def _candidates(
-    balances: HeatBalances, target: Floats
-) -> Iterator[tuple[str, Flags, Mapping[str, Any]]]:
-    for name, (suits, planned) in suggestions.candidates(
-        balances.houses, balances.ach50, target
-    ).items():
-        if suits.any():
-            yield name, suits, planned
-
-
 def _sealing_range(
-    balances: HeatBalances, sealing: _Outcome, ach50: Estimate, to_target: Flags
+    balances: HeatBalances, sealing: Saving, ach50: Estimate, to_target: Flags
 ) -> Ranged:
     """A share cut from an estimated ACH50 is as uncertain as the estimate, and a cut to a target
     far more so."""
     uncertain = (to_target & ~balances.measured).astype(float)
-    gj = balances.saving_range(sealing.saving.by_measure_gj, sealing.gj.middle, uncertain)
+    gj = balances.saving_range(sealing.by_measure_gj, sealing.total_gj, uncertain)
     below, above = (
         np.hypot(end - gj.middle, np.where(to_target, 0, gj.middle * (start / ach50.ach50 - 1)))
         for end, start in ((gj.low, ach50.low), (gj.high, ach50.high))

@@ -9,11 +9,18 @@ from engine.airtightness.energy.report import heating_fuel, stored
 from engine.airtightness.fields import HOUSE
 from engine.airtightness.present import present_figure
 from engine.airtightness.retrofit.fields import PACKAGES
-from engine.airtightness.wording import HEAT, ach50_text, change_text, insulation_text, rounded_in
+from engine.airtightness.wording import (
+    HEAT,
+    ach50_text,
+    change_text,
+    insulation_text,
+    rounded_in,
+    tighter_pct,
+)
 from engine.inputs.problems import Row, with_cells
 from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
-from engine.inputs.words import listed
+from engine.inputs.words import capitalised, listed
 from engine.measures.measure import WHOLE, Loads, Measure, saving_cells
 from engine.site.heating_price import HEATING_FUELS
 
@@ -140,7 +147,7 @@ def _planned(record: Record, letter: str, system: UnitSystem, *, counts: bool) -
 
 def _planned_part(record: Record, prefix: str, part: str, key: str, system: UnitSystem) -> Measure:
     words = work_texts(record, prefix, system).get(part, SUGGESTED[part])
-    cells = _common(part, counts=True) | {"name": words[0].upper() + words[1:]}
+    cells = _common(part, counts=True) | {"name": capitalised(words)}
     by_fuel = (
         _by_fuel(record, record.number(f"{prefix}{part}_gj") or 0)
         if part in PARTS
@@ -154,9 +161,9 @@ def _airtightness_after(record: Record, prefix: str) -> str | None:
     if after is None or record.number(f"{prefix}ach50"):
         return None
     now = present_figure(record)
-    gain = change_text(now.ach50, after) if now else ""
-    if not gain.endswith("tighter"):
+    if now is None or tighter_pct(now.ach50, after) <= 0:
         return None
+    gain = change_text(now.ach50, after)
     return f"With the sealing that owners usually add, such work leaves a house about {gain}."
 
 

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 import resources
+from engine.airtightness.cost.infiltration import air_changes_per_hour
 from engine.airtightness.energy import inputs, network
 from engine.airtightness.energy.balance import AIR, PARTS, Balance, Saving
 from engine.airtightness.energy.inputs import Planned
@@ -145,7 +146,7 @@ class HeatBalances:
             rows = look_up(houses[name], codes, 0)
             known += [rows == row for row in codes.values()]
         natural = houses["natural_ach"].to_numpy()
-        for ach in (natural, natural + houses["fans_l_s"].to_numpy() * 3.6 / volume):
+        for ach in (natural, natural + air_changes_per_hour(houses["fans_l_s"].to_numpy(), volume)):
             known.append(np.nan_to_num(np.log((ach + 0.02) / (self.ach50 / 20 + 0.02))))
         out = self._out
         guesses = (out["losses"], out["design"], out["gains"], self._house.inputs)

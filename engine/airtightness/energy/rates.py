@@ -1,13 +1,12 @@
 """What a GJ of each fuel costs and emits at each house, by the rules that every site shares."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from engine.airtightness.energy.fields import EMISSION_FACTORS, PRICES
-from engine.inputs.frames import Floats, Ints, Rows, look_up
+from engine.inputs.frames import Floats, Ints, Rows, distinct, look_up
 from engine.inputs.problems import Columns, with_cells
 from engine.measures.economics import Terms
 from engine.site.heating_price import HEATING_FUELS
@@ -67,10 +66,9 @@ def rates_of(columns: Columns, houses: pd.DataFrame) -> Rates:
     if any(abroad):  # in Canada the province settles the grid
         for name in {"city", "state", "country"} & columns.keys():
             entries[name] = [c if a else None for c, a in zip(columns[name], abroad, strict=True)]
-    order: dict[tuple[Any, ...], int] = {}
-    rows = [order.setdefault(one, len(order)) for one in zip(*entries.values(), strict=True)]
-    tables = np.full((2, len(order), _NO_FUEL + 1), np.nan)
-    for row, cells in enumerate(order):
+    cases, rows = distinct(*entries.values())
+    tables = np.full((2, len(cases), _NO_FUEL + 1), np.nan)
+    for row, cells in enumerate(cases):
         terms = Terms.of(with_cells({}, dict(zip(entries, cells, strict=True))), {})
         for column, fuel in enumerate(HEATING_FUELS.values()):
             if fuel in terms.prices:

@@ -58,17 +58,18 @@ def located(
     of their place, if any, is `abroad_in`."""
     houses = to_frame(DESCRIPTION, columns)
     remarks = Remarks(len(houses))
-    bad = {
-        name: np.array([type(cell) is Problem for cell in columns.get(name, ())] or False)
-        | np.zeros(len(houses), bool)
-        for name in ("ceiling_height_m", "test_year")
-    }
+
+    def is_bad(name: str) -> Flags:
+        return np.array(
+            [type(cell) is Problem for cell in columns.get(name, [None] * len(houses))], bool
+        )
+
     houses["heated_floor_area_m2"], houses["area_in_doubt"] = _floor_area(houses, remarks)
-    houses["volume_m3"] = _volume(houses, bad, remarks)
+    houses["volume_m3"] = _volume(houses, is_bad("ceiling_height_m"), remarks)
     if DAY.name in columns:
         days = [int(day[:4]) if isinstance(day, str) else np.nan for day in columns[DAY.name]]
         houses["test_year"] = houses["test_year"].fillna(pd.Series(days, dtype=float))
-    houses["test_year"] = _year(houses, bad["test_year"], this_year, remarks)
+    houses["test_year"] = _year(houses, is_bad("test_year"), this_year, remarks)
     find = cache(partial(whereabouts, usually_canada=usually_canada))
     given = (houses[name].tolist() for name in ("country", "state", "province", "fsa"))
     found = list(map(find, *given))
@@ -122,12 +123,12 @@ def _floor_area(houses: pd.DataFrame, remarks: Remarks) -> tuple[Floats, Flags]:
     return np.where(used, whole, heated), matters
 
 
-def _volume(houses: pd.DataFrame, bad: dict[str, Flags], remarks: Remarks) -> np.ndarray:
+def _volume(houses: pd.DataFrame, bad_height: Flags, remarks: Remarks) -> np.ndarray:
     volume, area, height = (
         houses[name].to_numpy()
         for name in ("volume_m3", "heated_floor_area_m2", "ceiling_height_m")
     )
-    assumed = np.isnan(volume) & np.isnan(height) & ~np.isnan(area) & ~bad["ceiling_height_m"]
+    assumed = np.isnan(volume) & np.isnan(height) & ~np.isnan(area) & ~bad_height
     remarks.add(
         assumed,
         f"The volume assumes ceilings of {USUAL_CEILING_HEIGHT_M} m (8.2 ft): none were given.",
@@ -167,7 +168,8 @@ def _remark_on_spans(
                 f"{low:,.{int(high < 100)}f} to {high:,.{int(high < 100)}f} {si.symbol}, or "
                 f"{us.from_si(low):,.0f} to {us.from_si(high):,.0f} {us.symbol}"
             )
-        outside = (values < low) | (values > high + _YEARS_AHEAD * (name == "year_built"))
+        highest = high + _YEARS_AHEAD if name == "year_built" else high
+        outside = (values < low) | (values > highest)
         remarks.add(
             outside & complete,
             f"Outside the data: the model knows the {field.label.lower()} from {span}. "

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from engine.airtightness.fields import HOUSE
-from engine.inputs.frames import Floats, Remarks
+from engine.inputs.frames import Floats, Remarks, distinct
 from engine.inputs.units import UnitSystem
 from engine.inputs.words import key, listed
 from engine.site.places import BY_POSTAL_LETTER, Town, locate
@@ -89,12 +89,10 @@ class Places:
         province where only the place names it."""
         position = (houses[name].fillna(0).tolist() for name in ("latitude", "longitude"))
         areas = [code[:3] for code in houses["fsa"].tolist()]
-        asked = zip(
-            houses["province"].tolist(), areas, houses["city"].tolist(), *position, strict=True
+        places, rows = distinct(
+            houses["province"].tolist(), areas, houses["city"].tolist(), *position
         )
-        order: dict[tuple[str, str, str, float, float], int] = {}
-        rows = np.array([order.setdefault(one, len(order)) for one in asked], int)
-        found, numbers = [self._find(*one) for one in order], [*REGION, *AREA, *TOWN]
+        found, numbers = [self._find(*place) for place in places], [*REGION, *AREA, *TOWN]
         values = np.array([self._values(one) for one in found]).reshape(-1, len(numbers))[rows]
         hdd18 = values[:, REGION.index("region_hdd18")]
         np.copyto(hdd18, houses["hdd18"].to_numpy(), where=np.isnan(hdd18))

@@ -13,7 +13,7 @@ from engine.airtightness.blower_door.blocks import (
     volume_used_m3,
 )
 from engine.airtightness.cost import infiltration
-from engine.airtightness.cost.assess import likely_range
+from engine.airtightness.cost.assess import fan_needed_l_s, likely_range
 from engine.airtightness.energy import report as energy
 from engine.airtightness.energy.measures import measures
 from engine.airtightness.estimate.peers import peers_text
@@ -103,7 +103,7 @@ def _leakage(record: Record, model: AirtightnessModel, system: UnitSystem) -> li
 def _hole_cm2(record: Record) -> float | None:
     """The equivalent leakage area, with the usual exponent where the test gave none."""
     n = analysis.ASSUMED_EXPONENT
-    q50 = (record.number("ach50") or 0) * (volume_used_m3(record) or 0) / 3.6
+    q50 = infiltration.flow_l_s(record.number("ach50") or 0, volume_used_m3(record) or 0)
     return record.number("ela_10pa_cm2") or analysis.equivalent_leakage_area_cm2(q50 / 50**n, n)
 
 
@@ -140,19 +140,10 @@ def _safety(record: Record, system: UnitSystem) -> list[Block]:
 
 
 def _fresh_air(record: Record, system: UnitSystem) -> str:
-    total, leaks = record.number("ventilation_total_l_s"), record.number("ventilation_leaks_l_s")
-    now, sealed = (
-        present_figure(record),
-        record.number("post_ach50") or record.number("suggested_ach50"),
-    )
-    if total and leaks and now and sealed:
-        exterior = (record.number("used_exterior_pct") or 100) / 100
-        fan = float(
-            infiltration.fan_l_s(total, leaks * sealed / now.ach50, exterior, balanced=True)
-        )
-        if fan >= 1:
-            need = f"{flow(fan, system)} {units.FLOW.shown_in(system).symbol}"
-            return f"Once sealed, the house will need about {need} of fresh air from a ventilator."
+    sealed = record.number("post_ach50") or record.number("suggested_ach50")
+    if sealed and (fan := fan_needed_l_s(record, sealed)) and fan >= 1:
+        need = f"{flow(fan, system)} {units.FLOW.shown_in(system).symbol}"
+        return f"Once sealed, the house will need about {need} of fresh air from a ventilator."
     return (
         "A tighter house needs fresh air: run the kitchen and bathroom fans, and have a ventilator "
         "fitted if the windows fog up."
@@ -198,8 +189,7 @@ def sources(records: Sequence[Record]) -> list[str]:
 def gist(records: Sequence[Record], system: UnitSystem) -> list[str]:
     if len(records) == 1:
         return _one_house(records[0], system)
-    tested = [ach50 for r in records if (ach50 := r.number("ach50"))]
-    untested = [a for r in records if not r.number("ach50") and (a := r.number("ach50_estimate"))]
+    tested, untested = survey.tested_and_estimated(records)
     sentences = [
         f"{counted(len(values), 'house')} {how}: "
         f"{'it' if len(values) == 1 else 'the middle one'} leaks {about}"

@@ -44,11 +44,10 @@ _ADVICE = {
     ENERGY: (
         "The yearly energy, the design heat loss and the savings come from a heat balance whose "
         "coefficients were fitted to HOT2000's results; its card is below. The leaks alone are "
-        "infiltration by Walker and Wilson's AIM-2 on monthly mean weather, beside the "
-        "fans (Environment and "
-        "Climate Change Canada's typical years, or a weather file), heated to a base of 18 °C; "
-        "cooling is not counted. The likely range joins the ACH50's with a judged factor of 1.5 "
-        "for the method. Emission factors are EPA's for the place. "
+        "the infiltration that Walker and Wilson's AIM-2 gives beside the fans, heated to a base "
+        "of 18 °C. Its monthly weather is from Environment and Climate Change Canada's typical "
+        "years, or from a weather file. Cooling is not counted. The likely range joins the "
+        "ACH50's with a judged factor of 1.5 for the method. Emission factors are EPA's for the place. "
         "Ventilation follows ASHRAE 62.2-2019 as OpenStudio-HPXML codes it."
     ),
     RETROFIT: (

@@ -105,19 +105,17 @@ def _table(
     title: str, houses: Named, figures: Figures, prefixes: Sequence[str] = (), **more: Column
 ) -> Table:
     results = [record.result or {} for _, record in houses]
-    if prefixes:
-        rows = [
-            [result.get(start + name) for name in figures]
-            for result, start in zip(results, prefixes, strict=True)
-        ]
-    else:
-        stored = [_STORED_AS.get(name, name) for name in figures]
-        rows = [list(map(result.get, stored)) for result in results]
-    cells: dict[str, Any] = dict(zip(figures, zip(*rows, strict=True), strict=False))
-    for name in _ALSO_TYPED & cells.keys():
-        cells[name] = [record.number(name) for _, record in houses]
+
+    def cells(name: str) -> list[Any]:
+        if prefixes:
+            return [one.get(start + name) for one, start in zip(results, prefixes, strict=True)]
+        if name in _ALSO_TYPED:
+            return [record.number(name) for _, record in houses]
+        stored = _STORED_AS.get(name, name)
+        return [result.get(stored) for result in results]
+
     numbers = (
-        Column(name, list(cells.get(name, ())), decimals, help=meaning)
+        Column(name, cells(name), decimals, help=meaning)
         for name, (decimals, meaning) in figures.items()
     )
     ids = Column("house_id", [name for name, _ in houses], help="The house's ID, or its position.")

@@ -131,10 +131,15 @@ def _side_by_side(columns: Sequence[Column], room: int) -> Iterator[list[Column]
 _FEWEST_IN_A_CHART, _LEAKIEST_SHOWN = 5, 10
 
 
-def overview_blocks(records: Sequence[Record], *, leakiest: bool = True) -> list[Block]:
-    """Measured and estimated houses are never pooled."""
+def tested_and_estimated(records: Sequence[Record]) -> tuple[list[float], list[float]]:
+    """The ACH50 of each house that has one. The two kinds are never pooled."""
     tested = [ach50 for r in records if (ach50 := r.number("ach50"))]
-    untested = [a for r in records if not r.number("ach50") and (a := r.number("ach50_estimate"))]
+    untested = (record for record in records if not record.number("ach50"))
+    return tested, [ach50 for r in untested if (ach50 := r.number("ach50_estimate"))]
+
+
+def overview_blocks(records: Sequence[Record], *, leakiest: bool = True) -> list[Block]:
+    tested, untested = tested_and_estimated(records)
     kinds: dict[Basis, Floats] = {"measured": np.array(tested), "estimated": np.array(untested)}
     kinds = {basis: values for basis, values in kinds.items() if len(values)}
     counts = {"had a blower-door test": len(tested), "had only an estimate": len(untested)}

@@ -14,7 +14,7 @@ from engine.airtightness.retrofit.model import (
     measure_matrix,
     peer_keys,
 )
-from engine.inputs.frames import Flags, Floats, Remarks, any_given, to_cells, to_frame
+from engine.inputs.frames import Flags, Floats, Remarks, any_given, figures_in, to_cells, to_frame
 from engine.inputs.problems import Columns
 
 ANY_RETROFIT = "retrofit_"
@@ -99,11 +99,6 @@ def assess_retrofits(
             )
     results = {name: to_cells(values) for name, values in figures.items()}
     return results | {"retrofit_model": [model.id if row else None for row in asked]}
-
-
-def figures_in(results: Columns, name: str, count: int) -> Floats:
-    """A result column as numbers, also where no house has it."""
-    return np.array(results[name], float) if name in results else np.full(count, np.nan)
 
 
 def _whole_saving(energies: Columns, prefix: str, count: int) -> Floats:

@@ -13,10 +13,16 @@ from engine.airtightness.retrofit.fields import PACKAGES
 from engine.airtightness.wording import HEAT, MASS, ach50_text, change_text, rounded_in, span_text
 from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
+from engine.inputs.words import capitalised
+from engine.measures.economics import simple_payback_years
 from engine.results.blocks import Block, Column, Figure, Headline, Message, Table, facts, from_rows
-from engine.results.wording import money, rough_money, roughly, span
-
-_NEVER_YEARS = 100
+from engine.results.wording import (
+    LONGEST_PAYBACK_YEARS,
+    money,
+    payback_text,
+    rough_money,
+    span,
+)
 
 
 def ach50_after_span(record: Record, prefix: str) -> str:
@@ -35,7 +41,8 @@ def saving_span(record: Record, prefix: str) -> str:
 def payback(record: Record, prefix: str) -> str:
     if record.number(f"{prefix}cost") is None or record.number(f"{prefix}saving") is None:
         return ""
-    return _years(record.number(f"{prefix}payback_years"))
+    years = record.number(f"{prefix}payback_years")
+    return payback_text(math.inf if years is None else years)
 
 
 def payback_span(record: Record, prefix: str) -> str:
@@ -43,21 +50,14 @@ def payback_span(record: Record, prefix: str) -> str:
     cost, ends = record.number(f"{prefix}cost"), saving_ends(record, prefix)
     if cost is None or ends is None:
         return ""
-    least, most = (end + (_other_saving(record, prefix) or 0) for end in ends)
-    if most <= 0 or cost / most > _NEVER_YEARS:
-        return ""
-    return f"{_years(cost / most)} to {_years(cost / least if least > 0 else None)}"
+    other = _other_saving(record, prefix) or 0
+    longest, shortest = (simple_payback_years(cost, end + other) for end in ends)
+    return "" if shortest > LONGEST_PAYBACK_YEARS else span((shortest, longest), payback_text)
 
 
 def _other_saving(record: Record, prefix: str) -> float | None:
     """It counts only beside a saving on leakage alone."""
     return None if stored(record, f"{prefix}saving") else record.number(f"{prefix}other_saving")
-
-
-def _years(years: float | None) -> str:
-    if years is None:
-        return "never"
-    return f"over {_NEVER_YEARS}" if years > _NEVER_YEARS else roughly(years)
 
 
 def retrofit_blocks(record: Record, system: UnitSystem) -> list[Block]:
@@ -102,15 +102,16 @@ def _headline(
         ends = f"80 % range: {ach50_after_span(record, prefix)}"
         cards.append(
             Figure(
-                f"After {name.lower()[:-1]}{name[-1]}",
+                name.replace("Package", "After package"),
                 ach50_text(after),
                 "ACH50",
                 "estimated",
                 ends,
             )
         )
-    years = payback(record, prefix)
-    pays = f" It pays back in about {years} years." if years[:1].isdigit() else ""
+    years = record.number(f"{prefix}payback_years")
+    is_in_sight = years is not None and years <= LONGEST_PAYBACK_YEARS
+    pays = f" It pays back in about {payback(record, prefix)} years." if is_in_sight else ""
     return Headline(tuple(cards), f"{name} is {work_text(record, prefix, system)}.{pays}")
 
 
@@ -178,7 +179,7 @@ def _each_alone(record: Record, name: str, prefix: str, system: UnitSystem) -> l
             dollars = priced(gj, record.number(f"{prefix}{part}_cost"))
             kg = record.number(f"{prefix}{part}_co2e_kg")
             rows.append((
-                words[0].upper() + words[1:],
+                capitalised(words),
                 gj.text(rounded_in(heat)),
                 dollars.text(rough_money) if dollars else "",
                 "" if kg is None else rounded_in(mass)(kg),

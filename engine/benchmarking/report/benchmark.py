@@ -18,7 +18,7 @@ from engine.benchmarking.uses import USES
 from engine.benchmarking.wording import Units, rank
 from engine.inputs.frames import Floats
 from engine.inputs.records import Record
-from engine.inputs.words import listed
+from engine.inputs.words import capitalised, listed
 from engine.results.blocks import (
     Axis,
     Block,
@@ -235,7 +235,7 @@ def _targets(record: Record, units: Units) -> list[Table]:
     if not gaps:
         return []
     unit, energy = units.eui_unit, units.energy_unit
-    names = [target_in_words(t)[0].upper() + target_in_words(t)[1:] for t in gaps]
+    names = [capitalised(target_in_words(t)) for t in gaps]
     names = [f"{n} (the target)" if t == chosen else n for t, n in zip(gaps, names, strict=True)]
     euis, *savings = zip(*gaps.values(), strict=True)
     columns = [

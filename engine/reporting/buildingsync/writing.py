@@ -21,6 +21,7 @@ from engine.inputs.dates import next_month
 from engine.inputs.problems import InputError
 from engine.inputs.records import Record
 from engine.inputs.units import FOOT_M, UnitSystem
+from engine.inputs.words import capitalised
 from engine.job import Job, Site
 from engine.measures.economics import appraise
 from engine.measures.measure import Measure
@@ -74,7 +75,7 @@ def _occupancy(use: str) -> str | None:
 
 def _hvac_name(code: str) -> str:
     words = SPACE["hvac"].show(code, UnitSystem.SI).split()
-    return " ".join(word if word == "with" else word[0].upper() + word[1:] for word in words)
+    return " ".join(word if word == "with" else capitalised(word) for word in words)
 
 
 def _band(value: float | None, bands: tuple[float, float]) -> str | None:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from engine.results.blocks import Axis, Bars, Chart, Labels
-from engine.results.charts import to_file, to_pixels
+from engine.results.charts import to_pixels, to_svg
 from engine.results.lettering import width_inches
 from engine.results.palette import LIGHT
 
@@ -22,7 +22,7 @@ CHART = Chart(
 
 def places_of_words():
     """In points from the top left corner, to the start of each word's foot."""
-    svg = to_file(CHART, SIZE, "svg").decode()
+    svg = to_svg(CHART, SIZE)
     found = re.findall(r"translate\(([\d.]+) ([\d.]+)\)[^>]*>([^<]*)</text>", svg)
     return {text: (float(x), float(y)) for x, y, text in found}
 
