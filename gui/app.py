@@ -1,7 +1,7 @@
 """wattwalk [FILE]: opens the window."""
 
 import argparse
-import gc
+import builtins
 import sys
 from pathlib import Path
 
@@ -13,8 +13,9 @@ import resources
 from engine.learning import startup
 from gui.main_window import MainWindow
 
-# A full garbage collection stops the window for a tenth of a second, so make those rare.
-_COLLECT_AFTER = (20_000, 5, 500)
+_TURN_S = 0.001
+"""How long background work may keep the interpreter from the window, which needs it many times
+over for one picture."""
 
 
 class _Application(QApplication):
@@ -49,7 +50,9 @@ def main() -> int:
 
 
 def start(application: QApplication) -> MainWindow:
-    gc.set_threshold(*_COLLECT_AFTER)
+    sys.setswitchinterval(_TURN_S)
+    # PySide reads the source of every module that is imported, for options that we do not use.
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
     application.setOrganizationName("Wattwalk")
     application.setApplicationName("Wattwalk")
     application.setWindowIcon(QIcon(str(resources.ROOT / "icons" / "wattwalk.svg")))

@@ -84,9 +84,8 @@ class Document(QObject):
         self, kind: Kind, site: Site, text: str, typing: Hashable = None, tab: str = ""
     ) -> None:
         """In place of the selected one."""
-        sites, row = self.sites(kind), self.current[kind]
-        job = self.job.with_sites(kind, (*sites[:row], site, *sites[row + 1 :]))
-        self.edit(job, text, Focus(kind, row, tab), typing)
+        focus = Focus(kind, self.current[kind], tab)
+        self.edit(self._with_selected(kind, site), text, focus, typing)
 
     def set_model(self, analysis: str, model: Attachment | None) -> None:
         """None is the bundled model. The analysis is calculated afresh."""
@@ -111,15 +110,25 @@ class Document(QObject):
         """A way of looking at the job, so not an edit."""
         self._show(replace(self.job, units=units), None)
 
-    def take_results(self, kind: Kind, calculated: Sequence[Site]) -> None:
-        """Results follow from the entries, so they are no edit. One for entries that have since
-        changed matches no site, and is dropped."""
-        done = {id(site.values): site for site in calculated}
-        sites = (
-            site.with_results_of(done[id(site.values)]) if id(site.values) in done else site
-            for site in self.sites(kind)
-        )
-        self._show(self.job.with_sites(kind, sites), None)
+    def take_result(self, kind: Kind, calculated: Site) -> None:
+        """For the selected site. Results follow from the entries, so they are no edit."""
+        self._show(self._with_selected(kind, self.site(kind).with_results_of(calculated)), None)
+
+    def take_results(self, kind: Kind, before: Sequence[Site], after: Sequence[Site]) -> None:
+        """For the list as it was `before` a calculation. A site that was edited meanwhile takes
+        them only if its entries are still the same."""
+        if (sites := self.sites(kind)) is not before:
+            untouched = dict(zip(before, after, strict=True))
+            by_entries = {id(site.values): site for site in after}
+            after = [
+                untouched.get(site) or site.with_results_of(by_entries.get(id(site.values), site))
+                for site in sites
+            ]
+        self._show(self.job.with_sites(kind, after), None)
+
+    def _with_selected(self, kind: Kind, site: Site) -> Job:
+        sites, row = self.sites(kind), self.current[kind]
+        return self.job.with_sites(kind, (*sites[:row], site, *sites[row + 1 :]))
 
     def restore(self, job: Job, focus: Focus | None) -> None:
         """For the undo stack."""

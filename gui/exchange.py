@@ -1,7 +1,6 @@
 """Tables in and out of a tab: import, blank template and workbook."""
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -64,11 +63,11 @@ class Exchange(QObject):
 
     def export_workbook(self, analysis: str) -> None:
         """One analysis's records, so that the workbook imports again."""
-        job = audit.with_only(self._document.job, analysis)
+        job = self._document.job
         self.write(
             "Export a workbook",
             f"{(self._document.path or Path('Job')).stem} {analysis}.xlsx",
-            partial(reporting.export, job),
+            lambda path, progress: reporting.export(audit.with_only(job, analysis), path, progress),
         )
 
     def write(

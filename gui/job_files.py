@@ -77,13 +77,10 @@ class JobFiles(QObject):
             if path != EXAMPLE:
                 _remember(path)
 
-        def loaded(read: tuple[Job, str]) -> None:
-            if path == self._document.path:  # saving first would make what was read out of date
-                self.when_safe(lambda: self._read(path, show))
-            else:
-                self.when_safe(lambda: show(read))
-
-        self._read(path, loaded)
+        if path == self._document.path:  # saving first would make what was read out of date
+            self.when_safe(lambda: self._read(path, show))
+        else:
+            self._read(path, lambda read: self.when_safe(lambda: show(read)))
 
     def _read(self, path: Path, then: Callable[[tuple[Job, str]], None]) -> None:
         self._worker.submit(self, "open", lambda _: _load(path), then, title=f"Opening {path.name}")

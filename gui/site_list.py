@@ -40,6 +40,8 @@ class SiteList(SiteTable):
     ) -> None:
         super().__init__(kind, columns, worker)
         self.kind, self._document, self._worker = kind, document, worker
+        self._calculated: tuple[Site, ...] = ()
+        """The sites as they were last found to lack nothing, which spares a long list a search."""
         self.add = action(self, f"&Add {kind}", self._add, "Ctrl+Shift+N")
         self.duplicate = action(self, "D&uplicate", self._duplicate, "Ctrl+D")
         self.delete = action(self, "&Delete", self._delete, "Del")
@@ -82,17 +84,19 @@ class SiteList(SiteTable):
         self._document.set_sites(self.kind, sites, text, row)
 
     def calculate(self) -> None:
-        kind, job = self.kind, self._document.job
-        if self._worker.is_running(self, "calculate"):
+        kind, job, sites = self.kind, self._document.job, self.sites
+        if sites is self._calculated or self._worker.is_running(self, "calculate"):
             return
-        if pending := [site for site in self.sites if not site.is_calculated]:
+        if pending := sum(not site.is_calculated for site in sites):
             self._worker.submit(
                 self,
                 "calculate",
-                lambda progress: audit.calculated(job, kind, pending, progress),
-                lambda done: self._document.take_results(kind, done),
-                title=counted(len(pending), kind),
+                lambda progress: audit.calculated(job, kind, sites, progress),
+                lambda done: self._document.take_results(kind, sites, done),
+                title=counted(pending, kind),
             )
+        else:
+            self._calculated = sites
 
     def show_rows(self, shown: bool) -> None:
         super().show_rows(shown)
@@ -100,9 +104,11 @@ class SiteList(SiteTable):
 
     def _start_over(self) -> None:
         self._worker.cancel(self, "calculate")
+        self.model.set_sites((), self._document.job.units)  # there is then nothing to rearrange
         self.view.sortByColumn(-1, Qt.SortOrder.AscendingOrder)
-        self._refresh()
         self.clear_filter()
+        self._calculated = ()
+        self._refresh()
 
     def _refresh(self) -> None:
         self.show_sites(self.sites, self._document.job.units, self._document.current[self.kind])

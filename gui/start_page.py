@@ -30,10 +30,7 @@ class StartPage(QWidget):
         super().__init__()
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setAutoFillBackground(True)
-        title = Text("What are you auditing?", "estimated", bold=True)
-        font = title.font()
-        font.setPointSizeF(1.8 * font.pointSizeF())
-        title.setFont(font)
+        title = Text("What are you auditing?", "estimated", bold=True, size=1.8)
         self.buttons, row = list(map(_large_button, ways)), QHBoxLayout()
         for button in self.buttons:
             row.addWidget(button)

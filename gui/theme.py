@@ -1,5 +1,7 @@
 """Light and dark, from the same colours as the charts."""
 
+from typing import Literal
+
 from lucide import lucide_icon
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QImage, QPalette, QPixmap
@@ -10,6 +12,14 @@ from engine.results.palette import DARK, FONT_FAMILY, FONT_FOLDER, LIGHT, Palett
 CHOICES = ("System", "Light", "Dark")
 ICON_SIZE = QSize(18, 18)
 _Role = QPalette.ColorRole
+TextColour = Literal["ink", "muted", "estimated", "warning"]
+TEXT_ROLES: dict[TextColour, QPalette.ColorRole] = {
+    "ink": _Role.WindowText,
+    "muted": _Role.LinkVisited,
+    "estimated": _Role.Link,
+    "warning": _Role.BrightText,
+}
+"""Qt has no roles for muted text and warnings, so they take two that nothing else here uses."""
 
 
 def current() -> Palette:
@@ -30,6 +40,8 @@ def apply(choice: str) -> None:
         (colours.panel, (_Role.AlternateBase,)),
         (colours.ink, (_Role.Text, _Role.WindowText, _Role.ButtonText, _Role.ToolTipText)),
         (colours.context, (_Role.PlaceholderText,)),
+        (colours.muted, (TEXT_ROLES["muted"],)),
+        (colours.warning, (TEXT_ROLES["warning"],)),
         (colours.estimated, (_Role.Highlight, _Role.Link, _Role.Accent)),
     ):
         for role in roles:

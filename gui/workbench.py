@@ -61,12 +61,14 @@ class Workbench(QSplitter):
         self.lists["building"] = SiteList(
             "building", BUILDING_COLUMNS, space.document, space.worker
         )
+        yield None
         yield self._add(AirtightnessTab(space))
         yield self._add(building := BuildingTab(space))
         from gui.tabs.baseline import BaselineTab
         from gui.tabs.benchmarking import BenchmarkingTab
         from gui.tabs.faults import FaultsTab
 
+        yield None
         for view in (BenchmarkingTab, FaultsTab, BaselineTab):
             yield self._add(view(space, building.files))
         for sites in self.lists.values():

@@ -37,7 +37,7 @@ from gui.widgets.form import Form, LinesEditor
 from gui.widgets.labels import Text, tooltip
 from gui.widgets.parts import action
 from gui.widgets.pictures import PhotoList, PictureReader
-from gui.widgets.site_table import Index
+from gui.widgets.tables import Index
 
 MEASURES = Topic("Measures", (), "")
 T = TypeVar("T", bound=Item)

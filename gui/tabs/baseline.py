@@ -1,11 +1,8 @@
 """The Baseline & savings tab. The engine's heavy modules load in the background, on first use."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
 
@@ -22,16 +19,13 @@ from engine.inputs.units import UnitSystem
 from engine.job import Site
 from engine.progress import Progress
 from engine.results.blocks import Block, Message
-from engine.results.rendering import table_file
+from engine.results.rendering import for_a_spreadsheet, table_file
 from engine.site.fields import BILLS
 from gui.tabs.binding import Binding, Workspace
 from gui.tabs.building_files import BuildingFiles
 from gui.tabs.series_tab import SeriesTab
 from gui.widgets.form import DropDown
 from gui.widgets.parts import action
-
-if TYPE_CHECKING:
-    from engine.site.series.overview import Overview
 
 
 def _warm_up() -> dict[str, Sequence[str]]:
@@ -88,7 +82,6 @@ class BaselineTab(SeriesTab):
         super().__init__(METERS, space)
         self._files, self._at, self._row = files, 0, 0
         self._meters: list[Row] = []
-        self._overview: Overview | None = None
         self._listed_for: tuple[object, ...] = ()
         export = action(self, "Export &measured and predicted use…", self._export)
         self.commands = files.commands | {"series": export}
@@ -102,7 +95,7 @@ class BaselineTab(SeriesTab):
         layout.addWidget(self.meter, 1)
         layout.addWidget(self.toggle)
         self.form.add_header(bar)
-        self.surveyed.connect(self._take_overview)
+        self.surveyed.connect(self._show_meters)
         self.shown.connect(self._show_meters)
         space.document.replaced.connect(lambda: self._choose(0))
 
@@ -157,10 +150,6 @@ class BaselineTab(SeriesTab):
         else:
             self.set_site(self.edited(self.values), "new baseline")
 
-    def _take_overview(self, overview: Overview | None) -> None:
-        self._overview = overview
-        self._show_meters()
-
     def _show_meters(self) -> None:
         choices = self._choices()
         self._at = min(self._at, len(choices) - 1)
@@ -171,7 +160,7 @@ class BaselineTab(SeriesTab):
         self.toggle.setText("Leave out" if self._is_stored else "Add to the audit")
         self.toggle.setEnabled(self._at < len(choices) - 1)
         self.commands["series"].setEnabled(bool(self.site.baselines))
-        values, overview = self.site.values, self._overview
+        values, overview = self.site.values, self.overview
         if self._listed_for != (asked := (values.get(BILLS.name), id(overview))):
             self._listed_for = asked
 
@@ -193,7 +182,7 @@ class BaselineTab(SeriesTab):
             from engine.baseline.report.tables import series_table
 
             table = series_table(audit.calculate(SUBJECT, records, progress))
-            write_file(path, table_file(table, ".csv"))
+            write_file(path, for_a_spreadsheet(table_file(table, ".csv"), ".csv"))
 
         self.space.exchange.write(
             "Export measured and predicted use", "Measured and predicted.csv", write, "CSV"

@@ -17,7 +17,7 @@ from engine.faults import wording as faults
 from engine.faults.finding import diagnosis_of
 from engine.inputs.records import Record
 from engine.inputs.schema import Topic
-from engine.inputs.units import UnitSystem
+from engine.inputs.units import MONEY, UnitSystem
 from engine.results.blocks import Block, Message, show
 from engine.results.wording import number
 from engine.site import fields, prices
@@ -101,7 +101,7 @@ BUILDING_COLUMNS = (
         "median_eui_kwh_m2", 150, "Peers' median", None, "benchmarking", True, quantity=EUI
     ),
     _whole("percentile", 75, "Percentile"),
-    _whole("median_saves_cost", 100, "To median ($)"),
+    TableColumn("median_saves_cost", 100, "To median", None, "benchmarking", True, quantity=MONEY),
     TableColumn("likely", 130, "Likely faults", _likely_faults, "faults", words=True),
     TableColumn("savings_pct", 90, "Saving", _saving, "baseline", estimated=True),
 )

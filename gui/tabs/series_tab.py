@@ -9,6 +9,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLineEdit
 
+from engine.faults.channels import TOTAL
 from engine.inputs.dates import Date
 from engine.inputs.fields import Field, as_text
 from engine.inputs.problems import Cell, Problem, with_cells
@@ -27,8 +28,6 @@ from gui.widgets.series.editors import ChannelEditor, UnitQuestion
 if TYPE_CHECKING:
     from engine.site.series.overview import Overview
 
-_MAIN_METER = "total_kwh"
-
 
 class SeriesTab(SiteTab):
     surveyed = Signal(object)
@@ -38,7 +37,7 @@ class SeriesTab(SiteTab):
         named = (f.name for f in binding.schema if isinstance(f, fields.ChannelName))
         super().__init__(binding, space, {**dict.fromkeys(named, ChannelEditor), **(editors or {})})
         self._surveyed: tuple[Cell, ...] = (None,)
-        self._overview: Overview | None = None
+        self.overview: Overview | None = None
         self._schema = binding.schema
         dated = (f for f in binding.schema if isinstance(f, Date | fields.Periods))
         picked = [one for one in dated if one is not EXCLUDED and one.name in self.form.editors]
@@ -108,7 +107,7 @@ class SeriesTab(SiteTab):
         choosers = {n: e for n, e in self.form.editors.items() if isinstance(e, ChannelEditor)}
         for editor in choosers.values():
             editor.offer(units)
-        self._overview = overview
+        self.overview = overview
         chosen = (*self._meters_chosen(), overview.main if overview else "")
         self.data.show_survey(overview, next(filter(units.__contains__, chosen), ""))
         self._ask_for_units()
@@ -117,11 +116,11 @@ class SeriesTab(SiteTab):
     def _meters_chosen(self) -> list[str]:
         """The channels that the analyses take as energy, this tab's own first."""
         named = (f for f in self._schema if isinstance(f, fields.ChannelName))
-        names = (*(field.name for field in named if field.prefers == "energy"), _MAIN_METER)
+        names = (*(field.name for field in named if field.prefers == "energy"), TOTAL)
         return [as_text(self.values[name]) for name in names if name in self.values]
 
     def _ask_for_units(self) -> None:
-        overview = self._overview if self.values.get(READINGS.name) is self._surveyed[0] else None
+        overview = self.overview if self.values.get(READINGS.name) is self._surveyed[0] else None
         if not overview or not (readings := overview.readings):
             self.unit_question.ask("", "")
             return

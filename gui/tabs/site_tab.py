@@ -218,6 +218,6 @@ class SiteTab(QSplitter):
         self.result.show_blocks(blocks)
         if self.record.result is None and (site := self.with_result(record.result)):
             self._described = (record.values, record.result, *self._described[2:])
-            self._document.take_results(self.kind, [site])
+            self._document.take_result(self.kind, site)
         else:
             self.list.calculate()

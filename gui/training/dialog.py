@@ -9,7 +9,6 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QMessageBox,
     QProgressBar,
-    QPushButton,
     QStackedWidget,
     QVBoxLayout,
     QWidget,
@@ -29,7 +28,7 @@ from gui.training.result_page import ResultPage
 from gui.widgets.import_dialog import ImportDialog
 from gui.widgets.labels import Text
 from gui.widgets.notices import explain
-from gui.widgets.parts import ask_to_open, fit_to_screen, open_dialog
+from gui.widgets.parts import ask_to_open, fit_to_screen, open_dialog, push_button
 from gui.widgets.worker import Task, Worker
 
 if TYPE_CHECKING:
@@ -65,12 +64,12 @@ class TrainingDialog(QDialog):
         self.heading, self.about = Text(bold=True, size=1.3), Text(size=1.1)
         self.refusal, self.step = Text(colour="warning", bold=True), Text()
         self.pages, self.plan, self.bar = QStackedWidget(), PlanPage(), QProgressBar()
-        self.choose = self._button("&Choose a table…", self._choose)
-        self.rematch = self._button("&Match the columns again…", self._match)
-        self.back = self._button("&Back", lambda: self._turn_to(self.pages.currentIndex() - 1))
-        self.train = self._button("&Train", self._run)
-        self.cancel = self._button("Cancel", lambda: worker.cancel(self, _WORK))
-        self.leave = self._button("Close", self.reject)
+        self.choose = push_button("&Choose a table…", self._choose)
+        self.rematch = push_button("&Match the columns again…", self._match)
+        self.back = push_button("&Back", lambda: self._turn_to(self.pages.currentIndex() - 1))
+        self.train = push_button("&Train", self._run)
+        self.cancel = push_button("Cancel", lambda: worker.cancel(self, _WORK))
+        self.leave = push_button("Close", self.reject)
         self._lay_out()
         self.plan.picked.connect(self._make_plan)
         worker.tasks_changed.connect(self._show_state)
@@ -78,11 +77,6 @@ class TrainingDialog(QDialog):
         self.finished.connect(lambda _: worker.cancel(self, _WORK))
         self._turn_to(0)
         self._start("Loading", lambda _: study_of(subject), self._take_study)
-
-    def _button(self, text: str, run: Callable[[], object]) -> QPushButton:
-        button = QPushButton(text, self, autoDefault=False)
-        button.clicked.connect(lambda: run())
-        return button
 
     def _lay_out(self) -> None:
         welcome = QWidget()

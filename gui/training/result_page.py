@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from engine.analysis import MODEL_SUFFIX
 from engine.files import write_file
@@ -13,7 +13,7 @@ from engine.inputs.attachments import Attachment
 from engine.progress import Progress
 from gui.widgets.labels import Text
 from gui.widgets.notices import explain
-from gui.widgets.parts import Pages, ask_to_save
+from gui.widgets.parts import Pages, ask_to_save, push_button
 from gui.widgets.result_view import ResultView
 from gui.widgets.worker import Worker
 
@@ -36,25 +36,20 @@ class ResultPage(QWidget):
         model = Attachment(result.file_stem + MODEL_SUFFIX, result.model)
         keep_bundled = result.comparison.recommended.kind == "bundled"
         doubted = keep_bundled or result.comparison.weakness
-        row = QHBoxLayout()
-
-        def button(text: str, run: Callable[[], object]) -> QPushButton:
-            made = QPushButton(text, autoDefault=False)
-            made.clicked.connect(lambda: run())
-            row.addWidget(made)
-            return made
-
-        self.excel = button("Export to &Excel…", lambda: self._export(".xlsx", "Excel workbook"))
-        self.pdf = button("Export to &PDF…", lambda: self._export(".pdf", "PDF"))
-        row.addWidget(self.status, 1)
-        self.save = button("&Save the model…", self._save)
-        self.use = button(
+        self.excel = push_button(
+            "Export to &Excel…", lambda: self._export(".xlsx", "Excel workbook")
+        )
+        self.pdf = push_button("Export to &PDF…", lambda: self._export(".pdf", "PDF"))
+        self.save = push_button("&Save the model…", self._save)
+        self.use = push_button(
             "&Use my model anyway" if doubted else "&Use this model",
             lambda: self.chosen.emit(model),
         )
-        self.use_bundled = button("Use the b&undled model", lambda: self.chosen.emit(None))
+        self.use_bundled = push_button("Use the b&undled model", lambda: self.chosen.emit(None))
         self.advised = self.use_bundled if keep_bundled else self.use
-        layout = QVBoxLayout(self)
+        layout, row = QVBoxLayout(self), QHBoxLayout()
+        for part in (self.excel, self.pdf, self.status, self.save, self.use, self.use_bundled):
+            row.addWidget(part, 1 if part is self.status else 0)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.sections, 1)
         layout.addLayout(row)

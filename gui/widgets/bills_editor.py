@@ -33,7 +33,7 @@ from engine.site.ledger import Meter, Span, ledger
 from gui import theme
 from gui.widgets.labels import Text, tooltip
 from gui.widgets.parts import CellEditor, fit_to_screen, open_dialog
-from gui.widgets.site_table import NO_INDEX, Index
+from gui.widgets.tables import NO_INDEX, Index
 
 # A grid of bills to type in, or to paste into from a spreadsheet.
 

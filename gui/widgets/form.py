@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from typing import cast
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QWheelEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QCheckBox,
     QComboBox,
     QCompleter,
@@ -27,23 +29,12 @@ from gui.widgets.labels import Text, tooltip
 from gui.widgets.parts import CellEditor, Pages, button_row
 from gui.widgets.point_editor import PointEditor
 
-# A form made from field declarations. It shows one row and reports each edit.
-
 TYPING_PAUSE_MS = 700
 """`19` on the way to `1975` is no mistake yet: a flag waits this long."""
 Editor = QLineEdit | QComboBox | PointEditor | CellEditor
 Editors = Mapping[str, Callable[[Field], CellEditor]]
 """What makes the editor of each field that a line or a list cannot edit, by the field's name."""
 _UNDO_KEYS = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
-
-
-class _Line(QLineEdit):
-    def event(self, event: QEvent) -> bool:
-        """Leave undo to the job's one stack."""
-        if isinstance(event, QKeyEvent) and any(map(event.matches, _UNDO_KEYS)):
-            event.ignore()
-            return False
-        return super().event(event)
 
 
 class DropDown(QComboBox):
@@ -83,6 +74,8 @@ class LinesEditor(CellEditor):
 
 
 class Form(QWidget):
+    """It shows one row and reports each edit."""
+
     edited = Signal(str, object)
     """With the field that was edited, and the whole row after it."""
     focused = Signal(str)
@@ -118,6 +111,7 @@ class Form(QWidget):
                     if mirror.target == field.name:
                         self._add_tick(mirror)
         self._grid.setRowStretch(self._grid.rowCount(), 1)
+        cast("QApplication", QApplication.instance()).focusChanged.connect(self._follow_focus)
 
     def show_row(self, row: Row, system: UnitSystem) -> None:
         """The box being typed in is left alone: `3.` must not turn into `3`."""
@@ -170,18 +164,29 @@ class Form(QWidget):
             editor.setCompleter(completer)
         completer.activated.connect(lambda text: self._typed(self._schema[name], text))
 
+    def _follow_focus(self, left: QWidget | None, entered: QWidget | None) -> None:
+        """Only the editor with the focus is watched, since watching costs time at each event."""
+        if left:
+            left.removeEventFilter(self)
+        if (
+            entered
+            and (name := entered.objectName()) in self.editors
+            and self.isAncestorOf(entered)
+        ):
+            entered.installEventFilter(self)
+            self.focused.emit(f"{self._schema[name].label}: {self._schema[name].help}")
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.FocusIn:
-            field = self._schema[watched.objectName()]
-            self.focused.emit(f"{field.label}: {field.help}")
-        return False
+        """Leave undo to the job's one stack."""
+        if is_undo := isinstance(event, QKeyEvent) and any(map(event.matches, _UNDO_KEYS)):
+            event.ignore()
+        return is_undo
 
     def _add(self, field: Field) -> None:
         editor = self._editor(field)
         editor.setObjectName(field.name)
         editor.setAccessibleName(field.label)
         editor.setToolTip(tooltip(field.help))
-        editor.installEventFilter(self)
         label = Text(field.label, bold=field.needed)
         label.setWordWrap(False)
         label.setBuddy(editor)
@@ -230,7 +235,7 @@ class Form(QWidget):
         return box
 
     def _line(self, field: Field) -> QLineEdit:
-        line = _Line()
+        line = QLineEdit()
         line.setPlaceholderText(field.hint)
         line.setMaxLength(2 * MAX_TEXT_LENGTH)
         line.textEdited.connect(lambda text: self._typed(field, text))
@@ -284,10 +289,9 @@ class Form(QWidget):
                 flag.say(text)
 
 
-# A record's form, split into one page for each topic.
-
-
 class FormPages(QWidget):
+    """A record's form, with one page for each topic."""
+
     edited = Signal(str, object)
     turned = Signal()
 

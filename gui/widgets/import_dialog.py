@@ -46,7 +46,7 @@ from gui.widgets.import_questions import (
 )
 from gui.widgets.labels import Text
 from gui.widgets.parts import Pages, fit_to_screen
-from gui.widgets.site_table import plain_table
+from gui.widgets.tables import PlainTable
 from gui.widgets.worker import Worker
 
 _RECALLED = "Matched as you did for an earlier file with these headers. Check that it still holds."
@@ -101,7 +101,7 @@ class ImportDialog(QDialog):
         self.order.setPlaceholderText("What comes first in a date?")
         self.order.setFixedWidth(ANSWER_WIDTH)
         self.matcher = ColumnMatcher(schema)
-        self.cells, self.problems = plain_table(), plain_table()
+        self.cells, self.problems = PlainTable(), PlainTable()
         self._sheet_model, self._problem_model = SheetModel(self._layout, self), ProblemModel(self)
         self.cells.setModel(self._sheet_model)
         self.problems.setModel(self._problem_model)

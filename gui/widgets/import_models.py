@@ -10,9 +10,23 @@ from engine.inputs.problems import Problem, column_letter
 from engine.readers.layout import Layout
 from gui import theme
 from gui.widgets.labels import tooltip
-from gui.widgets.site_table import NO_INDEX, Index
+from gui.widgets.tables import NO_INDEX, Index
 
 _Role = Qt.ItemDataRole
+_ROLES_ANSWERED = frozenset(
+    map(
+        int,
+        (
+            _Role.DisplayRole,
+            _Role.EditRole,
+            _Role.ToolTipRole,
+            _Role.BackgroundRole,
+            _Role.ForegroundRole,
+        ),
+    )
+)
+_FIXED = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_EDITABLE = _FIXED | Qt.ItemFlag.ItemIsEditable
 
 
 class SheetModel(QAbstractTableModel):
@@ -53,22 +67,21 @@ class SheetModel(QAbstractTableModel):
         return column_letter(section) if orientation == Qt.Orientation.Horizontal else section + 1
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        editable = index.row() >= self._layout.first_row
-        return super().flags(index) | (
-            Qt.ItemFlag.ItemIsEditable if editable else Qt.ItemFlag.NoItemFlags
-        )
+        return _EDITABLE if index.row() >= self._layout.first_row else _FIXED
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> object:
+        if role not in _ROLES_ANSWERED:  # most calls of every repaint
+            return None
         row, column = index.row(), index.column()
         if role in (_Role.DisplayRole, _Role.EditRole):
             return as_text(self._layout.grid.cell(row, column))
-        problem, colours = self._problems.get((row, column_letter(column)), ""), theme.current()
+        problem = self._problems.get((row, column_letter(column)), "")
         if role == _Role.ToolTipRole:
             return tooltip(problem)
         if role == _Role.BackgroundRole and (problem or row < self._layout.first_row):
-            return QColor(colours.warning_paper if problem else colours.rule)
+            return QColor(theme.current().warning_paper if problem else theme.current().rule)
         if role == _Role.ForegroundRole and (problem or not self._layout.matches[column].field):
-            return QColor(colours.warning if problem else colours.context)
+            return QColor(theme.current().warning if problem else theme.current().context)
         return None
 
     def setData(self, index: Index, value: object, role: int = _Role.EditRole) -> bool:

@@ -32,6 +32,13 @@ def action(
     return made
 
 
+def push_button(text: str, run: Callable[[], object]) -> QPushButton:
+    """Enter does not press it, unless it is made the default."""
+    button = QPushButton(text, autoDefault=False)
+    button.clicked.connect(lambda: run())
+    return button
+
+
 def fit_to_screen(window: QWidget, width: int, height: int) -> None:
     room = window.screen().availableSize() - QSize(0, 32)  # the title bar
     window.resize(room.boundedTo(QSize(width, height)))
@@ -77,10 +84,9 @@ def button_row(actions: Sequence[QAction]) -> QWidget:
     return row
 
 
-# The base of a form's editors for what a line or a list cannot hold, such as bills or a series.
-
-
 class CellEditor(QWidget):
+    """Edits what a line or a list cannot hold, such as bills or a series."""
+
     edited = Signal(object)
     """With the cells that change, by name. They make one undo step; None clears a cell."""
     wide: ClassVar[bool] = False

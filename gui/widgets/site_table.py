@@ -8,8 +8,6 @@ from typing import Any
 from PySide6.QtCore import (
     QAbstractTableModel,
     QItemSelectionModel,
-    QModelIndex,
-    QPersistentModelIndex,
     Qt,
     QTimer,
     Signal,
@@ -36,6 +34,7 @@ from engine.inputs.words import counted, key, natural_order
 from engine.job import PER_METER, Kind, Site
 from gui import theme
 from gui.widgets.labels import Text, tooltip
+from gui.widgets.tables import NO_INDEX, Index, PlainTable
 from gui.widgets.worker import Worker
 
 # What a table of sites shows in each cell, and in which order. No Qt: it runs in any thread.
@@ -148,8 +147,6 @@ class Rows:
 # A job's sites as a Qt table, sorted and filtered through an index.
 
 _ARRANGED_AT_ONCE = 3_000
-Index = QModelIndex | QPersistentModelIndex
-NO_INDEX = QModelIndex()
 _Role = Qt.ItemDataRole
 _ROLES_ANSWERED = frozenset(
     int(getattr(_Role, f"{name}Role"))
@@ -242,19 +239,7 @@ class SiteModel(QAbstractTableModel):
         return None
 
 
-# The table of a job's sites, with its search box and buttons.
-
 _SEARCH_PAUSE_MS = 150
-
-
-def plain_table() -> QTableView:
-    view = QTableView()
-    view.setWordWrap(False)
-    view.setTabKeyNavigation(False)
-    view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 7)
-    view.horizontalHeader().setHighlightSections(False)
-    view.horizontalHeader().setStretchLastSection(True)
-    return view
 
 
 class SiteTable(QWidget):
@@ -267,7 +252,7 @@ class SiteTable(QWidget):
         self._following = False
         self.model = SiteModel(kind, columns, worker)
         self.model.setParent(self)
-        self.view = plain_table()
+        self.view = PlainTable()
         self.view.setModel(self.model)
         # Otherwise the header asks about every selected row each time that it is painted.
         self.view.horizontalHeader().setSelectionModel(QItemSelectionModel(self.model, self))
