@@ -61,7 +61,9 @@ class AirtightnessModel:
     def limits(self, houses: pd.DataFrame, matrix: Matrix) -> tuple[Floats, Floats]:
         """How far the range reaches below and above the centre."""
         below, above = ranges.spread(self.file.boosters["spread"], features.spread_inputs(matrix))
-        scale = ranges.stretch(self.file.tables["stretches"], features.range_groups(houses, matrix))
+        scale = ranges.scale_of(
+            self.file.tables["stretches"], features.range_groups(houses, matrix)
+        )
         scale *= self._widening(houses)
         as_built, new = self.file.tables["as_built"], is_as_built(houses)
         # Builders who aim at a programme's level often beat the estimate by far.

@@ -66,12 +66,10 @@ def diagnose_job(paths: Sequence[Path], options: DiagnoseOptions, say: Say) -> J
             fields.AIRFLOWS, "airflow", "; ".join(several(options.airflow)) or None
         ),
         fields.COIL_COOLING.name: entry(fields.COIL_COOLING, "cooling_fuel", options.cooling_fuel),
-        fields.COIL_HEAT.name: (
-            heat := entry(fields.COIL_HEAT, "heating_fuel", options.heating_fuel)
-        ),
+        fields.COIL_HEAT.name: entry(fields.COIL_HEAT, "heating_fuel", options.heating_fuel),
     }
     if options.heating_price:
-        if not isinstance(heat, str):
+        if not isinstance(heat := shared[fields.COIL_HEAT.name], str):
             raise InputError("--heating-price needs --heating-fuel.")
         its_price = prices.FIELDS[heat]
         shared[its_price.name] = entry(its_price, "heating_price", options.heating_price)
@@ -213,7 +211,8 @@ def _point_names(path: Path) -> list[str]:
         for top, row in enumerate(rows[:_ROWS_ABOVE_A_HEADER]):
             headers = [key(as_text(cell)) for cell in row]
             if columns := [headers.index(one) for one in _NAME_HEADERS if one in headers]:
-                return ["".join(map(as_text, r[columns[0] :][:1])) for r in rows[top + 1 :]]
+                at = columns[0]
+                return [as_text(r[at]) if at < len(r) else "" for r in rows[top + 1 :]]
     raise InputError(f"{path.name} has no column “name” to hold the names of the points.")
 
 

@@ -41,9 +41,10 @@ from engine.site.series.fields import SERIES_FIELDS
 from engine.site.weather import chosen_normals
 from engine.site.weather_split import WeatherSplit, weather_split
 
-_STRETCHED = 0.05
+_SHARE_OUTSIDE_TO_REMARK = 0.05
 """A reporting period with more of its days in weather that the baseline never saw gets a remark."""
 _NEARLY_ALL = 0.9
+"""A period with readings for less of it gets a remark."""
 _BEYOND_A_MEASURE_PCT = 50
 _CALIBRATED_DAYS = 548
 """Eighteen months: the longest wait among the meters that calibrated the range."""
@@ -97,7 +98,8 @@ def outcome_for(values: Row) -> tuple[Outcome, list[str]]:
     shape = as_text(values.get(fields.SHAPE.name))
     baseline = fitting.fit(routine, given.baseline, _holidays(values), shape)
     rates = rates_of(routine, routine.measured, given.baseline, baseline.holidays)[1]
-    earlier = _shifts(routine, given.baseline, fitting.predict_curves(baseline.curves, rates), 1)
+    by_curves = fitting.predict_curves(baseline.curves, rates)
+    earlier = _shifts(routine, given.baseline, by_curves, splits=1)
     baseline = replace(baseline, predicted=baseline.predicted + added)
     reported, later = None, []
     if fields.BASELINE_END.name in values:
@@ -108,16 +110,28 @@ def outcome_for(values: Row) -> tuple[Outcome, list[str]]:
             replace(reported, adjustments=adjustments), values, given, baseline, remarks
         )
         expected = rates_of(use, baseline.predicted, given.reporting)[1].per_day
-        later = _shifts(use, given.reporting, expected, 2)
+        later = _shifts(use, given.reporting, expected, splits=2)
     split = _split(values, given)
     outcome = Outcome(
-        use.kind, use.unit, use.shown.symbol, use.shown.in_si, str(use.starts.tz or ""),
-        baseline.holidays, baseline.fit, baseline.curves,
-        list(split.shares.values()) if split else [], earlier + later, reported,
-        given.remarks.notes, _intervals(given, baseline, added),
-        period_in_words(split.start, split.end) if split else "", use.weather, use.fuel,
-        as_text(values.get(fields.VARIABLE.name)), given.remarks.omissions,
-    )  # fmt: skip
+        kind=use.kind,
+        unit=use.unit,
+        shown_unit=use.shown.symbol,
+        shown_size=use.shown.in_si,
+        zone=str(use.starts.tz or ""),
+        place=baseline.holidays,
+        fit=baseline.fit,
+        curves=baseline.curves,
+        split=list(split.shares.values()) if split else [],
+        shifts=earlier + later,
+        reported=reported,
+        notes=given.remarks.notes,
+        intervals=_intervals(given, baseline, added),
+        split_span=period_in_words(split.start, split.end) if split else "",
+        weather=use.weather,
+        fuel=use.fuel,
+        variable=as_text(values.get(fields.VARIABLE.name)),
+        omissions=given.remarks.omissions,
+    )
     return outcome, [
         *remarks,
         *_on_the_baseline(given, baseline, shape),
@@ -146,7 +160,7 @@ def _in_full(
 ) -> Reported:
     """With its price and its typical year, and remarks on the reporting period."""
     use, reporting = given.use, given.reporting
-    if (outside := fitting.share_outside(use, baseline, reporting)) > _STRETCHED:
+    if (outside := fitting.share_outside(use, baseline, reporting)) > _SHARE_OUTSIDE_TO_REMARK:
         remarks.append(
             f"{100 * outside:.0f} % of the reporting period is colder or warmer than the baseline "
             "ever was, so the model is stretched there."
@@ -239,7 +253,7 @@ def _intervals(given: Periods, baseline: Baseline, added: Floats) -> np.ndarray:
     if use.kind == "hourly":
         return np.asarray(np.rec.fromarrays(columns, dtype=INTERVAL))
     rates = rates_of(use, use.measured, np.ones(len(period), bool), baseline.holidays)[1]
-    variable = 0 * added if use.variable is None else use.variable
+    variable = np.zeros_like(added) if use.variable is None else use.variable
     terms = (*fitting.degree_days(baseline.curves, rates), variable, added)
     with_terms = np.dtype([*INTERVAL.descr, *((name, "<f8") for name in TERMS)])
     return np.asarray(np.rec.fromarrays((*columns, *terms), dtype=with_terms))

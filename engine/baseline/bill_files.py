@@ -24,7 +24,8 @@ _USES = (BILL["amount"], *(use for use, _ in FUEL_COLUMNS.values()))
 
 
 def meters_of(read: BillsRead, name: str = "", only: str = "") -> list[Row]:
-    """One for each building, fuel and meter. `only` names a fuel, a building or a meter."""
+    """One for each building, fuel and meter. `only` names a fuel, a building or a meter.
+    With a `name`, each is called by that and by what tells it from the others."""
     groups: dict[tuple[str, str, str], list[Bill]] = {}
     wanted_fuel = BILL["fuel"].parse(only)
     unknown: dict[str, list[Bill]] = {}
@@ -38,15 +39,18 @@ def meters_of(read: BillsRead, name: str = "", only: str = "") -> list[Row]:
                 groups.setdefault((building, fuel, meter), []).append(bill)
     for building in () if only else sorted(unknown.keys() - {group[0] for group in groups}):
         groups[building, "", ""] = []
-    varying = [len(set(part)) > 1 for part in zip(*groups, strict=True)]
+    several_buildings = len({building for building, _, _ in groups}) > 1
+    several_fuels = len({fuel for _, fuel, _ in groups}) > 1
+    several_meters = len({meter for _, _, meter in groups}) > 1
     meters: list[Row] = []
     for (building, fuel, meter), bills in groups.items():
         label = FUELS[fuel].label if fuel else ""
         cell = bills_cell(bills + unknown.get(building, []))
-        if name:
-            parts = [building * varying[0], label if varying[1] else name, meter * varying[2]]
-        else:
-            parts = [building, label, meter * varying[2]]
+        parts = [
+            building if several_buildings or not name else "",
+            label if several_fuels or not name else name,
+            meter if several_meters else "",
+        ]
         title = ", ".join(dict.fromkeys(filter(None, parts))) or "Bills"
         named: Row = {fields.NAME.name: title, site.BILLS.name: cell}
         meters.append(with_cells(named, {fields.FUEL.name: fuel or None}))

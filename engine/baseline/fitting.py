@@ -15,8 +15,6 @@ from engine.site import change_point
 from engine.site.change_point import ChangePoint
 from engine.site.days import HOLIDAY, describe, holidays_of
 
-# Change-point curves of daily use or of bills: one for all days, or one for each routine.
-
 EVERY_KIND = tuple(range(HOLIDAY + 1))
 _FEWEST_DAYS = 8
 """For a group of days to have a curve of its own."""
@@ -24,11 +22,18 @@ _FEWEST_DAYS = 8
 
 @dataclass(frozen=True)
 class Curve:
+    """A change-point curve of daily use or of bills: for all days, or for those of one routine."""
+
     kinds: tuple[int, ...]
     """The kinds of day that it is for."""
     model: ChangePoint
     t_values: dict[str, float] = field(default_factory=dict)
     """Of the slopes `heating`, `cooling` and `variable`, with the balance points taken as known."""
+
+    @property
+    def constant(self) -> float:
+        """Use a day with no degree-days, and with the second variable at zero."""
+        return self.model.level - self.model.variable_slope * self.model.variable_mean
 
 
 @dataclass(frozen=True)
@@ -56,31 +61,33 @@ def parameter_count(curves: list[Curve]) -> int:
 def predict_curves(curves: list[Curve], rates: Rates) -> Floats:
     predicted = np.full(len(rates.kind), np.nan)
     for curve in curves:
-        its = np.isin(rates.kind, curve.kinds)
-        theirs = rates.only(its)
-        predicted[its] = curve.model.predict(theirs.temperatures_c, theirs.variable)
+        rows = np.isin(rates.kind, curve.kinds)
+        of_curve = rates.only(rows)
+        predicted[rows] = curve.model.predict(of_curve.temperatures_c, of_curve.variable)
     return predicted
 
 
 def degree_days(curves: list[Curve], rates: Rates) -> Floats:
     """A row below the heating point and one above the cooling point of each period's curve."""
-    found = np.zeros((2, len(rates.kind)))
+    degrees = np.zeros((2, len(rates.kind)))
     for curve in curves:
-        its, model = np.isin(rates.kind, curve.kinds), curve.model
+        rows, model = np.isin(rates.kind, curve.kinds), curve.model
         has_term = np.array([[model.heating_slope != 0], [model.cooling_slope != 0]])
-        found[:, its] = np.where(has_term, model.degrees(rates.temperatures_c[its]), 0)
-    return found * rates.days
+        degrees[:, rows] = np.where(has_term, model.degrees(rates.temperatures_c[rows]), 0)
+    return degrees * rates.days
 
 
 def fit_curves(rates: Rates, shape: str = "") -> list[Curve]:
     """The days of the week are grouped by their use: a shop may be quiet on Mondays."""
     whole = _fitted(rates, [EVERY_KIND], 1, shape)
-    left = rates.per_day - predict_curves(whole, rates)
+    residuals = rates.per_day - predict_curves(whole, rates)
     seen = np.unique(rates.kind)
     if len(seen) == 1:
         return whole
-    offsets = np.array([left[rates.kind == kind].mean() for kind in seen])
-    share = independent_share(autocorrelation(left - offsets[np.searchsorted(seen, rates.kind)]))
+    offsets = np.array([residuals[rates.kind == kind].mean() for kind in seen])
+    share = independent_share(
+        autocorrelation(residuals - offsets[np.searchsorted(seen, rates.kind)])
+    )
     rivals = [
         _fitted(rates, groups, share, shape) for groups in _groupings(rates.kind, seen, offsets)
     ]
@@ -90,7 +97,8 @@ def fit_curves(rates: Rates, shape: str = "") -> list[Curve]:
         variance = np.mean((rates.per_day - predict_curves(curves, rates)) ** 2)
         floor = 1e-12 * np.mean(rates.per_day**2) + np.finfo(float).tiny
         return float(
-            len(left) * np.log(variance + floor) + parameter_count(curves) * np.log(len(left))
+            len(residuals) * np.log(variance + floor)
+            + parameter_count(curves) * np.log(len(residuals))
         )
 
     return min(rivals, key=criterion)
@@ -113,11 +121,11 @@ def _groupings(kind: Ints, seen: Ints, offsets: Floats) -> list[list[tuple[int, 
 def _fitted(rates: Rates, groups: list[tuple[int, ...]], share: float, shape: str) -> list[Curve]:
     curves = []
     for kinds in groups:
-        its = rates.only(np.isin(rates.kind, kinds))
+        group = rates.only(np.isin(rates.kind, kinds))
         model = change_point.fit(
-            its.temperatures_c, its.per_day, its.days, share, shape, its.variable
+            group.temperatures_c, group.per_day, group.days, share, shape, group.variable
         )
-        curves.append(Curve(kinds, model, t_values(model, its, share)))
+        curves.append(Curve(kinds, model, t_values(model, group, share)))
     return curves
 
 
@@ -131,11 +139,11 @@ def t_values(model: ChangePoint, rates: Rates, share: float = 1) -> dict[str, fl
         "variable": (model.variable_slope, rates.variable),
     }
     used = {name: term for name, term in terms.items() if term[0]}
-    left = rates.per_day - model.predict(rates.temperatures_c, rates.variable)
-    variance = rates.days @ left**2 / max(len(left) - model.parameters, 1) / share
-    if not used or np.allclose(left, 0, atol=1e-6 * np.abs(rates.per_day).mean()):
+    residuals = rates.per_day - model.predict(rates.temperatures_c, rates.variable)
+    variance = rates.days @ residuals**2 / max(len(residuals) - model.parameters, 1) / share
+    if not used or np.allclose(residuals, 0, atol=1e-6 * np.abs(rates.per_day).mean()):
         return {}
-    design = np.column_stack([np.ones(len(left)), *(np.asarray(x) for _, x in used.values())])
+    design = np.column_stack([np.ones(len(residuals)), *(np.asarray(x) for _, x in used.values())])
     errors = np.sqrt(variance * np.linalg.pinv((design.T * rates.days) @ design).diagonal()[1:])
     return {name: float(used[name][0] / error) for name, error in zip(used, errors, strict=True)}
 
@@ -144,8 +152,7 @@ def t_values(model: ChangePoint, rates: Rates, share: float = 1) -> dict[str, fl
 
 FEWEST_DAYS, FEWEST_BILLS = 56, 6
 MONTH_DAYS = 365.25 / 12
-WHOLE_DAY = 0.9
-"""A day with less of it read would tilt a curve."""
+_WHOLE_DAY = 0.9
 
 
 @dataclass(frozen=True)
@@ -171,14 +178,14 @@ def rates_of(use: Use, amounts: Floats, kept: Flags, holidays: str = "") -> tupl
         days, kind = use.days[kept], np.zeros(kept.sum(), np.int64)
         rates = Rates(amounts[kept] / days, use.temperatures_c[kept], days, kind, variable)
         return use.first_day[kept], rates
-    numbers, day = np.unique(use.first_day[kept], return_inverse=True)
-    days, total, degrees = (
-        np.bincount(day, values[kept]).astype(float)
-        for values in (use.days, amounts, use.outdoor_c * use.days)
-    )
-    return numbers, Rates(
-        total / days, (degrees / days)[:, None], days, describe(numbers, holidays).kind, variable
-    )
+    numbers, days, per_day, outdoor_c = use.by_day(amounts, kept)
+    kind = describe(numbers, holidays).kind
+    return numbers, Rates(per_day, outdoor_c[:, None], days, kind, variable)
+
+
+def whole_days(days: Floats) -> Flags:
+    """Those that a curve is fitted to. A day with much of it unread would tilt the curve."""
+    return np.asarray(days >= min(_WHOLE_DAY, np.median(days)))
 
 
 def fit(use: Use, baseline: Flags, holidays: str | None = None, shape: str = "") -> Baseline:
@@ -191,7 +198,7 @@ def fit(use: Use, baseline: Flags, holidays: str | None = None, shape: str = "")
     elif holidays is None:
         holidays = holidays_of(pd.Series(seen, use.starts))
     numbers, rates = rates_of(use, seen, baseline, holidays)
-    whole = rates.days >= min(WHOLE_DAY, np.median(rates.days))
+    whole = whole_days(rates.days)
     fitted = fit_curves(rates.only(whole), shape)
     if use.kind == "hourly":
         predicted, parameters = _hourly(use, seen, holidays)
@@ -239,10 +246,10 @@ def _hourly(use: Use, seen: Floats, holidays: str) -> tuple[Floats, int]:
 
 
 def _monthly_cv(numbers: Ints, rates: Rates, fitted: list[Curve]) -> float:
-    left = (rates.per_day - predict_curves(fitted, rates)) * rates.days
-    freedom = 1 - parameter_count(fitted) / len(left)
+    residuals = (rates.per_day - predict_curves(fitted, rates)) * rates.days
+    freedom = 1 - parameter_count(fitted) / len(residuals)
     mean = np.average(np.abs(rates.per_day), weights=rates.days)
-    return float(monthly_rms(numbers, rates.days, left) / np.sqrt(freedom) / mean)
+    return float(monthly_rms(numbers, rates.days, residuals) / np.sqrt(freedom) / mean)
 
 
 def monthly_rms(numbers: Ints, days: Floats, amounts: Floats) -> float:
@@ -266,16 +273,15 @@ def share_outside(use: Use, baseline: Baseline, reporting: Flags) -> float:
     coldest = min(curve.model.coldest_c for curve in baseline.curves)
     warmest = max(curve.model.warmest_c for curve in baseline.curves)
     margin = max(_MARGIN_K, _MARGIN_SHARE * (warmest - coldest))
-    _, day = np.unique(use.first_day[reporting], return_inverse=True)
-    days = np.bincount(day, use.days[reporting])
-    means_c = np.bincount(day, (use.outdoor_c * use.days)[reporting]) / days
-    return float(
-        days[(means_c < coldest - margin) | (means_c > warmest + margin)].sum() / days.sum()
-    )
+    daily = use.by_day(use.measured, reporting)
+    outside = (daily.outdoor_c < coldest - margin) | (daily.outdoor_c > warmest + margin)
+    return float(daily.days[outside].sum() / daily.days.sum())
 
 
 def odd_bills(use: Use, baseline: Baseline, fitted: Flags) -> Ints:
     """The first days of those that are far from what the weather explains."""
+    if use.kind != "bills":
+        return np.empty(0, np.int64)
     misses = np.abs(use.measured - baseline.predicted)[fitted] / use.days[fitted]
     odd = misses > max(_ODD_BILL * np.quantile(misses, 0.75), baseline.per_day / 2)
-    return use.first_day[fitted][odd & (use.kind == "bills")]
+    return use.first_day[fitted][odd]

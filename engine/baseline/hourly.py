@@ -20,13 +20,13 @@ from engine.learning.boosting import xgboost
 from engine.learning.ridge import solve_normal_equations
 from engine.site.days import HOLIDAY, Days, day_numbers, describe, holidays_of
 
-# What the hourly baseline may know of an hour: its place in the calendar, and the weather.
-
 HALF_LIVES_H = (0, 3, 24, 48)
 
 
 @dataclass(frozen=True)
 class Hours:
+    """What the baseline may know of an hour: its place in the calendar, and the weather."""
+
     days: Days
     day: Ints
     """Each hour's row in `days`."""
@@ -61,24 +61,25 @@ class Hours:
         return np.asarray(means).reshape(-1, 24)
 
 
-# The ways in which two days can be alike. Their weighted sum is the seasons' covariance.
+# Each kernel is a way in which two days can be alike. Their weighted sum is the covariance of the
+# Gaussian process below (Rasmussen and Williams, 2006).
 
-WAYS = (
+KERNELS = (
     "same day", "kind of day", "weather", "weather, same routine", "year end", "holiday",
     "week of the year", "week of the year, working", "month of the year",
     "month of the year, working", "date", "date, working", "spell", "spell, working", "month",
     "month, working", "season", "season, same kind", "lasting", "lasting, working",
 )  # fmt: skip
-PASSING = np.array([way.startswith(("same day", "spell")) for way in WAYS])
+PASSING = np.array([name.startswith(("same day", "spell")) for name in KERNELS])
 """Those that fade within days."""
 _YEAR = 365.25
 
 
-def likeness(hours: Hours, rows: Ints, others: Hours, columns: Ints) -> NDArray[np.float32]:
-    """For each of `WAYS`, a matrix from 0 to 1 between some days of `hours` and of `others`."""
+def kernels(hours: Hours, rows: Ints, others: Hours, columns: Ints) -> NDArray[np.float32]:
+    """For each of `KERNELS`, a matrix from 0 to 1 between some days of `hours` and of `others`."""
     these, those = hours.days, others.days
 
-    def apart(column: int, scale_k: float) -> NDArray[np.float32]:
+    def squared_gap(column: int, scale_k: float) -> NDArray[np.float32]:
         here = hours.daily(hours.outdoor_c[:, column])[rows].astype("f4")
         there = others.daily(others.outdoor_c[:, column])[columns].astype("f4")
         return np.asarray(((here[:, None] - there) / scale_k) ** 2)
@@ -98,14 +99,20 @@ def likeness(hours: Hours, rows: Ints, others: Hours, columns: Ints) -> NDArray[
     names = np.concatenate([these.holiday[rows], those.holiday[columns]])
     codes = np.where(names == "", np.nan, np.unique(names, return_inverse=True)[1])
     holiday = codes[: len(rows), None] == codes[len(rows) :]
-    weather = np.exp(-0.5 * (apart(0, 6) + apart(3, 10)))
-    ways = [lag == 0, kind, weather, weather * routine, year_end, holiday]
-    for distance, days, also in (
-        (by_weekday, 3, working), (by_weekday, 15, working), (by_date, 15, working),
-        (lags, 3, working), (lags, 20, working), (lags, 100, kind), (lags, 1000, working),
-    ):  # fmt: skip
-        ways += [near := fading(distance, days), near * also]
-    return np.array(ways, "f4")
+    weather = np.exp(-0.5 * (squared_gap(0, 6) + squared_gap(3, 10)))
+    matrices = [lag == 0, kind, weather, weather * routine, year_end, holiday]
+    for distance, days, narrower in (
+        (by_weekday, 3, working),  # week of the year
+        (by_weekday, 15, working),  # month of the year
+        (by_date, 15, working),  # date
+        (lags, 3, working),  # spell
+        (lags, 20, working),  # month
+        (lags, 100, kind),  # season
+        (lags, 1000, working),  # lasting
+    ):
+        near = fading(distance, days)
+        matrices += [near, near * narrower]
+    return np.array(matrices, "f4")
 
 
 # What the regression leaves, carried to other days by a Gaussian process.
@@ -123,7 +130,7 @@ class Seasons:
     hours: Hours
     known: Ints
     weights: Floats
-    """A row for the level and one for the shape, a column for each way of being alike."""
+    """A row for the level and one for the shape, a column for each kernel."""
     solved: tuple[Floats, ...]
 
     def predict(self, hours: Hours) -> Floats:
@@ -131,7 +138,7 @@ class Seasons:
         weights, count = (self.weights * ~PASSING).astype("f4"), len(hours.days.numbers)
         days = np.zeros((count, 24))
         for rows in np.array_split(np.arange(count), 1 + count // _DAYS_AT_ONCE):
-            links = np.tensordot(weights, likeness(hours, rows, self.hours, self.known), 1)
+            links = np.tensordot(weights, kernels(hours, rows, self.hours, self.known), 1)
             days[rows] = sum(link @ part for link, part in zip(links, self.solved, strict=True))
         return days[hours.day, hours.hour]
 
@@ -141,11 +148,11 @@ def level_and_shape(by_day: Floats) -> tuple[Floats, Floats]:
     return level, np.nan_to_num(by_day - level)
 
 
-def fit_seasons(hours: Hours, left: Floats, weights: Floats) -> Seasons:
-    by_day = hours.by_day(left)
+def fit_seasons(hours: Hours, residuals: Floats, weights: Floats) -> Seasons:
+    by_day = hours.by_day(residuals)
     counts = np.isfinite(by_day).sum(axis=1)
     known = np.flatnonzero(counts >= min(_FEWEST_HOURS, counts.max()))
-    covariances = np.tensordot(weights.astype("f4"), likeness(hours, known, hours, known), 1)
+    covariances = np.tensordot(weights.astype("f4"), kernels(hours, known, hours, known), 1)
     solved = tuple(
         solve_normal_equations(covariance, part, JITTER)
         for covariance, part in zip(covariances, level_and_shape(by_day[known]), strict=True)
@@ -159,9 +166,10 @@ _SLOTS = 24 * (HOLIDAY + 1)
 _FINE, _COARSE = (0.005, 0.1, 0.3, 0.5, 0.7, 0.9, 0.995), (0.005, 0.3, 0.7, 0.995)
 """Quantiles of the temperature at which the curves bend."""
 _RIDGE = 50
-"""In hours: a stretch of curve needs about so many to move."""
+"""In hours: a piece of curve needs about so many to move."""
 _SLOW_DAYS, _SLOW_DISCOUNT = 15, 0.6
-_REACH_K = 5
+"""This share of what changes more slowly than over so many days is kept from the curves."""
+_EXTRAPOLATED_K = 5
 
 
 @dataclass(frozen=True)
@@ -234,7 +242,7 @@ def _terms(hours: Hours, knots_c: tuple[Floats, ...], busy: Floats) -> Floats:
 
 def _hats(temperatures_c: Floats, knots_c: Floats) -> Floats:
     """A broken line's basis. Its ends run on for a few kelvin, then level off."""
-    reached = np.clip(temperatures_c, knots_c[0] - _REACH_K, knots_c[-1] + _REACH_K)
+    reached = np.clip(temperatures_c, knots_c[0] - _EXTRAPOLATED_K, knots_c[-1] + _EXTRAPOLATED_K)
     left = np.clip(np.searchsorted(knots_c, reached) - 1, 0, len(knots_c) - 2)
     share = (reached - knots_c[left]) / np.diff(knots_c)[left]
     hats, rows = np.zeros((len(reached), len(knots_c))), np.arange(len(reached))
@@ -262,12 +270,13 @@ def predict_trees(trees: xgboost.Booster, hours: Hours) -> Floats:
 
 def _inputs(hours: Hours) -> np.ndarray:
     days = hours.days
-    season = days.numbers % 365.25
-    of_days = np.column_stack([days.kind, days.working, season, (season + 183) % 365.25])
+    season = days.numbers % _YEAR
+    from_july = (season + 183) % _YEAR  # so that one split can take a whole winter
+    of_days = np.column_stack([days.kind, days.working, season, from_july])
     return np.column_stack([hours.hour, of_days[hours.day], hours.outdoor_c[:, :3]]).astype("f4")
 
 
-# The three together. They predict from the calendar and the weather alone, never from readings.
+# The regression, trees and seasons together. They predict from the calendar and the weather alone.
 
 WEIGHTS = resources.ROOT / "models" / "baseline_weights.json"
 _SMALLEST_SCALE = 0.05
@@ -275,7 +284,7 @@ _SMALLEST_SCALE = 0.05
 
 @dataclass(frozen=True)
 class Weights:
-    ways: Floats
+    kernels: Floats
     trees: float
     seasons: float
 
@@ -283,8 +292,8 @@ class Weights:
 @cache
 def bundled_weights() -> Weights:
     stored = json.loads(WEIGHTS.read_text("utf-8"))
-    ways = np.array([stored["ways"][way] for way in WAYS]).T
-    return Weights(ways, stored["trees"], stored["seasons"])
+    by_kernel = np.array([stored["ways"][name] for name in KERNELS]).T
+    return Weights(by_kernel, stored["trees"], stored["seasons"])
 
 
 @dataclass(frozen=True)
@@ -331,8 +340,10 @@ def fit(
     hours, known = Hours.of(outdoor_c, place), np.asarray(use.where(outdoor_c.notna()), float)
     size = float(np.nanmean(np.abs(known))) or 1
     relative = known / size
-    fitted = fit_regression(hours, relative)
-    usual = fitted.predict(hours)
-    left = fit_seasons(hours, (relative - usual) / scale(hours, usual), bundled_weights().ways)
+    regression = fit_regression(hours, relative)
+    usual = regression.predict(hours)
+    seasons = fit_seasons(
+        hours, (relative - usual) / scale(hours, usual), bundled_weights().kernels
+    )
     least = min(float(np.nanmin(known)), 0)
-    return HourlyModel(place, size, least, fitted, fit_trees(hours, relative), left)
+    return HourlyModel(place, size, least, regression, fit_trees(hours, relative), seasons)

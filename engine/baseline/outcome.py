@@ -12,6 +12,7 @@ from engine.baseline.guideline14 import Fit
 from engine.baseline.shifts import Shift
 from engine.baseline.stored import packed, unpacked
 from engine.baseline.use import Kind
+from engine.baseline.wording import days_in_words
 from engine.inputs.attachments import Attachment
 from engine.inputs.dates import period_in_words
 from engine.inputs.records import Record
@@ -143,6 +144,10 @@ class Outcome:
 
     def of(self, period: int) -> pd.DataFrame:
         return self.periods[self.periods["period"] == period]
+
+    def days_of(self, curve: Curve) -> str:
+        """`Weekends and holidays`."""
+        return days_in_words(curve.kinds, holidays=bool(self.place))
 
     def span(self, period: int) -> str:
         table = self.of(period)

@@ -3,6 +3,7 @@
 import datetime as dt
 from dataclasses import dataclass, field, replace
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
@@ -69,8 +70,16 @@ def entered_day(values: Row, field: Field, blank: float) -> float:
     return day_of(dt.date.fromisoformat(entry)) if isinstance(entry, str) else blank
 
 
-def period_days(values: Row) -> tuple[float, float, float, float]:
-    """Where the baseline starts and ends, then the reporting period."""
+class PeriodDays(NamedTuple):
+    """Numbers of days. An end is the first day outside its period, and an open one is infinite."""
+
+    baseline_start: float
+    baseline_end: float
+    reporting_start: float
+    reporting_end: float
+
+
+def period_days(values: Row) -> PeriodDays:
     start = entered_day(values, fields.BASELINE_START, -np.inf)
     first = entered_day(values, fields.REPORTING_START, np.inf)
     end = entered_day(values, fields.BASELINE_END, np.inf)
@@ -84,7 +93,7 @@ def period_days(values: Row) -> tuple[float, float, float, float]:
         raise InputError("Reporting cannot start before the baseline ends.")
     if after <= first < np.inf:
         raise InputError("Reporting must end after it starts.")
-    return start, end, first, after
+    return PeriodDays(start, end, first, after)
 
 
 def periods_of(values: Row) -> Periods:
@@ -147,11 +156,12 @@ def _of_channel(values: Row, remarks: Remarks) -> tuple[Use, Flags]:
         remarks.left_out(use, use.measured < 0, "as below zero, which this fuel cannot be")
         sound &= use.measured >= 0
     if values.get(fields.SUSPECT.name) != "keep":
-        end = period_days(values)[1]
-        judged = suspect(use, meter, end), suspect(use, meter, np.inf)
-        doubted = sound & np.where(use.first_day < end, *judged)
-        remarks.left_out(use, doubted, "as dropouts, flat runs or spikes")
-        sound &= ~doubted
+        end = period_days(values).baseline_end
+        # The baseline's readings are judged on their own, so that later ones cannot change it.
+        in_baseline, in_all = suspect(use, meter, end), suspect(use, meter, np.inf)
+        unsound = sound & np.where(use.first_day < end, in_baseline, in_all)
+        remarks.left_out(use, unsound, "as dropouts, flat runs or spikes")
+        sound &= ~unsound
     if use.kind == "bills" or (outdoor and model != "monthly"):
         return use, sound
     if model == "daily":
@@ -232,13 +242,13 @@ def billed_meter(values: Row) -> tuple[Meter, list[str]]:
     fuel, number = (as_text(values.get(one.name)) for one in (fields.FUEL, fields.BILLED_METER))
     if not (bills := bills_in(values.get(site.BILLS.name))):
         raise InputError("Choose a channel, or enter bills on the Building tab.")
-    its = [
+    chosen = [
         bill
         for bill in bills
         if (not fuel or bill.fuel == fuel or not isinstance(bill.fuel, str))
         and number in ("", bill.meter)
     ]
-    book = ledger(its, place_of(values).country)
+    book = ledger(chosen, place_of(values).country)
     meters = [meter for meter in book.meters if fuel in ("", meter.fuel)]
     if not meters:
         named = FUELS[fuel].label.lower() if fuel else "a known fuel"

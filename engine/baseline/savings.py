@@ -18,6 +18,7 @@ from engine.inputs.fields import Unusable
 from engine.inputs.frames import Flags, Floats
 from engine.inputs.problems import InputError, Row
 from engine.inputs.words import counted
+from engine.learning.scoring import Z_90
 from engine.site import change_point
 from engine.site.fuels import kwh_per_unit
 from engine.site.places import place_of
@@ -29,8 +30,6 @@ from engine.site.weather import Normals, check_same_place
 CALIBRATION = resources.ROOT / "models" / "baseline_drift.json"
 MONTHS = (0.25, 1, 3, 6, 12)
 TERMS = (*(f"{months:g} months" for months in MONTHS), "monthly_cv", "scatter", "wait", "shortfall")
-Z_90 = 1.645
-"""Standard errors either side of a 90 % range."""
 _USUAL_CV = 0.05
 """Only centres a term."""
 _LONGEST_WAIT = 6
@@ -64,9 +63,9 @@ def _scatter(use: Use, baseline: Baseline, reporting: Flags) -> float:
     measured, predicted = use.measured[reporting], baseline.predicted[reporting]
     if measured.sum() <= 0:
         return np.inf
-    left = measured / measured.sum() - predicted / predicted.sum()
+    residuals = measured / measured.sum() - predicted / predicted.sum()
     days = use.days[reporting]
-    return float(monthly_rms(use.first_day[reporting], days, left) * days.sum())
+    return float(monthly_rms(use.first_day[reporting], days, residuals) * days.sum())
 
 
 @cache
@@ -86,14 +85,14 @@ def low_load_factor(baseline_per_day: float, expected_per_day: float) -> float:
     return float(np.sqrt(max(baseline_per_day / expected_per_day, 1)))
 
 
-def weather_doubt(use: Use, baseline: Baseline, reporting: Flags) -> float:
+def weather_uncertainty(use: Use, baseline: Baseline, reporting: Flags) -> float:
     """Half of the 90 % range that stand-in temperatures add, as a share of the predicted use."""
-    if not use.weather_doubt_k:
+    if not use.weather_error_k:
         return 0
     rates = rates_of(use, use.measured, reporting)[1]
     colder, warmer = (
         fitting.predict_curves(baseline.curves, replace(rates, temperatures_c=moved)) @ rates.days
-        for moved in (rates.temperatures_c + side * use.weather_doubt_k for side in (-1, 1))
+        for moved in (rates.temperatures_c + side * use.weather_error_k for side in (-1, 1))
     )
     return float(Z_90 * abs(colder - warmer) / 2 / baseline.predicted[reporting].sum())
 
@@ -113,13 +112,15 @@ def in_typical_year(
         raise InputError("A typical year needs nine months of reporting readings.")
     daily = use.kind != "bills" or use.temperatures_c.shape[1] > 1
     year = _typical_days(numbers, measured, normals, daily=daily)
-    without, with_it = (
-        change_point.fit(its.temperatures_c, its.per_day, its.days).predict(year) @ DAYS_IN_MONTH
-        for its in (rates_of(use, baseline.predicted, reporting)[1], measured)
-    )
-    if without <= 0:
+
+    def typical_use(rates: Rates) -> float:
+        curve = change_point.fit(rates.temperatures_c, rates.per_day, rates.days)
+        return float(curve.predict(year) @ DAYS_IN_MONTH)
+
+    expected = typical_use(rates_of(use, baseline.predicted, reporting)[1])
+    if expected <= 0:
         raise InputError("The baseline expects no use in the typical year.")
-    return Saving(float(without), float(with_it), saving.drift)
+    return Saving(expected, typical_use(measured), saving.drift)
 
 
 def _typical_days(first_days: np.ndarray, seen: Rates, normals: Normals, *, daily: bool) -> Floats:
@@ -144,12 +145,12 @@ def _typical_days(first_days: np.ndarray, seen: Rates, normals: Normals, *, dail
 def adjustments(values: Row, use: Use, reporting: Flags) -> tuple[list[Adjustment], Floats]:
     """The auditor's, and what they add to each interval, in the baseline period too."""
     found, added = [], np.zeros(len(reporting))
-    for number, its in enumerate(fields.ADJUSTMENTS):
-        if not isinstance(cell := values.get(its.amount.name), str | int | float):
+    for number, entries in enumerate(fields.ADJUSTMENTS):
+        if not isinstance(cell := values.get(entries.amount.name), str | int | float):
             continue
-        per_day = _in_meter_unit(*its.amount.read(cell), use, values)
-        start = entered_day(values, its.start, period_days(values)[2])
-        end = entered_day(values, its.end, np.inf)
+        per_day = _in_meter_unit(*entries.amount.read(cell), use, values)
+        start = entered_day(values, entries.start, period_days(values).reporting_start)
+        end = entered_day(values, entries.end, np.inf)
         if start == np.inf:
             continue
         if end <= start:
@@ -212,14 +213,22 @@ def reported(use: Use, baseline: Baseline, reporting: Flags, added: Floats) -> R
     )
     half = max(drift(use, baseline, reporting), float(np.log1p(band_90)))
     half *= low_load_factor(baseline.per_day, expected / days)
-    half = float(np.hypot(half, weather_doubt(use, baseline, reporting)))
+    half = float(np.hypot(half, weather_uncertainty(use, baseline, reporting)))
     by_curves = None
     if use.kind == "hourly":
         rates = rates_of(use, use.measured, reporting, baseline.holidays)[1]
         average = float(fitting.predict_curves(baseline.curves, rates) @ rates.days) + adjustment
         by_curves = Saving(average, measured, half) if average > 0 else None
-    saving = Saving(expected, measured, half)
-    return Reported(saving, days, band_68, band_90, adjustment, None, False, by_curves=by_curves)
+    return Reported(
+        Saving(expected, measured, half),
+        days,
+        band_68,
+        band_90,
+        adjustment,
+        price=None,
+        price_from_bills=False,
+        by_curves=by_curves,
+    )
 
 
 def price_of(values: Row, use: Use) -> tuple[float | None, bool]:

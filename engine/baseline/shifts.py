@@ -63,15 +63,17 @@ class Totals:
 def find(totals: Totals, splits: int = _MOST_SPLITS) -> list[Shift]:
     """In order. A rise that ends a dip is measured from the level before the dip, which at the
     start of the period is the baseline's."""
-    found, start = _segmented(totals, splits), int(totals.numbers[0])
-    level_before, level = 1.0, totals.part(slice(_place(totals, found[:1]))).level if found else 1
+    if not (found := _segmented(totals, splits)):
+        return []
+    start = int(totals.numbers[0])
+    level_before, level = 1.0, totals.part(slice(_place(totals, found))).level
     shifts = []
     for shift in found:
         after_a_dip = level < level_before and shift.day - start <= _LONGEST_DIP_DAYS
         if after_a_dip and shift.level > max(level, level_before - _BACK_WITHIN):
-            left = (shift.level - level_before) / (shift.level - level)
-            size = shift.level / level_before - 1
-            shifts.append(replace(shift, size=size, per_day=left * shift.per_day, dip_from=start))
+            lasting_share = (shift.level - level_before) / (shift.level - level)
+            size, per_day = shift.level / level_before - 1, lasting_share * shift.per_day
+            shifts.append(replace(shift, size=size, per_day=per_day, dip_from=start))
         else:
             shifts.append(shift)
         level_before, level, start = level, shift.level, shift.day
@@ -79,6 +81,7 @@ def find(totals: Totals, splits: int = _MOST_SPLITS) -> list[Shift]:
 
 
 def _place(totals: Totals, shifts: list[Shift]) -> int | None:
+    """The row at which the first of them starts."""
     return int(np.searchsorted(totals.numbers, shifts[0].day)) if shifts else None
 
 
@@ -90,7 +93,7 @@ def _segmented(totals: Totals, splits: int) -> list[Shift]:
         return []
     before, after = totals.part(slice(at)), totals.part(slice(at, None))
     earlier, later = _segmented(before, splits - 1), _segmented(after, splits - 1)
-    # Its neighbours are the stretches up to the next shifts, if there are any.
+    # Its neighbours are the segments up to the next shifts, if there are any.
     before = before.part(slice(_place(before, earlier[-1:]), None))
     after = after.part(slice(_place(after, later)))
     step, error = after.level - before.level, _standard_error(before, after)

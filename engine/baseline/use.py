@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -20,7 +20,7 @@ from engine.site.days import day_numbers
 from engine.site.ledger import Meter
 from engine.site.places import place_of
 from engine.site.series.channel import DAY, HOUR, Channel, on_the_clock, ticks
-from engine.site.series.quality import Stretches, quality_of
+from engine.site.series.quality import quality_of
 from engine.site.series.readings import Readings
 from engine.site.series.units import KWH
 from engine.site.weather import bridged, weather_of_bills
@@ -31,6 +31,14 @@ _BRIDGED = {"hourly": 24, "daily": 2}
 _KNOWN_DAYS_OF_A_MONTH = 0.8
 _SHORTEST_MONTH_DAYS = 14
 """Of the part of a month in which a period starts or ends."""
+
+
+class DailyMeans(NamedTuple):
+    numbers: Ints
+    days: Floats
+    """How much of each day was read, or the length of each bill."""
+    per_day: Floats
+    outdoor_c: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +61,8 @@ class Use:
     """The second variable: its mean, or its count a day."""
     weather: str = "the site's weather file"
     weather_question: str = ""
-    weather_doubt_k: float = 0
+    weather_error_k: float = 0
+    """The standard error of temperatures that stand in for the site's own."""
 
     @property
     def shown(self) -> Unit:
@@ -75,6 +84,15 @@ class Use:
     def within(self, start: float, end: float) -> Flags:
         """The intervals that lie wholly between two days' numbers."""
         return (self.first_day >= start) & (self.after_day <= end)
+
+    def by_day(self, amounts: Floats, kept: Flags) -> DailyMeans:
+        """The kept intervals, gathered by the day on which they start."""
+        numbers, day = np.unique(self.first_day[kept], return_inverse=True)
+        days, totals, degree_days = (
+            np.bincount(day, values[kept]).astype(float)
+            for values in (self.days, amounts, self.outdoor_c * self.days)
+        )
+        return DailyMeans(numbers, days, totals / days, degree_days / days)
 
 
 def from_readings(readings: Readings, target: str, temperature: str, *, daily: bool = False) -> Use:
@@ -138,7 +156,7 @@ def with_bill_weather(use: Use, values: Row, stated_c: Sequence[float | None] = 
         raise InputError(f"A baseline needs the weather that really occurred. {found.question}")
     return replace(
         use, temperatures_c=found.temperatures_c, weather=found.origin,
-        weather_question=found.question, weather_doubt_k=found.uncertainty_k,
+        weather_question=found.question, weather_error_k=found.uncertainty_k,
     )  # fmt: skip
 
 
@@ -183,6 +201,7 @@ def with_variable(use: Use, channel: Channel, *, is_count: bool) -> Use:
 _STUCK_DAYS = 5
 """Longer than any long weekend."""
 _SEASON_DAYS = 2
+"""The shortest run that the weather may explain as a plant switched off."""
 _DEAD = 0.75
 """The share of zeros among a day's readings at which the meter counts as off all day."""
 _SPIKE = 20
@@ -192,6 +211,7 @@ _FLOOR = 0.1
 _EXPLAINED = 0.4
 """Of the mean use: weather that asks for less than this explains a meter at its floor."""
 _WEEKS_AROUND, _WEEKS_ALIKE = (-2, -1, 1, 2), 2
+"""Zeros are a habit when two of the four nearest weeks have them at the same time."""
 
 
 def suspect(use: Use, meter: Channel, before: float) -> Flags:
@@ -205,13 +225,13 @@ def suspect(use: Use, meter: Channel, before: float) -> Flags:
         runs = [slice(at, at + 1) for at in np.flatnonzero(among & (use.measured == 0))]
     else:
         dead = _dead_spells(use, among)
-        runs = [*_doubted_runs(use, meter, among), *dead]
+        runs = [*_dropouts_and_flat_runs(use, meter, among), *dead]
     for run in runs:
         found[run] = True
     known = np.isfinite(use.measured + use.outdoor_c)
     sound = among & known & ~found
     if sound.sum() <= _FLOOR * (among & known).sum():  # a steady load is flat by nature
-        return found & False
+        return np.zeros_like(found)
     long_runs = [run for run in runs if (known * use.days)[run].sum() >= _SEASON_DAYS]
     for run in _seasons_off(use, sound, long_runs):
         found[run] = False
@@ -226,18 +246,15 @@ def suspect(use: Use, meter: Channel, before: float) -> Flags:
     return found & among & np.isfinite(use.measured)
 
 
-def _doubted_runs(use: Use, meter: Channel, among: Flags) -> list[slice]:
-    """The intervals that touch a dropout, or a value that stood for days."""
+def _dropouts_and_flat_runs(use: Use, meter: Channel, among: Flags) -> list[slice]:
+    """The intervals that touch one. A run is flat when its value stood for days."""
     starts = ticks(use.starts)
     ends = starts + np.round(use.days * DAY)
     quality = quality_of(meter.keeping(meter.starts < ends[among][-1]))
-    stuck = quality.flat_runs.ends - quality.flat_runs.starts >= _STUCK_DAYS * DAY
-    pairs = zip(quality.dropouts, quality.flat_runs, strict=True)
-    doubts = Stretches(*(np.append(dropped, flat[stuck]) for dropped, flat in pairs))
-    first, after = (
-        np.searchsorted(ends, doubts.starts, "right"),
-        np.searchsorted(starts, doubts.ends),
-    )
+    dropouts, flat = quality.dropouts, quality.flat_runs
+    stuck = flat.ends - flat.starts >= _STUCK_DAYS * DAY
+    first = np.searchsorted(ends, np.append(dropouts.starts, flat.starts[stuck]), "right")
+    after = np.searchsorted(starts, np.append(dropouts.ends, flat.ends[stuck]))
     return list(map(slice, first, after))
 
 
@@ -270,10 +287,7 @@ def _seasons_off(use: Use, sound: Flags, runs: list[slice]) -> list[slice]:
     """The runs at the meter's floor in weather that asks for little: a boiler in summer."""
     if not runs:
         return []
-    _, day = np.unique(use.first_day[sound], return_inverse=True)
-    days = np.bincount(day, use.days[sound])
-    outdoor_c = np.bincount(day, (use.outdoor_c * use.days)[sound]) / days
-    daily = np.bincount(day, use.measured[sound]) / days
+    _, _, daily, outdoor_c = use.by_day(use.measured, sound)
     curve = change_point.fit(outdoor_c, daily)
 
     def explained(run: slice) -> bool:

@@ -98,9 +98,10 @@ def _check_outputs(options: Options) -> None:
 def _picks(options: Options) -> dict[str, str]:
     picks = {OUTCOME: options.outcome, SPLIT_BY: options.split_by}
     for setting in options.set:
-        name, equals, picks[name] = setting.partition("=")
+        name, equals, value = setting.partition("=")
         if not equals:
             raise InputError(f"--set {setting}: write it as NAME=VALUE.")
+        picks[name] = value
     return {name: value for name, value in picks.items() if value is not None}
 
 

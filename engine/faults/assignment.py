@@ -9,13 +9,14 @@ import pandas as pd
 
 from engine.faults.channels import (
     COOLING,
+    EXHAUST_FAN,
     FAN,
     HEATING,
     LABELS,
     LIGHTS,
     METERS,
     OUTDOOR,
-    SUB_METERS,
+    PLUGS,
     TOTAL,
     ZONE,
 )
@@ -23,6 +24,7 @@ from engine.faults.days import Days, by_day
 from engine.faults.fields import CHANNEL_FIELDS, METER_FUEL, POINTS, TRENDS
 from engine.faults.trends.equipment import (
     MOST_DAYS,
+    TOO_LONG,
     grouped,
     in_celsius,
     mapped,
@@ -122,7 +124,7 @@ def days_of(readings: Readings, names: dict[str, str]) -> Days:
     chosen = Readings(tuple(_cleaned(role, readings[name]) for role, name in names.items()))
     hourly = chosen.frame(list(names), _HOUR, summed=METERS)
     if len(hourly) > 24 * MOST_DAYS:
-        raise InputError("The readings span more than ten years. Exclude the oldest.")
+        raise InputError(TOO_LONG)
     if OUTDOOR in names and hourly[[TOTAL, OUTDOOR]].dropna().empty:
         raise InputError("The main meter and the outdoor temperature have no hour in common.")
     lights = None
@@ -173,9 +175,9 @@ def main_fuel(values: Row, readings: Readings, names: Mapping[str, str]) -> str:
     or has electric sub-meters. Any fuel can be metered in kWh, so it may stay unknown."""
     main = readings[names[TOTAL]]
     electric = key(main.name) == key(TOTAL) or main.written_in in ("W", "kW", "MW")
-    if electric or names.keys() & set(SUB_METERS) - {HEATING, COOLING}:
-        return as_text(values.get(METER_FUEL.name)) or fuel_of(main) or "electricity"
-    return as_text(values.get(METER_FUEL.name)) or fuel_of(main)
+    electric |= any(role in names for role in (FAN, EXHAUST_FAN, LIGHTS, PLUGS))
+    stated = as_text(values.get(METER_FUEL.name)) or fuel_of(main)
+    return stated or ("electricity" if electric else "")
 
 
 def can_be_diagnosed(readings: Readings, roles: Row) -> bool:

@@ -37,22 +37,22 @@ _OF_METERS = {
         "Thermostat offset", "sensor", "Recalibrate or reset the thermostat",
         "Hold a calibrated thermometer beside the thermostat, and read its set point: a changed "
         "set point looks the same.",
-        (channels.ZONE,), True,
+        (channels.ZONE,), follows_weather=True,
     ),
     levels.UNDERCHARGE: Check(
         "Refrigerant undercharge", "cooling", "Repair the refrigerant leak and recharge the unit",
         "Have a technician measure superheat and subcooling, and look for leaks.",
-        (channels.COOLING, channels.FAN), True, end_use="cooling",
+        (channels.COOLING, channels.FAN), follows_weather=True, end_use="cooling",
     ),
     levels.FILTER: Check(
         "Dirty filter", "ducts", "Replace the air filters",
         "Look at the filters and measure the pressure drop across them.",
-        (channels.FAN,), True, end_use="fans",
+        (channels.FAN,), follows_weather=True, end_use="fans",
     ),
     levels.CONDENSER: Check(
         "Condenser fouling", "cooling", "Clean the condenser coil",
         "Look at the outdoor coil and its fan, and compare the liquid line with the outdoor air.",
-        (channels.COOLING,), True, end_use="cooling",
+        (channels.COOLING,), follows_weather=True, end_use="cooling",
     ),
     levels.EXHAUST: Check(
         "Exhaust fan wear", "fan", "Service the exhaust fan",
@@ -172,7 +172,8 @@ _OF_AIR_HANDLERS = {
     "damper_not_following": Check(
         "Leaking or jammed mixing dampers", "dampers", "Repair the mixing dampers",
         "Stroke the outdoor and return dampers. Look for a slipped linkage and for worn seals.",
-        ("oa_damper_cmd", "mixed_c", "outdoor_c", "return_c"), True, end_use="heating.air",
+        ("oa_damper_cmd", "mixed_c", "outdoor_c", "return_c"), follows_weather=True,
+        end_use="heating.air",
         seen="The temperatures show {percent} outdoor air, far from what the damper is told to "
         "give.",
         clear="The share of outdoor air agrees with the damper. A small leak would not show.",
@@ -229,14 +230,14 @@ _OF_AIR_HANDLERS = {
     "heating_and_cooling": Check(
         "Heating and cooling at once", "control", "Keep the heating and the cooling apart",
         "Compare the set points of the two coils, and ask whether it is meant to dry the air.",
-        ("heat_valve_cmd", _COOLING), True,
+        ("heat_valve_cmd", _COOLING), follows_weather=True,
         seen="The heating and the cooling are on together, each at {percent} or more.",
         clear="The heating and the cooling are not on together.", hours_needed=_RUNNING,
     ),
     "not_economizing": Check(
         "Unused free cooling", "dampers", "Restore the economizer",
         "Check the economizer's high limit and its sensor, and stroke the dampers.",
-        (_COOLING, "outdoor_c", "oa_damper_cmd|mixed_c"), True, end_use="cooling",
+        (_COOLING, "outdoor_c", "oa_damper_cmd|mixed_c"), follows_weather=True, end_use="cooling",
         seen="The coil cools while it is {degrees} outdoors and the outdoor damper is not open.",
         clear="The outdoor damper opens before the coil cools.",
         hours_needed="an hour of cooling in cool weather",
@@ -244,7 +245,7 @@ _OF_AIR_HANDLERS = {
     "economizing_out_of_season": Check(
         "Outdoor damper open in the wrong weather", "dampers", "Correct the economizer's limits",
         "Check the economizer's limits and its outdoor sensor, and look for an override.",
-        ("oa_damper_cmd", "outdoor_c", "return_c"), True,
+        ("oa_damper_cmd", "outdoor_c", "return_c"), follows_weather=True,
         seen="The outdoor damper is wide open at {degrees} outdoors, so a coil works against it.",
         clear="The outdoor damper closes down in hot and in cold weather.",
         hours_needed="an hour of heating in cold weather, or of cooling in hot",
@@ -286,8 +287,8 @@ _OPPORTUNITIES = {
     "excess_outdoor_air": Check(
         "Excess outdoor air", "dampers", "Reduce the minimum outdoor air",
         "Measure the outdoor airflow, and compare it with what the ventilation code requires.",
-        ("mixed_c", "outdoor_c", "return_c", f"heat_valve_cmd|{_COOLING}"), True,
-        end_use="heating.air",
+        ("mixed_c", "outdoor_c", "return_c", f"heat_valve_cmd|{_COOLING}"),
+        follows_weather=True, end_use="heating.air",
         seen="The unit takes {percent} outdoor air while it heats or cools. About 20 % is usual.",
         clear="The share of outdoor air is a usual one.",
         hours_needed="an hour of heating in cold weather, or of cooling in hot",
@@ -317,7 +318,7 @@ _OPPORTUNITIES = {
     "summer_reheat": Check(
         "Reheat in summer", "heating", "Cut the reheat in warm weather",
         "Lower the box's minimum airflow, or raise the supply air temperature.",
-        ("heat_valve_cmd", "outdoor_c"), True, end_use="heating",
+        ("heat_valve_cmd", "outdoor_c"), follows_weather=True, end_use="heating",
         seen="The reheat valve is {percent} open in warm weather.",
         clear="There is little reheat in warm weather.", hours_needed="an hour of warm weather",
     ),
@@ -356,4 +357,5 @@ CHECKS = {
 def check_named(name: str) -> Check:
     """A user's own model brings faults that have only a name."""
     words = name.replace("_", " ")
-    return CHECKS.get(name) or Check(words.capitalize(), "other", f"Correct: {words}", "", (), True)
+    custom = Check(words.capitalize(), "other", f"Correct: {words}", "", follows_weather=True)
+    return CHECKS.get(name, custom)

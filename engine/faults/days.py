@@ -8,7 +8,11 @@ import numpy as np
 import pandas as pd
 
 from engine.faults.channels import LIGHTS, METERS, OUTDOOR, TOTAL
+from engine.inputs.dates import day_of
 from engine.inputs.frames import Flags, Floats, Ints
+from engine.inputs.problems import InputError
+from engine.site.series.channel import DAY
+from engine.site.series.fields import Period
 
 _MOST_HOURS_FILLED = 4
 
@@ -48,8 +52,7 @@ class Days:
     def lagged_outdoor_c(self, hours: float) -> Floats:
         """Outdoor temperature as a mass with this time constant feels it. A gap starts it anew."""
         lagged, taken = np.full_like(self[OUTDOOR], np.nan), 1 - np.exp(-1 / hours)
-        edges = np.flatnonzero(np.diff(self.known(OUTDOOR), prepend=False, append=False))
-        for first, end in edges.reshape(-1, 2):
+        for first, end in spells(self.known(OUTDOOR)):
             run = self[OUTDOOR][first:end].ravel()
             from_first_mean = pd.Series(np.append(run[:24].mean(), run))
             felt = from_first_mean.ewm(alpha=taken, adjust=False).mean()
@@ -60,13 +63,28 @@ class Days:
         return replace(self, hourly={c: v for c, v in self.hourly.items() if c in channels})
 
 
+def spells(flags: Flags) -> Ints:
+    """A row for each unbroken run of true values: its first place, and the one after its last."""
+    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
+
+
+def healthy_and_checked(numbers: Ints, usable: Flags, period: Period) -> tuple[Flags, Flags]:
+    """The days after the healthy ones are checked, or those before when there are none after."""
+    first, end = (day_of(moment.date()) for moment in period)
+    checked = numbers >= end if (usable & (numbers >= end)).any() else numbers < first
+    if not (checked & usable).any():
+        raise InputError("The healthy period covers all the readings, so no day is left to check.")
+    return (numbers >= first) & (numbers < end), checked
+
+
 def by_day(hourly: pd.DataFrame, lights: "pd.Series[float] | None" = None) -> Days:
     """From hourly channels under their standard names, and lighting at its own finer step.
 
     A main meter at or below zero has dropped out. Up to four missing hours of a day are filled
     from their neighbours, as is the hour that the clock skips in spring.
     """
-    numbers = np.arange(*(_wall_seconds(hourly.index)[[0, -1]] // 86_400 + [0, 1]))
+    first, last = _wall_seconds(hourly.index)[[0, -1]] // DAY
+    numbers = np.arange(first, last + 1)
     tables = {str(name): _table(hourly[name], numbers, 24) for name in hourly}
     tables[TOTAL][tables[TOTAL] <= 0] = np.nan
     for name, table in tables.items():
@@ -78,7 +96,7 @@ def by_day(hourly: pd.DataFrame, lights: "pd.Series[float] | None" = None) -> Da
             np.maximum(table, 0, out=table)
     fine = None
     if lights is not None and LIGHTS in tables and len(lights) > 1:
-        steps = 86_400 // int((lights.index[1] - lights.index[0]).total_seconds())
+        steps = DAY // int((lights.index[1] - lights.index[0]).total_seconds())
         fine = _table(lights, numbers, steps) * steps / 24
     return Days(numbers, tables, fine)
 
@@ -90,7 +108,7 @@ def _wall_seconds(times: pd.Index) -> Ints:
 
 def _table(values: "pd.Series[float]", numbers: Ints, steps: int) -> Floats:
     table = np.full(len(numbers) * steps, np.nan)
-    places = _wall_seconds(values.index) // (86_400 // steps) - numbers[0] * steps
+    places = _wall_seconds(values.index) // (DAY // steps) - numbers[0] * steps
     inside = (places >= 0) & (places < len(table))
     table[places[inside]] = values.to_numpy(float)[inside]
     return table.reshape(-1, steps)

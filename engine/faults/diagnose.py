@@ -7,9 +7,9 @@ import numpy as np
 from engine.faults import excess
 from engine.faults.channels import FAN, LIGHTS, LOGGERS, SUB_METERS, TOTAL
 from engine.faults.checks import CHECKS, UNEXPLAINED
-from engine.faults.days import Days
+from engine.faults.days import Days, healthy_and_checked
 from engine.faults.equipment import findings
-from engine.faults.equipment.features import SHORTEST_DAYS, Case, Evidence
+from engine.faults.equipment.features import Case, Evidence, shortest_window
 from engine.faults.equipment.findings import AFFECTED_METERS, equipment_finding, reconciled
 from engine.faults.finding import Diagnosis, Finding
 from engine.faults.healthy.reference import FEWEST_HEALTHY_DAYS, Reference, fit_reference
@@ -17,7 +17,6 @@ from engine.faults.levels import CONDENSER, EXHAUST, FAULTS, UNDERCHARGE
 from engine.faults.model import FaultModel
 from engine.faults.schedules.findings import schedule_findings
 from engine.faults.signals import Signal
-from engine.inputs.dates import day_of
 from engine.inputs.frames import Flags, Floats
 from engine.inputs.problems import InputError
 from engine.inputs.words import counted, listed
@@ -28,12 +27,13 @@ _MOST_SUB_METERED = 1.25  # of the main meter: more than any meters' errors
 
 LIKELY_TIMES, POSSIBLE_TIMES = 4.0, 2.8  # standard errors; many, as the worst window is picked
 _LEAST_SHARE = 0.03  # a smaller rise is within a meter's accuracy
+_MOST_UNSEEN = 0.5  # a meter that could hide a larger rise clears nothing
 _CANDIDATE = 0.1  # the probability from which a fault is worth naming as a suspect
 
 Suspects = Mapping[str, tuple[float, Sequence[str]]]
 """For each fault that could not be checked, its probability and the channels that it lacks."""
 
-_SIX_WEEKS, _A_YEAR = 42, 365
+_TWO_WEEKS, _SIX_WEEKS, _A_YEAR, _NEARLY_TWO_YEARS = 14, 42, 365, 600
 _LIKE_WEATHER_K = 3.0
 _NEIGHBOURS_DAYS = 28  # so near a day, the others may share its fault
 _RAISED_NIGHT = 1.35  # times that of other nights in like weather: beyond a meter's usual drift
@@ -64,7 +64,7 @@ def diagnose(days: Days, healthy: Flags, checked: Flags, model: FaultModel) -> D
         excess.span_of(days, healthy & days.usable),
         first_day=int(days.numbers[0]),
         daily=excess.meter_traces(reference, TOTAL, reference.checked)[1],
-        remarks=[*filter(None, [caveat]), *_remarks(reference, days)],
+        remarks=list(filter(None, [caveat, _unlike_weather(reference)])),
     )
 
 
@@ -84,8 +84,8 @@ def _without(
             departures[TOTAL] = departures[TOTAL] * ~cases[finding.check].window[:, None]
     for meter, days in taken.items():
         if meter in reference.days and days.any():
-            own = np.nan_to_num(reference.departure(meter)) * days[:, None]
-            departures[TOTAL] = departures[TOTAL] - own
+            of_fault = np.nan_to_num(reference.departure(meter)) * days[:, None]
+            departures[TOTAL] = departures[TOTAL] - of_fault
             if meter in departures:
                 departures[meter] = np.where(days[:, None], np.nan, departures[meter])
     return departures
@@ -113,14 +113,13 @@ def _caveat(reference: Reference) -> str:
     return ""
 
 
-def _remarks(reference: Reference, days: Days) -> list[str]:
-    remarks = []
-    if unlike := int((reference.checked & ~reference.comparable).sum()):
-        remarks.append(
-            f"The weather was unlike the healthy period's on {counted(unlike, 'day')}, which the "
-            "checks of the main meter leave out."
-        )
-    return remarks
+def _unlike_weather(reference: Reference) -> str:
+    if not (unlike := int((reference.checked & ~reference.comparable).sum())):
+        return ""
+    return (
+        f"The weather was unlike the healthy period's on {counted(unlike, 'day')}, which the "
+        "checks of the main meter leave out."
+    )
 
 
 def unexplained_finding(
@@ -131,15 +130,13 @@ def unexplained_finding(
     if not checked.any():
         return Finding(UNEXPLAINED, "not_checked", "The weather is unlike the healthy period's.")
     signal = Signal.of(left_kwh, reference.expected[TOTAL])
-    days = signal.fault_window(healthy, checked, 1, max(SHORTEST_DAYS, min(checked.sum() // 4, 21)))
+    days = signal.fault_window(healthy, checked, 1, shortest_window(checked))
     error = excess.weather_error(reference, days)
-    share, error_share = (
-        signal.over(days),
-        np.hypot(excess.uncertainty(signal, healthy, days), error),
-    )
+    share = signal.over(days)
+    error_share = np.hypot(excess.uncertainty(signal, healthy, days), error)
     smallest = max(POSSIBLE_TIMES * error_share, _LEAST_SHARE)
     if not share >= smallest:
-        if smallest > 0.5:
+        if smallest > _MOST_UNSEEN:
             return Finding(UNEXPLAINED, "not_checked", "The healthy days scatter too much.")
         rise = "no other rise" if other_findings else "no rise"
         note = f"The main meter shows {rise}. A rise under {100 * smallest:.0f} % could go unseen."
@@ -166,11 +163,11 @@ def _candidates(suspects: Suspects) -> tuple[str, str]:
     ranked = [fault for fault in ranked if suspects[fault][0] >= _CANDIDATE]
     if not ranked:
         return "It fits none of the faults that were checked.", ""
-    worth = dict.fromkeys(LOGGERS, 0.0)
+    settles = dict.fromkeys(LOGGERS, 0.0)  # the probability of the faults that lack only it
     for chance, lacking in (suspects[fault] for fault in ranked):
         if len(lacking) == 1:
-            worth[lacking[0]] += chance
-    logger = LOGGERS[max(worth, key=worth.__getitem__)] if any(worth.values()) else ""
+            settles[lacking[0]] += chance
+    logger = LOGGERS[max(settles, key=settles.__getitem__)] if any(settles.values()) else ""
     names = listed([*(CHECKS[fault].title.lower() for fault in ranked), "a change of use"], "or")
     step = f"One logger would do most to settle it: {logger}. " if logger else ""
     return (
@@ -180,17 +177,12 @@ def _candidates(suspects: Suspects) -> tuple[str, str]:
 
 
 def chosen_periods(days: Days, period: Period) -> tuple[Flags, Flags]:
-    """The days after the healthy ones are checked, or those before when there are none after."""
-    first, end = (day_of(moment.date()) for moment in period)
-    healthy, checked = (days.numbers >= first) & (days.numbers < end), days.numbers >= end
+    """The healthy days that the auditor entered, and those to check."""
+    healthy, checked = healthy_and_checked(days.numbers, days.usable, period)
     if (healthy & days.usable).sum() < FEWEST_HEALTHY_DAYS:
         raise InputError(
             f"The healthy period holds fewer than {FEWEST_HEALTHY_DAYS} whole days of readings."
         )
-    if not (checked & days.usable).any():
-        checked = days.numbers < first
-    if not (checked & days.usable).any():
-        raise InputError("The healthy period covers all the readings, so no day is left to check.")
     return healthy, checked
 
 
@@ -201,10 +193,10 @@ def suggested_periods(days: Days, model: FaultModel) -> tuple[Flags, Flags] | No
     Opening weeks in which the building ran round the clock are passed over.
     """
     usable = days.numbers[days.usable]
-    count = min(_SIX_WEEKS, max(len(usable) // 2, len(usable) - 14))
+    count = min(_SIX_WEEKS, max(len(usable) // 2, len(usable) - _TWO_WEEKS))
     if count < FEWEST_HEALTHY_DAYS:
         return None
-    longer = _A_YEAR if len(usable) > 600 else len(usable) // 3
+    longer = _A_YEAR if len(usable) > _NEARLY_TWO_YEARS else len(usable) // 3
     skipped = _days_round_the_clock(days, count) if len(usable) >= 3 * count else 0
     started, end = days.numbers >= usable[skipped], int(usable[skipped + count - 1]) + 1
     if longer > skipped + count:

@@ -11,9 +11,7 @@ from engine.faults.finding import Excess, Trace, stored
 from engine.faults.healthy.reference import Reference
 from engine.faults.signals import Signal
 from engine.inputs.frames import Flags, Floats
-
-Z_90 = 1.645
-"""Standard deviations to each end of a 90 % range."""
+from engine.learning.scoring import Z_90
 
 # The error terms were sized on the simulated training buildings, so that nine ranges in ten hold
 # the true excess.
@@ -53,8 +51,8 @@ def excess_of(signal: Signal, healthy: Flags, days: Flags, error: float = 0.0) -
     measured = float(signal.amount[days].sum())
     kwh = scale * measured
     spread = math.hypot(uncertainty(signal, healthy, days), error) * signal.weight[days].sum()
-    reach = math.hypot(Z_90 * math.hypot(scale * spread, _METER_ERROR * kwh), kwh - measured)
-    return Excess(kwh, kwh - reach, kwh + reach, count)
+    half = math.hypot(Z_90 * math.hypot(scale * spread, _METER_ERROR * kwh), kwh - measured)
+    return Excess(kwh, kwh - half, kwh + half, count)
 
 
 def excess_on(reference: Reference, channels: Iterable[str], days: Flags) -> Excess:

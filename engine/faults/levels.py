@@ -24,7 +24,9 @@ class Scale:
 
     def severity(self, level: float) -> str:
         """Low, medium or high. An offset of either sign is graded by its size."""
-        return SEVERITIES[(abs(level) > self.low_up_to) + (abs(level) > self.medium_up_to)]
+        if abs(level) > self.medium_up_to:
+            return "high"
+        return "medium" if abs(level) > self.low_up_to else "low"
 
 
 SCALES = {

@@ -11,10 +11,7 @@ from engine.faults.channels import OUTDOOR, TOTAL
 from engine.faults.checks import OUTSIDE_HOURS, SCHEDULES, UNEXPLAINED
 from engine.faults.days import Days
 from engine.faults.diagnose import chosen_periods, diagnose, suggested_periods
-from engine.faults.fields import (
-    COMPARE,
-    HEALTHY,
-)
+from engine.faults.fields import COMPARE, HEALTHY
 from engine.faults.finding import Diagnosis, Finding, Trace, stored
 from engine.faults.levels import FAULTS
 from engine.faults.model import FaultModel

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -63,7 +64,9 @@ def paired(up: Trace, across: Trace, start: float, end: float) -> list[tuple[flo
     step = max(up.step, across.step)
     start, end = max(start, up.start, across.start), min(end, up.end, across.end)
     count = int((end - start) // step)
-    stride = -(-count // MOST_DOTS) | 1  # odd, so that it does not keep to a few hours of the day
+    stride = math.ceil(count / MOST_DOTS)
+    if stride % 2 == 0:  # an even one could keep to a few hours of the day
+        stride += 1
     moments = (start + step * (at + 0.5) for at in range(0, count, max(stride, 1)))
     readings = ((across.reading_at(time), up.reading_at(time)) for time in moments)
     return [(x[1], y[1]) for x, y in readings if x and y]

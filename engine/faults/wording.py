@@ -59,9 +59,9 @@ def cost_range(excess: Excess, price: float) -> str:
 
 def percent(chance: float) -> str:
     """Simulation cannot vouch for certainty."""
-    return (
-        "over 95 %" if chance > 0.95 else "under 5 %" if chance < 0.05 else f"{100 * chance:.0f} %"
-    )
+    if chance > 0.95:
+        return "over 95 %"
+    return "under 5 %" if chance < 0.05 else f"{100 * chance:.0f} %"
 
 
 def period(span: tuple[int, int]) -> str:

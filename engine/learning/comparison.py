@@ -40,7 +40,6 @@ class Candidate:
     note: str = ""
     """Why it could not be tried, or what to keep in mind, such as that the bundled model may
     have been trained on these rows. The bundled model's is said with the recommendation."""
-
     passed_over: bool = False
     """Its lead may be luck, so it is not chosen. Its note says why."""
 
@@ -94,7 +93,8 @@ class Comparison:
 
     def verdict(self) -> str:
         own, bundled, what = self.best_own, self.bundled, self.metrics[0].label
-        what = what if what[1:] != what[1:].lower() or len(what) < 3 else what.lower()
+        is_symbol = what[1:] != what[1:].lower() or len(what) < 3  # such as RMSE or F1
+        what = what if is_symbol else what.lower()
         advice = "Do not rely on" if self.weakness else "Use"
         if bundled is self.recommended:
             said = (

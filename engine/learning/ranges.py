@@ -1,7 +1,7 @@
 """Prediction ranges that depend on the case, and hold their stated share within groups.
 
 A small booster learns the 10th and 90th percentile of a model's errors on rows that the model
-did not see. Each group's range is then stretched by a conformal scale, until it holds 80 % of that
+did not see. Each group's range is then multiplied by a conformal scale, until it holds 80 % of that
 group's errors (conformalised quantile regression: Romano, Patterson and Candès, 2019).
 """
 
@@ -15,7 +15,7 @@ from engine.inputs.frames import Floats, look_up
 from engine.learning.boosting import xgboost
 
 COVERAGE = 0.8
-Stretches = dict[str, dict[str, float]]
+Scales = dict[str, dict[str, float]]
 """For each way of grouping, the factor on each group's range."""
 Groupings = Mapping[str, NDArray[Any]]
 
@@ -49,31 +49,31 @@ def spread(booster: xgboost.Booster, inputs: NDArray[np.float32]) -> tuple[Float
     return np.minimum(limits[:, 0], -_NARROWEST), np.maximum(limits[:, 1], _NARROWEST)
 
 
-def fit_stretches(errors: Floats, below: Floats, above: Floats, groupings: Groupings) -> Stretches:
+def fit_scales(errors: Floats, below: Floats, above: Floats, groupings: Groupings) -> Scales:
     """Rake over the groupings in turn. A small group moves only part of the way."""
     conformity = np.maximum(errors / below, errors / above)
     rows = {
         name: {str(group): np.flatnonzero(groups == group) for group in sorted(set(groups))}
         for name, groups in groupings.items()
     }
-    stretches: Stretches = {name: dict.fromkeys(groups, 1.0) for name, groups in rows.items()}
+    scales: Scales = {name: dict.fromkeys(groups, 1.0) for name, groups in rows.items()}
     for _ in range(_RAKING_PASSES):
         for name, groups in rows.items():
             for group, members in groups.items():
-                conformity[members] *= stretches[name][group]
+                conformity[members] *= scales[name][group]
                 trust = len(members) / (len(members) + _ROWS_FOR_HALF_TRUST)
                 factor = round(float(np.quantile(conformity[members], COVERAGE) ** trust), 4)
-                stretches[name][group] = factor
+                scales[name][group] = factor
                 conformity[members] /= factor
-    return stretches
+    return scales
 
 
-def stretch(stretches: Stretches, groupings: Groupings) -> Floats:
-    factors = [look_up(groups, stretches[name], 1.0) for name, groups in groupings.items()]
+def scale_of(scales: Scales, groupings: Groupings) -> Floats:
+    factors = [look_up(groups, scales[name], 1.0) for name, groups in groupings.items()]
     return np.asarray(np.prod(factors, axis=0))
 
 
-def fit_one_stretch(errors: Floats, below: Floats, above: Floats) -> float:
+def fit_one_scale(errors: Floats, below: Floats, above: Floats) -> float:
     """One factor for all rows, with the conformal allowance for having seen only so many."""
     conformity = np.maximum(errors / below, errors / above)
     return float(np.quantile(conformity, COVERAGE, method="weibull"))

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from engine.inputs.frames import Floats, Rows
 
-Z_95 = 1.96
-"""Standard errors either side of a 95 % interval."""
+Z_90, Z_95 = 1.645, 1.96
+"""Standard errors either side of a 90 % and of a 95 % interval."""
 
 
 def weighted_quantiles(values: Floats, weights: Floats, levels: Floats | float) -> Floats:

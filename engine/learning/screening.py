@@ -115,11 +115,11 @@ def _tells_the_class(column: pd.Series, classes: pd.Series) -> bool:
     follows = (counts.max(axis=0) >= _SURE * of_class).all() and len(set(counts.argmax(axis=0))) > 1
     if follows or numeric:
         return bool(follows)
-    decides = counts.max(axis=1).sum() >= _SURE * counts.sum() > _SURE * of_class.max() / _EXPLAINED
-    singles_out = (counts >= _SURE * np.maximum.outer(of_value, of_class)) & (
-        counts >= _FEWEST_TO_JUDGE
-    )
-    return bool(decides or singles_out.any())
+    decides = counts.max(axis=1).sum() >= _SURE * counts.sum()
+    is_mixed = counts.sum() > of_class.max() / _EXPLAINED  # or any column would seem to decide
+    together = counts >= _SURE * np.maximum.outer(of_value, of_class)
+    singles_out = (together & (counts >= _FEWEST_TO_JUDGE)).any()
+    return bool((decides and is_mixed) or singles_out)
 
 
 def require_rows(count: int, fewest: int, noun: str, having: str) -> None:

@@ -54,7 +54,7 @@ def _between(use: Use, start: pd.Timestamp, end: pd.Timestamp) -> Flags:
 
 
 def _periods(use: Use, after: pd.Timestamp) -> Iterator[tuple[float, int, Flags]]:
-    for months in savings.MONTHS[use.kind == "bills" :]:
+    for months in savings.MONTHS[1:] if use.kind == "bills" else savings.MONTHS:
         for wait in range(0, 18, 3 if months >= 6 else 4):
             start = after + pd.DateOffset(months=wait)
             length = pd.DateOffset(months=int(months)) if months >= 1 else pd.DateOffset(days=7)

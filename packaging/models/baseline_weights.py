@@ -17,7 +17,7 @@ from baseline_meters import TUNING_SITES, is_tuning, meters
 from scipy import linalg, optimize
 
 from engine.baseline import hourly
-from engine.baseline.hourly import PASSING, WAYS, Hours, likeness
+from engine.baseline.hourly import KERNELS, PASSING, Hours, kernels
 from engine.inputs.frames import Floats
 from engine.site.days import holidays_of
 
@@ -30,15 +30,15 @@ _START = {"same day": 1, "weather": 3, "year end": 3, "spell": 3, "lasting": 3}
 class Case:
     """A site's meters, with one baseline year. Arrays run by day, meter and hour."""
 
-    worth: float
-    ways: np.ndarray
+    weight: float
+    kernels: np.ndarray
     parts: tuple[Floats, ...]
     error: Floats
     by_trees: Floats
     scale: Floats
 
 
-def case(site: list[pd.DataFrame], start: str, worth: float) -> Case:
+def case(site: list[pd.DataFrame], start: str, weight: float) -> Case:
     outdoor_c = site[0]["outdoor_c"].loc[start:]
     hours = Hours.of(outdoor_c, holidays_of(site[0]["use"]))
     count = (pd.Timestamp(start) + pd.DateOffset(years=1) - pd.Timestamp(start)).days
@@ -56,17 +56,17 @@ def case(site: list[pd.DataFrame], start: str, worth: float) -> Case:
     left = pd.DataFrame((-error / scale)[:count].reshape(count, -1))
     filled = left.interpolate(limit_direction="both").to_numpy().reshape(-1, 24)
     parts = tuple(part.reshape(count, -1) for part in hourly.level_and_shape(filled))
-    ways = likeness(hours, np.arange(len(error)), first, np.arange(count))
-    ways[PASSING, count:] = 0
-    return Case(worth, ways, parts, error[count:], by_trees[count:], scale[count:])
+    matrices = kernels(hours, np.arange(len(error)), first, np.arange(count))
+    matrices[PASSING, count:] = 0
+    return Case(weight, matrices, parts, error[count:], by_trees[count:], scale[count:])
 
 
 def loss(values: Floats, one: Case) -> tuple[float, Floats]:
     """The meters' log errors against the regression's, with their gradient. The logarithm is
     squashed, so that a few buildings that changed altogether do not decide."""
     weights, (of_trees, of_seasons) = np.exp(values[:-2]).reshape(2, -1), values[-2:]
-    count, later = one.ways.shape[2], len(one.error)
-    links = np.tensordot(weights.astype("f4"), one.ways, 1).astype(float)
+    count, later = one.kernels.shape[2], len(one.error)
+    links = np.tensordot(weights.astype("f4"), one.kernels, 1).astype(float)
     factors = [linalg.cho_factor(link[:count] + hourly.JITTER * np.eye(count)) for link in links]
     carry = [linalg.cho_solve(f, link[count:].T).T for f, link in zip(factors, links, strict=True)]
     level, shape = (c @ part for c, part in zip(carry, one.parts, strict=True))
@@ -81,14 +81,14 @@ def loss(values: Floats, one: Case) -> tuple[float, Floats]:
     for i, outer in enumerate((inner.sum(axis=2), inner.reshape(later, -1))):
         ahead = linalg.cho_solve(factors[i], one.parts[i] @ outer.T).T
         by_link = np.vstack([-carry[i].T @ ahead, ahead]).astype("f4")
-        gradient += list(weights[i] * np.tensordot(one.ways, by_link, 2))
+        gradient += list(weights[i] * np.tensordot(one.kernels, by_link, 2))
     gradient += [np.nansum(slope * one.by_trees), np.nansum(slope * carried)]
     total = (0.85 * 0.12 * squashed + 0.15 * ratio).sum()
-    return one.worth * total, one.worth * np.array(gradient)
+    return one.weight * total, one.weight * np.array(gradient)
 
 
 def tuned(cases: list[Case]) -> Floats:
-    start = np.append(np.log([_START.get(way, 0.3) for way in WAYS] * 2), [0.25, 0.9])
+    start = np.append(np.log([_START.get(name, 0.3) for name in KERNELS] * 2), [0.25, 0.9])
 
     def total(values: Floats) -> tuple[float, Floats]:
         losses, gradients = zip(*(loss(values, one) for one in cases), strict=True)
@@ -105,16 +105,16 @@ def cases_of(folder: Path) -> list[Case]:
     sites = [
         [hours for _, hours in site] for _, site in groupby(tuning, lambda m: m[0].split("_")[0])
     ]
-    return [case(site, start, worth) for site in sites for start, worth in _STARTS.items()]
+    return [case(site, start, weight) for site in sites for start, weight in _STARTS.items()]
 
 
 if __name__ == "__main__":
     best = tuned(cases_of(Path(sys.argv[1])))
-    by_way = np.exp(best[:-2]).reshape(2, -1).T.round(3).tolist()
+    by_kernel = np.exp(best[:-2]).reshape(2, -1).T.round(3).tolist()
     stored = {
         "source": f"Fitted to Building Data Genome 2 (CC BY-SA 4.0): {', '.join(TUNING_SITES)}.",
         "trees": round(best[-2], 3),
         "seasons": round(best[-1], 3),
-        "ways": dict(zip(WAYS, by_way, strict=True)),
+        "ways": dict(zip(KERNELS, by_kernel, strict=True)),
     }
     hourly.WEIGHTS.write_text(json.dumps(stored, indent=1) + "\n", "utf-8")

@@ -15,10 +15,7 @@ from fault_training.card import describe
 from fault_training.inputs import INPUTS, RISING, SEVERITY_INPUTS, WATCHED
 from fault_training.mixture import training_samples
 from fault_training.noise import TUNING_SITES, Noise, real_meters
-from fault_training.samples import (
-    Simulated,
-    buildings,
-)
+from fault_training.samples import Simulated, buildings
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 

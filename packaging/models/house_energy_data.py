@@ -171,7 +171,7 @@ def read_archetypes(folder: Path) -> tuple[Archetypes, Archetypes]:
         {
             f.name: f.parse(cell, decimal=".")
             for f, cell in zip(fields, cells, strict=True)
-            if cell == cell
+            if pd.notna(cell)
         }
         for cells in table[[field.name for field in fields]].astype(object).to_numpy().tolist()
     ]

@@ -53,11 +53,11 @@ def fit(rows: pd.DataFrame) -> dict[str, Any]:
     middles = np.array([np.nanmedian(given[of], axis=0) for of in within.T])
     limits = np.array([np.nanquantile(given[of], [0.02, 0.98], axis=0) for of in within.T])
     low, high = (within @ limits[:, end] for end in range(2))
-    apart = np.nan_to_num(np.clip(given, low, high) - within @ middles)
+    deviations = np.nan_to_num(np.clip(given, low, high) - within @ middles)
     years = np.equal.outer(rows["year"].to_numpy(), sorted(set(rows["year"]) - {YEAR}))
     own_years = (within[:, :, None] * years[:, None, :]).reshape(len(rows), -1)
-    own_slopes = within * apart[:, [0]], within * apart[:, [1]]
-    design = np.hstack([within, *own_slopes, apart, years, own_years])
+    own_slopes = within * deviations[:, [0]], within * deviations[:, [1]]
+    design = np.hstack([within, *own_slopes, deviations, years, own_years])
     penalty = np.full(design.shape[1], 1e-6)
     penalty[len(kinds) : 3 * len(kinds)] = np.repeat(_OWN_SLOPE_PENALTIES, len(kinds))
     penalty[-own_years.shape[1] :] = _OWN_YEAR_PENALTY
@@ -72,8 +72,8 @@ def fit(rows: pd.DataFrame) -> dict[str, Any]:
     levels, *own = found[: 3 * len(kinds)].reshape(3, -1)
     slopes = np.column_stack(own) + found[3 * len(kinds) :][:2]
     sizes = np.log(np.abs(errors) + _SMOOTH)
-    narrows = least_squares(np.hstack([within, apart[:, [0]]]), sizes, weights=once)[-1]
-    errors /= np.exp(narrows * apart[:, 0])
+    narrows = least_squares(np.hstack([within, deviations[:, [0]]]), sizes, weights=once)[-1]
+    errors /= np.exp(narrows * deviations[:, 0])
     groups = {}
     for at, kind in enumerate(kinds):
         of = within[:, at]

@@ -167,7 +167,7 @@ def _fit_ranges(
     unseen: list[tuple[Matrix, Floats, dict[str, Any]]],
     settings: Settings,
     random: np.random.Generator,
-) -> tuple[xgboost.Booster, ranges.Stretches]:
+) -> tuple[xgboost.Booster, ranges.Scales]:
     inputs = np.vstack([part[0] for part in unseen])
     errors = np.concatenate([part[1] for part in unseen])
     groups = {name: np.concatenate([part[2][name] for part in unseen]) for name in unseen[0][2]}
@@ -175,7 +175,7 @@ def _fit_ranges(
     spread = ranges.fit_spread(
         inputs[some], errors[some], features.SPREAD_TYPES, settings.seed, settings.spread_rounds
     )
-    return spread, ranges.fit_stretches(errors, *ranges.spread(spread, inputs), groups)
+    return spread, ranges.fit_scales(errors, *ranges.spread(spread, inputs), groups)
 
 
 # Adjustments for what the large table lacks: ventilation, plan shape, Yukon and new houses.

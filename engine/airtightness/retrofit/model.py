@@ -75,7 +75,7 @@ class RetrofitModel:
         matrix = inputs(description, before, measures)
         centre = np.asarray(self.file.boosters["estimate"].inplace_predict(matrix), float)
         below, above = ranges.spread(self.file.boosters["spread"], matrix)
-        scale = ranges.stretch(
+        scale = ranges.scale_of(
             self.file.tables["stretches"], range_groups(houses, description, measures)
         )
         return Estimate(

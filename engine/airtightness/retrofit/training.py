@@ -59,7 +59,7 @@ def train(houses: pd.DataFrame, seed: int, rounds: int = 600) -> model.RetrofitM
     groups = model.range_groups(houses.iloc[rows], described, taken)
     tables = {
         "codes": codes,
-        "stretches": ranges.fit_stretches(errors, *ranges.spread(spread, matrix), groups),
+        "stretches": ranges.fit_scales(errors, *ranges.spread(spread, matrix), groups),
         "peers": _tabulate_peers(before, measures, np.exp(change)),
         "doubt_carried": 1.0,
     }

@@ -73,9 +73,8 @@ def study_aging(houses: pd.DataFrame, numbers: pd.DataFrame, tick: Tick) -> Agin
     later, first = houses[aged].copy(), houses[new & (houses["house_id"] != "")]
     same_house = ["house_id", "year_built"]
     tests = first.groupby(same_house)["ach50"].agg(["median", "size"])
-    tested = later[same_house].join(tests[tests["size"] <= _MOST_AS_BUILT_TESTS], same_house)[
-        "median"
-    ]
+    tests = tests[tests["size"] <= _MOST_AS_BUILT_TESTS]
+    tested = later[same_house].join(tests, same_house)["median"]
     later["age"], later["retested"] = later["test_year"] - later["year_built"], tested.notna()
     later["as_built"] = tested.fillna(pd.Series(forest.predict(inputs[aged]), later.index))
     later["increase_pct"] = aging.increase_pct(later["ach50"], later["as_built"])

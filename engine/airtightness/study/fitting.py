@@ -140,7 +140,7 @@ def fit_custom(
         )
         fitted, calibration = replace(fitted, spread=spread), slice(1, None, 2)
     basic_scale, full_scale = (
-        ranges.fit_one_stretch(errors[calibration], *fitted.shape(form[calibration]))
+        ranges.fit_one_scale(errors[calibration], *fitted.shape(form[calibration]))
         for form, errors in ((basic, residuals.basic), (full, residuals.full))
     )
     usual = float(np.median(forms.full[rows].details))
@@ -179,15 +179,15 @@ def _with_trees(
 ) -> CustomFit:
     """Trees on what the regression leaves. With `validation` rows, only as many as help those."""
 
-    def left(form: Inputs, among: Rows, some: Rows) -> tuple[features.Matrix, Floats]:
+    def residuals(form: Inputs, among: Rows, some: Rows) -> tuple[features.Matrix, Floats]:
         targets = _targets(forms, form, among, adapts=line.adapts)[some]
         return form.matrix[among[some]], targets - line.learned_part(form[among[some]])
 
     draws = np.random.default_rng(SEED).random((2, len(rows)))
     parts = [
-        left(forms.full, rows, np.arange(len(rows))),
-        left(forms.partial, rows, np.flatnonzero(draws[0] < _SHARE_PARTIAL)),
-        left(forms.basic, rows, np.flatnonzero(draws[1] < _SHARE_BASIC)),
+        residuals(forms.full, rows, np.arange(len(rows))),
+        residuals(forms.partial, rows, np.flatnonzero(draws[0] < _SHARE_PARTIAL)),
+        residuals(forms.basic, rows, np.flatnonzero(draws[1] < _SHARE_BASIC)),
     ]
     train = xgboost.QuantileDMatrix(
         np.vstack([part[0] for part in parts]),
@@ -206,7 +206,7 @@ def _with_trees(
     }
     if validation is None:
         return replace(line, trees=xgboost.train(tuning, train, rounds, callbacks=[Ticking(tick)]))
-    matrix, errors = left(forms.full, validation, np.arange(len(validation)))
+    matrix, errors = residuals(forms.full, validation, np.arange(len(validation)))
     check = xgboost.DMatrix(
         matrix, errors, feature_types=custom_model.TYPES, enable_categorical=True
     )

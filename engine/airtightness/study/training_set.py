@@ -166,7 +166,7 @@ def _is_preset(ach50: pd.Series) -> pd.Series:
 
 def _needed(houses: pd.DataFrame) -> list[str]:
     """The basic inputs that nearly every record has. The model will ask for no others."""
-    abroad = bool((houses["abroad_in"] != "").mean() > 0)
+    abroad = bool((houses["abroad_in"] != "").any())
     return [
         field.name
         for field in HOUSE

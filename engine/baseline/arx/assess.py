@@ -48,7 +48,7 @@ def outcome_for(values: Row, progress: Progress = silent) -> ArxOutcome:
     if lags == [0] and not virtual:
         raise InputError("A prediction needs a lag of 1 or more. For lag 0 use a virtual sensor.")
     temperatures = [name for name, unit in grid.units.items() if unit == CELSIUS]
-    found = identify(
+    identified = identify(
         grid.training,
         grid.target,
         grid.step_hours,
@@ -59,57 +59,87 @@ def outcome_for(values: Row, progress: Progress = silent) -> ArxOutcome:
         progress=progress,
     )
     series = {"time": ticks(grid.times).astype(float), "measured": grid.channels[grid.target]}
-    chosen, notes = None, [*grid.notes, *found.notes]
-    if found.choice.chosen is not None:
+    chosen, notes = None, [*grid.notes, *identified.notes]
+    if identified.choice.chosen is not None:
         progress(1, "Running the chosen model")
-        model = ArxModel(found, found.trials[found.choice.chosen])
+        model = ArxModel(identified, identified.trials[identified.choice.chosen])
         chosen, more = applied(model, grid, virtual=virtual)
         series |= more
         notes += blanks(model, grid, series["predicted"], virtual=virtual)
         notes += beyond_training(model, grid)
     return ArxOutcome(
-        grid.target, grid.units, str(grid.times.tz or ""), grid.step_hours, virtual, grid.length,
-        grid.end, len(found.training.rows), list(found.training.terms[:-1]), _searches(found),
-        _tried(found), adf(grid.training[grid.target]), chosen, _verdict(found), notes, series,
-    )  # fmt: skip
+        target=grid.target,
+        units=grid.units,
+        zone=str(grid.times.tz or ""),
+        step_hours=grid.step_hours,
+        virtual=virtual,
+        length=grid.length,
+        end=grid.end,
+        rows=len(identified.training.rows),
+        terms=list(identified.training.terms[:-1]),
+        searches=_searches(identified),
+        tried=_tried(identified),
+        adf=adf(grid.training[grid.target]),
+        chosen=chosen,
+        verdict=_verdict(identified),
+        notes=notes,
+        series=series,
+    )
 
 
-def _searches(found: Identified) -> list[Search]:
+def _searches(identified: Identified) -> list[Search]:
     return [
         Search(
             method,
-            found.objectives.hypervolume(t.subset for t in found.trials if t.method == method),
+            identified.objectives.hypervolume(
+                t.subset for t in identified.trials if t.method == method
+            ),
             seconds,
         )
-        for method, seconds in found.seconds.items()
+        for method, seconds in identified.seconds.items()
     ]
 
 
-def _tried(found: Identified) -> list[Tried]:
-    judged = zip(found.trials, found.choice.failed, found.choice.reasons, strict=True)
-    tried = (
-        Tried(
-            t.method, list(t.subset), *found.objectives.point(t.subset), t.later_r2, t.training_r2,
-            t.later_rmse, float(t.model.vif.max()), float(t.p_values.max()), t.autocorrelation,
-            t.ljung_box_p, list(failed), reason,
+def _tried(identified: Identified) -> list[Tried]:
+    judged = zip(
+        identified.trials, identified.choice.failed, identified.choice.reasons, strict=True
+    )
+    tried = []
+    for trial, failed, reason in judged:
+        overlap, relevance = identified.objectives.point(trial.subset)
+        tried.append(
+            Tried(
+                method=trial.method,
+                terms=list(trial.subset),
+                overlap=overlap,
+                relevance=relevance,
+                later_r2=trial.later_r2,
+                training_r2=trial.training_r2,
+                later_rmse=trial.later_rmse,
+                vif=float(trial.model.vif.max()),
+                p=float(trial.p_values.max()),
+                autocorrelation=trial.autocorrelation,
+                ljung_box_p=trial.ljung_box_p,
+                failed=list(failed),
+                reason=reason,
+            )
         )
-        for t, failed, reason in judged
-    )  # fmt: skip
     return sorted(tried, key=lambda one: (bool(one.reason), one.later_rmse))
 
 
-def _verdict(found: Identified) -> str:
-    choice, count = found.choice, len(found.trials)
-    if found.veto:
-        return f"No model passes: {found.veto}. More days of readings would settle it."
+def _verdict(identified: Identified) -> str:
+    choice, count = identified.choice, len(identified.trials)
+    if identified.veto:
+        return f"No model passes: {identified.veto}. More days of readings would settle it."
     if choice.chosen is None:
         failures = Counter(name for failed in choice.failed for name in failed)
         causes = listed(f"{n} on {name[0].lower()}{name[1:]}" for name, n in failures.most_common())
         return f"No model passes the filters. Of {count} tried, there were failures: {causes}."
     if AUTOCORRELATION in choice.failed[choice.chosen]:
+        autocorrelation = identified.trials[choice.chosen].autocorrelation
         return (
             "No model passes every filter. The chosen one fails only on residual autocorrelation "
-            f"({found.trials[choice.chosen].autocorrelation:.2f}): its errors last for a while, so "
-            "they do not average out over a short time."
+            f"({autocorrelation:.2f}): its errors last for a while, so they do not average out "
+            "over a short time."
         )
     return f"The chosen model passes every filter, as {choice.failed.count({})} of {count} do."

@@ -76,7 +76,7 @@ def _training(words: Wording, days: Floats) -> list[Layer]:
     return [Spans(series(days[known[:1]]), series(days[known[-1:] + 1]), "context", "Training")]
 
 
-def _over_time(words: Wording, title: str, part: slice, lines: dict[str, str], note: str) -> Chart:
+def _over_time(words: Wording, title: str, part: slice, lines: dict[str, str]) -> Chart:
     """`lines` names the model's series. The first has the range."""
     stored, days = words.outcome.series, _days(words)
     x = _means(days[part])
@@ -89,9 +89,9 @@ def _over_time(words: Wording, title: str, part: slice, lines: dict[str, str], n
     roles: tuple[Role, ...] = ("estimated", "warning")
     for (name, label), role in zip(lines.items(), roles, strict=False):
         if np.isfinite(shown[name]).any():
-            layers.append(Line(series(x), series(shown[name]), role, label, True, thin=True))
-    if (size := _groups(days[part]).shape[1]) > 1:
-        note = f"{note} Each point is the mean of {words.duration(size)}.".strip()
+            layers.append(Line(series(x), series(shown[name]), role, label, dashed=True, thin=True))
+    size = _groups(days[part]).shape[1]
+    note = f"Each point is the mean of {words.duration(size)}." if size > 1 else ""
     y = around(words.titled(words.target), *shown.values(), low, high)
     return Chart(title, over_days(x), y, tuple(layers), note, narrow=False)
 
@@ -102,12 +102,12 @@ def fit_charts(words: Wording) -> list[Chart]:
     lines = {"predicted": "One step ahead", "free_running": "Free-running"}
     if outcome.virtual:
         lines = {"predicted": "Virtual sensor"}
-    charts = [_over_time(words, "The whole record", slice(outcome.length), lines, "")]
+    charts = [_over_time(words, "The whole record", slice(outcome.length), lines)]
     last = np.flatnonzero(np.isfinite(outcome.series["measured"] - outcome.series["predicted"]))[-1]
     span = _CLOSE_UP_HORIZONS * horizon(outcome.step_hours)
     if outcome.length > 3 * span:
         part = slice(max(0, last - span), last + 1)
-        charts.append(_over_time(words, "The last readings, close up", part, lines, ""))
+        charts.append(_over_time(words, "The last readings, close up", part, lines))
     return charts
 
 
@@ -275,16 +275,12 @@ def alarms_table(words: Wording, chosen: Chosen, most: int | None = None) -> Tab
     residuals = stored["measured"] - stored["predicted"]
     peaks = {(a, b): residuals[a + np.nanargmax(np.abs(residuals[a:b]))] for a, b in chosen.alarms}
     largest = sorted(sorted(peaks, key=lambda alarm: -abs(peaks[alarm]))[:most])
-    rows = [
-        (
-            words.moment(start),
-            words.duration(end - start),
-            f"{words.difference(abs(peak))} {'above' if peak > 0 else 'below'} the model",
-            "training" if start < words.outcome.end else "after training",
-        )
-        for start, end in largest
-        for peak in [peaks[start, end]]
-    ]
+    rows = []
+    for start, end in largest:
+        peak = peaks[start, end]
+        size = f"{words.difference(abs(peak))} {'above' if peak > 0 else 'below'} the model"
+        when = "training" if start < words.outcome.end else "after training"
+        rows.append((words.moment(start), words.duration(end - start), size, when))
     title = (
         f"Alarms: the {len(rows)} largest of {len(peaks)}" if len(rows) < len(peaks) else "Alarms"
     )
@@ -346,16 +342,14 @@ def filters_table(words: Wording) -> Table:
         for name, rule in _RULES.items()
     ]
     which = "The chosen model" if words.outcome.chosen else "The most accurate"
-    return from_rows("Filters", ("Filter", "Rule", _figures("Pass"), _figures(f"{which}")), rows)
+    return from_rows("Filters", ("Filter", "Rule", _figures("Pass"), _figures(which)), rows)
 
 
 def runners_up_table(words: Wording) -> Table:
     tried = words.outcome.tried
     losers = [one for one in tried if one.reason]
     leaders = {one.method: one for one in reversed(losers)}
-    shown = [
-        one for i, one in enumerate(losers) if i < _RUNNERS_UP or one is leaders[one.method]
-    ]  # fmt: skip
+    shown = [one for i, one in enumerate(losers) if i < _RUNNERS_UP or one is leaders[one.method]]
     return from_rows(
         "Why the others lost",
         ("Search", "Reason", _figures("Terms"), _figures("Adjusted R²")),

@@ -224,7 +224,8 @@ def _of_channel(
     elif not given:
         yield from (Term(name, lags[0], "mean", span) for span in _steps(_MEAN_HOURS, step_hours))
     # Neighbouring lags are nearly collinear; a level and a change say the same and are not.
-    for earlier in lags[1 : None if is_target else 4 : 1 if is_target else 2]:
+    # Another channel gets only two short changes: since its second lag, and since its fourth.
+    for earlier in lags[1:] if is_target else lags[1:4:2]:
         yield Term(name, lags[0], "change", earlier - lags[0])
     if is_target and len(lags) > 2:
         yield Term(name, lags[1], "change", lags[2] - lags[1])

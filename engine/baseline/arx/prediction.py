@@ -132,11 +132,11 @@ def forecast(model: ArxModel, channels: Channels, end: int, steps: int) -> Forec
     later = _evenly_spaced(np.arange(end, start - steps + 1))
     origins = np.concatenate([earlier, later, [start]])
     made = _run(model, channels, origins, steps, assumed, end)
-    came = _windows(measured, origins, 0, steps)
+    actual = _windows(measured, origins, 0, steps)
     again = _as_yesterday(_windows(measured, origins, -steps - 1, 0), measured[:end], steps)
-    share = _share((came - again)[: len(earlier)], (made - again)[: len(earlier)])
+    share = _share((actual - again)[: len(earlier)], (made - again)[: len(earlier)])
     made = again + share * (made - again)
-    errors = np.abs(came - made)[: len(earlier)]
+    errors = np.abs(actual - made)[: len(earlier)]
     if np.isnan(made[-1]).any() or np.isfinite(errors).sum(axis=0).min() < _FEWEST_ORIGINS:
         return None
     # The model was fitted to those rows; the hold-out check tells how much that flatters it.
@@ -145,7 +145,7 @@ def forecast(model: ArxModel, channels: Channels, end: int, steps: int) -> Forec
     half_range = widening * np.maximum.accumulate(np.nanquantile(errors, COVERAGE, axis=0))
     tested = slice(len(earlier), -1)
     before = _windows(measured, later, -steps, 0)
-    return Forecast(start, made[-1], half_range, assumed, (made[tested], came[tested], before))
+    return Forecast(start, made[-1], half_range, assumed, (made[tested], actual[tested], before))
 
 
 def _share(wanted: Floats, offered: Floats) -> Floats:
@@ -252,11 +252,11 @@ def applied(model: ArxModel, grid: TimeGrid, *, virtual: bool) -> tuple[Chosen, 
             "forecast": np.maximum(ahead.values, floor),
             "forecast_half_range": ahead.half_range,
         }
-        made, came, before = ahead.tested
-        came = np.where(np.isnan(made + before), np.nan, came)
+        made, actual, before = ahead.tested
+        actual = np.where(np.isnan(made + before), np.nan, actual)
         scores += [
-            _score("day_ahead", came, np.maximum(made, floor), ahead.half_range),
-            _score("day_before", came, before),
+            _score("day_ahead", actual, np.maximum(made, floor), ahead.half_range),
+            _score("day_before", actual, before),
         ]
     residuals, trial = measured - predicted, model.trial
     chosen = Chosen(

@@ -1,12 +1,13 @@
 """An ARX model in a CSV file, a workbook and a PDF."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
 from engine.baseline.arx import blocks
 from engine.baseline.arx.identification import LEAST_R2
-from engine.baseline.arx.outcome import ArxOutcome, outcome_of
+from engine.baseline.arx.outcome import ArxOutcome, Use, outcome_of
 from engine.baseline.arx.wording import Wording
 from engine.inputs.frames import Floats
 from engine.inputs.problems import Value
@@ -54,13 +55,14 @@ def summary_table(outcome: ArxOutcome) -> Table:
         problems[0] = " ".join([*failing, *blocks.cautions(words, chosen)])
     else:
         problems[0] = f"{outcome.verdict} {problems[0]}"
-    scored = {score.use: score for score in chosen.scores} if chosen else {}
-    tests = (
-        Column(f"test_{name}_{use}", of_chosen(None if value is None else round(value, 6)), 3)
-        for use in (["virtual"] if outcome.virtual else ["one_step", "free_running"])
-        for name in ("r2", "rmse")
-        for value in [getattr(scored.get(use), name, None)]  # type: ignore[call-overload]
-    )
+    uses: list[Use] = ["virtual"] if outcome.virtual else ["one_step", "free_running"]
+    tests = []
+    for use in uses:
+        score = chosen.score(use) if chosen else None
+        r2, rmse = (score.r2, score.rmse) if score else (None, None)
+        for name, value in {"r2": r2, "rmse": rmse}.items():
+            cell = None if value is None else round(value, 6)
+            tests.append(Column(f"test_{name}_{use}", of_chosen(cell), 3))
     columns = (
         Column("method", [one.method for one in tried]),
         Column("terms", [len(one.terms) for one in tried], 0),
@@ -83,7 +85,7 @@ def summary_table(outcome: ArxOutcome) -> Table:
 
 
 def _column(header: str, values: Floats) -> Column:
-    return Column(header, [v if v == v else None for v in values.round(8).tolist()], 3)
+    return Column(header, [None if math.isnan(v) else v for v in values.round(8).tolist()], 3)
 
 
 def _estimates(outcome: ArxOutcome, part: slice, values: Floats, half: Floats) -> list[Column]:
@@ -150,7 +152,9 @@ def pdf_sections(records: Named, system: UnitSystem) -> list[Section]:
             ]
         elif refusal := blocks.blocks(record, system):
             sections.append(Section(f"{name}: ARX model", refusal, part="ARX model"))
-    return sections and [*sections, Section("ARX models: method", method_blocks(), part=METHOD)]
+    if sections:
+        sections.append(Section("ARX models: method", method_blocks(), part=METHOD))
+    return sections
 
 
 def gist(record: Record, system: UnitSystem) -> str:

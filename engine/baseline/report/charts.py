@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from engine.baseline.fitting import WHOLE_DAY
+from engine.baseline.fitting import whole_days
 from engine.baseline.outcome import BASELINE, REPORTING, Outcome, Saving
-from engine.baseline.wording import days_in_words
 from engine.inputs.frames import Floats
 from engine.inputs.units import TEMPERATURE, Unit, UnitSystem
 from engine.results.axes import around, over_days
@@ -28,6 +27,7 @@ from engine.site.days import describe
 from engine.site.series.channel import DAY, ticks
 
 _WEEKLY_BEYOND_DAYS = 200
+_LONGEST_GAP_DRAWN_DAYS = 7
 _CLOSE_UP_HOURS = 14 * 24
 _MARKERS = "os^"
 
@@ -47,16 +47,15 @@ class Charts:
         """The baseline's days or bills against their temperature."""
         outcome, degrees = self.outcome, TEMPERATURE.shown_in(self.system)
         seen = outcome.of(BASELINE)
-        seen = seen[seen["days"] >= min(WHOLE_DAY, seen["days"].median())]
+        seen = seen[whole_days(seen["days"].to_numpy())]
         kind = describe(seen.index.to_numpy(), outcome.place).kind
         points: list[Points] = []
         lines: list[Line] = []
         for curve, role, marker in zip(outcome.curves, KINDS, _MARKERS, strict=False):
-            its, model = seen[np.isin(kind, curve.kinds)], curve.model
-            label = days_in_words(curve.kinds, holidays=bool(outcome.place))
-            label = "Bills" if outcome.kind == "bills" else label
-            per_day = self._shown(_routine(its, model))
-            points.append(Points(_in(degrees, its["outdoor_c"]), per_day, role, label, marker))
+            days, model = seen[np.isin(kind, curve.kinds)], curve.model
+            label = "Bills" if outcome.kind == "bills" else outcome.days_of(curve)
+            per_day = self._shown(_routine(days, model))
+            points.append(Points(_in(degrees, days["outdoor_c"]), per_day, role, label, marker))
             curve_label = "" if lines else "Change-point curve"
             use = self._shown(model.predict(model.corners_c))
             lines.append(Line(_in(degrees, model.corners_c), use, "estimated", curve_label))
@@ -78,9 +77,8 @@ class Charts:
             ways | {"start": "min", "after": "max"}
         )
         middles = ((steps["start"] + steps["after"]) / 2).to_numpy()
-        gaps = (
-            np.flatnonzero(steps["start"].to_numpy()[1:] - steps["after"].to_numpy()[:-1] > 7) + 1
-        )
+        days_missing = steps["start"] - steps["after"].shift()
+        gaps = np.flatnonzero(days_missing > _LONGEST_GAP_DRAWN_DAYS)
 
         def broken(values: Floats) -> Floats:
             return np.insert(values, gaps, np.nan)

@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 
 from engine.baseline import fields, guideline14, wording
+from engine.baseline.fitting import Curve
 from engine.baseline.outcome import BASELINE, REPORTING, Outcome, Reported, outcome_of
 from engine.baseline.report.charts import Charts
-from engine.baseline.wording import INTERVALS, amount, days_in_words, percent_range
+from engine.baseline.wording import INTERVALS, amount, percent_range
 from engine.inputs.dates import MONTH_NAMES, day_in_words, period_in_words
 from engine.inputs.records import Record
 from engine.inputs.schema import Topic
@@ -96,41 +97,43 @@ def _baseline_headline(outcome: Outcome) -> Headline:
 
 def coefficients(outcome: Outcome, system: UnitSystem) -> Table:
     """A column for each curve, in the units shown."""
-    degree, unit = TEMPERATURE.shown_in(system), outcome.shown
-    symbol = unit.symbol or "units"
     columns: dict[str, dict[str, str]] = {}
     for curve in outcome.curves:
-        model = curve.model
-
-        def slope(value: float, name: str, t_values: dict[str, float] = curve.t_values) -> str:
-            shown = rounded(unit.from_si(value), _DIGITS, 8)
-            return f"{shown} (t = {number(t_values[name], 1)})" if name in t_values else shown
-
-        constant = model.level - model.variable_slope * model.variable_mean
-        cells = {
-            "Shape": f"{model.shape}: {site.SHAPES[model.shape]}",
-            f"Constant, {symbol} a day": slope(constant, "constant"),
-        }
-        for name, value, point_c, way in (
-            ("heating", model.heating_slope, model.heating_below_c, "below"),
-            ("cooling", model.cooling_slope, model.cooling_above_c, "above"),
-        ):
-            if value:
-                label = f"{name.capitalize()} slope, {symbol} a {degree.symbol}·day"
-                cells[label] = slope(value * degree.in_si, name)
-                point = number(degree.from_si(point_c), 2)
-                cells[f"{name.capitalize()} degree-days are {way}, {degree.symbol}"] = point
-        if model.variable_slope:
-            label = f"For one more of “{outcome.variable}”, {symbol} a day"
-            cells[label] = slope(model.variable_slope, "variable")
-        days = days_in_words(curve.kinds, holidays=bool(outcome.place))
-        columns[days if len(outcome.curves) > 1 else ""] = cells
+        days = outcome.days_of(curve) if len(outcome.curves) > 1 else ""
+        columns[days] = _curve_cells(curve, outcome, TEMPERATURE.shown_in(system))
     labels = dict.fromkeys(label for cells in columns.values() for label in cells)
     rows = [(label, *(cells.get(label, "") for cells in columns.values())) for label in labels]
     if outcome.kind == "hourly":
         note = "These curves describe the days. The saving comes from the hourly model."
         return from_rows("Daily use against temperature", ("", *columns), rows, note)
     return from_rows("The model", ("", *columns), rows, _formula(outcome))
+
+
+def _curve_cells(curve: Curve, outcome: Outcome, degree: Unit) -> dict[str, str]:
+    model, unit = curve.model, outcome.shown
+    symbol = unit.symbol or "units"
+
+    def coefficient(value: float, term: str) -> str:
+        shown, t = rounded(unit.from_si(value), _DIGITS, 8), curve.t_values.get(term)
+        return shown if t is None else f"{shown} (t = {number(t, 1)})"
+
+    cells = {
+        "Shape": f"{model.shape}: {site.SHAPES[model.shape]}",
+        f"Constant, {symbol} a day": coefficient(curve.constant, "constant"),
+    }
+    for term, slope, point_c, side in (
+        ("heating", model.heating_slope, model.heating_below_c, "below"),
+        ("cooling", model.cooling_slope, model.cooling_above_c, "above"),
+    ):
+        if slope:
+            label = f"{term.capitalize()} slope, {symbol} a {degree.symbol}·day"
+            cells[label] = coefficient(slope * degree.in_si, term)
+            point = number(degree.from_si(point_c), 2)
+            cells[f"{term.capitalize()} degree-days are {side}, {degree.symbol}"] = point
+    if model.variable_slope:
+        label = f"For one more of “{outcome.variable}”, {symbol} a day"
+        cells[label] = coefficient(model.variable_slope, "variable")
+    return cells
 
 
 def _formula(outcome: Outcome) -> str:
@@ -340,27 +343,26 @@ def typical_year(reported: Reported, unit: Unit) -> list[Table]:
         return []
     middle, *ends = typical.percent
     energy, low, high = (amount(value, unit) for value in typical.avoided)
-    pairs = (
-        ("Typical weather", reported.typical_name),
-        (
-            "Use without the measure, and with it",
-            " and ".join(amount(v, unit) for v in (typical.expected, typical.measured)),
-        ),
-        ("Normalised saving", f"{number(middle, 1)} % (90 % range {percent_range(*ends)})"),
-        ("Energy a year", f"{energy} ({low} to {high})"),
-    )
-    return [facts("In a typical year", pairs if unit.symbol else pairs[::2])]
+    without, with_it = amount(typical.expected, unit), amount(typical.measured, unit)
+    weather = "Typical weather", reported.typical_name
+    use = "Use without the measure, and with it", f"{without} and {with_it}"
+    share = "Normalised saving", f"{number(middle, 1)} % (90 % range {percent_range(*ends)})"
+    amounts = "Energy a year", f"{energy} ({low} to {high})"
+    return [
+        facts(
+            "In a typical year", [weather, use, share, amounts] if unit.symbol else [weather, share]
+        )
+    ]
 
 
 def by_month(outcome: Outcome, system: UnitSystem) -> Table:
     """By the bill, the month or, when those are many, the year."""
     table = outcome.of(REPORTING)
     dates = table.index.to_numpy().astype("M8[D]").tolist()
-    billed = outcome.kind == "bills"
-    names = [f"{MONTH_NAMES[date.month - 1]} {date.year}" for date in dates]
-    title, names = (
-        ("Bill from", list(map(day_in_words, table.index))) if billed else ("Month", names)
-    )
+    if outcome.kind == "bills":
+        title, names = "Bill from", list(map(day_in_words, table.index))
+    else:
+        title, names = "Month", [f"{MONTH_NAMES[date.month - 1]} {date.year}" for date in dates]
     if len(set(names)) > _MOST_ROWS:
         title, names = "Year", [str(date.year) for date in dates]
     totals = table.groupby(np.array(names), sort=False).sum()

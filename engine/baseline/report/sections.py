@@ -14,13 +14,13 @@ from engine.baseline.report import pages, tables
 from engine.baseline.report.charts import Charts
 from engine.baseline.report.method import method_blocks
 from engine.baseline.report.pages import problems, topic_blocks
-from engine.baseline.savings import Z_90
 from engine.baseline.shifts import Shift
 from engine.inputs.dates import date_of
 from engine.inputs.problems import Row
 from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
 from engine.inputs.words import counted, listed, some_of
+from engine.learning.scoring import Z_90
 from engine.measures.finding import Finding
 from engine.measures.measure import Measure, saving_cells
 from engine.results import entry_tables
@@ -89,7 +89,7 @@ def pdf_sections(found: Assessed) -> list[Section]:
         sections.append(Section("The meters", overview, part="All meters"))
     for name, record in named if len(named) <= MOST_METERS_WITH_A_PAGE else ():
         saved = record.number("savings_pct") is not None
-        for topic in [SAVINGS] * saved + [BASELINE]:
+        for topic in (SAVINGS, BASELINE) if saved else (BASELINE,):
             leads = topic is SAVINGS or not saved
             blocks = topic_blocks(topic, record, found.system, leads=leads)
             if topic is BASELINE:
@@ -172,16 +172,7 @@ def _for_the_owner(found: Assessed) -> list[Block]:
             pages.headline(outcome, reported),
             Charts(outcome, found.system).cumulative(reported.saving),
         ]
-    rows = [
-        (
-            name, f"{number(percent[0], 1)} %",
-            wording.percent_range(*percent[1:]),
-            wording.amount(avoided[0], outcome.shown) if outcome.unit else "",
-            _cost_range(reported), pages.VERDICTS[wording.verdict(*percent[1:])],
-        )
-        for name, outcome, reported in savings
-        for percent, avoided in [(reported.saving.percent, reported.saving.avoided)]
-    ]  # fmt: skip
+    rows = [_owners_row(*saving) for saving in savings]
     figures = (Column(head, right=True) for head in ("Saving", "Range", "Avoided", "Worth"))
     table = from_rows("", ("Meter", *figures, "Verdict"), rows)
     periods = list(dict.fromkeys(outcome.span(REPORTING) for _, outcome, _ in savings))
@@ -197,9 +188,18 @@ def _for_the_owner(found: Assessed) -> list[Block]:
     ]
 
 
-def _cost_range(reported: Reported) -> str:
+def _owners_row(name: str, outcome: Outcome, reported: Reported) -> tuple[str, ...]:
+    saving_pct, *ends_pct = reported.saving.percent
+    avoided, *ends = reported.saving.avoided
     price = reported.price
-    return span([price * end for end in reported.saving.avoided[1:]], rough_money) if price else ""
+    return (
+        name,
+        f"{number(saving_pct, 1)} %",
+        wording.percent_range(*ends_pct),
+        wording.amount(avoided, outcome.shown) if outcome.unit else "",
+        span([price * end for end in ends], rough_money) if price else "",
+        pages.VERDICTS[wording.verdict(*ends_pct)],
+    )
 
 
 def _for_a_reviewer(found: Assessed) -> list[Block]:

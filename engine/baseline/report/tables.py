@@ -1,5 +1,6 @@
 """Many meters, or every interval, in one table."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -7,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from engine.baseline.fields import METER
+from engine.baseline.fitting import Curve
 from engine.baseline.outcome import TERMS, Outcome, outcome_of
-from engine.baseline.wording import days_in_words, percent_range
+from engine.baseline.wording import percent_range
 from engine.inputs.fields import as_text
 from engine.inputs.frames import Floats
 from engine.inputs.problems import Value
@@ -18,8 +20,6 @@ from engine.results.entry_tables import named, names
 from engine.site.days import describe
 from engine.site.series.channel import HOUR, iso_times, ticks
 from engine.site.series.stored import all_readings_in
-
-# Many meters in one table.
 
 _ENDS = ("", "_low", "_high")
 _ALWAYS = {"cvrmse_pct": 2, "nmbe_pct": 2} | {f"savings{end}_pct": 2 for end in _ENDS}
@@ -57,9 +57,8 @@ def _results(records: Sequence[Record], name: str, decimals: int | None) -> Colu
     if decimals is None:
         return Column(name, [record.text(name) or None for record in records])
     numbers = (record.number(name) for record in records)
-    return Column(
-        name, [None if n is None else round(n, decimals) + 0.0 for n in numbers], decimals
-    )
+    cells = [None if n is None else round(n, decimals) + 0.0 for n in numbers]  # no minus zero
+    return Column(name, cells, decimals)
 
 
 def summary_table(records: Sequence[Record]) -> Table:
@@ -74,8 +73,8 @@ def summary_table(records: Sequence[Record]) -> Table:
     return Table("Savings", tuple(replace(one, help=_HELP[one.header]) for one in columns))
 
 
-def page_table(named: Sequence[tuple[str, Record]]) -> Table:
-    meters, records = zip(*named, strict=True)
+def page_table(named_records: Sequence[tuple[str, Record]]) -> Table:
+    meters, records = zip(*named_records, strict=True)
     ranges = [percent_range(*(r.number(f"savings{end}_pct") for end in _ENDS[1:])) for r in records]
     columns = (
         Column("Meter", meters),
@@ -96,7 +95,7 @@ _PERIODS = np.array(["", "baseline", "reporting"])
 
 
 def _cells(values: Floats) -> list[Value | None]:
-    return [value if value == value else None for value in values.round(6).tolist()]
+    return [None if math.isnan(value) else value for value in values.round(6).tolist()]
 
 
 def _stacked(title: str, decimals: dict[str, int | None], parts: list[_Part]) -> Table:
@@ -129,8 +128,7 @@ def days_table(records: Sequence[Record]) -> Table:
 
 
 def _curve_names(outcome: Outcome, days: pd.Index) -> list[Value | None]:
-    holidays = bool(outcome.place)
-    names = {k: days_in_words(c.kinds, holidays=holidays) for c in outcome.curves for k in c.kinds}
+    names = {kind: outcome.days_of(curve) for curve in outcome.curves for kind in curve.kinds}
     kinds = describe(days.to_numpy(), outcome.place).kind.tolist()
     return [None if outcome.kind == "hourly" else names[kind] for kind in kinds]
 
@@ -139,18 +137,11 @@ def coefficients_table(records: Sequence[Record]) -> Table:
     """Unrounded and in SI, to go with `days_table`: `predicted` is `days` × (`constant` +
     `variable_slope` × `variable`), plus each slope times its degree-days, plus `adjustment`."""
     rows = [
-        (
-            name, days_in_words(curve.kinds, holidays=bool(outcome.place)), model.shape,
-            model.level - model.variable_slope * model.variable_mean,
-            model.heating_slope, model.heating_below_c if model.heating_slope else None,
-            model.cooling_slope, model.cooling_above_c if model.cooling_slope else None,
-            model.variable_slope, outcome.unit,
-        )
+        (name, outcome.days_of(curve), curve.model.shape, *_coefficients(curve), outcome.unit)
         for name, record in named(METER, records)
         if (outcome := outcome_of(record)) and outcome.kind != "hourly"
         for curve in outcome.curves
-        for model in [curve.model]
-    ]  # fmt: skip
+    ]
     numbers = (
         "constant", "heating_slope", "heating_below_c", "cooling_slope", "cooling_above_c",
         "variable_slope",
@@ -163,6 +154,18 @@ def coefficients_table(records: Sequence[Record]) -> Table:
         "unit",
     )
     return from_rows("Coefficients", heads, rows)
+
+
+def _coefficients(curve: Curve) -> tuple[float | None, ...]:
+    model = curve.model
+    return (
+        curve.constant,
+        model.heating_slope,
+        model.heating_below_c if model.heating_slope else None,
+        model.cooling_slope,
+        model.cooling_above_c if model.cooling_slope else None,
+        model.variable_slope,
+    )
 
 
 def series_table(records: Sequence[Record]) -> Table:

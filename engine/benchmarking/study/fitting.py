@@ -159,9 +159,10 @@ class Fitter:
     def _corrected(self, start: BaseRegression | None) -> tuple[Estimator, Floats | float]:
         """A ridge regression of what the start leaves, on every term, with Huber's loss."""
         design, weights = self.design, self._weights * self._count / len(self._weights)
-        begun = start.centre(self.sample.buildings, self._survey_terms)[0] if start else 0.0
-        left = self._target - begun
-        level, means = np.average(left, weights=weights), weights @ design.whole / weights.sum()
+        start_log_eui = start.centre(self.sample.buildings, self._survey_terms)[0] if start else 0.0
+        residuals = self._target - start_log_eui
+        level = np.average(residuals, weights=weights)
+        means = weights @ design.whole / weights.sum()
         scales = np.array([
             _USE_SCALE if term.column == MIX else 1.0 if term.level else _NUMBER_SCALE / size
             for term, size in zip(design.terms, design.imputer.sizes, strict=True)
@@ -171,23 +172,23 @@ class Fitter:
         gram = weighted @ scaled
         for _ in range(_ROBUST_PASSES):
             line = level + scaled @ fitted
-            adjusted = line + _winsorised(left - line, _HUBER_AT)
+            adjusted = line + _winsorised(residuals - line, _HUBER_AT)
             level = np.average(adjusted, weights=weights)
             if len(scales) and (total := float(weights @ (adjusted - level) ** 2)):
                 moments = weighted @ (adjusted - level)
                 fitted = solve_by_evidence(gram, moments, total, self._count, _USUAL_PENALTY)
         slopes = scales * fitted
         intercept = float(level - means @ slopes)
-        return Estimator(design.terms, design.imputer, intercept, slopes, start), begun
+        return Estimator(design.terms, design.imputer, intercept, slopes, start), start_log_eui
 
     def _boosted(self) -> tuple[Estimator, Floats | float]:
         """Trees on what the refitted regression leaves, as many as help a quarter of the
         buildings that is kept from them."""
-        (line, begun), whole, sample = self._refitted, self.design.whole, self.sample
+        (line, start_log_eui), whole, sample = self._refitted, self.design.whole, self.sample
         if not whole.shape[1]:
-            return line, begun
-        left = _winsorised(self._target - line.centre(whole, begun), _HUBER_AT * 1.5)
-        data = xgboost.DMatrix(whole, left, weight=self._weights)
+            return line, start_log_eui
+        residuals = _winsorised(self._target - line.centre(whole, start_log_eui), _HUBER_AT * 1.5)
+        data = xgboost.DMatrix(whole, residuals, weight=self._weights)
         held_out = folds_by_group(sample.identities, 4, SEED) == 0
         train, validation = (data.slice(np.flatnonzero(rows)) for rows in (~held_out, held_out))
         settings = _TREES | {"min_child_weight": 5 * len(sample) / sample.distinct}
@@ -195,4 +196,5 @@ class Fitter:
             settings, train, _MOST_ROUNDS, evals=[(validation, "validation")],
             early_stopping_rounds=_PATIENCE, verbose_eval=False,
         )  # fmt: skip
-        return replace(line, booster=xgboost.train(settings, data, trial.best_iteration + 1)), begun
+        booster = xgboost.train(settings, data, trial.best_iteration + 1)
+        return replace(line, booster=booster), start_log_eui

@@ -274,7 +274,7 @@ def _with_expected(predicted: Comparison, expected: Comparison) -> Comparison:
     said = [predicted.caveat]
     if expected.best_own.name != predicted.best_own.name:
         said.append(f"For the expected EUI your model holds “{expected.best_own.name}”.")
-    if expected.recommended.kind == "bundled" != predicted.recommended.kind:
+    if expected.recommended.kind == "bundled" and predicted.recommended.kind != "bundled":
         said.append("For the expected EUI the bundled model did better.")
     return replace(
         predicted,

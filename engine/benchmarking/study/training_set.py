@@ -386,7 +386,7 @@ def _screened(found: BuildingRecords, records: TrainingTable) -> BuildingRecords
     )
     energy = dict.fromkeys((n for n in ENERGY if n in records.columns), screening.GIVES_AWAY)
     if not found.outcome.column:
-        energy.pop("reported_site_eui_kwh_m2", None)
+        energy.pop(REPORTED_EUI, None)
     screened = replace(screened, left_out=energy | screened.left_out)
     predicted = [MIX, *screened.kept] if buildings[MIX].iat[0] else screened.kept
     climate = [] if found.has_climate else [NO_CLIMATE]

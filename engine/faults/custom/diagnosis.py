@@ -17,9 +17,9 @@ from engine.faults.custom.model import (
     hourly,
     shares_by_day,
 )
+from engine.faults.days import healthy_and_checked, spells
 from engine.faults.fields import HEALTHY
 from engine.faults.finding import Diagnosis, Finding, Status
-from engine.inputs.dates import day_of
 from engine.inputs.frames import Flags, Floats, Ints
 from engine.inputs.problems import InputError, Row
 from engine.inputs.words import counted, key, some_of
@@ -86,23 +86,21 @@ class JudgedDays:
 
     numbers: Ints
     shares: Floats
-    asked: Flags
-    """Those to check."""
+    checked: Flags
     healthy: Flags
     novelty: Floats
 
     @property
     def judged(self) -> Flags:
-        return self.asked & (self.novelty <= _MOST_NOVELTY)
+        return self.checked & (self.novelty <= _MOST_NOVELTY)
 
     @property
     def familiar(self) -> Flags:
-        return self.asked & (self.novelty <= 0)
+        return self.checked & (self.novelty <= 0)
 
 
 def _longest_spell(named: Flags) -> int:
-    edges = np.flatnonzero(np.diff(named, prepend=False, append=False))
-    return int(np.diff(edges)[::2].max(initial=0))
+    return int(np.diff(spells(named)).max(initial=0))
 
 
 def lasts(named: Flags) -> bool:
@@ -137,7 +135,7 @@ def status_of(
     seen = f"{counts.found:,} of its {counted(counts.found + counts.missed, 'held-out day')}"
     if record.weakness or not counts.can_be_cleared():
         return "not_checked", f"The model cannot rule it out. In training it found {seen}."
-    if len(firm) < _FAMILIAR_SHARE_TO_CLEAR * days.asked.sum():
+    if len(firm) < _FAMILIAR_SHARE_TO_CLEAR * days.checked.sum():
         return "not_checked", "Too many days are unlike the model's records to rule it out."
     few = "False alarms would do as much. " if hits.any() else ""
     return "clear", f"{few}In training the model found {seen}."
@@ -156,16 +154,16 @@ def custom_diagnosis(values: Row, model: CustomFaultModel) -> Diagnosis:
         )
     table, day_of_hour = model.features(frame), frame.index.to_numpy() // DAY
     numbers, novelty = np.unique(day_of_hour), domain.novelty(frame)
-    healthy, asked = _periods(numbers, values)
+    healthy, checked = _periods(numbers, values)
     shares = shares_by_day(day_of_hour, model.fault.predict(table), len(model.classes))
-    days = JudgedDays(numbers, shares, asked, healthy, novelty.share)
+    days = JudgedDays(numbers, shares, checked, healthy, novelty.share)
     findings = [_finding(name, model, days, table, day_of_hour) for name in model.record.faults]
     remarks += _remarks_on_novel_days(list(domain.units), novelty, days)
     if values.get(OPENING_HOURS.name):
         remarks.append("The opening hours are not used: only the bundled model checks schedules.")
     return Diagnosis(
         findings,
-        _span(numbers[asked]),
+        _span(numbers[checked]),
         _span(numbers[healthy]) if healthy.any() else None,
         first_day=int(numbers[0]),
         channels={name: channel.name for name, channel in channels.items()},
@@ -191,11 +189,7 @@ def _periods(numbers: Ints, values: Row) -> tuple[Flags, Flags]:
     """The model needs no healthy period. Given one, it checks the other days."""
     if not (entered := periods_in(values.get(HEALTHY.name))):
         return np.zeros(len(numbers), bool), np.ones(len(numbers), bool)
-    first, end = (day_of(moment.date()) for moment in entered[0])
-    asked = numbers >= end if (numbers >= end).any() else numbers < first
-    if not asked.any():
-        raise InputError("The healthy period covers all the readings, so no day is left to check.")
-    return (numbers >= first) & (numbers < end), asked
+    return healthy_and_checked(numbers, np.ones(len(numbers), bool), entered[0])
 
 
 def _finding(
@@ -227,12 +221,12 @@ def _remarks_on_novel_days(names: list[str], novelty: Novelty, days: JudgedDays)
         (novelty.lacking, "Channels that the model reads are missing"),
         (novelty.outside, "Readings lie far outside those of the model's records"),
     ):
-        if count := int(flags[days.asked].any(axis=1).sum()):
+        if count := int(flags[days.checked].any(axis=1).sum()):
             heaviest = np.argsort(-novelty.weights, kind="stable")
-            which = [names[at] for at in heaviest if flags[days.asked, at].any()]
+            which = [names[at] for at in heaviest if flags[days.checked, at].any()]
             remarks.append(f"{what} on {counted(count, 'day')}: {some_of(which)}.")
     if remarks:
-        lost = int((days.asked & ~days.judged).sum())
+        lost = int((days.checked & ~days.judged).sum())
         fate = f" {counted(lost, 'day')} could not be checked at all." if lost else ""
         remarks.append(f"Such days make no fault likely and clear none.{fate}")
     return remarks

@@ -57,6 +57,11 @@ LEADS = {  # the first sign that a record has dates the fault; with the directio
 _FEWEST_STEADY_HOURS = 3
 
 
+def shortest_window(checked: Flags) -> int:
+    """A quarter of the checked days, and from one to three weeks: a shorter rise may be chance."""
+    return max(SHORTEST_DAYS, min(int(checked.sum()) // 4, 3 * SHORTEST_DAYS))
+
+
 @dataclass(frozen=True, eq=False)
 class Case:
     """One fault's side of a record."""
@@ -102,7 +107,7 @@ class Evidence:
             ),
             (TOTAL, 1),
         )
-        shortest = max(SHORTEST_DAYS, min(int(reference.checked.sum()) // 4, 21))
+        shortest = shortest_window(reference.checked)
         window = signals[lead].fault_window(reference.healthy, reference.checked, sign, shortest)
         features = self._healthy | self._over(window)
         features["lead"] = signals[lead].over(window)

@@ -25,11 +25,12 @@ from engine.inputs.words import listed
 
 # Whether a record can show a fault at all. What it cannot show is never called clear.
 
-FEWEST_HEALTHY_DAYS = 14
+_TWO_WEEKS = 14  # the fewest healthy days whose scatter can be judged
 _LEAST_COOLING_HOURS, _LEAST_COOLING_SHARE = 0.04, 0.03  # an hour a day; a meter's accuracy
 _FEWEST_DAYS = 5  # a working week
 _NEAR_K = 2.5  # how far past the healthy weather the reference still holds
 _STEADY_FAN = 0.15  # the coefficient of variation of a fan that ignores the load
+_LEAST_SWING = 0.25  # of the lights' full power, for them to have gone off
 _DELAY_ERROR = 0.02  # hours for each departure: about a minute
 _MEDIUM = {  # about what a medium case does to each fault's first sign
     THERMOSTAT: 2.0,
@@ -49,14 +50,14 @@ def missing(evidence: Evidence, fault: str) -> list[str]:
         for channel in CHECKS[fault].needs
         if channel not in reference.days
         or (reference.days.known(channel) & reference.checked).sum() < SHORTEST_DAYS
-        or (reference.days.known(channel) & reference.healthy).sum() < FEWEST_HEALTHY_DAYS
+        or (reference.days.known(channel) & reference.healthy).sum() < _TWO_WEEKS
     ]
 
 
 def too_short(evidence: Evidence) -> str:
     reference = evidence.reference
-    if reference.healthy.sum() < FEWEST_HEALTHY_DAYS or reference.checked.sum() < SHORTEST_DAYS:
-        return f"It takes {FEWEST_HEALTHY_DAYS} healthy days, and {SHORTEST_DAYS} to check."
+    if reference.healthy.sum() < _TWO_WEEKS or reference.checked.sum() < SHORTEST_DAYS:
+        return f"It takes {_TWO_WEEKS} healthy days, and {SHORTEST_DAYS} to check."
     return ""
 
 
@@ -77,7 +78,7 @@ def hidden(evidence: Evidence, fault: str, case: Case) -> str:
             "The supply fan does not stop with the compressor, so the longer running that a low "
             "charge causes does not show. It takes refrigerant readings."
         )
-    if fault == LIGHTING and not case.features.get("lights swing", 0) > 0.25:
+    if fault == LIGHTING and not case.features.get("lights swing", 0) > _LEAST_SWING:
         return "The lights did not go off in the healthy period."
     return ""
 
@@ -167,13 +168,13 @@ def equipment_finding(
         fault,
         "likely" if chance >= _likely_from(fault, case) and not caveat else "possible",
         f"{_seen(fault, case)} {caveat}".strip(),
-        SEVERITIES[grades.argmax()],
-        chance,
-        float(grades.max()),
-        excess.span_of(evidence.reference.days, case.window),
-        _excess(evidence, fault, case),
-        typical_day,
-        daily,
+        severity=SEVERITIES[grades.argmax()],
+        probability=chance,
+        severity_probability=float(grades.max()),
+        span=excess.span_of(evidence.reference.days, case.window),
+        excess=_excess(evidence, fault, case),
+        typical_day=typical_day,
+        daily=daily,
         ended=excess.has_ended(case.window, evidence.reference.checked),
     )
 
@@ -186,9 +187,9 @@ def _likely_from(fault: str, case: Case) -> float:
 
 def _limit(fault: str, case: Case) -> str:
     """The mildest fan wear is as small as a logger's drift."""
-    smallest = 200 * case.features[f"{case.lead} scatter"]
-    if fault == EXHAUST and smallest > 2:
-        return f" A rise under {smallest:.0f} % could go unseen."
+    smallest_pct = 100 * 2 * case.features[f"{case.lead} scatter"]  # two standard deviations
+    if fault == EXHAUST and smallest_pct > 2:
+        return f" A rise under {smallest_pct:.0f} % could go unseen."
     return ""
 
 

@@ -45,12 +45,12 @@ def on_share(profiles: Floats) -> Floats:
 
 def find_day_types(days: Days, healthy: Flags) -> DayTypes:
     """Weekdays are pooled unless their healthy days differ by more than chance and a little."""
-    apart = np.zeros((7, 7), bool)
+    differ = np.zeros((7, 7), bool)
     for channel in {TOTAL, LIGHTS} & set(days.hourly):
-        apart |= _differing(days[channel], days.weekdays, healthy & days.known(channel))
+        differ |= _differing(days[channel], days.weekdays, healthy & days.known(channel))
     groups: list[list[int]] = []
-    for weekday in np.argsort(apart.sum(axis=1), kind="stable"):
-        group = next((g for g in groups if apart[weekday, g].mean() < 0.5), None)
+    for weekday in np.argsort(differ.sum(axis=1), kind="stable"):
+        group = next((g for g in groups if differ[weekday, g].mean() < 0.5), None)
         if group is None:
             groups.append(group := [])
         group.append(int(weekday))
@@ -104,7 +104,7 @@ def cell_means(values: Floats, cells: Ints, count: int) -> Floats:
     return np.column_stack([np.bincount(cells, column, count) / rows for column in values.T])
 
 
-def rising(x: Floats, y: Floats, ridge: float = 1e-3) -> Floats:
+def rising_slopes(x: Floats, y: Floats, ridge: float = 1e-3) -> Floats:
     """Least-squares slopes that are not negative."""
     gram = x.T @ x
     return solve_normal_equations(gram, x.T @ y, ridge * np.diag(gram) + 1e-9, nonnegative=True)
@@ -115,7 +115,7 @@ def with_drivers(y: Floats, drivers: Floats, cells: Ints, fitted: Flags) -> Floa
     table = np.column_stack([y, drivers])
     means = cell_means(table[fitted], cells[fitted], cells.max() + 1)
     centred = table - means[cells]
-    slopes = rising(centred[fitted, 1:], centred[fitted, 0])
+    slopes = rising_slopes(centred[fitted, 1:], centred[fitted, 0])
     return np.asarray(means[cells, 0] + centred[:, 1:] @ slopes)
 
 
@@ -130,25 +130,25 @@ def with_balance_points(
     hinges = np.maximum(np.hstack([-beyond, beyond]), 0)
     means = cell_means(np.column_stack([y, hinges])[fitted], cells[fitted], cells.max() + 1)
     x = hinges - means[cells, 1:]
-    gram, pull = x[fitted].T @ x[fitted], x[fitted].T @ (y - means[cells, 0])[fitted]
+    gram, moments = x[fitted].T @ x[fitted], x[fitted].T @ (y - means[cells, 0])[fitted]
     seen = ((hinges[fitted] > 0).mean(axis=0) >= _LEAST_SHARE_BEYOND) & (np.diag(gram) > 1e-6)
     count = len(_BALANCE_POINTS_C)
     cold, warm = np.flatnonzero(seen[:count]), np.flatnonzero(seen[count:]) + count
-    slopes = _best_hinges(gram, pull, cold, warm)
+    slopes = _best_hinges(gram, moments, cold, warm)
     sides = float(slopes[:count].sum()), float(slopes[count:].sum())
     return means[cells, 0] + x @ slopes, sides
 
 
-def _best_hinges(gram: Floats, pull: Floats, cold: Ints, warm: Ints) -> Floats:
+def _best_hinges(gram: Floats, moments: Floats, cold: Ints, warm: Ints) -> Floats:
     """The slopes of the one hinge, or the cold and the warm one, that explain the most."""
     count = len(_BALANCE_POINTS_C)
     singles = np.concatenate([cold, warm])[:, None]
     pairs = np.array([(c, w) for c, w in product(cold, warm) if c <= w - count], int).reshape(-1, 2)
     best, slopes = 0.0, np.zeros(2 * count)
     for choices, handicap in ((singles, 1.0), (pairs, _SECOND_HINGE)):
-        grams, pulls = gram[choices[:, :, None], choices[:, None]], pull[choices]
-        found = (np.linalg.pinv(grams, hermitian=True) @ pulls[:, :, None])[:, :, 0]
-        gains = np.where(found.min(axis=1) > 0, handicap * (found * pulls).sum(axis=1), 0)
+        grams, chosen_moments = gram[choices[:, :, None], choices[:, None]], moments[choices]
+        found = (np.linalg.pinv(grams, hermitian=True) @ chosen_moments[:, :, None])[:, :, 0]
+        gains = np.where(found.min(axis=1) > 0, handicap * (found * chosen_moments).sum(axis=1), 0)
         if gains.max(initial=0) > best:
             best, slopes = gains.max(), np.zeros(2 * count)
             slopes[choices[gains.argmax()]] = found[gains.argmax()]
@@ -169,7 +169,7 @@ def censored(y: Floats, drivers: Floats, cells: Ints, fitted: Flags) -> Floats:
     for _ in range(5):
         means = cell_means(np.column_stack([seen, x])[used], place[used], count)
         centred = np.column_stack([seen, x])[used] - means[place[used]]
-        slopes = rising(centred[:, 1:], centred[:, 0], ridge=0.02)
+        slopes = rising_slopes(centred[:, 1:], centred[:, 0], ridge=0.02)
         filled = np.bincount(place[used], minlength=count) > 0
         levels = np.where(filled, means[:, 0] - means[:, 1:] @ slopes, levels)
         used = ~idle | (levels[place] + x @ slopes > 0)
@@ -182,9 +182,9 @@ def censored(y: Floats, drivers: Floats, cells: Ints, fitted: Flags) -> Floats:
 
 FEWEST_HEALTHY_DAYS = 3
 _POWER_PER_K = 0.022  # a packaged unit's power for the same load, as the outdoor air warms
-_NEAR_K, _FAR_K = 3.0, 10.0
+_NEAR_K, _FAR_K = 3.0, 10.0  # how far past its weather a meter holds without a slope, and with one
 _HEATING_C, _COOLING_C = 10.0, 18.0  # daily means past which a slope is surely one or the other
-_WEATHER_SHARE_PER_K = 0.015
+_WEATHER_SHARE_PER_K = 0.015  # of the mean use: with a smaller slope a meter ignores the weather
 
 
 @dataclass(frozen=True, eq=False)
@@ -265,7 +265,7 @@ class _Fits:
         lagged = (days[OUTDOOR], days.lagged_outdoor_c(6), days.lagged_outdoor_c(40))
         self.outdoor_c = np.column_stack([one.ravel() for one in lagged])
         self.felt_c = self.outdoor_c @ [0.4, 0.3, 0.3]
-        self.strain = np.exp(_POWER_PER_K * (np.clip(self.outdoor_c[:, 0], 18, 46) - 30))
+        self.power_per_load = np.exp(_POWER_PER_K * (np.clip(self.outdoor_c[:, 0], 18, 46) - 30))
 
     def _rows(self, channel: str) -> Flags:
         return np.repeat(self.healthy & self.days.known(channel), 24)
@@ -276,17 +276,17 @@ class _Fits:
         standby = float(np.quantile(values[rows], 0.02))
         if standby >= 0.05 * np.quantile(values[rows], 0.99):  # it never stops
             standby = 0.0
-        strain, sign = (self.strain, 1) if channel == COOLING else (1.0, -1)
+        power_per_load, sign = (self.power_per_load, 1) if channel == COOLING else (1.0, -1)
         load = censored(
-            (values - standby) / strain, sign * self.outdoor_c, self.cells.ravel(), rows
+            (values - standby) / power_per_load, sign * self.outdoor_c, self.cells.ravel(), rows
         )
-        return np.asarray(load * strain + standby).reshape(-1, 24)
+        return np.asarray(load * power_per_load + standby).reshape(-1, 24)
 
     def following(self, channel: str, thermal: list[Floats]) -> Floats:
         """A meter that holds, or runs with, the cooling and the heating."""
         drivers = [one.ravel() for one in thermal]
         if channel == FAN:
-            drivers[0] = drivers[0] / np.sqrt(self.strain)
+            drivers[0] = drivers[0] / np.sqrt(self.power_per_load)
         drivers.append(np.maximum(14 - self.felt_c, 0))  # heating that is not sub-metered
         both = np.column_stack(drivers)
         split = np.hstack([both * self.busy[:, None], both * ~self.busy[:, None]])

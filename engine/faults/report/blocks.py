@@ -48,11 +48,11 @@ def diagnosis_blocks(record: Record, system: UnitSystem) -> list[Block]:
 def _headline(diagnosis: Diagnosis, system: UnitSystem) -> Headline:
     found = diagnosis.found
     checked = sum(finding.status != "not_checked" for finding in diagnosis.findings)
-    reach = f"{checked} of {counted(len(diagnosis.findings), 'check')} could be made."
+    coverage = f"{checked} of {counted(len(diagnosis.findings), 'check')} could be made."
     if not found:
         verdict = "None" if checked else "Unknown"
         figure = Figure("Faults found", verdict, "", "estimated", wording.period(diagnosis.checked))
-        return Headline((figure,), reach)
+        return Headline((figure,), coverage)
     first, price = found[0], diagnosis.price_of(found[0])
     grade = f"{first.severity} severity" if first.severity and not first.equipment else ""
     label = ", ".join(filter(None, [wording.title(first), grade]))
@@ -70,7 +70,8 @@ def _headline(diagnosis: Diagnosis, system: UnitSystem) -> Headline:
             figures.append(Figure("Cost", rough_money(excess.kwh * price), "", "estimated", spread))
     where = f"{first.equipment}: " if first.equipment else ""
     others = f" {counted(len(found) - 1, 'more finding')} below." if found[1:] else ""
-    return Headline(tuple(figures), f"{where}{wording.evidence(first, system)}{others} {reach}")
+    seen = wording.evidence(first, system)
+    return Headline(tuple(figures), f"{where}{seen}{others} {coverage}")
 
 
 def _found(title: str, findings: Iterable[Finding], system: UnitSystem) -> Table:
@@ -140,15 +141,14 @@ def _worth(finding: Finding, diagnosis: Diagnosis) -> list[tuple[str, str]]:
     if finding.check == OUTSIDE_HOURS:
         above = f"{wording.rough_kwh(excess.low)} kWh of it above the quietest hours' load"
         pairs = [("Used while closed", f"{kwh} in {days}, {above}")]
-        cost = price and f"{rough_money(excess.kwh * price)}, of which " + (
-            f"{rough_money(excess.low * price)} is above that load"
-        )
+        detail = f", of which {rough_money(excess.low * price)} is above that load" if price else ""
     else:
         basis = "90 % range" if diagnosis.healthy else "if half to all of it is not needed,"
         basis = "roughly" if finding.equipment else basis
         pairs = [("Excess energy", f"{kwh} in {days} ({basis} {wording.energy_range(excess)})")]
-        cost = price and f"{rough_money(excess.kwh * price)} ({wording.cost_range(excess, price)})"
-    pairs.append(("Cost", cost or _price_wanted(finding, diagnosis)))
+        detail = f" ({wording.cost_range(excess, price)})" if price else ""
+    cost = rough_money(excess.kwh * price) + detail if price else _price_wanted(finding, diagnosis)
+    pairs.append(("Cost", cost))
     if year := diagnosis.yearly(finding):
         money = f", or {rough_money(year.kwh * price)}" if price else ""
         energy = f"{wording.rough_kwh(year.kwh)} kWh ({wording.energy_range(year)})"

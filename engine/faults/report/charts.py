@@ -20,6 +20,7 @@ from engine.faults.views import CARPET, OVER_TIME, SCATTER, View, labelled, pair
 from engine.inputs.dates import day_in_words
 from engine.inputs.problems import InputError, Row
 from engine.inputs.units import FLOW, TEMPERATURE, Quantity, Unit, UnitSystem
+from engine.results.axes import around
 from engine.results.blocks import (
     KINDS,
     Axis,
@@ -200,9 +201,9 @@ def _moves(chart: Chart) -> bool:
 
 
 def _around(label: str, *values: Sequence[float]) -> Axis:
-    known = [value for some in values for value in some if not math.isnan(value)] or [0.0]
-    margin = 0.05 * (max(known) - min(known)) or 1
-    return Axis(label, min(known) - margin, max(known) + margin)
+    """The auditor may have chosen days that have no readings."""
+    known = [value for some in values for value in some if not math.isnan(value)]
+    return around(label, known or [0])
 
 
 _POINTS_ON_PAPER = 700

@@ -120,7 +120,6 @@ def pdf_sections(found: Assessed) -> list[Section]:
 
 
 def _pages(found: Assessed) -> list[Section]:
-    named = entry_tables.named(BUILDING, found.records)
     return [
         Section(
             f"Building {name}" if name.isdigit() else name,
@@ -131,7 +130,7 @@ def _pages(found: Assessed) -> list[Section]:
             new_page=place > 0,
             part=DIAGNOSIS.title,
         )
-        for place, (name, record) in enumerate(named)
+        for place, (name, record) in enumerate(named(BUILDING, found.records))
     ]
 
 
@@ -142,13 +141,13 @@ def gist(records: Sequence[Record]) -> list[str]:
     found = [finding for diagnosis in diagnoses for finding in diagnosis.found]
     where = f" of {counted(len(diagnoses), 'building')}" if len(records) > 1 else ""
 
-    def named(kind: str, *statuses: str, ended: bool = False) -> str:
+    def titles_of(kind: str, *statuses: str, ended: bool = False) -> str:
         chosen = (f for f in found if check_named(f.check).kind == kind and f.status in statuses)
         titles = list(dict.fromkeys(wording.title(f).lower() for f in chosen if f.ended == ended))
         return some_of(titles, 4) if titles else ""
 
     sentences = []
-    likely, possible = named("fault", "likely"), named("fault", "possible")
+    likely, possible = titles_of("fault", "likely"), titles_of("fault", "possible")
     if likely:
         also = f" There are weaker signs of {possible}." if possible else ""
         sentences.append(f"The readings{where} point to these problems: {likely}.{also}")
@@ -156,9 +155,9 @@ def gist(records: Sequence[Record]) -> list[str]:
         sentences.append(f"The readings{where} show signs of {possible}, to check on site.")
     else:
         sentences.append(f"The readings{where} show no fault now, as far as they could be checked.")
-    if past := named("fault", "likely", "possible", ended=True):
+    if past := titles_of("fault", "likely", "possible", ended=True):
         sentences.append(f"They show problems that have since ended: {past}.")
-    if chances := named("opportunity", "likely", "possible"):
+    if chances := titles_of("opportunity", "likely", "possible"):
         sentences.append(f"These offer room to save: {chances}.")
     return sentences
 

@@ -2,26 +2,42 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from engine.faults import excess
 from engine.faults.channels import OUTDOOR, TOTAL
-from engine.faults.checks import BASE_LOAD, EARLY, LATE, NIGHT, OUTSIDE_HOURS, WEEKEND
+from engine.faults.checks import BASE_LOAD, EARLY, LATE, NIGHT, OUTSIDE_HOURS, SCHEDULES, WEEKEND
 from engine.faults.days import Days
 from engine.faults.finding import STATUSES, Excess, Finding, Status, Trace
 from engine.faults.levels import SEVERITIES
 from engine.inputs.frames import Flags, Floats
 from engine.site.opening_hours import ALLOWED_AFTER_H, ALLOWED_BEFORE_H, Opening
 
-# Each pair is the least that is possible and the least that is likely. They are judgements: the
-# share of the daytime rise that is still on, and for the night the share of the whole daytime load.
-_LIMITS = {LATE: (0.4, 0.6), EARLY: (0.4, 0.6), WEEKEND: (0.4, 0.6), NIGHT: (0.6, 0.88)}
-_OUTSIDE_LIMITS = (0.1, 0.2)  # of all use: what lies outside the hours and above the base load
-_AFTER_H, _BEFORE_H = (ALLOWED_AFTER_H, 4), (ALLOWED_BEFORE_H, 4)  # from and until
-_RISE_LIMITS = (0.15, 0.3)  # of the night's load
+
+class _Limits(NamedTuple):
+    """The least that is possible and the least that is likely. All are judgements."""
+
+    possible: float
+    likely: float
+
+    def status(self, value: float) -> Status:
+        if value >= self.likely:
+            return "likely"
+        return "possible" if value >= self.possible else "clear"
+
+
+_STILL_ON = _Limits(0.4, 0.6)  # of the load that is off at night
+_ON_AT_NIGHT = _Limits(0.6, 0.88)  # of the whole load while open
+_OUTSIDE = _Limits(0.1, 0.2)  # of all use: what lies outside the hours and above the base load
+_RISE_AT_NIGHT = _Limits(0.15, 0.3)  # of the night's load
 _SEVERE_OUTSIDE = (0.3, 0.5)  # of all use: from where it is medium, and high
-_RECENT_DAYS = 28
+_WATCHED_H = 4  # after closing and before opening
+_FLAT_SHARE = 0.85  # a load that keeps more of itself at night does not show the hours
+_FOUR_WEEKS = 28
+_LIKE_WEATHER_K = 3
+_MINUTES_A_DAY = 24 * 60
 _WHERE = {
     LATE: "One to four hours after closing",
     EARLY: "Two to four hours before opening",
@@ -39,10 +55,10 @@ class ClosedHours:
     @cached_property
     def _week(self) -> Floats:
         """The share of each hour of the week that is open."""
-        minutes = np.zeros(7 * 24 * 60)
+        minutes = np.zeros(7 * _MINUTES_A_DAY)
         for weekday, opens, closes in self.hours:
-            start = weekday * 1440
-            minutes[np.arange(start + round(opens * 60), start + round(closes * 60)) % 10_080] = 1
+            of_day = np.arange(round(opens * 60), round(closes * 60))
+            minutes[(weekday * _MINUTES_A_DAY + of_day) % len(minutes)] = 1
         return np.asarray(minutes.reshape(-1, 60).mean(axis=1))
 
     def _within(self, hours: int) -> Flags:
@@ -60,13 +76,11 @@ class ClosedHours:
     @cached_property
     def _night(self) -> Flags:
         closed, clock = self._week == 0, np.arange(168) % 24
-        night = ~self._within(_AFTER_H[1]) & ~self._within(-_BEFORE_H[1])
+        night = ~self._within(_WATCHED_H) & ~self._within(-_WATCHED_H)
         return night & (clock < 5) if (night & (clock < 5)).any() else closed
 
     def _last_weeks(self) -> "ClosedHours":
-        return replace(
-            self, chosen=self.chosen & (self.chosen[::-1].cumsum()[::-1] <= _RECENT_DAYS)
-        )
+        return replace(self, chosen=self.chosen & (self.chosen[::-1].cumsum()[::-1] <= _FOUR_WEEKS))
 
     def findings(self) -> list[Finding]:
         """Over the whole record, or over its last four weeks where they are worse."""
@@ -95,13 +109,13 @@ class ClosedHours:
         open_kw, night_kw = self._level(self._week == 1), self._level(self._night)
         if np.isnan(open_kw + night_kw):
             why = "The readings do not cover both open and closed hours."
-            return [Finding(check, "not_checked", why) for check in (*_LIMITS, BASE_LOAD)]
-        allowed = self._within(_AFTER_H[0]) | self._within(-_BEFORE_H[0])
+            return [Finding(check, "not_checked", why) for check in SCHEDULES]
+        allowed = self._within(ALLOWED_AFTER_H) | self._within(-ALLOWED_BEFORE_H)
         working = self._week.reshape(7, 24)
         weekend = (working.max(axis=1, keepdims=True) == 0) & (working.max(axis=0) == 1)
         windows = {
-            LATE: self._within(_AFTER_H[1]) & ~allowed,
-            EARLY: self._within(-_BEFORE_H[1]) & ~allowed,
+            LATE: self._within(_WATCHED_H) & ~allowed,
+            EARLY: self._within(-_WATCHED_H) & ~allowed,
             WEEKEND: weekend.ravel() & ~allowed,
         }
         late, early, closed_days = (self._window(*w, open_kw, night_kw) for w in windows.items())
@@ -110,16 +124,16 @@ class ClosedHours:
     def _window(self, check: str, week: Flags, open_kw: float, night_kw: float) -> Finding:
         if np.isnan(level := self._level(week)):
             return Finding(check, "not_checked", "The opening hours leave no such time.")
-        if night_kw > 0.85 * open_kw:
+        if night_kw > _FLAT_SHARE * open_kw:
             return Finding(check, "not_checked", _FLAT)
         share = (level - night_kw) / (open_kw - night_kw)
         percent = 100 * np.clip(share, 0, 1)
         note = f"{_WHERE[check]}, {percent:.0f} % of the load that is off at night is running."
-        return self._finding(check, _status(share, _LIMITS[check]), note, week, night_kw)
+        return self._finding(check, _STILL_ON.status(share), note, week, night_kw)
 
     def _no_setback(self, open_kw: float, night_kw: float) -> Finding:
         """What could be off is not known, so the energy is priced under the outside hours."""
-        status = _status(night_kw / open_kw, _LIMITS[NIGHT])
+        status = _ON_AT_NIGHT.status(night_kw / open_kw)
         note = f"The load at night is {100 * night_kw / open_kw:.0f} % of that while open."
         return self._finding(NIGHT, status, note, self._night, None)
 
@@ -127,18 +141,17 @@ class ClosedHours:
         """The nights of the last four weeks against those of the first, in like weather."""
         dark = self._on_days(self._night)
         nights = np.flatnonzero(dark.any(axis=1))
-        if len(nights) < 56:
+        if len(nights) < 2 * _FOUR_WEEKS:
             return Finding(BASE_LOAD, "not_checked", "It takes eight weeks of readings.")
-        first, last = nights[:28], nights[-28:]
+        first, last = nights[:_FOUR_WEEKS], nights[-_FOUR_WEEKS:]
         if OUTDOOR not in self.days:
             return Finding(BASE_LOAD, "not_checked", "It takes the outdoor temperature.")
         outdoor_c = self.days.mean_outdoor_c
-        if not abs(outdoor_c[first].mean() - outdoor_c[last].mean()) <= 3:
+        if not abs(outdoor_c[first].mean() - outdoor_c[last].mean()) <= _LIKE_WEATHER_K:
             return Finding(BASE_LOAD, "not_checked", "The first and last weeks differ in weather.")
         then, now = (np.quantile(self.days[TOTAL][d][dark[d] > 0], 0.25) for d in (first, last))
         note = f"The night's load changed by {100 * (now / then - 1):+.0f} % over the record."
-
-        status = _status(now / then - 1, _RISE_LIMITS)
+        status = _RISE_AT_NIGHT.status(now / then - 1)
         return self._last_weeks()._finding(BASE_LOAD, status, note, self._night, then)
 
     def outside_hours(self) -> Finding:
@@ -148,21 +161,20 @@ class ClosedHours:
         base_kw = float(np.quantile(total[self.chosen], 0.05))
         all_kwh, outside_kwh = total[self.chosen].sum(), float((total * closed).sum())
         above = (np.maximum(total - base_kw, 0) * closed).sum() / all_kwh
-        status = _status(above, _OUTSIDE_LIMITS)
-        if outside_kwh / all_kwh > _LIMITS[NIGHT][1] * closed[self.chosen].mean():
+        status = _OUTSIDE.status(above)
+        if outside_kwh / all_kwh > _ON_AT_NIGHT.likely * closed[self.chosen].mean():
             status = "likely"
         note = (
             f"{100 * outside_kwh / all_kwh:.0f} % of the energy is used while closed. "
             f"The quietest hours draw {base_kw:,.1f} kW."
         )
         low = float(above * all_kwh)
+        severity = SEVERITIES[int(np.searchsorted(_SEVERE_OUTSIDE, outside_kwh / all_kwh))]
         return Finding(
             OUTSIDE_HOURS,
             status,
             note,
-            None
-            if status == "clear"
-            else SEVERITIES[int(np.searchsorted(_SEVERE_OUTSIDE, outside_kwh / all_kwh))],
+            None if status == "clear" else severity,
             span=excess.span_of(self.days, self.chosen),
             excess=Excess(outside_kwh, low, outside_kwh, int(self.chosen.sum())),
             typical_day=self._traces(self._week < 1, base_kw)[0],
@@ -189,7 +201,3 @@ class ClosedHours:
         severity = excess.graded(amount, self.days, self.chosen)
         day = self._traces(week, level_kw)[0]
         return Finding(check, status, note, severity, span=span, excess=amount, typical_day=day)
-
-
-def _status(value: float, limits: tuple[float, float]) -> Status:
-    return "likely" if value >= limits[1] else "possible" if value >= limits[0] else "clear"

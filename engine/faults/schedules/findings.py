@@ -112,7 +112,9 @@ class Edge:
 
 
 @dataclass(frozen=True, eq=False)
-class Measure:
+class Indicator:
+    """What one check watches on one meter, day by day."""
+
     check: str
     channel: str
     shape: Shape
@@ -124,7 +126,7 @@ class Measure:
     edge: Edge | None = None
 
 
-def measures(reference: Reference, channel: str, departure: Floats) -> Iterator[Measure]:
+def indicators(reference: Reference, channel: str, departure: Floats) -> Iterator[Indicator]:
     shape = shape_of(reference.days[channel], reference.types, reference.healthy)
     if shape is None or (channel == FAN and _follows_weather(reference)):
         return
@@ -133,7 +135,7 @@ def measures(reference: Reference, channel: str, departure: Floats) -> Iterator[
         base = reference.expected[channel][:, shape.night].mean(axis=1)
         rise = night - np.maximum(np.abs(day - night) - 0.4 * np.abs(night), 0)  # as much by day
         size, kwh = Signal.of(rise, base), Signal.of(24 * rise, 24 * base)
-        yield Measure(BASE_LOAD, channel, shape, size, kwh, np.arange(24))
+        yield Indicator(BASE_LOAD, channel, shape, size, kwh, np.arange(24))
     if shape.in_spells or not (shape.distinct or channel == TOTAL):
         return
     weekdays = shape.working & (reference.days.weekdays < 5)  # weekends often keep their own hours
@@ -145,7 +147,7 @@ def measures(reference: Reference, channel: str, departure: Floats) -> Iterator[
         lift, off = np.maximum(day, 0), shape.working[:, None] * (1 - shape.on)
         size = _on_working_days(shape, night - lift)
         kwh = Signal.of((departure - lift[:, None]) * (off > 0.3), off * shape.swing)
-        yield Measure(NIGHT, channel, shape, size, kwh, np.flatnonzero(shape.on < 0.7))
+        yield Indicator(NIGHT, channel, shape, size, kwh, np.flatnonzero(shape.on < 0.7))
     if not shape.working.all():
         yield _closed_days(reference, channel, shape, departure - night[:, None])
 
@@ -162,7 +164,7 @@ def _on_working_days(shape: Shape, kw: Floats) -> Signal:
 
 def _edges(
     channel: str, shape: Shape, departure: Floats, healthy: Flags, check: str, step: int
-) -> Iterator[Measure]:
+) -> Iterator[Indicator]:
     """Each window's rise over what the rest of its day foretells: generalised least squares."""
     night = departure[:, shape.night].mean(axis=1)
     other_end = shape.busy[::step][0]
@@ -185,7 +187,7 @@ def _edges(
         kwh = _on_working_days(shape, departure @ by_hour[np.isin(unknown, around)].sum(axis=0))
         closed = shape.distinct and _WINDOWS[first, shape.busy].sum() <= WINDOW_HOURS / 2
         edge, hours = Edge(moved, lifted, falls, bool(closed)), np.setdiff1d(around, shape.busy)
-        yield Measure(check, channel, shape, size, kwh, hours, edge)
+        yield Indicator(check, channel, shape, size, kwh, hours, edge)
 
 
 def _precision(shape: Shape, healthy: Floats) -> Floats:
@@ -195,7 +197,7 @@ def _precision(shape: Shape, healthy: Floats) -> Floats:
     return np.asarray(np.linalg.inv(seen + unseen))
 
 
-def _closed_days(reference: Reference, channel: str, shape: Shape, extra: Floats) -> Measure:
+def _closed_days(reference: Reference, channel: str, shape: Shape, extra: Floats) -> Indicator:
     """Against what a working day would add, less what the week's working days gained anyway."""
     closed = ~shape.working
     gap = np.maximum(shape.profile - reference.profiles(channel)[reference.types.of_day], 0)
@@ -209,10 +211,10 @@ def _closed_days(reference: Reference, channel: str, shape: Shape, extra: Floats
     full = gap[:, shape.busy].mean(axis=1) * closed
     hours = len(shape.busy)
     size, kwh = Signal.of(rise * closed, full), Signal.of(hours * rise * closed, hours * full)
-    return Measure(WEEKEND, channel, shape, size, kwh, shape.busy)
+    return Indicator(WEEKEND, channel, shape, size, kwh, shape.busy)
 
 
-# Schedule checks against the healthy period: from the measures to findings.
+# Schedule checks against the healthy period: from the indicators to findings.
 
 # The least size that is likely, and the least it must be in the healthy days' scatter. Set on the
 # training buildings and the real meters of the tuning sites. Three quarters is possible.
@@ -226,6 +228,8 @@ LIMITS = {
 _POSSIBLE = 0.75
 _MODEL_ERROR = 0.1  # of the energy: the edges of the hours that it lies in are not sharp
 _MAD_TO_SIGMA = 1.48
+_STEADY_SUB_METER = 0.06  # with less scatter it is on a time clock, and one day can show a change
+_DRIFT_OF_SWING, _DRIFT_OF_MEAN = 0.14, 0.007  # the least that any meter's pattern strays
 _LIFT, _FALL = 0.3, 0.85  # the least size, as shares of the busy hours' rise and of a fall
 _AN_HOUR_AND_MORE = 1.35 / WINDOW_HOURS  # up to an hour is a sensor's delay or a clock change
 _CLEAR = {
@@ -239,7 +243,9 @@ _CLEAR = {
 
 @dataclass(frozen=True, eq=False)
 class _Reading:
-    measure: Measure
+    """An indicator over the days on which it stands out."""
+
+    indicator: Indicator
     days: Flags
     size: float
     needed: float
@@ -253,14 +259,14 @@ class _Reading:
 
     @property
     def only_moved(self) -> bool:
-        edge = self.measure.edge
+        edge = self.indicator.edge
         small = self.size < _AN_HOUR_AND_MORE
         return bool(edge and small and edge.moved.over(self.days) > 0.4 * self.size)
 
     @property
     def rank(self) -> tuple[int, bool, float]:
         """A sub-meter's evidence is the sharper, but only the main meter can clear a check."""
-        main, found = self.measure.channel == TOTAL, self.status in ("likely", "possible")
+        main, found = self.indicator.channel == TOTAL, self.status in ("likely", "possible")
         return STATUSES.index(self.status) if found else 2, main == found, -self.size / self.needed
 
 
@@ -275,16 +281,16 @@ def schedule_findings(
         m
         for c in (LIGHTS, FAN, TOTAL)
         if c in departures
-        for m in measures(reference, c, departures[c])
+        for m in indicators(reference, c, departures[c])
     ]
-    readings = [reading for measure in every if (reading := _read(reference, measure))]
+    readings = [reading for indicator in every if (reading := _read(reference, indicator))]
     findings = {
         check: _finding(reference, departures, check, every, readings) for check in SCHEDULES
     }
     explained = np.zeros((len(SCHEDULES), len(reference.healthy)))
     for reading in (one for one in readings if one.size >= _POSSIBLE * one.needed):
-        row = explained[SCHEDULES.index(reading.measure.check)]
-        np.maximum(row, reading.measure.kwh.amount * reading.days, out=row)
+        row = explained[SCHEDULES.index(reading.indicator.check)]
+        np.maximum(row, reading.indicator.kwh.amount * reading.days, out=row)
     for finding, row in zip(findings.values(), explained, strict=True):
         if finding.excess and 0 < row.sum() < finding.excess.kwh:  # more ran than a sub-meter shows
             row *= finding.excess.kwh / row.sum()
@@ -300,78 +306,80 @@ def _finding(
     reference: Reference,
     departures: dict[str, Floats],
     check: str,
-    every: list[Measure],
+    every: list[Indicator],
     read: list[_Reading],
 ) -> Finding:
-    own = [measure for measure in every if measure.check == check]
-    readings = [reading for reading in read if reading.measure.check == check]
+    of_check = [indicator for indicator in every if indicator.check == check]
+    readings = [reading for reading in read if reading.indicator.check == check]
     if not readings:
-        return Finding(check, "not_checked", _why_not(reference, check, own))
+        return Finding(check, "not_checked", _why_not(reference, check, of_check))
     best = min(readings, key=lambda reading: reading.rank)
     if best.status == "clear":
         return Finding(check, "clear", _CLEAR[check])
     if best.status == "not_checked":
         return Finding(check, "not_checked", "The healthy days are too few or too uneven.")
-    measure, days = best.measure, best.days
+    indicator, days = best.indicator, best.days
     kwh = _caused(reference, departures, best)
-    shown = measure.size.counts(days)
-    typical_day, daily = excess.meter_traces(reference, measure.channel, shown)
+    shown = indicator.size.counts(days)
+    typical_day, daily = excess.meter_traces(reference, indicator.channel, shown)
     return Finding(
         check,
         best.status,
-        f"{LABELS[measure.channel]}: {_seen(best)}",
+        f"{LABELS[indicator.channel]}: {_seen(best)}",
         excess.graded(kwh, reference.days, days),
         span=excess.span_of(reference.days, shown),
         excess=None if best.only_moved else kwh,
         typical_day=typical_day,
         daily=daily,
-        ended=excess.has_ended(days, measure.size.counts(_judged(reference, measure))),
+        ended=excess.has_ended(days, indicator.size.counts(_judged(reference, indicator))),
     )
 
 
 def _caused(reference: Reference, departures: dict[str, Floats], reading: _Reading) -> Excess:
     """A sub-meter shows when the hours changed, but not all that ran in them. A fan brings its
     unit's heating and cooling, and the main meter counts wherever it clearly rose by more."""
-    measure, days, healthy = reading.measure, reading.days, reference.healthy
-    own = excess.excess_of(measure.kwh, healthy, days, _MODEL_ERROR * measure.kwh.over(days))
-    if measure.channel == TOTAL:
+    indicator, days, healthy = reading.indicator, reading.days, reference.healthy
+    own = excess.excess_of(indicator.kwh, healthy, days, _MODEL_ERROR * indicator.kwh.over(days))
+    if indicator.channel == TOTAL:
         return own
-    counted = measure.size.counts(days | healthy)
+    counted = indicator.size.counts(days | healthy)
 
     def in_those_hours(departure: Floats) -> Excess:
-        kwh = Signal.of(departure[:, measure.hours].sum(axis=1) * counted, counted.astype(float))
+        kwh = Signal.of(departure[:, indicator.hours].sum(axis=1) * counted, counted.astype(float))
         kwh = kwh.shifted(kwh.over(healthy))
         return excess.excess_of(kwh, healthy, days, _MODEL_ERROR * kwh.over(days))
 
-    coils = [one for one in (COOLING, HEATING) if measure.channel == FAN and one in reference.days]
+    coils = [
+        one for one in (COOLING, HEATING) if indicator.channel == FAN and one in reference.days
+    ]
     if coils:
         unit = in_those_hours(departures[FAN] + np.sum([*map(reference.departure, coils)], axis=0))
         own = max(own, unit, key=lambda one: one.kwh)
     whole = in_those_hours(departures[TOTAL])
-    coils_unmetered = measure.channel == FAN and not coils
+    coils_unmetered = indicator.channel == FAN and not coils
     return whole if (whole.kwh if coils_unmetered else whole.low) > own.kwh else own
 
 
-def _why_not(reference: Reference, check: str, own: list[Measure]) -> str:
-    if not own and check == WEEKEND:
+def _why_not(reference: Reference, check: str, of_check: list[Indicator]) -> str:
+    if not of_check and check == WEEKEND:
         return "In the healthy period, no day of the week uses much less than the others."
-    if not own:
+    if not of_check:
         return "The healthy period has no clear opening and closing to compare."
-    if any(m.size.counts(reference.checked & ~reference.comparable).any() for m in own):
+    if any(m.size.counts(reference.checked & ~reference.comparable).any() for m in of_check):
         return "The weather is unlike the healthy period's."
     return "There are too few days of this kind."
 
 
-def _judged(reference: Reference, measure: Measure) -> Flags:
+def _judged(reference: Reference, indicator: Indicator) -> Flags:
     """Lights and late evenings can be judged in any weather."""
-    if measure.channel == LIGHTS or measure.check == LATE:
+    if indicator.channel == LIGHTS or indicator.check == LATE:
         return reference.checked
     return reference.checked & reference.comparable
 
 
-def _read(reference: Reference, measure: Measure) -> _Reading | None:
+def _read(reference: Reference, indicator: Indicator) -> _Reading | None:
     """Medians, so that one late event in either period decides nothing."""
-    size, check, checked = measure.size, measure.check, _judged(reference, measure)
+    size, check, checked = indicator.size, indicator.check, _judged(reference, indicator)
     healthy, count = size.counts(reference.healthy), int(size.counts(checked).sum())
     if not count or healthy.sum() < 3:
         return None
@@ -379,40 +387,41 @@ def _read(reference: Reference, measure: Measure) -> _Reading | None:
     usual = np.median(daily[healthy])
     scatter = _MAD_TO_SIGMA * float(np.median(np.abs(daily[healthy] - usual)))
     least, times = LIMITS[check]
-    steady = measure.channel != TOTAL and daily[healthy].std() < 0.06
+    steady = indicator.channel != TOTAL and daily[healthy].std() < _STEADY_SUB_METER
     shortest = 1 if steady else min(count // 2 + 1, 6 if check == WEEKEND else 25)
     days = size.shifted(float(usual)).fault_window(healthy, checked, 1, shortest)
-    few = 1 + 2 / size.counts(days).sum() + 2 / healthy.sum()
-    profile = measure.shape.profile
-    floor = math.hypot(0.14 * np.ptp(profile), 0.007 * profile.mean()) / measure.shape.swing
+    small_sample = 1 + 2 / size.counts(days).sum() + 2 / healthy.sum()
+    profile = indicator.shape.profile
+    floor = math.hypot(_DRIFT_OF_SWING * np.ptp(profile), _DRIFT_OF_MEAN * profile.mean())
+    floor /= indicator.shape.swing
     if check == BASE_LOAD:
         weather = size.weight[healthy].std() / size.weight[healthy].mean()  # faults scale with it
         floor = math.hypot(
             size.scatter(healthy), weather, 3 * excess.weather_error(reference, days)
         )
-    if measure.channel != TOTAL:
+    if indicator.channel != TOTAL:
         least = max(least, _AN_HOUR_AND_MORE / (1 if steady else _POSSIBLE))
-    if edge := measure.edge:
-        fall = np.median(edge.falls[size.counts(days)], axis=0).max() / measure.shape.swing
+    if edge := indicator.edge:
+        fall = np.median(edge.falls[size.counts(days)], axis=0).max() / indicator.shape.swing
         least = max(least, 0.1 + _LIFT * edge.lifted.over(days), _FALL * fall)
-    needed = max(least, times * float(np.hypot(few * scatter, floor)))
+    needed = max(least, times * float(np.hypot(small_sample * scatter, floor)))
     rise = float(np.median(daily[size.counts(days)]) - usual)
-    costs_nothing = edge and measure.kwh.over(days) <= 0
-    return _Reading(measure, days, 0.0 if costs_nothing else rise, needed)
+    costs_nothing = edge and indicator.kwh.over(days) <= 0
+    return _Reading(indicator, days, 0.0 if costs_nothing else rise, needed)
 
 
 def _seen(reading: _Reading) -> str:
-    measure, percent = reading.measure, 100 * reading.size
-    if measure.check == BASE_LOAD:
+    indicator, percent = reading.indicator, 100 * reading.size
+    if indicator.check == BASE_LOAD:
         return f"the load at night is {percent:.0f} % higher, and it stays up by day."
-    if measure.check in (NIGHT, WEEKEND):
-        when = "at night" if measure.check == NIGHT else "on closed days"
+    if indicator.check in (NIGHT, WEEKEND):
+        when = "at night" if indicator.check == NIGHT else "on closed days"
         return f"{min(percent, 100):.0f} % of the load that used to be off {when} is now on."
-    late = measure.check == LATE
+    late = indicator.check == LATE
     if reading.only_moved:
         return f"the whole day has moved {'later' if late else 'earlier'}. Check the time zone."
-    if not (measure.edge and measure.edge.closed):
+    if not (indicator.edge and indicator.edge.closed):
         return f"the load has risen in the {'evening' if late else 'early morning'} alone."
-    hours = max(measure.kwh.over(reading.days), WINDOW_HOURS * reading.size)
+    hours = max(indicator.kwh.over(reading.days), WINDOW_HOURS * reading.size)
     when = "after closing" if late else "before opening"
     return f"the extra use {when} is like staying open about {hours:.1f} hours longer each day."

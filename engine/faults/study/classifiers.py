@@ -112,12 +112,12 @@ class TrainingSet:
         return self.rows(np.sort(order[np.argsort(turns, kind="stable")[:count]]))
 
 
-def settings_of(grid: Mapping[str, tuple[Any, ...]]) -> list[Setting]:
+def settings_of(grid: ParameterGrid) -> list[Setting]:
     return [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
 
 
 def fit(name: str, setting: Setting, train: TrainingSet, tick: Tick) -> Fitted:
-    if name in (LOGISTIC, XGBOOST) or not np.ptp(train.codes):
+    if name in SAVEABLE or not np.ptp(train.codes):
         return fit_predictor(name, setting, train, tick)
     tick()
     scaling = Scaling.of(train.table)

@@ -263,9 +263,8 @@ def _weakness(
             "This model has seen no healthy readings, so it names some fault in any. It calls no "
             "fault likely and clears none."
         )
-    if validation.accuracy(truth, named) <= validation.accuracy(truth, commonest) or not beats(
-        commonest
-    ):
+    is_more_accurate = validation.accuracy(truth, named) > validation.accuracy(truth, commonest)
+    if not (is_more_accurate and beats(commonest)):
         rival = "always naming the commonest class"
     elif by_weather is not None and not beats(by_weather):
         rival = "the weather and the clock alone, so it may know the season rather than the fault"

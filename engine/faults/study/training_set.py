@@ -85,7 +85,7 @@ def labels_of(records: TrainingTable, table: pd.DataFrame, choices: Choices) -> 
         classes = ["none", header]
     grades = np.full(len(codes), UNKNOWN)
     if SEVERITY.name in table and column != SEVERITY.name:
-        faulty = codes >= has_healthy
+        faulty = codes > 0 if has_healthy else codes != UNKNOWN
         grades[faulty] = _grades(table[SEVERITY.name][faulty], codes[faulty], notes)
     return FaultLabels(column, classes, has_healthy, codes, grades, [outcome, pick], notes)
 
@@ -188,6 +188,7 @@ def timeline_of(records: TrainingTable, table: pd.DataFrame, labels: FaultLabels
     if column == END.name:
         starts = starts - steps
     streams, dates = line["stream"].to_numpy(), starts // DAY
+    # A day is left empty between streams and for each gap, so that no reading lasts across it.
     days = np.where(np.diff(streams, prepend=0), 2, np.diff(dates, prepend=dates[0]).clip(max=2))
     stamps = days.cumsum() * DAY + starts % DAY
     return Timeline(line.index.to_numpy(), stamps, steps, streams, dates, True, notes)
@@ -326,7 +327,7 @@ def _is_no_reading(column: pd.Series, streams: Ints) -> str:
     return _COUNTS if (changes >= 0).all() and not register else ""
 
 
-# The three together, by the hour.
+# The labels, the timeline and the channels together, by the hour.
 
 FEWEST_HOURS = 48
 
@@ -367,7 +368,7 @@ class LabelledHours:
 
     @property
     def faults(self) -> range:
-        return range(self.has_healthy, len(self.classes))
+        return range(1 if self.has_healthy else 0, len(self.classes))
 
     @cached_property
     def features(self) -> tuple[list[Feature], Floats]:

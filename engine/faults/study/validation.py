@@ -46,13 +46,12 @@ def balanced_accuracy(truth: Ints, named: Ints) -> float:
 
 def figures(sample: LabelledHours, named: Ints) -> dict[str, float]:
     table = confusion(sample.codes, named, len(sample.classes))
+    false_alarms = 1 - table[0, 0] / table[0].sum() if sample.has_healthy else np.nan
     return {
         "balanced_accuracy_pct": balanced_accuracy(sample.codes, named),
         "accuracy_pct": accuracy(sample.codes, named),
         "f1": float(np.mean(2 * table.diagonal() / (table.sum(axis=0) + table.sum(axis=1)))),
-        "false_alarm_pct": 100 * (1 - table[0, 0] / table[0].sum())
-        if sample.has_healthy
-        else np.nan,
+        "false_alarm_pct": 100 * false_alarms,
     }
 
 
@@ -76,9 +75,13 @@ def day_counts(sample: LabelledHours, named: Ints) -> dict[str, DayCounts]:
         there = true[:, code] > 0
         share = round(float(np.median(true[there, code])) / 2 + 0.001, 4)
         flagged = said[:, code] >= share
-        counts = (int((a & b).sum()) for a in (there, ~there) for b in (flagged, ~flagged))
-        found, missed, false, quiet = counts
-        counted[sample.classes[code]] = DayCounts(found, missed, false, quiet, share)
+        counted[sample.classes[code]] = DayCounts(
+            found=int((there & flagged).sum()),
+            missed=int((there & ~flagged).sum()),
+            false=int((~there & flagged).sum()),
+            quiet=int((~there & ~flagged).sum()),
+            share=share,
+        )
     return counted
 
 

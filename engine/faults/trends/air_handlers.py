@@ -27,10 +27,16 @@ _LEAST_SPEED = 0.2  # below it the air lies in layers, and no single sensor read
 _STARVED = 0.5  # of the duct pressure's set point; the fan's heat in so little air is large
 _FROZEN = 0.003  # a signal under control does not stand so still for an hour
 _MOVED = 0.3  # a damper's travel that cannot be trim
+_AT_MINIMUM = 0.3  # an outdoor damper that is open no further gives only the minimum
+_SOME_OUTDOOR_AIR = 0.15  # a share of the mixture that no leak explains
+_FAR_BEHIND = 0.3  # of the supply fan's speed
+_OFF_PRESSURE = 0.15  # of the set point
+_ROOM_TO_SLOW = 0.3  # a fan that is no faster may be at its least speed
 _LOW_PRESSURE = 0.9  # of the set point: FC1's 0.1 inch at the usual inch
 _SWINGS_AN_HOUR = (4, 6)  # possible, and likely; FC4 allows seven changes of state
 _LEAST_SWING = {"cool_valve_cmd": 0.1, "heat_valve_cmd": 0.1, "oa_damper_cmd": 0.1,
                 "fan_speed_cmd": 0.05}  # fmt: skip
+_SET_POINTS = ("supply_sp_c", "supply_cool_sp_c", "supply_heat_sp_c")
 
 EXPLAINS = {
     "heating_valve_passing": (
@@ -132,7 +138,7 @@ class AirHandler:
         mixed, (low, high) = self.unit["mixed_c"], self._envelope
         if "mixed_c" not in self.unit:
             return low, high
-        return np.fmin(mixed, high + 0 * mixed), np.fmax(mixed, low + 0 * mixed)
+        return np.where(mixed > high, high, mixed), np.where(mixed < low, low, mixed)
 
     @cached_property
     def _supply_c(self) -> Floats:
@@ -203,7 +209,9 @@ class AirHandler:
         """A signal that stands still while the supply air needs it to move: it is overridden, or
         is the feedback of a stuck valve. `sign` is 1 for cooling and -1 for heating."""
         unit = self.unit
-        short_k, over_k = (self._too_warm_k, self._too_cold_k)[::sign]
+        short_k, over_k = self._too_warm_k, self._too_cold_k
+        if sign == -1:
+            short_k, over_k = over_k, short_k
         # Of two valves that work against each other, the one that still moves is only answering.
         both = unit.running & unit.settled((signal > OPEN) & (other > OPEN))
         frozen = both & unit.steady(signal, _FROZEN)
@@ -261,31 +269,28 @@ class AirHandler:
         stuck. Guideline 36 may rest the return damper open, and the exhaust damper shut, while
         the outdoor air is at its minimum."""
         unit, roles = self.unit, ("oa_damper_cmd", "ra_damper_cmd", "ea_damper_cmd")
-        outdoor, back, exhaust = (unit[role] for role in roles)
+        outdoor, back, exhaust = (_Damper(unit, unit[role]) for role in roles)
         at_rest = unit.settled(unit.logged & ~unit.fan_called)
-        still = [unit.daily_range(unit[role], unit.running) < STEADY for role in roles]
-        away = [np.abs(unit[r] - unit.daily_mean(unit[r], unit.running)[unit.day]) for r in roles]
-
-        def stands(damper: int, during: Flags) -> Flags:
-            stood = still[damper] & (away[damper] < STEADY) & during
-            return np.asarray((unit.hours_by_day(stood) >= 1)[unit.day])
-
-        moved = [one > _MOVED for one in away]
-        wide = unit.daily_range(outdoor) > ECONOMIZING
-        likely = stands(0, moved[1] & (at_rest | (outdoor < FULL)))
-        likely |= stands(2, moved[0]) & ((exhaust > _MOVED) | wide)
-        possible = stands(0, moved[2] & (outdoor < FULL)) | stands(0, at_rest & (outdoor > _MOVED))
-        possible |= stands(2, moved[0]) | (stands(1, moved[0]) & wide)
-        told = np.isfinite(np.fmax(back, exhaust)) | (unit.hours_by_day(at_rest) >= 1)[unit.day]
-        eligible = unit.running & np.isfinite(outdoor) & told
-        position = np.where(stands(2, moved[0]), exhaust, np.where(still[0], outdoor, back))
+        wide = unit.daily_range(outdoor.position) > ECONOMIZING
+        exhaust_stands = exhaust.stands(outdoor.moved)
+        likely = outdoor.stands(back.moved & (at_rest | (outdoor.position < FULL)))
+        likely |= exhaust_stands & ((exhaust.position > _AT_MINIMUM) | wide)
+        possible = outdoor.stands(exhaust.moved & (outdoor.position < FULL))
+        possible |= outdoor.stands(at_rest & (outdoor.position > _AT_MINIMUM))
+        possible |= exhaust_stands | (back.stands(outdoor.moved) & wide)
+        told = np.isfinite(np.fmax(back.position, exhaust.position))
+        told |= (unit.hours_by_day(at_rest) >= 1)[unit.day]
+        eligible = unit.running & np.isfinite(outdoor.position) & told
+        position = np.select(
+            [exhaust_stands, outdoor.still], [exhaust.position, outdoor.position], back.position
+        )
         return Symptom("damper_stuck", eligible, likely, possible, position, roles)
 
     def _damper_not_following(self) -> Symptom:
         """FC6 and FC10. Flow is not in proportion to position, so only the ends are judged."""
         unit, fraction = self.unit, self.outdoor_fraction
         damper = unit["oa_damper_cmd"]
-        least, wide = unit.settled(damper <= _MOVED), unit.settled(damper >= FULL)
+        least, wide = unit.settled(damper <= _AT_MINIMUM), unit.settled(damper >= FULL)
         error = np.where(least, fraction - damper, np.where(wide, ECONOMIZING - fraction, np.nan))
         mixes = np.abs(fraction - 0.5) < 0.5 + FRACTION_ERROR  # or else a sensor is wrong
         kw = self.kw_per_k * error * np.abs(self.spread_k)
@@ -319,9 +324,8 @@ class AirHandler:
         worst = sorted(rates, key=lambda role: -rates[role][unit.running].sum())[:1]
         possible, likely = (rate >= least for least in _SWINGS_AN_HOUR)
         # Many a loop swings at a light load only. One that swings all day is surely mistuned.
-        likely &= (unit.hours_by_day(possible & self.mixing) > unit.hours_by_day(self.mixing) / 2)[
-            unit.day
-        ]
+        all_day = unit.hours_by_day(possible & self.mixing) > unit.hours_by_day(self.mixing) / 2
+        likely &= all_day[unit.day]
         return Symptom("hunting", self.mixing & bool(rates), likely, possible, rate, tuple(worst))
 
     def _return_fan(self) -> Symptom:
@@ -335,7 +339,7 @@ class AirHandler:
         fixed = unit.running & unit.steady(speed, _FROZEN)
         fixed &= unit.daily_range(speed, fixed) < _FROZEN
         fixed &= unit.daily_range(supply, fixed) > OPEN
-        lagging = (speed < supply * _MOVED) | (power < OPEN)
+        lagging = (speed < supply * _FAR_BEHIND) | (power < OPEN)
         told = np.isfinite(unit.first("return_fan_on", "return_fan_speed_cmd")) | np.isfinite(power)
         shown = ("fan_speed_cmd", "return_fan_speed_cmd", "return_fan_on")
         return Symptom(
@@ -347,7 +351,7 @@ class AirHandler:
         unit, damper = self.unit, self.unit["oa_damper_cmd"]
         occupied = unit.running & ~(unit["occupied"] < FULL) & np.isfinite(damper)
         all_day = unit.daily_range(damper, occupied) <= SHUT
-        shut = (damper <= SHUT) & all_day & ~(self.outdoor_fraction > _MOVED / 2)
+        shut = (damper <= SHUT) & all_day & ~(self.outdoor_fraction > _SOME_OUTDOOR_AIR)
         shown = ("oa_damper_cmd", "occupied", "fan_on")
         return Symptom("no_outdoor_air", occupied, shut & ("occupied" in unit), shut, damper, shown)
 
@@ -369,8 +373,8 @@ class AirHandler:
         """The pressure is off its set point, and the fan has room to correct it but does not."""
         unit, share = self.unit, self._pressure_share
         speed = unit["fan_speed_cmd"]
-        low, high = (share < 1 - _MOVED / 2) & (speed < FULL), share > 1 + _MOVED / 2
-        off = low | (high & (speed > _MOVED))
+        low, high = (share < 1 - _OFF_PRESSURE) & (speed < FULL), share > 1 + _OFF_PRESSURE
+        off = low | (high & (speed > _ROOM_TO_SLOW))
         eligible = unit.running & np.isfinite(share + speed)
         shown = ("duct_pa", "duct_sp_pa", "fan_speed_cmd")
         return Symptom("fan_not_following", eligible, off & unit.steady(speed), off, share, shown)
@@ -421,7 +425,7 @@ class AirHandler:
         cold = (self.spread_k < -LEAST_SPREAD_K) & (self.heating > 2 * OPEN)
         wide = damper >= FULL
         mixes = "mixed_c" in unit or "ra_damper_cmd" in unit
-        kw = self.kw_per_k * (np.nan_to_num(self.outdoor_fraction, nan=ECONOMIZING) - _MOVED)
+        kw = self.kw_per_k * (np.nan_to_num(self.outdoor_fraction, nan=ECONOMIZING) - _AT_MINIMUM)
         kw = kw * np.abs(self.spread_k)
         return Symptom(
             "economizing_out_of_season",
@@ -434,7 +438,19 @@ class AirHandler:
         )
 
 
-_SET_POINTS = ("supply_sp_c", "supply_cool_sp_c", "supply_heat_sp_c")
+class _Damper:
+    """How a damper's signal moved on each day, while the fan ran."""
+
+    def __init__(self, unit: Unit, position: Floats) -> None:
+        self.unit, self.position = unit, position
+        self.still = unit.daily_range(position, unit.running) < STEADY
+        self.from_mean = np.abs(position - unit.daily_mean(position, unit.running)[unit.day])
+        self.moved = self.from_mean > _MOVED
+
+    def stands(self, during: Flags) -> Flags:
+        """The steps of the days on which it stood still, for an hour or more of `during`."""
+        stood = self.still & (self.from_mean < STEADY) & during
+        return np.asarray((self.unit.hours_by_day(stood) >= 1)[self.unit.day])
 
 
 def _swings(times: Ints, values: Floats, least: float) -> Ints:

@@ -26,6 +26,7 @@ STEADY = 0.02
 """A signal that moves by less has not moved."""
 INCH_OF_WATER_PA = 249.09
 MOST_DAYS = 3_700
+TOO_LONG = "The readings span more than ten years. Exclude the oldest."
 
 _TO_SI = {
     "pressure": {"Pa": 1.0, "kPa": 1e3, "hPa": 100.0, "in. w.c.": INCH_OF_WATER_PA},
@@ -44,6 +45,7 @@ _USUAL_C = {
 _OF_A_METERED_BUILDING = {"outdoor_c", "zone_c", "supply_fan_kw", "return_fan_kw"}
 _LEAST_OF_ITS_HIGHEST = 0.1  # of a pressure, flow or power, for the fan to be moving air
 _HALF_SPEED = 0.5
+_LARGEST_SHARE = 1.5  # a signal that goes higher is in per cent
 _LEAP_K = 8.0  # weather does not move so far between two readings, and then as far again
 _VALVE = "heat_valve_cmd"
 _EITHER_WORKS = {_VALVE, "oa_damper_cmd", "compressor_on", "boiler_on", "pump_on"}
@@ -219,12 +221,15 @@ def grouped(points: Mapping[str, Point]) -> dict[str, dict[str, list[str]]]:
     for name, point in points.items():
         if point.role:
             units[point.equipment or AIR_HANDLER][point.role].append(name)
-    return {
-        name: dict(units[name])
-        for name in sorted(units, key=natural_order)
-        if len(own := units[name].keys() - _OF_A_METERED_BUILDING) > 1
-        or (own and ((len(units[name]) > 1 and own != {"supply_c"}) or "boiler_on" in own))
-    }
+    names = sorted(units, key=natural_order)
+    return {name: dict(units[name]) for name in names if _can_be_examined(set(units[name]))}
+
+
+def _can_be_examined(roles: set[str]) -> bool:
+    """A boiler's status is enough. Other equipment takes two points, one of them a control
+    system's, and a supply temperature beside a building's loggers is not yet that."""
+    of_controls = roles - _OF_A_METERED_BUILDING
+    return "boiler_on" in roles or (len(roles) > 1 and bool(of_controls - {"supply_c"}))
 
 
 def units_of(
@@ -308,7 +313,9 @@ def _unit(
 ) -> Unit:
     best = {role: max(some, key=_usefulness) for role, some in rivals.items()}
     times, wall, step_s = _grid([c for r, c in best.items() if not _holds(r)] or [*best.values()])
-    in_percent = any(c.values.max() > 1.5 for r, c in best.items() if ROLES[r].signal == "command")
+    in_percent = any(
+        c.values.max() > _LARGEST_SHARE for r, c in best.items() if ROLES[r].signal == "command"
+    )
     unscaled = {role for role, channel in best.items() if _factor(channel, role) is None}
     for pair in ({"duct_pa", "duct_sp_pa"}, {"supply_flow_l_s", "supply_flow_sp_l_s"}):
         if pair & unscaled:  # a set point is in its sensor's unit
@@ -361,7 +368,7 @@ def _grid(channels: Sequence[Channel]) -> tuple[Ints, Ints, int]:
     start = min(int(channel.starts[0]) for channel in channels) // step_s * step_s
     end = max(int(channel.ends[-1]) for channel in channels)
     if end - start > MOST_DAYS * DAY:
-        raise InputError("The readings span more than ten years. Exclude the oldest.")
+        raise InputError(TOO_LONG)
     times, zone = np.arange(start, end, step_s), channels[0].times.tz
     return times, ticks(times_at(times, zone).tz_localize(None)) if zone else times, step_s
 
@@ -397,7 +404,7 @@ def _factor(channel: Channel, role: str) -> float | None:
 def _as_share(values: Floats, others_in_percent: bool) -> Floats:
     """From 0-100, or from 0-1. One that barely opens is in per cent if its unit's others are."""
     top = np.nanmax(values)
-    if top > 1.5 or (others_in_percent and top != 1):
+    if top > _LARGEST_SHARE or (others_in_percent and top != 1):
         values = values / 100
     return np.where(np.abs(values - 0.5) <= 0.5 + OPEN, np.clip(values, 0, 1), np.nan)
 

@@ -30,7 +30,9 @@ _MOST_STARTS_AN_HOUR = {"boiler_on": 4, "compressor_on": 6}
 _LEAST_DIFFERENCE_K = {"hot": 5.6, "chilled": 2.8}  # half of the usual design
 _STARVED = 0.7  # of the airflow's set point, as in Guideline 36's alarm
 _DUCT_GAIN_K = 3.0  # what the supply air may pick up on its way to a box
-_MONDAY_S = 4 * DAY
+_HOT_WATER_C, _CHILLED_WATER_C = 40, 12
+_MONDAY_S = 4 * DAY  # the first of 1970
+_FAN = ("fan_on", "fan_speed_cmd", "occupied")
 
 
 def of_an_air_handler(handler: AirHandler, hours: Sequence[Opening]) -> list[Symptom]:
@@ -80,7 +82,8 @@ def of_a_plant(unit: Unit) -> list[Symptom]:
     state = unit.first(machine, "pump_on")
     supply, back = unit[f"{loop}_supply_c"], unit[f"{loop}_return_c"]
     # Without a status, water that is far from room temperature shows that the plant is on.
-    working = (state > FULL) | (np.isnan(state) & ((supply > 40) | (supply < 12)))
+    conditioned = (supply > _HOT_WATER_C) | (supply < _CHILLED_WATER_C)
+    working = (state > FULL) | (np.isnan(state) & conditioned)
     on = unit.settled(working & unit.logged)
     difference = supply - back if loop == "hot" else back - supply
     low = difference < _LEAST_DIFFERENCE_K[loop]
@@ -149,9 +152,6 @@ def _after_hours(handler: AirHandler, hours: Sequence[Opening]) -> Symptom:
         _fans_kw(unit),
     )
     return Symptom("schedule_fan_after_hours", known, on, on, on.astype(float), _FAN, waste)
-
-
-_FAN = ("fan_on", "fan_speed_cmd", "occupied")
 
 
 def _fans_kw(unit: Unit) -> Floats:

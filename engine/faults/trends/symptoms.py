@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.faults.checks import CHECKS
+from engine.faults.days import spells
 from engine.faults.finding import Excess, Finding, Plot, Status, stored
+from engine.faults.levels import SEVERITIES
 from engine.faults.trends.equipment import Unit
 from engine.faults.trends.roles import ROLES
 from engine.inputs.frames import Flags, Floats
@@ -73,9 +75,8 @@ def judged(unit: Unit, symptom: Symptom, plant: Plant) -> tuple[Finding, Flags]:
     could = unit.hours_by_day(symptom.eligible)
     tested = could >= _FEWEST_HOURS_A_DAY
     if not tested.any():
-        return Finding(
-            symptom.check, "not_checked", _why_not(unit, symptom), equipment=unit.name
-        ), nothing
+        why = _why_not(unit, symptom)
+        return Finding(symptom.check, "not_checked", why, equipment=unit.name), nothing
 
     def faulty_days(steps: Flags) -> Flags:
         hours = unit.hours_by_day(steps)
@@ -102,7 +103,7 @@ def judged(unit: Unit, symptom: Symptom, plant: Plant) -> tuple[Finding, Flags]:
         symptom.check,
         status,
         "",
-        ("low", "medium", "high")[int(np.searchsorted(_SEVERE_SHARES, share))],
+        SEVERITIES[int(np.searchsorted(_SEVERE_SHARES, share))],
         span=(first_day + int(numbers[0]), first_day + int(numbers[-1]) + 1),
         ended=bool(tested[numbers[-1] + 1 :].sum() > max(longest_lull, 1)),
         equipment=unit.name,
@@ -135,7 +136,6 @@ def _why_not(unit: Unit, symptom: Symptom) -> str:
 def _plot(unit: Unit, roles: tuple[str, ...], broken: Flags, day: int) -> Plot:
     steps = np.flatnonzero(unit.day == day)
     hours = unit.wall[steps] % DAY / HOUR
-    edges = np.flatnonzero(np.diff(broken[steps], prepend=False, append=False)).reshape(-1, 2)
     ends = np.append(hours, hours[-1] + unit.step_s / HOUR)
     roles = tuple(role for role in roles if role in unit)
     fine = all(ROLES[role].signal in ("command", "state") for role in roles)
@@ -144,7 +144,7 @@ def _plot(unit: Unit, roles: tuple[str, ...], broken: Flags, day: int) -> Plot:
         int(unit.wall[steps[0]] // DAY),
         stored(hours[kept]),
         {role: stored(unit[role][steps][kept]) for role in roles},
-        ends[edges].round(2).tolist(),
+        ends[spells(broken[steps])].round(2).tolist(),
         unscaled=bool(unit.unscaled & set(roles)),
     )
 

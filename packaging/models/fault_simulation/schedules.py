@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from engine.faults.levels import HEALTHY_DELAY_MINUTES, LIGHTING, THERMOSTAT
+from engine.inputs.dates import DAYS_IN_MONTH
 from engine.inputs.frames import Floats
 from fault_simulation.buildings import Building, Spell, Zone
 
@@ -45,7 +46,9 @@ def schedules(building: Building, zone: Zone, changes: Mapping[str, float]) -> d
         "plug": building.plug_standby + (1 - building.plug_standby) * (present + opened) / 2,
         "cooling": building.cooling_c + setback - offset,
         "heating": building.heating_c - np.minimum(setback, 8) - offset,
-        "fan": {"cycling": 0 * always, "occupied": running, "always": always}[building.fan],
+        "fan": {"cycling": np.zeros_like(always), "occupied": running, "always": always}[
+            building.fan
+        ],
         "exhaust": always if building.exhaust_always else opened,
     }
 
@@ -62,12 +65,11 @@ def _day(spells: tuple[Spell, ...], before_h: float, after_h: float, whole_day: 
 def compact(values: Floats) -> list[dict[str, str | float]]:
     """The fields of an EnergyPlus `Schedule:Compact`."""
     days = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-    month_days = (31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
     if (values == values[0]).all():
         values = values[:1]
     fields: list[str | float] = []
     for month, week in enumerate(values, start=13 - len(values)):
-        fields.append(f"Through: {month}/{month_days[month - 1]}")
+        fields.append(f"Through: {month}/{DAYS_IN_MONTH[month - 1]}")
         alike: dict[bytes, list[int]] = {}
         for weekday, day in enumerate(week):
             alike.setdefault(day.tobytes(), []).append(weekday)

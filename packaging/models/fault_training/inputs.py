@@ -31,11 +31,11 @@ _ROOM = [
     *(f"room {hours} {part}" for hours in ("busy", COOLING) for part in ("low", "middle", "high")),
     *(f"{period}room {hours} spread" for period in ("", "healthy ") for hours in ("busy", COOLING)),
 ]
-_UNIT = [
+_UNIT_SIGNS = [
     *_with_scatter(COOLING, FAN, f"{FAN} at full", FAN_PER_COOLING),
     *(f"{COOLING} at full", FAN_PER_HEATING, HEATING, f"fan follows {COOLING}", "fan unsteady"),
-    *_parts(COOLING),
 ]
+_UNIT = [*_UNIT_SIGNS, *_parts(COOLING)]
 _GAINS = [LIGHTS, PLUGS, EXHAUST_FAN]
 _COOLING = [*_LEAD, *_UNIT, "room", "room busy low", "room busy high", *_GAINS, *_SEASON, *_MAIN]
 _FAN = [*_LEAD, *_with_scatter(f"{EXHAUST_FAN} at full", EXHAUST_FAN), f"{EXHAUST_FAN} daily"]
@@ -68,8 +68,8 @@ SEVERITY_INPUTS = {
         "warmer",
         "outdoor",
     ],
-    FILTER: ["lead", "lead is", *_UNIT[:13], "warmer", "outdoor"],
-    CONDENSER: ["lead", "lead is", *_UNIT[:13], "room", "warmer", "outdoor"],
+    FILTER: ["lead", "lead is", *_UNIT_SIGNS, "warmer", "outdoor"],
+    CONDENSER: ["lead", "lead is", *_UNIT_SIGNS, "room", "warmer", "outdoor"],
     EXHAUST: ["lead", EXHAUST_FAN, "lead step"],
     LIGHTING: _LIGHTS,
 }

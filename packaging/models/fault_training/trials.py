@@ -113,7 +113,7 @@ def rates(table: pd.DataFrame) -> dict[str, float]:
         columns=["right", "wrong", "graded", "covered", "dated"]
     )
     shares = {**one.mean(), "false alarms": table.loc[table["kind"] == "healthy", "alarm"].mean()}
-    return {name: round(100 * float(share), 1) for name, share in shares.items() if share == share}
+    return {name: round(100 * float(one), 1) for name, one in shares.items() if pd.notna(one)}
 
 
 def late_start(run: Run, rng: np.random.Generator) -> Layout:

@@ -216,8 +216,8 @@ def test_beside_an_hourly_model_the_saving_is_also_told_by_the_curves():
 
 
 def test_the_doubt_of_stand_in_temperatures():
-    use = meter([1] * 10, weather_doubt_k=0.5)
-    doubt = savings.weather_doubt(use, baseline([200] * 10), every(use))
+    use = meter([1] * 10, weather_error_k=0.5)
+    doubt = savings.weather_uncertainty(use, baseline([200] * 10), every(use))
     assert doubt == pytest.approx(1.645 * 0.5 * 20 / 200)
 
 
