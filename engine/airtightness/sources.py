@@ -72,11 +72,8 @@ def read_houses(
             imported = import_file(file, ANY_HOUSE if own_model else HOUSE, answers)
             houses += to_rows(imported.columns)
             notes += imported.notes
-    if (
-        len(files) == 1
-        and (refusal := Record(houses[0]).problems.get("source_file"))
-        and is_hot2000(files[0])
-    ):
+    is_one_house_file = len(files) == 1 and is_hot2000(files[0])
+    if is_one_house_file and (refusal := Record(houses[0]).problems.get("source_file")):
         raise InputError(refusal.message)
     if not readings and any(map(is_hot2000, files)):
         merged = one_for_each_address((), houses)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 from engine.analysis import Model
 from engine.files import read_attachment
 from engine.inputs.attachments import Attachment
-from engine.inputs.dates import ORDERS, Order
+from engine.inputs.dates import Order
 from engine.inputs.fields import Field
 from engine.inputs.problems import Cell, InputError, Problem
 from engine.readers.answers import TableAnswers
@@ -37,7 +37,7 @@ class DateOptions:
 
     @property
     def date_order(self) -> Order | None:
-        return ORDERS[0] if self.day_first else ORDERS[1] if self.month_first else None
+        return "day first" if self.day_first else "month first" if self.month_first else None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -121,11 +121,9 @@ class Field:
     def header(self, system: UnitSystem) -> str:
         """The label with its unit, as a column header."""
         unit = self.unit(system)
-        return (
-            f"{self.label} ({unit.symbol})"
-            if unit and unit.symbol not in self.label
-            else self.label
-        )
+        if unit and unit.symbol not in self.label:
+            return f"{self.label} ({unit.symbol})"
+        return self.label
 
     def export(self, cell: Cell, system: UnitSystem) -> Value | None:
         """The cell as a workbook holds it: unrounded, and read back unchanged by `parse`."""
@@ -197,6 +195,7 @@ _MOST_CHOICES_NAMED = 13
 _NEAR_ENOUGH = 82
 """Of 100: about one slip in six letters."""
 Phrases = list[tuple[Terms, str]]
+"""Each with the code of its option."""
 
 
 def _without_accents(text: str) -> str:
@@ -204,8 +203,10 @@ def _without_accents(text: str) -> str:
     return key(text.encode("ascii", "ignore").decode())
 
 
-def _fullest(found: Phrases) -> list[str]:
-    """`End townhouse` names one option, though `townhouse` alone could be two."""
+def _fullest_within(said: Terms, phrases: Phrases) -> list[str]:
+    """The codes of the phrases that a text holds, unless a fuller one holds them: `End townhouse`
+    names one option, though `townhouse` alone could be two."""
+    found = [(own, code) for own, code in phrases if own <= said]
     kept = (code for own, code in found if not any(own < other for other, _ in found))
     return list(dict.fromkeys(kept))
 
@@ -238,15 +239,16 @@ class Choice(Field):
         return [(own, code) for one, code in self._spelled if (own := terms(one)) - _HARMLESS]
 
     @cached_property
-    def _cues(self) -> tuple[Phrases, Phrases]:
-        return (
-            [(terms(cue), o.code) for o in self.options for cue in o.cues.split("|") if cue],
-            [(terms(hint), o.code) for o in self.options for hint in o.hints.split("|") if hint],
-        )
+    def _cues(self) -> Phrases:
+        return [(terms(cue), o.code) for o in self.options for cue in o.cues.split("|") if cue]
+
+    @cached_property
+    def _hints(self) -> Phrases:
+        return [(terms(hint), o.code) for o in self.options for hint in o.hints.split("|") if hint]
 
     @cached_property
     def _lexicon(self) -> Lexicon:
-        phrases = (*self._names, *self._cues[0], *self._cues[1])
+        phrases = (*self._names, *self._cues, *self._hints)
         return Lexicon(term for own, _ in phrases for term in own)
 
     @cached_property
@@ -267,9 +269,9 @@ class Choice(Field):
         """The options that a phrase on this topic points to. What it denies is passed over."""
         clauses = (one for one in _CLAUSE_ENDS.split(text) if not _is_about_something_else(one))
         said = self._terms(" ".join(clauses))
-        kinds = self._cues if hints else self._cues[:1]
-        found = (_fullest([one for one in phrases if one[0] <= said]) for phrases in kinds)
-        codes = next(filter(None, found), [])
+        codes = _fullest_within(said, self._cues)
+        if hints and not codes:
+            codes = _fullest_within(said, self._hints)
         return [] if "or" in said and len(codes) == 1 else codes
 
     def readings(self, text: str) -> list[str]:
@@ -285,8 +287,10 @@ class Choice(Field):
         if not text.isascii() and (code := self._accented.get(_without_accents(text))):
             return [code]
         said = self._terms(text)
-        named = _fullest([one for one in self._names if said - _HARMLESS <= one[0] <= said])
-        return (self.topic and self.cued(text)) or named
+        if self.topic and (cued := self.cued(text)):
+            return cued
+        telling = said - _HARMLESS
+        return _fullest_within(said, [(own, code) for own, code in self._names if telling <= own])
 
     def suits(self, raw: object, unit: Unit | None = None) -> bool:
         return super().suits(raw, unit) or bool(self.readings(as_text(raw)))
@@ -303,7 +307,7 @@ class Choice(Field):
     def likeliest(self, text: str) -> list[str]:
         """The codes to offer first for a cell that could not be read."""
         said = self._terms(text)
-        within = _fullest([one for one in self._names if one[0] <= said])
+        within = _fullest_within(said, self._names)
         denies = _is_about_something_else(text)
         return self.readings(text) or self._near_spellings(text) or ([] if denies else within)
 

@@ -14,9 +14,9 @@ from engine.inputs.numeric_fields import ANY_AMOUNT
 from engine.inputs.units import Unit, UnitSystem
 from engine.inputs.words import key, words
 from engine.readers.bill_dates import match_dates
-from engine.readers.bill_sheet import MOST, BillColumn, BillSheet, figure_in, headers_of
+from engine.readers.bill_sheet import BillColumn, BillSheet, figure_in, headers_of
 from engine.readers.bill_words import words_of
-from engine.readers.columns import Match
+from engine.readers.columns import MOST, Match
 from engine.readers.layout import Layout
 from engine.site import fuels
 from engine.site.bills import BILL, FUEL_COLUMNS, unit_named
@@ -52,18 +52,8 @@ def _names_a_fuel(cell: object) -> bool:
 
 def _match_labels(sheet: BillSheet) -> None:
     fuel, unit = sheet.matched("fuel"), sheet.matched("unit")
-    of_anything = (
-        fuel
-        and not words_of(fuel.match.header).has("energy")
-        and "fuel" not in key(fuel.match.header)
-    )
-    if (
-        fuel
-        and of_anything
-        and fuel.filled
-        and not any(map(fuels_named, map(as_text, fuel.filled)))
-    ):
-        sheet.release(fuel)  # `Type` or `Service` may be of something else
+    if fuel and _is_a_type_of_something_else(fuel):
+        sheet.release(fuel)
     if unit and unit.mostly(lambda cell: isinstance(ANY_AMOUNT.parse(cell), float)):
         sheet.release(unit)  # `Units` are the use
         unit.words = replace(unit.words, kinds=frozenset({"use"}))
@@ -72,6 +62,13 @@ def _match_labels(sheet: BillSheet) -> None:
             sheet.take(column, name)
     if (note := sheet.matched("note")) and note.words.has("type") and _label_in(note) == "reading":
         sheet.take(note, "reading")
+
+
+def _is_a_type_of_something_else(column: BillColumn) -> bool:
+    """`Type` or `Service`, over cells that name no fuel."""
+    if column.words.has("energy") or "fuel" in key(column.match.header):
+        return False
+    return bool(column.filled) and not any(fuels_named(as_text(cell)) for cell in column.filled)
 
 
 def _label_in(column: BillColumn) -> str:
@@ -116,17 +113,8 @@ def _match_weather_and_factors(sheet: BillSheet) -> None:
 # Use.
 
 _NOT_USE = (
-    "rate",
-    "mean",
-    "aside",
-    "factor",
-    "multiplier",
-    "temperature",
-    "days",
-    "date",
-    "year",
-    "due",
-)
+    "rate", "mean", "aside", "factor", "multiplier", "temperature", "days", "date", "year", "due",
+)  # fmt: skip
 _SAME_FUEL = 0.1
 """Gas by volume and the same gas as energy differ by this share with its heat content."""
 _SAME_FIGURE = 0.005
@@ -138,6 +126,7 @@ class _Use:
     fuel: str
     """That its header names."""
     unit: Unit | None
+    is_previous_reading: bool = False
 
     @property
     def likely_fuel(self) -> str:
@@ -175,10 +164,10 @@ def _possible_uses(sheet: BillSheet) -> list[_Use]:
             or not column.is_figures
         ):
             continue
-        if WATER in said.fuels or (said.fuels[1:] and not spelled):
+        if WATER in said.fuels or (len(said.fuels) > 1 and not spelled):
             sheet.matches[column.at] = Match(column.match.header, note="not one fuel")
         elif said.names_readings and said.has("earlier", "start"):
-            uses.append(_Use(column, "previous", None))
+            uses.append(_Use(column, "", None, is_previous_reading=True))
         else:
             uses.append(_Use(column, spelled or said.fuel, said.unit))
     return uses
@@ -197,11 +186,8 @@ def _match_uses(sheet: BillSheet) -> list[str]:
         alone = len(groups) == 1 and not any(use.fuel for use in group)
         _take_use(sheet, group, "amount" if alone or not fuel else f"{fuel}_use")
         only, *others = group
-        if (
-            len(groups) > 1
-            and not (others or only.fuel or only.is_energy)
-            and only.column.words.strange
-        ):
+        is_a_bare_volume = not (others or only.fuel or only.is_energy)
+        if len(groups) > 1 and is_a_bare_volume and only.column.words.strange:
             sheet.ask(only.column, "is it gas? Its header names no fuel.")
     return list(groups)
 
@@ -221,9 +207,9 @@ def _without_lesser(sheet: BillSheet, uses: list[_Use]) -> list[_Use]:
         if not any(use.unit is None or {use.unit} == symbols for use in uses):
             return amounts
     if not uses:
-        for previous in (use for use in readings if use.fuel == "previous"):
+        for previous in (use for use in readings if use.is_previous_reading):
             sheet.take(previous.column, "previous_reading")
-        uses = [use for use in readings if use.fuel != "previous"] or amounts
+        uses = [use for use in readings if not use.is_previous_reading] or amounts
     vague = [
         use for use in uses if not use.unit and not use.fuel and not use.column.words.unclear_unit
     ]
@@ -280,25 +266,21 @@ def _take_use(sheet: BillSheet, group: list[_Use], name: str) -> None:
     gross = [use for use in group if not use.column.words.has("net")] or group
     # Beside `Therms`, a bare `Total gas` may as well be dollars, unless it is the sum of the rest.
     among = [use.column for use in gross]
-    sure = [u for u in gross if u.unit or (among[2:] and _is_sum(u.column, among))]
+    sure = [u for u in gross if u.unit or _is_sum(u.column, among)]
     gross = sure if any(use.unit for use in sure) else gross
     columns = [use.column for use in gross]
     units = {use.unit for use in gross}
     whole = [c for c in columns if not c.words.has("part", "purpose") and not c.words.strange]
-    summed = [c for c in columns if columns[2:] and _is_sum(c, columns)]
+    summed = [c for c in columns if _is_sum(c, columns)]
     best = (
         summed
         or [c for c in whole if c.words.has("total")]
         or [c for c in whole if c.words.has("billed")]
         or whole
     )
-    meters = all(c.words.has("meter", "account") for c in columns)
-    if (
-        columns[1:]
-        and len(units) == 1
-        and not summed
-        and (meters or all(c.words.has("part") for c in columns))
-    ):
+    are_meters = all(c.words.has("meter", "account") for c in columns)
+    are_parts = are_meters or all(c.words.has("part") for c in columns)
+    if are_parts and len(columns) > 1 and len(units) == 1 and not summed:
         sheet.add_up(columns, name, gross[0].unit)
         return
     first, *rivals = best or columns
@@ -325,7 +307,9 @@ def _ask_about_lost_fuels(sheet: BillSheet, billed: list[str]) -> None:
 
 
 def _is_sum(column: BillColumn, among: list[BillColumn]) -> bool:
-    return math.isclose(2 * column.size, sum(one.size for one in among), rel_tol=_SAME_FIGURE)
+    """Whether one of three or more columns is the sum of the others."""
+    size_of_all = sum(one.size for one in among)
+    return len(among) > 2 and math.isclose(2 * column.size, size_of_all, rel_tol=_SAME_FIGURE)
 
 
 # Money and demand.
@@ -348,7 +332,8 @@ def _match_costs(sheet: BillSheet, billed: list[str]) -> None:
         at: _USES[match.field] for at, match in enumerate(sheet.matches) if match.field in _USES
     }
     uses |= {c.at: WATER for c in sheet.free() if c.words.fuel == WATER and c.words.unit}
-    uses |= {c.at: billed[0] for c in [sheet.matched("amount")] if c and not billed[1:]}
+    if (amount := sheet.matched("amount")) and len(billed) == 1:
+        uses[amount.at] = billed[0]
     bought = {fuel for fuel in (*billed, *uses.values()) if fuel not in ("solar", "export")}
     alternate = any(min(uses) < column.at < max(uses) for column in charges if uses)
     groups: dict[str, list[BillColumn]] = {}
@@ -372,21 +357,11 @@ def _match_costs(sheet: BillSheet, billed: list[str]) -> None:
 def _take_cost(sheet: BillSheet, columns: list[BillColumn], name: str) -> None:
     """The bill's total, or else the sum of its charges. An amount due may hold arrears."""
     filled = [column for column in columns if column.filled] or columns[:1]
-    parts = [
-        c
-        for c in filled
-        if c.words.has("tax")
-        or (
-            (c.words.strange or c.words.has("energy", "demand", "delivery", "part"))
-            and not c.words.has("total")
-        )
-    ]
-    wholes = [c for c in filled if c not in parts] or [
-        c for c in parts[2:] and parts if _is_sum(c, parts)
-    ]
+    parts = list(filter(_is_a_part_of_the_cost, filled))
+    wholes = [c for c in filled if c not in parts] or [c for c in parts if _is_sum(c, parts)]
     if wholes:
         sheet.take(max(wholes, key=lambda c: (not c.words.has("due"), c.size)), name)
-    elif parts[1:]:
+    elif len(parts) > 1:
         demand = sheet.matched("demand_cost")
         sheet.add_up(parts, name)
         if demand:
@@ -395,13 +370,22 @@ def _take_cost(sheet: BillSheet, columns: list[BillColumn], name: str) -> None:
         sheet.take(parts[0], name)
 
 
+def _is_a_part_of_the_cost(column: BillColumn) -> bool:
+    said = column.words
+    names_a_charge = said.strange or said.has("energy", "demand", "delivery", "part")
+    return said.has("tax") or (names_a_charge and not said.has("total"))
+
+
+def _is_demand(column: BillColumn) -> bool:
+    said = column.words
+    is_named = said.has("demand") or column.match.field is BILL["demand_kw"]
+    if not (is_named and column.is_figures):
+        return False
+    return not (said.unit or said.has("rate", "mean", "aside", "date") or _is_money(column))
+
+
 def _match_demand(sheet: BillSheet) -> None:
     """The measured peak comes before the billed one, which a contract may hold up."""
-    peaks = [
-        c for c in sheet.free()
-        if (c.words.has("demand") or c.match.field is BILL["demand_kw"]) and c.is_figures
-        and not (c.words.unit or c.words.has("rate", "mean", "aside", "date") or _is_money(c))
-    ]  # fmt: skip
-    if peaks:
+    if peaks := list(filter(_is_demand, sheet.free())):
         best = max(peaks, key=lambda c: (bool(c.filled), not c.words.has("billed"), c.size))
         sheet.take(best, "demand_kw", BILL["demand_kw"].unit(UnitSystem.SI))

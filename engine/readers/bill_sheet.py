@@ -12,15 +12,13 @@ from engine.inputs.numeric_fields import Amount
 from engine.inputs.units import Unit
 from engine.inputs.words import listed
 from engine.readers.bill_words import Words, words_of
-from engine.readers.columns import Match
+from engine.readers.columns import MOST, Match
 from engine.readers.grid import cell_at, put
 from engine.readers.layout import Layout
 from engine.site.bills import BILL
 from engine.site.fuels import fuels_named
 
 _ROWS_JUDGED, _CELLS_JUDGED = 200, 30
-MOST = 0.8
-"""Of a column's cells: the rest may be slips, totals or remarks."""
 
 
 @dataclass(eq=False)

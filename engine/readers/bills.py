@@ -103,7 +103,9 @@ def _with_meter(layout: Layout, above: list[list[str]]) -> Layout:
                 stated[name] = number.strip(": ")
     if not stated or {"meter", "account"} & set(layout.names):
         return layout
-    return replace(layout, for_all={**layout.for_all, BILL["meter"]: stated[max(stated)]})
+    return replace(
+        layout, for_all={**layout.for_all, BILL["meter"]: stated.get("meter") or stated["account"]}
+    )
 
 
 def _with_unit(layout: Layout, labels: list[str]) -> Layout:
@@ -116,7 +118,7 @@ def _with_unit(layout: Layout, labels: list[str]) -> Layout:
             continue
         if any(with_plain_amount(Bill(amount=cell)).unit for cell in cells):
             continue
-        if uses[1:]:
+        if len(uses) > 1:
             matches[at] = replace(match, question="which unit is it in?")
         elif len(stated) == 1:
             unit = stated.pop()

@@ -34,9 +34,9 @@ from engine.readers.headers import (
 _ROWS_SAMPLED, _ROWS_TRIED = 300, 30
 _FIRST_COLUMNS = 2
 """Where an ID of the owner's own naming, like `EWRB_ID`, stands."""
-_HALF, _MOST = 0.5, 0.8
+_HALF, MOST = 0.5, 0.8
 """The share of its cells that must suit a field: where the header's words point to it, and where
-they say little."""
+they say little. The rest may be slips, totals or remarks."""
 _ROUNDING, _HEAT_CONTENT = 0.005, 0.06
 """How far apart one quantity may be in two units: any two, and a fuel's volume and its energy."""
 _is_yes_or_no = re.compile(r"(?i)y|n|yes|no|true|false").fullmatch
@@ -93,12 +93,9 @@ def on_the_same_topic(field: Field, schema: Schema) -> list[Choice]:
 
 
 def priced(raw: object, per: str) -> object:
-    """A cell that names a unit of its own keeps it."""
-    return (
-        f"{as_text(raw)}{per}"
-        if per and as_text(raw)[-1:].isdigit() and "/" not in as_text(raw)
-        else raw
-    )
+    """A bare price with the unit of its header. A cell that names a unit of its own keeps it."""
+    text = as_text(raw)
+    return f"{text}{per}" if per and text[-1:].isdigit() and "/" not in text else raw
 
 
 def match_columns(grid: Grid, first_row: int, headers: list[str], schema: Schema) -> list[Match]:
@@ -184,7 +181,7 @@ class _Judge:
         stands_in = any(field.name in names for names in (self._schema.stand_ins or {}).values())
         is_a_figure = isinstance(field, Number) and stands_in
         return (field.needed or is_a_figure or is_told_by_values) and (
-            self._fit(column, meaning) >= _MOST
+            self._fit(column, meaning) >= MOST
         )
 
     def _is_coded(self, column: int, meaning: Meaning) -> bool:
@@ -206,12 +203,10 @@ class _Judge:
 
     def _speaks_of_the_topic(self, column: int, field: Field) -> bool:
         """`Heat` over `Gas` and `Oil` names fuels alone, and is about the heating all the same."""
-        others, texts = (
-            on_the_same_topic(field, self._schema),
-            list(map(as_text, self._tried[column])),
-        )
+        others = on_the_same_topic(field, self._schema)
+        texts = list(map(as_text, self._tried[column]))
         spoken = sum(any(other.cued(text) for other in others) for text in texts)
-        return not field.needed and spoken > 0 and spoken >= _MOST * len(texts)
+        return not field.needed and spoken > 0 and spoken >= MOST * len(texts)
 
     def _take(self, column: int, meaning: Meaning) -> None:
         header, field = self._headers[column], meaning.field
@@ -264,11 +259,7 @@ class _Judge:
             is_sure = match.rival is None and match.rank < AMONG_UNKNOWN_WORDS
             if not isinstance(field, Number) or not is_sure or not (is_open or match.unit_inferred):
                 continue
-            units = tuple({
-                other.unit for at, other in enumerate(found)
-                if at != column and getattr(other.field, "quantity", None) is field.quantity
-                and other.unit and not (other.unit_inferred and not figures_in(self._samples[at]))
-            })  # fmt: skip
+            units = self._units_of_like_columns(found, column, field)
             figures = figures_in(self._samples[column])
             if len(units) != 1 or units[0] is match.unit or not figures:
                 continue
@@ -278,6 +269,19 @@ class _Judge:
             elif not is_open and field.low <= units[0].to_si(max(figures)) <= field.high:
                 question = unit_question(units_of(field)[:2])
                 self._matches[column] = Match(match.header, field, question=question)
+
+    def _units_of_like_columns(
+        self, matches: list[Match], column: int, field: Number
+    ) -> tuple[Unit, ...]:
+        """A unit that was inferred from nothing but zeros tells nothing."""
+        units = set()
+        for at, other in enumerate(matches):
+            is_like = isinstance(other.field, Number) and other.field.quantity is field.quantity
+            if at == column or not is_like or not other.unit:
+                continue
+            if not other.unit_inferred or figures_in(self._samples[at]):
+                units.add(other.unit)
+        return tuple(units)
 
     # Several columns for one field.
 
@@ -309,7 +313,7 @@ class _Judge:
         if not self._schema.lists_sites:
             return bool(self._samples[column]), -meaning.rank
         fits = [self._fit(at, self._claims[at][0]) for at in (column, *rivals)]
-        is_readable = not isinstance(meaning.field, Choice) or fits[0] >= _MOST * max(fits)
+        is_readable = not isinstance(meaning.field, Choice) or fits[0] >= MOST * max(fits)
         if meaning.field is self._schema.identity:
             is_readable = len(set(self._tried[column])) == len(self._tried[column])
         by_words = vocabulary(self._schema).meanings(self._headers[column])
@@ -373,9 +377,8 @@ class _Judge:
         wanted = [(one.name, *stand_ins.get(one.name, ())) for one in self._schema.missing(sure)]
         for column, match, field in doubtful:
             is_wanted = any(field.name in names for names in wanted)
-            if (
-                is_wanted or (field.needed and field.name in self._schema.enough)
-            ) and match.rival is None:
+            is_wanted = is_wanted or (field.needed and field.name in self._schema.enough)
+            if is_wanted and match.rival is None:
                 question = f"is it the {field.label[0].lower()}{field.label[1:]}?"
                 question += f" If so, {match.question}" if match.question else ""
                 self._matches[column] = replace(match, question=question)
@@ -411,7 +414,7 @@ class _Judge:
         for column in (at for at, m in enumerate(self._matches) if not m.field and not m.spent):
             texts = list(map(as_text, self._tried[column]))
             named = sum(bool(has_letters(text) and read(text)) for text in texts)
-            is_listing = named and named >= _MOST * len(texts)
+            is_listing = named and named >= MOST * len(texts)
             if is_listing and not known.is_about_something_else(self._headers[column], field):
                 return column
         return None

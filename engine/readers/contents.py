@@ -73,7 +73,9 @@ def _is_bills(layout: Layout) -> bool:
     columns = (column_of(rows, at) for at in dated or monthly)
     if len(rows) == 1 and layout.wanted:
         return True
-    if dated[1:] and _far_apart([row[at] for row in rows[:1] for at in dated if at < len(row)]):
+    if len(dated) > 1 and _far_apart(
+        [row[at] for row in rows[:1] for at in dated if at < len(row)]
+    ):
         return True
     return any(_far_apart(cells if dated else list(map(_MONTH.parse, cells))) for cells in columns)
 

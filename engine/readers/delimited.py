@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from itertools import islice
-from typing import cast
+from typing import NamedTuple, cast
 
 from engine.inputs.problems import InputError
 from engine.readers.grid import MAX_CELLS, Grid, check_size
@@ -38,8 +38,9 @@ def separator_of(text: str) -> str:
     """The one that puts most cells in rows of one width. Commas also stand in numbers and dates,
     so they yield to any other that holds for as many rows."""
     shapes = {separator: _commonest_shape(text[:60_000], separator) for separator in _SEPARATORS}
-    rivals = [s for s in _SEPARATORS[1:] if shapes[s][0] >= max(shapes[","][0], 2)]
-    return max(rivals or _SEPARATORS, key=lambda s: _worth(shapes[s]))
+    enough_rows = max(shapes[","].rows, 2)
+    rivals = [s for s in _SEPARATORS if s != "," and shapes[s].rows >= enough_rows]
+    return max(rivals or _SEPARATORS, key=lambda separator: shapes[separator].worth)
 
 
 def read_delimited(content: bytes, name: str) -> Grid:
@@ -73,12 +74,20 @@ def unguarded(cell: str) -> str:
     return cell[1:] if _GUARDED_FORMULA.match(cell) else cell
 
 
-def _commonest_shape(sample: str, separator: str) -> tuple[int, int]:
-    """How many rows have one width, and that width."""
+class _Shape(NamedTuple):
+    """So many rows of one width."""
+
+    rows: int
+    width: int
+
+    @property
+    def worth(self) -> int:
+        """Many rows of one width tell more than a few wide ones."""
+        return self.rows**2 * self.width
+
+
+def _commonest_shape(sample: str, separator: str) -> _Shape:
     rows = islice(csv.reader(io.StringIO(sample, newline=""), delimiter=separator), 100)
     widths = Counter(len(row) for row in rows if len(row) > 1)
-    return max(((count, width) for width, count in widths.items()), key=_worth, default=(0, 0))
-
-
-def _worth(shape: tuple[int, int]) -> int:
-    return shape[0] ** 2 * shape[1]
+    shapes = (_Shape(count, width) for width, count in widths.items())
+    return max(shapes, key=lambda shape: shape.worth, default=_Shape(0, 0))

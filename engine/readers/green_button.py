@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
+from operator import attrgetter
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -27,6 +28,7 @@ _UNITS = {
     "42": ("m³", 1), "166": ("m³", 1), "167": ("m³", 1), "132": ("kBtu", 1e-3),
     "31": ("MJ", 1e-6), "128": ("US gal", 1), "134": ("L", 1), "": ("", 1),
 }  # fmt: skip
+"""For each code of a unit: our unit, and how many of that it is."""
 _COMMODITIES = {
     "1": "electricity", "2": "electricity", "7": "gas", "8": "propane", "9": WATER, "10": "steam",
     "11": WATER, "12": "hot_water", "13": "chilled_water", "14": WATER,
@@ -37,7 +39,20 @@ _RUNNING_TOTALS = ("1", "2", "3", "9")
 """Some utilities label use 1 or 9, so the values must bear it out."""
 _SURELY_A_RUNNING_TOTAL = "3"
 _DAY_S = 86_400
-_Row = tuple[int, int, float, float | None]
+_US_DOLLARS = "80"
+_ANY_PRICE = 0.05
+"""Dollars a kWh. An impossible price below it is too low, and one above it too high."""
+
+
+class _Reading(NamedTuple):
+    start: int
+    duration_s: int
+    amount: float
+    cost: float | None
+
+    @property
+    def end(self) -> int:
+        return self.start + self.duration_s
 
 
 @dataclass
@@ -58,10 +73,10 @@ class Intervals:
     """The link of its usage point, which is one service of one fuel."""
 
     @property
-    def rows(self) -> list[_Row]:
+    def rows(self) -> list[_Reading]:
         """In order, and each only once."""
         rows = zip(self.starts, self.durations_s, self.amounts, self.costs, strict=True)
-        return sorted(set(rows), key=lambda row: row[:2])
+        return sorted(map(_Reading._make, set(rows)), key=attrgetter("start", "duration_s"))
 
     def append(self, start: int, duration_s: int, amount: float, cost: float | None) -> None:
         self.starts.append(start)
@@ -170,7 +185,7 @@ class _Document:
     def _reading_type(self, meter: Element | None) -> Element | None:
         related = (self._by_link.get(link) for link in _links(meter, "related"))
         types = [t for one in related if one is not None for t in one.iter("ReadingType")]
-        if (types := types or self._types)[1:]:
+        if len(types := types or self._types) > 1:
             raise ValueError("it does not say which unit its readings are in")
         return types[0] if types else None
 
@@ -230,15 +245,13 @@ def _paid(summary: Element, fuel: str, kwh: float) -> float | None:
     standard = finite(text) * _DOLLARS
     lines = summary.findall("costAdditionalDetailLastPeriod/measurement")
     powers = [
-        text_at(line, "powerOfTenMultiplier") for line in lines if text_at(line, "uom") == "80"
+        text_at(line, "powerOfTenMultiplier")
+        for line in lines
+        if text_at(line, "uom") == _US_DOLLARS
     ]
     stated = finite(text) * 10.0 ** int(powers[0] or 0) if powers else standard
     too_low = kwh > 0 and not is_possible(fuel, standard / kwh) and standard / kwh < _ANY_PRICE
     return stated if too_low and stated > standard else standard
-
-
-_ANY_PRICE = 0.05
-"""Dollars a kWh. An impossible price below it is too low, and one above it too high."""
 
 
 def _append(
@@ -297,15 +310,15 @@ def _with_durations(meter: Intervals) -> Intervals:
 
 
 def _only_rises(meter: Intervals) -> bool:
-    amounts = [row[2] for row in meter.rows]
+    amounts = [row.amount for row in meter.rows]
     return len(amounts) > 2 and amounts == sorted(amounts) and len(set(amounts)) > 2
 
 
 def _differences(register: Intervals) -> Intervals:
     """Each reading is that of its interval's end."""
-    ends = [(start + duration, amount) for start, duration, amount, _ in register.rows]
+    ends = {row.end: row.amount for row in register.rows}
     use = Intervals(register.name, register.fuel, register.unit, point=register.point)
-    for (start, before), (end, after) in pairwise(dict(ends).items()):
+    for (start, before), (end, after) in pairwise(ends.items()):
         use.append(start, end - start, round(after - before, 9), None)
     return use
 
@@ -348,7 +361,7 @@ class _Run:
 
     def add(self, other: "_Run") -> None:
         known = set(self.meter.starts) if self.overlaps(other) else set()
-        for row in (row for row in other.meter.rows if row[0] not in known):
+        for row in (row for row in other.meter.rows if row.start not in known):
             self.meter.append(*row)
         self.start, self.end = min(self.start, other.start), max(self.end, other.end)
 
@@ -362,17 +375,26 @@ def _repeats(one: Intervals, other: Intervals) -> bool:
 # Bills from a feed.
 
 _WHOLE_DAY_S = 22 * 3600
+"""A day has 23 hours when the clock goes forward."""
+_LONGEST_READING_S = 1.5 * _DAY_S
+"""A longer interval is a bill."""
+_Period = tuple[int, int, list[_Reading]]
+"""Its first day, the day after it, and its readings."""
 
 
 def bills_of_feed(feed: GreenButton) -> list[Bill]:
     """For each service, the bills or the readings by month: whichever cover more time."""
     every = feed.summaries + feed.meters
     unlinked = {meter.fuel for meter in every if not meter.point}
-    services: dict[tuple[str, str], tuple[list[Intervals], list[Intervals]]] = {}
-    for at, meter in enumerate(every):
-        service = meter.fuel, "" if meter.fuel in unlinked else meter.point
-        services.setdefault(service, ([], []))[at >= len(feed.summaries)].append(meter)
-    best = [meter for kinds in services.values() for meter in max(kinds, key=_seconds_covered)]
+
+    def service_of(meter: Intervals) -> tuple[str, str]:
+        return meter.fuel, "" if meter.fuel in unlinked else meter.point
+
+    best = []
+    for service in dict.fromkeys(map(service_of, every)):
+        billed = [meter for meter in feed.summaries if service_of(meter) == service]
+        read = [meter for meter in feed.meters if service_of(meter) == service]
+        best += max(billed, read, key=_seconds_covered)
     fuels = [meter.fuel for meter in best]
     return [
         bill
@@ -387,32 +409,45 @@ def _seconds_covered(meters: list[Intervals]) -> int:
 
 def _as_bills(meter: Intervals, offset_s: int | None, *, named: bool) -> list[Bill]:
     """Long intervals as they are; short ones by month, broken wherever a day is incomplete."""
-    rows = meter.rows
-    if not rows:
+    if not (rows := meter.rows):
         return []
-    shift = (43_200 - rows[0][0]) % _DAY_S - 43_200 if offset_s is None else offset_s
-    runs = [
-        (round((row[0] + shift) / _DAY_S), round((row[0] + row[1] + shift) / _DAY_S), [row])
+    if offset_s is None:  # the first reading is taken to start at a midnight
+        offset_s = (_DAY_S // 2 - rows[0].start) % _DAY_S - _DAY_S // 2
+    periods = [
+        (round((row.start + offset_s) / _DAY_S), round((row.end + offset_s) / _DAY_S), [row])
         for row in rows
-        if row[1] > 1.5 * _DAY_S
+        if row.duration_s > _LONGEST_READING_S
     ]
-    short = (row for row in rows if row[1] <= 1.5 * _DAY_S)
-    months: list[tuple[int, int, list[_Row]]] = []
-    for day, group in groupby(short, lambda row: (row[0] + row[1] // 2 + shift) // _DAY_S):
-        of_day = list(group)
-        if sum(row[1] for row in of_day) >= _WHOLE_DAY_S:
-            goes_on = months and months[-1][1] == day and date_of(day).day != 1
-            first, _, before = months.pop() if goes_on else (day, day, [])
-            months.append((first, day + 1, before + of_day))
-    return [
-        Bill(
-            meter.fuel or None,
-            date_of(start).isoformat(),
-            date_of(end - 1).isoformat(),
-            round(sum(row[2] for row in held), 6),
-            meter.unit or None,
-            None if any(r[3] is None for r in held) else round(sum(r[3] or 0 for r in held), 2),
-            meter.name if named else None,
+    periods += _by_month([row for row in rows if row.duration_s <= _LONGEST_READING_S], offset_s)
+    bills = []
+    for first, after, held in periods:
+        costs = [row.cost for row in held if row.cost is not None]
+        bill = Bill(
+            fuel=meter.fuel or None,
+            start=date_of(first).isoformat(),
+            end=date_of(after - 1).isoformat(),
+            amount=round(sum(row.amount for row in held), 6),
+            unit=meter.unit or None,
+            cost=round(sum(costs), 2) if len(costs) == len(held) else None,
+            meter=meter.name if named else None,
         )
-        for start, end, held in runs + months
-    ]
+        bills.append(bill)
+    return bills
+
+
+def _by_month(rows: list[_Reading], offset_s: int) -> list[_Period]:
+    """Runs of whole days within a month."""
+
+    def day_of_its_middle(row: _Reading) -> int:
+        return (row.start + row.duration_s // 2 + offset_s) // _DAY_S
+
+    months: list[_Period] = []
+    after = None
+    for day, group in groupby(rows, day_of_its_middle):
+        of_day = list(group)
+        if sum(row.duration_s for row in of_day) >= _WHOLE_DAY_S:
+            goes_on = day == after and date_of(day).day != 1
+            first, _, before = months.pop() if goes_on else (day, day, [])
+            after = day + 1
+            months.append((first, after, before + of_day))
+    return months

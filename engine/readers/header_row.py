@@ -1,6 +1,7 @@
 """Finding a sheet's header, which may stand under titles and take several rows."""
 
 import re
+from typing import NamedTuple
 
 from engine.inputs import numbers
 from engine.inputs.fields import Choice, as_text, means_not_known
@@ -16,6 +17,18 @@ _LONGEST_UNIT = 12
 _is_like_a_unit = re.compile(r"[(\[].*|\S{1,2}|\S*[/°%²³]\S*|[kM]?(?:Wh?|Btu|Pa)|cfm|ppm").fullmatch
 
 
+class _Worth(NamedTuple):
+    """Of a row as the header: how many fields it names, and how many units."""
+
+    fields: int
+    units: int
+
+
+class _Candidate(NamedTuple):
+    row: int
+    headers: list[str]
+
+
 def find_header(grid: Grid, schema: Schema, last_row: int | None = None) -> tuple[int, list[str]]:
     """The index of its last row, which the user may have named, and a header for each column."""
     width = max(map(len, grid.rows))
@@ -25,29 +38,30 @@ def find_header(grid: Grid, schema: Schema, last_row: int | None = None) -> tupl
         [" ".join(as_text(grid.cell(row, column)).split()) for column in range(width)]
         for row in range(start, min(len(grid.rows), start + _ROWS_SEARCHED) + 1)
     ]
-    single = [(row, top[row]) for row in range(len(top) - 1)]
+    single = [_Candidate(row, top[row]) for row in range(len(top) - 1)]
     double = [
-        (row, _joined(top[row - 1], top[row], schema))
+        _Candidate(row, _joined(top[row - 1], top[row], schema))
         for row in range(1, len(top) - 1)
         if _can_be_a_header(top[row])
     ]
-    options = [o for o in single + double if last_row in (None, start + o[0])] or single
+    options = [o for o in single + double if last_row in (None, start + o.row)] or single
 
+    # Judging headers by their words is slow, so only the first rows of words are judged that way.
     wordy = [cells for _, cells in options if _can_be_a_header(cells)][:_ROWS_COMPARED]
 
-    def worth(headers: list[str]) -> tuple[int, int]:
+    def worth(headers: list[str]) -> _Worth:
         read = likely_meanings if any(headers is one for one in wordy) else meanings
         found = [[m for m in read(schema, header) if m.rank <= BY_WORDS] for header in headers]
         fields = {m.field for each in found for m in each}
-        return len(fields), sum(any(m.unit for m in each) for each in found) if fields else 0
+        return _Worth(len(fields), sum(any(m.unit for m in each) for each in found))
 
-    if any(worth(cells)[0] >= _FIELDS_OF_A_SURE_HEADER for cells in wordy):
-        options = [option for option in options if _can_be_a_header(option[1])]  # for speed
-    row, headers = max(options, key=lambda option: worth(option[1]))
+    if any(worth(cells).fields >= _FIELDS_OF_A_SURE_HEADER for cells in wordy):
+        options = [option for option in options if _can_be_a_header(option.headers)]  # for speed
+    row, headers = max(options, key=lambda option: worth(option.headers))
     if last_row is not None:
         return start + row, headers
-    if worth(headers)[0] < 2:
-        row, headers = max(single, key=lambda option: sum(map(bool, option[1])))
+    if worth(headers).fields < 2:
+        row, headers = max(single, key=lambda option: sum(map(bool, option.headers)))
     if row and headers == top[row] and any(header.startswith(("(", "[")) for header in headers):
         headers = _joined(top[row - 1], headers, schema)  # units, under names that no field has
     if _goes_on(headers, top[row + 1 :][:_ROWS_COMPARED], schema):

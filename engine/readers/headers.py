@@ -216,10 +216,11 @@ class Vocabulary:
 
     def meanings(self, header: str) -> tuple[Meaning, ...]:
         parts = self.lexicon.read(header)
-        whole = terms_of(parts)
+        if (whole := terms_of(parts)) & _OF_ANOTHER_USE:
+            return ()
         hoped = whole | {*_IMPLIED_BY_UNIT.values(), "eui"}
-        named = (one for one in self._names if one[1] <= hoped and not whole & _OF_ANOTHER_USE)
-        found = filter(None, (self._meaning(one, name, parts) for one, name in named))
+        named = [(known, name) for known, name in self._names if name <= hoped]
+        found = filter(None, (self._meaning(known, name, parts) for known, name in named))
         best_last = sorted(found, key=lambda m: (-m.rank, m.merit))
         return tuple({m.field: m for m in best_last}.values())
 
@@ -258,9 +259,8 @@ def _implied(field: Field, parts: tuple[str, ...]) -> str:
     if parts[-1] in ("m", "ft", "l") and not {"sq", "square", "cu", "cubic"} & set(parts):
         return ""
     if field.name == _SITE_EUI:
-        return (
-            "eui" if re.search("btu|ekwh|total", "".join(parts)) else ""
-        )  # kWh/m² may be electricity
+        # A bare kWh/m² may be of electricity alone.
+        return "eui" if re.search("btu|ekwh|total", "".join(parts)) else ""
     return _IMPLIED_BY_UNIT.get(field.quantity, "") if isinstance(field, Number) else ""
 
 

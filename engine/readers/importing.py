@@ -128,7 +128,7 @@ def _import_layout(layout: Layout, schema: Schema) -> Imported:
     shifted = _shifted_rows(layout, rows)
     imported = Imported({}, len(rows), _notes(layout, raw, kinds), [row + 1 for row in rows])
     columns, understood = imported.columns, []
-    for index, match, its_field in sorted(used, key=lambda one: one[1].added):
+    for index, match, its_field in sorted(used, key=lambda column: column[1].added):
         reader = CellReader(match, its_field, schema, layout.answers, decimal)
         if isinstance(its_field, Date):
             raw[index] = _in_the_sheets_order(raw[index], layout)
@@ -136,7 +136,7 @@ def _import_layout(layout: Layout, schema: Schema) -> Imported:
         imported.unknown += reader.unknown
         imported.explained += reader.explained
         understood += reader.understood
-        for at in shifted if index else ():
+        for at in shifted if index else ():  # the first cell of a row cannot have shifted
             cells[at] = Problem(as_text(raw[index][at]), _SHIFTED)
         if reader.has_problems or shifted:
             cells = _placed(cells, grid.name, rows, column_letter(index))

@@ -114,7 +114,7 @@ def _unzipped(content: bytes, name: str, limit: int) -> list[Member]:
         members = [Member(one.filename, archive.read(one)) for one in files]
     if not members:
         raise InputError(f"{name} holds no table.")
-    return members if members[1:] else [Member(name, members[0].content)]
+    return members if len(members) > 1 else [Member(name, members[0].content)]
 
 
 # Tables one under another in a sheet, where the later ones have other columns or units.

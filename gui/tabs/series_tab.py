@@ -97,11 +97,11 @@ class SeriesTab(SiteTab):
 
         if asked[0] is None:
             self.space.worker.cancel(self, "survey")
-            self._show_survey(None)
+            self._show_overview(None)
         else:
-            self.space.worker.submit(self, "survey", survey, self._show_survey)
+            self.space.worker.submit(self, "survey", survey, self._show_overview)
 
-    def _show_survey(self, overview: Overview | None) -> None:
+    def _show_overview(self, overview: Overview | None) -> None:
         readings = overview.readings if overview else None
         units = {channel.name: channel.unit for channel in readings or ()}
         choosers = {n: e for n, e in self.form.editors.items() if isinstance(e, ChannelEditor)}
@@ -109,7 +109,7 @@ class SeriesTab(SiteTab):
             editor.offer(units)
         self.overview = overview
         chosen = (*self._meters_chosen(), overview.main if overview else "")
-        self.data.show_survey(overview, next(filter(units.__contains__, chosen), ""))
+        self.data.show_overview(overview, next(filter(units.__contains__, chosen), ""))
         self._ask_for_units()
         self.surveyed.emit(overview)
 

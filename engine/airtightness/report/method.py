@@ -47,8 +47,8 @@ _ADVICE = {
         "the infiltration that Walker and Wilson's AIM-2 gives beside the fans, heated to a base "
         "of 18 °C. Its monthly weather is from Environment and Climate Change Canada's typical "
         "years, or from a weather file. Cooling is not counted. The likely range joins the "
-        "ACH50's with a judged factor of 1.5 for the method. Emission factors are EPA's for the place. "
-        "Ventilation follows ASHRAE 62.2-2019 as OpenStudio-HPXML codes it."
+        "ACH50's with a judged factor of 1.5 for the method. Emission factors are EPA's for the "
+        "place. Ventilation follows ASHRAE 62.2-2019 as OpenStudio-HPXML codes it."
     ),
     RETROFIT: (
         "The median outcome among houses tested before and after such measures. Four in five "

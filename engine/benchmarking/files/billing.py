@@ -73,14 +73,14 @@ def with_bills(
     With `add`, bills of an unknown building make a new one; otherwise it is a stranger.
     Without `rivals`, a later bill corrects an earlier one, unless it may be another meter's."""
     rows, directory = list(buildings), _Directory(buildings)
-    default = 0 if len(rows) == 1 else chosen if rows else None
+    default = 0 if len(rows) == 1 else chosen
     found: dict[int, list[Bill]] = {}
     strangers = []
     for owner, bills in read.bills.items():
         own = directory.rows_of(owner)
-        alone = len(read.bills) == 1 and default is not None
-        if alone and not own and not (any(owner) and any(owner_of(rows[default or 0]))):
-            own = [default or 0]
+        if buildings and default is not None and len(read.bills) == 1 and not own:
+            both_are_named = any(owner) and any(owner_of(rows[default]))
+            own = [] if both_are_named else [default]
         if add and not own:
             own = [len(rows)]
             rows.append({name: text for name, text in zip(_NAMES, owner, strict=True) if text})
@@ -97,9 +97,10 @@ def with_bills(
             bills = under_known_names(old, bills)
             replace = rivals == "replace" or not (rivals or may_be_another_meter(old, bills))
             differing = len(superseded(old, bills))
-            replaced, contested = (
-                (replaced + differing, contested) if replace else (replaced, contested + differing)
-            )
+            if replace:
+                replaced += differing
+            else:
+                contested += differing
             bills = merged(old, bills, replace=replace)
         rows[row] = rows[row] | {"bills": bills_cell(bills)}
     count = sum(map(len, found.values()))

@@ -117,10 +117,10 @@ class _Table:
         if area is not None and eui is not None:
             self._check_bare_electricity(area, eui)
             self._confirm_area(area, eui)
-        if area is not None and eui is not None and not self._settled_by_arithmetic(area, eui):
-            per_foot = "ft²" in stated.symbol if (stated := self.matches[eui].unit) else None
-            if per_foot is not None and not self._ratios(area, eui):
-                self._settle(area, AREA.units[per_foot], "as in the EUI")
+            settled, per_area = self._settled_by_arithmetic(area, eui), self.matches[eui].unit
+            if per_area and not settled and not self._ratios(area, eui):
+                unit = AREA.find("ft²") if "ft²" in per_area.symbol else AREA.si
+                self._settle(area, unit, "as in the EUI")
         for column in (eui, self._column(_SOURCE_EUI)):
             figures = [] if column is None else figures_in(self._layout.sample(column))
             middle = statistics.median(figures) if figures else 0
@@ -164,11 +164,7 @@ class _Table:
     def _doubt_bare_electricity(self) -> None:
         """It is in kWh, unless the table may give every fuel in one unit of heat."""
         column = self._column(_ELECTRICITY)
-        if (
-            column is None
-            or not self.matches[column].unit_inferred
-            or not self.matches[column].note
-        ):
+        if column is None or not (self.matches[column].unit_inferred and self.matches[column].note):
             return
         others = [m for m in self.matches if m.field in _TOTALS and m.field is not _ELECTRICITY]
         heat = [m.unit for m in others if m.unit and m.unit.symbol in ("kBtu", "MMBtu")]

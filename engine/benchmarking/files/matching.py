@@ -18,6 +18,8 @@ from engine.readers.headers import BY_WORDS
 from engine.readers.layout import Layout, find_layout
 from engine.readers.opening import read_grids
 
+_DESCRIBING = ("building_id", "building_name", "building_type", "floor_area_m2")
+
 
 @dataclass
 class Sheets:
@@ -91,7 +93,7 @@ def _is_billed(match: Match) -> bool:
 
 def _repeats_buildings(layout: Layout) -> bool:
     """A table of bills that describes the building again on each of its rows."""
-    named = [i for i, m in enumerate(layout.matches) if m.field in BUILDING.fields[:4]]
+    named = [i for i, m in enumerate(layout.matches) if m.field and m.field.name in _DESCRIBING]
     rows = range(layout.first_row, len(layout.grid.rows))
     seen = [one for row in rows if any(one := tuple(layout.grid.cell(row, i) for i in named))]
     return len(set(seen)) < len(seen)

@@ -11,7 +11,7 @@ from engine.inputs.fields import as_text
 from engine.inputs.problems import Cell, Row
 from engine.inputs.units import AREA
 from engine.inputs.words import key
-from engine.readers.grid import Grid
+from engine.readers.grid import Grid, cell_at
 from engine.readers.headers import meanings
 from engine.readers.layout import Layout
 
@@ -35,9 +35,9 @@ def _entries(grids: Sequence[Grid], *names: str) -> Iterator[dict[str, str]]:
     """The rows of the sheets with these headers. Design sheets are of what is not yet built."""
     for grid in grids:
         if not grid.name.startswith("Design") and (found := _header(grid, *names)):
-            for row in grid.rows[found[0] + 1 :]:
-                cells = dict(zip(found[1], map(as_text, row), strict=False))
-                yield dict.fromkeys(found[1], "") | cells
+            header_row, keys = found
+            for row in grid.rows[header_row + 1 :]:
+                yield {name: as_text(cell_at(row, column)) for column, name in enumerate(keys)}
 
 
 def is_read_aside(grid: Grid) -> bool:

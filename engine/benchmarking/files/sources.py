@@ -51,7 +51,7 @@ def portfolio_of(sheets: Sheets) -> ImportedBuildings:
             rows = list(map(folded, to_rows(imported.columns)))
             portfolio_manager.add_use_columns(rows, layout, imported.rows)
             if as_bills.wanted:
-                rows = list({billing.owner_of(row): row for row in reversed(rows)}.values())[::-1]
+                rows = _each_building_once(rows)
             portfolio.buildings += rows
             portfolio.notes += imported.notes + imported.word_notes()
     portfolio.warnings += portfolio_manager.from_other_sheets(portfolio.buildings, sheets.grids)
@@ -60,6 +60,12 @@ def portfolio_of(sheets: Sheets) -> ImportedBuildings:
         add_bills(portfolio, bills_of(sheets))
     portfolio.notes += sheets_not_read(sheets.buildings)
     return portfolio
+
+
+def _each_building_once(rows: list[Row]) -> list[Row]:
+    """As its first bill describes it, and in the order of their last bills."""
+    last_to_first = {billing.owner_of(row): row for row in reversed(rows)}
+    return list(reversed(last_to_first.values()))
 
 
 def bills_of(sheets: Sheets) -> BillsRead:

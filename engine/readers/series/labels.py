@@ -18,16 +18,15 @@ _NAMES = (
     r"|metric)"
 )
 _NUMBERS_IT = ("id", "no", "nbr", "num", "number")
-_LABELS = tuple(
-    map(
-        re.compile,
-        (
-            rf"{_NAMES}(name)?|name|(station|site|building|device|object)name|location|description",
-            rf"({_NAMES}|station|site|building|device|account|contra[c]?t|service|register|climate)"
-            r"(id|no|number|code|serial)?|id|mpan|mprn|nmi|esiid|serviceagreement|serial(no|number)?",
-        ),
-    )
-)
+_NAMES_A_METER = re.compile(
+    rf"{_NAMES}(name)?|name|(station|site|building|device|object)name|location|description"
+).fullmatch
+_NUMBERS_A_METER = re.compile(
+    rf"({_NAMES}|station|site|building|device|account|contra[c]?t|service|register|climate)"
+    r"(id|no|number|code|serial)?|id|mpan|mprn|nmi|esiid|serviceagreement|serial(no|number)?"
+).fullmatch
+_BY_NAME, _BY_NUMBER, _NO_LABEL = range(3)
+"""How a header labels rows, best first."""
 _LEAST_ACCOUNT = 100_000
 _REMARKS = re.compile("status|quality|flag|note|comment")
 _BOOKKEEPING = re.compile(
@@ -41,16 +40,16 @@ _BOOKKEEPING = re.compile(
 def is_bookkeeping(header: str) -> bool:
     """A column of numbers that are no readings."""
     numbers_something = len(words(header)) > 1 and words(header)[-1] in _NUMBERS_IT
-    listed = _BOOKKEEPING.fullmatch(key(header)) or _LABELS[1].fullmatch(key(header))
+    listed = _BOOKKEEPING.fullmatch(key(header)) or _NUMBERS_A_METER(key(header))
     return bool(listed) or (numbers_something and not unit_in(header))
 
 
 def is_label(header: str) -> bool:
-    return any(kind.fullmatch(key(header)) for kind in _LABELS)
+    return bool(_NAMES_A_METER(key(header)) or _NUMBERS_A_METER(key(header)))
 
 
 def names_rows(column: Column) -> bool:
-    return bool(_LABELS[0].fullmatch(column.key))
+    return bool(_NAMES_A_METER(column.key))
 
 
 def is_no_reading(column: Column) -> bool:
@@ -89,9 +88,12 @@ def find_labels(
     them apart, one of the `whole_numbers` may: it is the meter's number, whatever its header."""
 
     def rank(column: Column) -> int:
-        return next((at for at, kind in enumerate(_LABELS) if kind.fullmatch(column.key)), 2)
+        if names_rows(column):
+            return _BY_NAME
+        return _BY_NUMBER if is_label(column.header) else _NO_LABEL
 
     def repeats(chosen: list[Column]) -> int:
+        """How many rows have the time and the labels of an earlier one."""
         keys = pd.DataFrame({-1: stamps, **{c.index: codes[c] for c in chosen}})
         return int(keys.duplicated().sum())
 
@@ -101,7 +103,9 @@ def find_labels(
     left = repeats(chosen) if varied or whole_numbers else 0
     while varied and left > len(stamps) / 10:
         counts = {column: repeats([*chosen, column]) for column in varied}
-        best = min(varied, key=lambda c: (rank(c) > 1 or counts[c] > 0.9 * left, counts[c]))
+        best = min(
+            varied, key=lambda c: (rank(c) == _NO_LABEL or counts[c] > 0.9 * left, counts[c])
+        )
         if counts[best] > 0.9 * left:
             break
         chosen, left = [*chosen, best], counts[best]
@@ -112,7 +116,7 @@ def find_labels(
         unique = [c for c in few if repeats([*chosen, c]) <= len(stamps) / 100]
         if number := min(unique, key=lambda column: codes[column].max(), default=None):
             chosen = [number] if repeats([number]) <= len(stamps) / 100 else [*chosen, number]
-    named = [c for c in varied if re.match(_NAMES + "|mpan|mprn", c.key) and rank(c) < 2]
+    named = [c for c in varied if re.match(_NAMES + "|mpan|mprn", c.key) and is_label(c.header)]
     named += [
         c for c in varied if nameless and (np.diff(codes[c]) != 0).sum() > 8 + 0.6 * len(stamps)
     ]

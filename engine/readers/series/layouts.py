@@ -98,7 +98,7 @@ def read_tracks(table: Table, timing: Timing, title: str = "") -> list[Track]:
     quantities = [quantity for quantity in quantities if quantity.column not in labels]
     if labels and not unit_columns:  # each point's own, though none is a unit that is converted
         unit_columns = [c for c in others if _NAMES_A_UNIT.search(spoken(c)) and c not in labels]
-    named_by = labels or [column for column in others if names_rows(column)][:nameless]
+    named_by = labels or (list(filter(names_rows, others))[:1] if nameless else [])
     qualities = [column for column in others if is_quality(column) and len(quantities) == 1]
     table.remarks.unused += [
         c.title

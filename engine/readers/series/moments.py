@@ -43,6 +43,8 @@ _PLAIN_ISO = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d(:\d\d)?")
 _MONTH = re.compile(r"\d{4}[-/]\d\d?|\d\d?/\d{4}|[^\W\d]{3,9}\.?[- ]\d{4}")
 _NAMED_OFFSETS = {"z": 0, "utc": 0, "gmt": 0, "bst": HOUR}
 _CHUNK = 200_000
+_DAYS, _TIME_OF_DAY, _OFFSET, _PARTS = slice(0, 2), 2, 3, 4
+"""The columns of an array of moments: the day under each of `ORDERS`, the time and the offset."""
 
 
 class Moment(NamedTuple):
@@ -111,7 +113,7 @@ def _of_cell(cell: object) -> tuple[float, ...]:
 
 def _each_once(cells: Cells | list[str]) -> Floats:
     codes, distinct = pd.factorize(np.asarray(cells, object))
-    return np.array([*map(_of_cell, distinct), (np.nan,) * 4])[codes]
+    return np.array([*map(_of_cell, distinct), (np.nan,) * _PARTS])[codes]
 
 
 def _of_texts(texts: list[str]) -> Floats:
@@ -120,29 +122,32 @@ def _of_texts(texts: list[str]) -> Floats:
     found = _each_once([text[cut:] for text, cut in zip(texts, cuts, strict=True)])
     days = _each_once([text[:cut] for text, cut in zip(texts, cuts, strict=True)])
     parted = np.array(cuts) > 0
-    found[parted, :2] = days[parted, :2]
-    other = np.flatnonzero(parted & (np.isnan(found[:, :2]).all(1) | np.isnan(found[:, 2])))
+    found[parted, _DAYS] = days[parted, _DAYS]
+    other = np.flatnonzero(
+        parted & (np.isnan(found[:, _DAYS]).all(1) | np.isnan(found[:, _TIME_OF_DAY]))
+    )
     found[other] = _each_once([texts[at] for at in other])
     return found
 
 
 def _of_numbers(values: Floats) -> Floats:
     """Seconds or milliseconds since 1970, a spreadsheet's days, or digits like 202403011530."""
-    found = np.full((len(values), 4), np.nan)
+    found = np.full((len(values), _PARTS), np.nan)
     size = np.nanmedian(values) if np.isfinite(values).any() else 0
     digits = f"{size:.0f}"
+    # Ten digits from 1990010100 on are a date and an hour. As seconds they would be past 2032.
     if len(digits) in (8, 12, 14) or (len(digits) == 10 and size >= 1.99e9):
         minutes = "00" if len(digits) == 10 else ""
         return _each_once([f"{v:.0f}{minutes}" for v in values.tolist()])
     if int(size) in SERIAL_DAYS:
         seconds = np.round((values + day_of(SPREADSHEET_DAY_ZERO)) * DAY / 6) * 6
     elif len(digits) in (9, 10, 13):
-        seconds, found[:, 3] = np.round(values / (1_000 if len(digits) == 13 else 1)), 0
+        seconds, found[:, _OFFSET] = np.round(values / (1_000 if len(digits) == 13 else 1)), 0
     else:
         return found
     seconds = np.where(np.abs(seconds) < 7e9, seconds, np.nan)
-    found[:, 0] = found[:, 1] = seconds // DAY * DAY
-    found[:, 2] = seconds % DAY
+    found[:, _DAYS] = (seconds // DAY * DAY)[:, None]
+    found[:, _TIME_OF_DAY] = seconds % DAY
     return found
 
 
@@ -157,11 +162,11 @@ def read_moments(cells: Cells) -> Moments:
         chunks = range(0, len(cells) or 1, _CHUNK)
         found = np.vstack([_of_chunk(cells[at : at + _CHUNK], first) for at in chunks])
     days = {order: found[:, at] for at, order in enumerate(ORDERS)}
-    return Moments(days, found[:, 2], found[:, 3])
+    return Moments(days, found[:, _TIME_OF_DAY], found[:, _OFFSET])
 
 
 def _of_chunk(cells: Cells, first: str) -> Floats:
-    found = np.full((len(cells), 4), np.nan)
+    found = np.full((len(cells), _PARTS), np.nan)
     left = np.asarray(cells == cells)
     if _PLAIN_ISO.fullmatch(first):  # the commonest, and pandas is quicker
         form = f"%Y-%m-%d{first[10]}%H:%M{':%S' if len(first) > 16 else ''}"
@@ -169,7 +174,7 @@ def _of_chunk(cells: Cells, first: str) -> Floats:
         times = pd.to_datetime(np.array(usual, object), format=form, errors="coerce", cache=False)
         read = np.asarray((times.year >= YEARS.start) & (times.year < YEARS.stop))
         days, clock = np.divmod(ticks(times[read].round("s")), DAY)
-        found[read, :3] = np.column_stack([days * DAY, days * DAY, clock])
+        found[read, _DAYS], found[read, _TIME_OF_DAY] = (days * DAY)[:, None], clock
         left &= ~read
     texts = left & np.fromiter((type(cell) is str for cell in cells), bool, len(cells))
     found[texts] = _of_texts(cells[texts].tolist())
@@ -190,7 +195,8 @@ def order_of(table: Table, column: Column, moments: Moments, answer: Order | Non
         for o, other in (ORDERS, ORDERS[::-1])
     }
     fewer, more = sorted(ORDERS, key=lambda order: int(only[order].sum()))
-    if only[fewer].sum() > max(_SLIPS * only[more].sum(), only[more].sum() > 1):
+    agreeing = int(only[more].sum())
+    if only[fewer].sum() > (max(_SLIPS * agreeing, 1) if agreeing > 1 else 0):
         a, b = (int(only[order].argmax()) for order in ORDERS)
         raise InputError(
             f"{table.place(a, column)} (“{as_text(column.cells[a])}”) has the day first, and row "

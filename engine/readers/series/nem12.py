@@ -66,5 +66,5 @@ def _track(title: str, stream: _Stream) -> Track:
     stamps = np.repeat(list(days), counts) + within - _MARKET_TIME
     values, zone = np.concatenate(list(days.values())), fixed_zone(_MARKET_TIME)
     return Track(
-        title, stream.unit, stamps, values, Clock.UTC, zone, False, lengths, fuel="electricity"
+        title, stream.unit, stamps, values, Clock.UTC, zone, lengths=lengths, fuel="electricity"
     )

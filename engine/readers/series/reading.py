@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.inputs.problems import InputError
 from engine.readers.delimited import separator_of
-from engine.readers.green_button import is_green_button, read_green_button
+from engine.readers.green_button import Intervals, is_green_button, read_green_button
 from engine.readers.opening import Member, is_workbook, read_tables
 from engine.readers.series.layouts import read_tracks
 from engine.readers.series.nem12 import is_nem12, nem12_tracks
@@ -47,14 +47,14 @@ def green_button_source(path: Path) -> Source:
         else zone_like(feed.utc_offset_s, bool(feed.summer_shift_s))
     )
     fuels = Counter(meter.fuel for meter in meters)
+
+    def name_of(meter: Intervals) -> str:
+        label = FUELS[meter.fuel].label if meter.fuel else "Meter"
+        return f"{label} {meter.name}".strip() if fuels[meter.fuel] > 1 else label
+
     tracks = (
         Track(
-            " ".join(
-                [
-                    FUELS[meter.fuel].label if meter.fuel else "Meter",
-                    meter.name if fuels[meter.fuel] > 1 else "",
-                ]
-            ).strip(),
+            name_of(meter),
             meter.unit,
             np.array(meter.starts, np.int64),
             np.array(meter.amounts, float),
@@ -84,7 +84,7 @@ def read_source(path: Path, answers: SeriesAnswers | None = None) -> Source:
         remarks, answers = FileRemarks(), answers or SeriesAnswers()
         members = read_tables(path)
         parts = [
-            _Sheet(PurePath(member.name).stem if members[1:] else "", sheet, its)
+            _Sheet(PurePath(member.name).stem if len(members) > 1 else "", sheet, its)
             for member in members
             for sheet, its in _sheets(member, answers, remarks)
         ]

@@ -15,7 +15,8 @@ from engine.readers.grid import Rows
 from engine.site.series.channel import Ticks
 
 Cells = NDArray[Any]
-"""Floats where every cell is a plain number, else objects. A blank is NaN."""
+"""Floats where every cell is a plain number, else objects. A blank is NaN, so
+`cells == cells` finds the filled ones of either kind."""
 _SAMPLED = 40
 _CELLS_NAMED, _COLUMNS_NAMED = 10, 20
 _FREED_AT_A_TIME = 1_100_000
@@ -101,11 +102,10 @@ class Table:
 
     def release(self) -> None:
         """Freeing millions of texts in one step would hold up the window. Call it last."""
-        for cells in (column.cells for column in self.columns if column.cells.dtype == object):
-            for at in range(
-                0, len(cells) if len(cells) > _FREED_AT_A_TIME else 0, _FREED_AT_A_TIME
-            ):
-                cells[at : at + _FREED_AT_A_TIME] = np.nan
+        for cells in (column.cells for column in self.columns):
+            if cells.dtype == object and len(cells) > _FREED_AT_A_TIME:
+                for at in range(0, len(cells), _FREED_AT_A_TIME):
+                    cells[at : at + _FREED_AT_A_TIME] = np.nan
 
     def row(self, at: int) -> list[object]:
         return [cell if (cell := column.cells[at]) == cell else "" for column in self.columns]

@@ -224,9 +224,8 @@ class TimeColumns:
         headers = f"{main.header} {main.unit} {clock.header if clock else ''}"
         if named := _IN_UTC.search(headers):
             return np.full(len(wall), offset_in(named[2] or "z"))
-        if re.fullmatch(
-            r"-?\d{1,5}", seconds := titles.stated(self.table.above, "utc.offset.seconds")
-        ):
+        seconds = titles.stated(self.table.above, "utc.offset.seconds")  # as Open-Meteo writes it
+        if re.fullmatch(r"-?\d{1,5}", seconds):
             return np.full(len(wall), float(seconds))
         above = titles.stated(self.table.above, _ZONE_LABEL)
         if (named := _IN_UTC.search(above)) and not self.clock_named(main, clock):
@@ -244,10 +243,9 @@ class TimeColumns:
         endings = {cell.split()[-1] for cell in cells if isinstance(cell, str) and cell.strip()}
         # Windows calls a whole zone, summer time and all, “Eastern Standard Time”.
         above = titles.stated(self.table.above, _ZONE_LABEL)
+        zones = sorted(ending for ending in endings if re.fullmatch("[A-Z]{3,4}|.+/.+", ending))
         texts = (
-            " ".join(
-                sorted(ending for ending in endings if re.fullmatch("[A-Z]{3,4}|.+/.+", ending))
-            ),
+            " ".join(zones),
             f"{main.header} {main.unit} {clock.header if clock else ''}".strip(),
             re.sub(r"(?i) standard\b", "", above),
         )
@@ -301,15 +299,18 @@ class Timing:
 
     def track(self, name: str, unit: str, values: Floats) -> Track:
         by_day = self.clock is Clock.LOCAL and self.zone and not (self.stamps % DAY).any()
-        how = (
+        return Track(
+            name,
+            unit,
+            self.stamps,
+            values,
             self.clock,
-            "" if by_day else self.zone,
-            self.ending,
-            self.lengths,
-            self.held,
-            self.numbered,
+            zone="" if by_day else self.zone,
+            ending=self.ending,
+            lengths=self.lengths,
+            held=self.held,
+            numbered=self.numbered,
         )
-        return Track(name, unit, self.stamps, values, *how)
 
 
 def read_timing(table: Table, answers: SeriesAnswers) -> Timing | None:
@@ -335,16 +336,12 @@ def read_timing(table: Table, answers: SeriesAnswers) -> Timing | None:
     ending = ending or bool(_ENDING.search(above)) or bool(answers.ending)
     step = usual_step(wall[known][:5_000].astype(np.int64))
     dates_only = not clock and times.kinds.get(main) == "dates"
-    if (
-        dates_only
-        and is_end(main)
-        and (days := table.named("days", "noofdays", "billdays", "jours"))
-    ):
+    days = table.named("days", "noofdays", "billdays", "jours")
+    is_daily = dates_only and step == DAY and not answers.ending
+    if days and dates_only and is_end(main):
         times.used.add(days.index)
         lengths = read_numbers(days, ".").values * DAY
-    elif (
-        (dates_only and step == DAY and not answers.ending) or times.numbered or lengths is not None
-    ):
+    elif is_daily or times.numbered or lengths is not None:
         ending = False  # a day that ends on a date is that date
     wall = rounded_up(wall, step) if ending else wall
     in_days = dates_only and step >= DAY and (not offsets.any() or np.isnan(moments.offset).all())

@@ -25,12 +25,8 @@ _CANADIAN_TEMPERATURES = (
     "pointderoseec",
 )  # fmt: skip
 _HUMIDITIES = (
-    "relhumpct",
-    "humrelpct",
-    "humidrelpct",
-    "relativehumidity",
-    "hourlyrelativehumidity",
-)
+    "relhumpct", "humrelpct", "humidrelpct", "relativehumidity", "hourlyrelativehumidity",
+)  # fmt: skip
 _STATIONS = ("stationname", "nomdelastation", "name", "station")
 _SOUND = frozenset(("", "nan", *"01459AIMPR"))
 """NOAA's quality codes for a value that passed its checks, or that a person accepted. Any other
@@ -38,6 +34,8 @@ digit marks it as suspect or wrong, and any other letter names the check that it
 _WHOLE_DEGREES, _EDITED = "C", "U"
 """Sound in the Integrated Surface Data. GHCN hourly also gives these letters to rare failures."""
 _RARE = 0.05
+_COLDEST_F, _HOTTEST_F, _WIDEST_SWING_F = -80, 135, 45
+"""Whole numbers past the US records, or with a wider usual day, are tenths of a °C and not °F."""
 
 
 def weather_parts(table: Table, timing: Timing) -> Parts | None:
@@ -169,7 +167,7 @@ def _daily_summaries(table: Table, timing: Timing) -> tuple[str, Parts] | None:
         unit, scale, words = stated, 1, stated
     elif any(_has_decimals(table, column) for column in found.values()):
         unit, scale, words = CELSIUS, 1, CELSIUS
-    elif np.nanmax(every) > 135 or np.nanmin(every) < -80 or swing > 45:
+    elif np.nanmax(every) > _HOTTEST_F or np.nanmin(every) < _COLDEST_F or swing > _WIDEST_SWING_F:
         unit, scale, words = CELSIUS, 10, "tenths of a °C"
     else:
         unit, scale, words = _FAHRENHEIT, 1, _FAHRENHEIT
@@ -178,11 +176,8 @@ def _daily_summaries(table: Table, timing: Timing) -> tuple[str, Parts] | None:
         mean = found.get("tavg") or Column(len(table.columns), "TAVG", middle * np.nan)
         if not mean.filled.all():
             words += ". A day without TAVG takes the mean of TMAX and TMIN"
-        found = (
-            {"tavg": mean}
-            | found
-            | {"tavg": replace(mean, cells=np.where(mean.filled, mean.cells, middle))}
-        )
+        found.pop("tavg", None)
+        found = {"tavg": replace(mean, cells=np.where(mean.filled, mean.cells, middle)), **found}
     columns = [replace(c, unit=unit, cells=c.cells / scale) for c in found.values()]
     return f"NOAA’s Daily Summaries, in {words}", [(_keeping(table, columns), timing)]
 

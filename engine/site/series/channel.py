@@ -18,6 +18,8 @@ Ticks = NDArray[np.int64]
 Floats = NDArray[np.floating[Any]]
 
 HOUR, DAY = 3_600, 86_400
+MOST_STATES = 10
+"""A switch, a mode or a set point has at most so many levels."""
 _ENOUGH_FOR_A_MEAN = 0.5
 
 
@@ -105,9 +107,8 @@ class Channel:
         values = self.values.to_numpy(float)
         widths = np.diff(edges)
         known = ~np.isnan(values)
-        if (
-            summed and not self.held
-        ):  # a register's total over a long gap says nothing of the hours inside it
+        if summed and not self.held:
+            # A register's total over a long gap says nothing of the hours inside it.
             longest = 1.5 * max(widths.max(initial=0), self.step.total_seconds())
             known &= self.ends - self.starts <= longest
         starts, ends, values = self.starts[known], self.ends[known], values[known]
@@ -193,5 +194,7 @@ def iso_times(index: pd.Index) -> list[str]:
     if times.tz is None:
         return texts
     minutes = ((wall - ticks(times)) // 60).tolist()
-    offsets = {m: f"{'+-'[m < 0]}{abs(m) // 60:02}:{abs(m) % 60:02}" for m in set(minutes)}
+    offsets = {
+        m: f"{'-' if m < 0 else '+'}{abs(m) // 60:02}:{abs(m) % 60:02}" for m in set(minutes)
+    }
     return [text + offsets[m] for text, m in zip(texts, minutes, strict=True)]

@@ -1,6 +1,7 @@
 """Putting a file's times on the building's clock."""
 
 import datetime as dt
+from calendar import SUNDAY
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -36,7 +37,7 @@ def usual_step(stamps: Ticks) -> int:
     """The commonest spacing in seconds, whatever a logger's jitter. Zero for a single time."""
     gaps = np.diff(np.sort(stamps))
     gaps = gaps[gaps > 0]
-    gaps = np.where(gaps >= 110, (gaps + 30) // 60 * 60, gaps)
+    gaps = np.where(gaps >= 110, (gaps + 30) // 60 * 60, gaps)  # from about two, whole minutes
     if not len(gaps):
         return 0
     sizes, counts = np.unique(gaps, return_counts=True)
@@ -105,7 +106,6 @@ def _second_pass(wall: Ticks) -> Flags:
 def stamped_by_start(wall: Ticks, step: int, zone: dt.tzinfo) -> bool:
     """Of interval-ending stamps: whether each is its start plus a step on the wall clock (01:45,
     02:00, 03:15 in spring) rather than what the clock showed at its end (01:45, 03:00, 03:15)."""
-
     return _irregularities(wall - step, step, zone) <= _irregularities(wall, step, zone)
 
 
@@ -141,7 +141,7 @@ def repeated_hour(wall: Ticks) -> Flags:
     by_day = pd.Series(wall[twice]).groupby(wall[twice] // DAY)
     brief = (by_day.transform("max") - by_day.transform("min") < HOUR).to_numpy()
     found = np.zeros(len(wall), bool)
-    night = (times.day_of_week == 6) & (times.hour <= 3)
+    night = (times.day_of_week == SUNDAY) & (times.hour <= 3)
     found[twice] = brief & night & times.month.isin(_MONTHS_OF_CLOCK_CHANGES)
     return found
 
@@ -169,7 +169,7 @@ def from_named_clock(track: Track, zone: dt.tzinfo) -> Track:
         own = zone if track.zone in map(zone.tzname, _SEASONS) else None
         own = own or ZoneInfo(REGIONS[track.zone[:-2]])
         if not _shows_clock_changes(track, own):
-            offset = standard_offset(own, track.stamps) + HOUR * track.zone.endswith("DT")
+            offset = standard_offset(own, track.stamps) + (HOUR if track.zone.endswith("DT") else 0)
             return replace(track, stamps=track.stamps - offset, clock=Clock.UTC)
     else:
         own = zone_of(track.zone) or zone
@@ -213,7 +213,7 @@ def _zones() -> Iterator[ZoneInfo]:
 
 
 def fixed_zone(offset: int) -> str:
-    return str(dt.timezone(dt.timedelta(seconds=offset))) if abs(offset) < 86_400 else "UTC"
+    return str(dt.timezone(dt.timedelta(seconds=offset))) if abs(offset) < DAY else "UTC"
 
 
 def zone_with(moments: Ticks, offsets: Ticks) -> str:
@@ -282,9 +282,9 @@ def _skipped(track: Track, zone: dt.tzinfo) -> Flags:
     skipped = moments(track.stamps, zone)[1] & (0 < step <= HOUR and not explained)
     # Some files label the hour after the change 02:00, and then have no 03:00.
     relabelled = skipped.any() and not np.isin(track.stamps[skipped] + HOUR, track.stamps).any()
-    return skipped & (
-        not relabelled or bool(track.stamps.max() < track.stamps[skipped].min() + HOUR)
-    )
+    if relabelled and track.stamps.max() >= track.stamps[skipped].min() + HOUR:
+        return np.zeros_like(skipped)
+    return skipped
 
 
 def _routine_stays(track: Track, change: int) -> int:

@@ -13,6 +13,7 @@ from engine.site.series import clocks
 from engine.site.series.channel import (
     DAY,
     HOUR,
+    MOST_STATES,
     Channel,
     Clock,
     Floats,
@@ -38,8 +39,6 @@ from engine.site.series.units import (
 
 # Points that are logged when they change.
 
-MOST_STATES = 10
-"""A switch, a mode or a set point has at most so many levels."""
 _SETBACK_LEVELS = 3
 """A scheduled set point: occupied, standby and unoccupied."""
 _LONGEST_HOLD = 12 * HOUR
@@ -107,7 +106,9 @@ class ChannelBuilder:
         ending = track.ending and not register
         # Days keep to the wall clock until the end, so that each starts at midnight.
         by_wall = not self.zone or (step >= DAY and track.clock is not Clock.UTC)
-        at, skipped = (stamps, known & False) if by_wall else self._moments(stamps, step, ending)
+        at, skipped = (
+            (stamps, np.zeros_like(known)) if by_wall else self._moments(stamps, step, ending)
+        )
         rows = pd.DataFrame({"at": at, "value": values, "stated": 0 if stated is None else stated})
         shown_in = None if by_wall else self.zone
         extra = skipped if self.zone else clocks.repeated_hour(at - step if ending else at)
@@ -127,9 +128,17 @@ class ChannelBuilder:
             values = values * ((ends - starts) / HOUR)
         series = pd.Series(values, times_at(starts, self.zone), name=track.name)
         written = f"{written_as.symbol} {REGISTER}".strip() if register else written_as.symbol
-        length = pd.Timedelta(seconds=step)
-        about = (written, self.source, track.fuel, self.track.held)
-        channel = Channel(track.name, written_as.inside, series, length, ends, *about)
+        channel = Channel(
+            track.name,
+            written_as.inside,
+            series,
+            pd.Timedelta(seconds=step),
+            until=ends,
+            written_in=written,
+            source=self.source,
+            fuel=track.fuel,
+            held=self.track.held,
+        )
         if (wrong := impossible_use(values, track.name, unit, track.fuel)).any():
             self.notes.append(f"negative use, left out: {some_times(starts[wrong], self.zone)}")
             return channel.keeping(~wrong)
@@ -184,8 +193,8 @@ class ChannelBuilder:
             when = some_times(plain["at"][clash].to_numpy()[:1], zone)
             raise InputError(
                 f"{self.source}: “{self.track.name}” has different readings for the same times, "
-                f"from {when} on. If the file "
-                "holds several meters, name them in a column headed Meter."
+                f"from {when} on. If the file holds several meters, name them in a column headed "
+                "Meter."
             )
         if clash.any():
             when = some_times(plain["at"][clash].unique(), zone)
@@ -254,7 +263,7 @@ def impossible_use(values: Floats, name: str, unit: str, fuel: str = "") -> Flag
     then send out several times the most that it ever draws."""
     negative = np.asarray(values < 0)
     if not negative.any() or not is_metered(unit) or negative.sum() >= (values > 0).sum():
-        return negative & False
+        return np.zeros_like(negative)
     if (fuel_in(name, unit) or fuel) not in ("", "electricity", "solar", "export"):
         return negative
     beyond = np.asarray(values < -_FAR_BEYOND * np.nanmax(values))

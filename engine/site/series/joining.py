@@ -15,6 +15,7 @@ from engine.inputs.words import counted, key, listed, some_of
 from engine.site.series import clocks
 from engine.site.series.channel import (
     DAY,
+    MOST_STATES,
     Channel,
     Clock,
     Source,
@@ -24,12 +25,10 @@ from engine.site.series.channel import (
     times_at,
 )
 from engine.site.series.fields import not_a_zone, zone_of
-from engine.site.series.intervals import MOST_STATES, ChannelBuilder, some_times
+from engine.site.series.intervals import ChannelBuilder, some_times
 from engine.site.series.readings import Readings
 from engine.site.series.roles import fuel_of, is_same_use
-from engine.site.series.units import (
-    bare_name,
-)
+from engine.site.series.units import bare_name
 
 _NAMED = 3
 

@@ -1,16 +1,15 @@
 """Where a channel is not to be trusted: gaps, flat runs and dropouts."""
 
+from calendar import SUNDAY
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.inputs.frames import Flags
-from engine.site.series.channel import DAY, HOUR, Channel, Floats, Ticks
+from engine.site.series.channel import DAY, HOUR, MOST_STATES, Channel, Floats, Ticks, times_at
 
 _FLAT_SECONDS, _FLAT_READINGS = DAY, 5
-_FEW_LEVELS = 10
-"""A switch or a set point is flat by nature."""
 _DAYS_WITH_A_ZERO = 0.2
 """Above this share, switching off is what the load does."""
 _FALSE_ZERO_K = 5
@@ -45,13 +44,13 @@ def quality_of(channel: Channel) -> Quality:
         return Quality(none, none, none)
     parted = starts[1:] > ends[:-1]
     if not channel.times.tz:
-        parted &= ~_clock_goes_forward(ends[:-1], starts[1:])
+        parted[parted] = ~_clock_goes_forward(ends[:-1][parted], starts[1:][parted])
     gaps = Stretches(ends[:-1][parted], starts[1:][parted])
     first = np.flatnonzero(np.append(True, (np.diff(values) != 0) | parted))
     last = np.append(first[1:], len(values)) - 1
     levels = values[first]
     flat = (ends[last] - starts[first] >= _FLAT_SECONDS) & (last - first + 1 >= _FLAT_READINGS)
-    varied = len(np.unique(levels)) > _FEW_LEVELS
+    varied = len(np.unique(levels)) > MOST_STATES  # a switch or a set point is flat by nature
     flat &= (levels != 0) & (varied or channel.is_amount)
     dropped = (levels == 0) & varied & _zero_is_false(channel, levels)
     return Quality(
@@ -63,11 +62,9 @@ def quality_of(channel: Channel) -> Quality:
 
 def _clock_goes_forward(starts: Ticks, ends: Ticks) -> Flags:
     """Without a zone, an hour that is missing early on a Sunday in March is no gap."""
-    found: Flags = (
-        (ends - starts == HOUR) & (starts // DAY % 7 == 3) & np.isin(starts % DAY // HOUR, (1, 2))
-    )
-    found[found] = starts[found].view("datetime64[s]").astype("datetime64[M]").view(int) % 12 == 2
-    return found
+    times = times_at(starts)
+    at_the_change = (times.month == 3) & (times.day_of_week == SUNDAY) & times.hour.isin((1, 2))
+    return np.asarray((ends - starts == HOUR) & at_the_change)
 
 
 def _zero_is_false(channel: Channel, levels: Floats) -> Flags | bool:

@@ -29,6 +29,8 @@ _COLDEST_AIR_C, _HOTTEST_AIR_C = -68, 57
 """The records of inhabited places. A sensor beyond them has failed."""
 _IN_THE_SUN_K = 13
 _COOLEST_SUMMER_F = 52
+"""A whole year that stays below it is in °C."""
+_NEAR_FREEZING_F = 35
 _NAMES_LISTED = 12
 
 
@@ -178,4 +180,4 @@ class Readings:
 def _too_cold_for_fahrenheit(channel: Channel) -> bool:
     """Read as °F, a month from May to September would be near freezing throughout."""
     months = channel.values.groupby(channel.times.month).median()
-    return any(months.get(month, np.inf) < 35 for month in range(5, 10))
+    return any(months.get(month, np.inf) < _NEAR_FREEZING_F for month in range(5, 10))

@@ -5,10 +5,7 @@ import re
 import numpy as np
 
 from engine.inputs.words import phrase_of
-from engine.site.series.channel import (
-    Floats,
-    Ticks,
-)
+from engine.site.series.channel import Floats, Ticks
 
 _NAMED_A_REGISTER = re.compile(
     r"regist|cumul|accum|odomet|totali[sz]|counter|compteur|lifetime|running|today|to date"
@@ -32,6 +29,7 @@ def is_register(name: str, values: Floats) -> bool:
         return falls <= 1 + len(changes) / 20
     if len(rises) < max(3, len(changes) / 20) or falls > len(changes) / 20 or values.min() < 0:
         return False
+    # Without the name, it must dwarf its own steps, or rise for long without merely counting rows.
     usual = np.median(rises)
     if np.median(values) > 100 * usual and len(rises) > len(changes) / 2 and not falls:
         return True
@@ -57,14 +55,15 @@ def use_between(times: Ticks, counts: Floats) -> tuple[Ticks, Floats, Ticks]:
     use, seconds = np.diff(counts), np.diff(times)
     if not (use > 0).any():
         return times, np.where(use < 0, np.nan, use), times[1:][use < 0]
-    most = np.quantile((use / seconds)[use > 0], 0.9, method="lower") * seconds
+    high_use = np.quantile((use / seconds)[use > 0], 0.9, method="lower") * seconds
     fell = use < 0
+    # A dial that passes its last digit starts again at zero: 99,990 then 12 is a use of 22.
     rolled = use + 10 ** np.ceil(np.log10(np.maximum(counts[:-1], 1) + 1e-9))
-    rolls = fell & (rolled <= 3 * most) & (counts[:-1] > 30 * most)
-    restarts = fell & ~rolls & (counts[1:] > 0) & (counts[1:] <= 3 * most)
+    rolls = fell & (rolled <= 3 * high_use) & (counts[:-1] > 30 * high_use)
+    restarts = fell & ~rolls & (counts[1:] > 0) & (counts[1:] <= 3 * high_use)
     # A counter that starts afresh each day or month does so more than once.
     restarts &= restarts.sum() >= 2
-    lost = (fell & ~rolls & ~restarts) | (use > _LEAP * most)
+    lost = (fell & ~rolls & ~restarts) | (use > _LEAP * high_use)
     use = np.select([rolls, restarts, lost], [rolled, counts[1:], np.nan], use)
     digits = 14 - int(np.log10(max(np.abs(counts).max(), 1)))  # subtraction leaves noise below
     return times, use.round(min(digits - 1, 9)), times[1:][lost]

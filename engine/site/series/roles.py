@@ -147,11 +147,8 @@ def _restates(channel: Channel, other: Channel) -> bool:
     if beside and TARIFF_PERIOD.search(spoken(channel)):
         return bool(_OF_THE_BUILDING.fullmatch(spoken(other)))
     electric = fuels <= {"electricity"}
-    if (
-        beside
-        and electric
-        and all(_OF_THE_BUILDING.fullmatch(spoken(one)) for one in (channel, other))
-    ):
+    of_the_building = all(_OF_THE_BUILDING.fullmatch(spoken(one)) for one in (channel, other))
+    if beside and electric and of_the_building:
         kinds = {meter_unit(_written(one)).kind for one in (channel, other)}
         if direction_of(channel) != direction_of(other) or kinds == {Kind.ENERGY, Kind.POWER}:
             return True

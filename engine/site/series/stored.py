@@ -68,8 +68,7 @@ def to_attachment(readings: Readings, name: str = "Readings") -> Attachment:
             c.values.to_numpy(float),
             clock,
             zone,
-            False,
-            c.ends - c.starts,
+            lengths=c.ends - c.starts,
             fuel=c.fuel,
         )
         for c in readings

@@ -1,1 +1,1 @@
-"""The Data page of a tab that works on readings: its files, channels and plots."""
+"""The Meters page and what other tabs borrow from it: its files, channels and plots."""

@@ -37,7 +37,7 @@ class DataView(QWidget):
     def __init__(self, worker: Worker, fields: Sequence[Field]) -> None:
         super().__init__()
         self._units: dict[str, str] = {}
-        self._survey: Overview | None = None
+        self._overview: Overview | None = None
         self._system = UnitSystem.SI
         self.refusal = Text(colour="warning", bold=True)
         self.panel, self.read_as = PlotPanel(worker, fields), DropDown()
@@ -71,12 +71,12 @@ class DataView(QWidget):
         self.panel.channel.currentIndexChanged.connect(self._follow_the_plot)
         self.read_as.activated.connect(self._correct)
 
-    def show_survey(self, survey: Overview | None, first: str) -> None:
+    def show_overview(self, overview: Overview | None, first: str) -> None:
         """`first` is the channel to plot at first."""
-        readings, table = (survey.readings, survey.channels) if survey else (None, None)
-        self.refusal.say(survey.refusal if survey else "")
+        readings, table = (overview.readings, overview.channels) if overview else (None, None)
+        self.refusal.say(overview.refusal if overview else "")
         self._halves.setVisible(not self.refusal.text())
-        self._survey = survey
+        self._overview = overview
         self.channels.clear()
         if table:
             self.channels.setHeaderLabels([column.header for column in table.columns])
@@ -98,7 +98,9 @@ class DataView(QWidget):
             self._show_units()
 
     def _show_units(self) -> None:
-        for at, unit in enumerate(self._survey.units.get(self._system, ()) if self._survey else ()):
+        for at, unit in enumerate(
+            self._overview.units.get(self._system, ()) if self._overview else ()
+        ):
             if item := self.channels.topLevelItem(at):
                 item.setText(_UNIT_COLUMN, unit)
 

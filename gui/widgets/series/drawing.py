@@ -95,6 +95,13 @@ class Axes:
         left, right = (min(max(self.x(at), self.box.left()), self.box.right()) for at in span)
         return QRectF(left, self.box.top(), max(right - left, 1.5), self.box.height())
 
+    def draw_strokes(self, painter: QPainter, strokes: list[tuple[float, ...]]) -> None:
+        """Each is a time and a value, twice. None is left without length, so that it shows."""
+        x, y = self.x, self.y
+        painter.setClipRect(self.box.adjusted(0, -1, 1, 1))
+        painter.drawLines([QLineF(x(a), y(b), x(c) + 0.01, y(d)) for a, b, c, d in strokes])
+        painter.setClipping(False)
+
     def draw(self, painter: QPainter, across: Ticks, up: Ticks) -> None:
         colours, box, align = theme.current(), self.box, Qt.AlignmentFlag
         painter.setPen(QColor(colours.rule))
@@ -156,11 +163,8 @@ def over_time(painter: QPainter, scene: Scene) -> Key:
             painter.fillRect(band, tint(shades[name], 0.25))
             band.setTop(band.bottom() - _STRIP)
             painter.fillRect(band, key[-1][1])
-    painter.setClipRect(scene.box.adjusted(0, -1, 1, 1))
     painter.setPen(QPen(QColor(colours.measured), 0))
-    x, y = axes.x, axes.y
-    painter.drawLines([QLineF(x(a), y(b), x(c) + 0.01, y(d)) for a, b, c, d in strokes])
-    painter.setClipping(False)
+    axes.draw_strokes(painter, strokes)
     return key + _hatch_excluded(painter, axes, scene)
 
 
@@ -188,10 +192,7 @@ def _together(painter: QPainter, scene: Scene) -> Key:
             painter.setPen(QPen(QColor(colours.kinds[at % len(colours.kinds)]), 0))
             painter.drawText(QPointF(left, strip.top() - 4), _labelled(traces[at]))
             left += painter.fontMetrics().horizontalAdvance(_labelled(traces[at])) + 16
-            painter.setClipRect(strip.adjusted(0, -1, 1, 1))
-            x, y = axes.x, axes.y
-            painter.drawLines([QLineF(x(a), y(b), x(c) + 0.01, y(d)) for a, b, c, d in strokes])
-            painter.setClipping(False)
+            axes.draw_strokes(painter, strokes)
         _hatch_excluded(painter, axes, scene)
     return []
 
@@ -236,7 +237,8 @@ def carpet(painter: QPainter, scene: Scene) -> Key:
 def typical_week(painter: QPainter, scene: Scene) -> Key:
     colours = theme.current()
     slots = scene.trace.typical_week(*scene.view, scene.excluded)
-    low, high = min((s[2] for s in slots), default=0), max((s[4] for s in slots), default=1)
+    low = min((least for _, _, least, _, _ in slots), default=0)
+    high = max((most for *_, most in slots), default=1)
     up = value_ticks(0 if 0 < low < high / 2 else low, high)
     axes = Axes(scene.box, (0, 7 * DAY), (up[0][0], up[-1][0]))
     axes.draw(painter, [(day * DAY, "") for day in range(8)], up)
