@@ -10,7 +10,6 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QHBoxLayout,
     QHeaderView,
-    QTableView,
     QVBoxLayout,
 )
 
@@ -23,7 +22,7 @@ from gui.tabs.site_tab import SiteTab
 from gui.widgets.labels import Text
 from gui.widgets.parts import Pages, fit_to_screen
 from gui.widgets.result_view import ResultView
-from gui.widgets.site_table import NO_INDEX, Index
+from gui.widgets.tables import NO_INDEX, Index, PlainTable
 
 _TARGETS = ("median", "best quarter", "10 %", "20 %", "30 %")
 
@@ -71,12 +70,13 @@ class PortfolioDialog(QDialog):
         if line := self.target.lineEdit():
             line.editingFinished.connect(self._set_target)
         self.flag, self._note = Text(colour="warning"), Text(colour="muted")
-        self.result_view, self.ranking = ResultView(tab.space.worker), QTableView()
+        self.result_view, self.ranking = ResultView(tab.space.worker), PlainTable()
         self.result_view.show_blocks([Message("Ranking the buildings…")])
         self.ranking.setAccessibleName("Ranking")
         self.ranking.verticalHeader().hide()
-        self.ranking.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.ranking.setSelectionBehavior(PlainTable.SelectionBehavior.SelectRows)
         self.ranking.horizontalHeader().setResizeContentsPrecision(100)
+        self.ranking.horizontalHeader().setStretchLastSection(False)
         pages = self.pages = Pages()
         pages.addTab(self.result_view, "Where to start")
         pages.addTab(self.ranking, "Every building")

@@ -5,8 +5,6 @@ from contextlib import suppress
 
 from PySide6.QtCore import (
     QAbstractItemModel,
-    QModelIndex,
-    QPersistentModelIndex,
     QSettings,
     Qt,
     Signal,
@@ -32,12 +30,12 @@ from engine.inputs.problems import Row
 from engine.inputs.units import UnitSystem
 from gui.widgets.parts import CellEditor
 from gui.widgets.series.drawing import DAY
+from gui.widgets.tables import Index
 
 _SETTING, _MOST_REMEMBERED = "corrected points", 2_000
 _NAME, _EQUIPMENT, _ROLE, _CLOSED = range(4)
 _UNUSED = "Not used"
 _ROLE_OF_LABEL = {_UNUSED: ""} | {role.label: name for name, role in ROLES.items()}
-_Index = QModelIndex | QPersistentModelIndex
 
 
 def remembered_points() -> dict[str, Point]:
@@ -54,17 +52,17 @@ def remember_points(changes: Mapping[str, Point | None]) -> None:
 
 
 class _RoleChooser(QStyledItemDelegate):
-    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: _Index) -> QWidget:
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         box = QComboBox(parent)
         box.addItems(list(_ROLE_OF_LABEL))
         box.setMaxVisibleItems(20)
         box.activated.connect(lambda: self.commitData.emit(box))
         return box
 
-    def setEditorData(self, editor: QWidget, index: _Index) -> None:
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
         editor.setProperty("currentText", index.data())
 
-    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: _Index) -> None:
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
         model.setData(index, editor.property("currentText"))
 
 
