@@ -19,6 +19,7 @@ from engine.readers.importing import summed
 from engine.readers.xml_files import parse_xml, text_at
 from engine.reporting.buildingsync.terms import (
     FLOORS,
+    ID_FIELD,
     LAMPS,
     MONTHS,
     NO_ZIP,
@@ -102,6 +103,7 @@ def _site(facility: Element, building: Element) -> Site:
     }
     zip_code = text_at(address, "PostalCode")
     texts = {
+        "building_id": own.get(ID_FIELD, ""),
         "building_name": text_at(building, "PremisesName") or building.get("ID", ""),
         "address": text_at(address, ".//StreetAddress"),
         "city": text_at(address, "City"),

@@ -34,6 +34,7 @@ OCCUPANCIES = {
 }  # fmt: skip
 USE_FIELD = "Wattwalk type"
 """A user-defined field, since BuildingSync has no word for some uses, such as a library."""
+ID_FIELD = "Building ID"
 RESOURCES = {
     "electricity": "Electricity", "gas": "Natural gas", "fuel_oil": "Fuel oil no 2",
     "propane": "Propane", "steam": "District steam", "district_heat": "District steam",

@@ -27,6 +27,7 @@ from engine.measures.economics import appraise
 from engine.measures.measure import Measure
 from engine.reporting.buildingsync.terms import (
     FLOORS,
+    ID_FIELD,
     LAMPS,
     MONTHS,
     NAMESPACE,
@@ -171,7 +172,12 @@ class _Export:
             self.lacks["at least one space"] = None
         for at, space in enumerate(self.spaces, 1):
             self._space(_put(building, "Sections/Section", ID=f"Space-{at}"), space, at)
-        for name, value in ((POSTAL_CODE, "" if zip_code else postal), (USE_FIELD, use)):
+        user_defined = {
+            POSTAL_CODE: "" if zip_code else postal,
+            USE_FIELD: use,
+            ID_FIELD: record.text("building_id"),
+        }
+        for name, value in user_defined.items():
             if value:
                 field = _put(building, "UserDefinedFields/UserDefinedField")
                 _put(field, "FieldName", name)

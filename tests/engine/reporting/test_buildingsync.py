@@ -94,6 +94,7 @@ def test_an_audit_comes_back_as_it_went(example, read):
         assert after.number(name) == pytest.approx(before.number(name), 1e-5)
     for name in ("address", "client", "postal_code", "building_type", "gas_account", "landmark"):
         assert after.text(name) == before.text(name)
+    assert after.text("building_id") == "B1"
     assert after.text("building_name") == "A <b> &  c"
     spaces = [SPACES.rows(one.values[SPACES.name])[2] for one in (before, after)]
     assert spaces[1] == {
