@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.inputs.frames import Floats
+from engine.results.wording import percent
 
 YEARS_OF_DATA = 12
 HORIZON_YEARS = 50
@@ -37,7 +38,7 @@ class Curve:
 
     def in_words(self) -> str:
         return (
-            f"{100 * self.first_year:.0f} % in the first year, {100 * self.second_year:.1f} points "
+            f"{percent(self.first_year)} in the first year, {100 * self.second_year:.1f} points "
             f"in the second and {100 * self.later_years:.1f} points a year after that"
         )
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from engine.inputs import units
 from engine.inputs.units import Quantity, Unit, UnitSystem
-from engine.results.wording import roughly
+from engine.results.wording import rounded
 
 HEAT = Quantity((Unit("GJ"), Unit("MMBtu", 1.055056)))
 POWER = Quantity((Unit("kW"), Unit("Btu/h", 0.00029307107)))
@@ -48,8 +48,8 @@ def chance_text(percent: float) -> str:
     return f"about {5 * round(percent / 5)} %"
 
 
-def rounded_in(unit: Unit) -> Callable[[float], str]:
-    return lambda si: roughly(unit.from_si(si))
+def rounded_in(unit: Unit, digits: int = 2) -> Callable[[float], str]:
+    return lambda si: rounded(unit.from_si(si), digits)
 
 
 def flow(l_s: float, system: UnitSystem) -> str:

@@ -32,6 +32,7 @@ from engine.inputs.words import listed
 from engine.learning.ridge import one_blas_thread
 from engine.progress import Progress, silent
 from engine.results.pending import one_by_one
+from engine.results.wording import percent
 from engine.site import fields as site
 from engine.site.billing_year import year_of
 from engine.site.ledger import Meter, ledger_of
@@ -162,7 +163,7 @@ def _in_full(
     use, reporting = given.use, given.reporting
     if (outside := fitting.share_outside(use, baseline, reporting)) > _SHARE_OUTSIDE_TO_REMARK:
         remarks.append(
-            f"{100 * outside:.0f} % of the reporting period is colder or warmer than the baseline "
+            f"{percent(outside)} of the reporting period is colder or warmer than the baseline "
             "ever was, so the model is stretched there."
         )
     span = use.after_day[reporting].max() - use.first_day[reporting].min()

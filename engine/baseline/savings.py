@@ -19,6 +19,7 @@ from engine.inputs.frames import Flags, Floats
 from engine.inputs.problems import InputError, Row
 from engine.inputs.words import counted
 from engine.learning.scoring import Z_90
+from engine.results.wording import percent
 from engine.site import change_point
 from engine.site.fuels import kwh_per_unit
 from engine.site.places import place_of
@@ -192,7 +193,7 @@ def check_reporting(use: Use, baseline: Baseline, reporting: Flags) -> None:
         )
     if (share := fitting.share_outside(use, baseline, reporting)) > _MOST_OUTSIDE:
         raise InputError(
-            f"No saving is given: {100 * share:.0f} % of the reporting period is colder or warmer "
+            f"No saving is given: {percent(share)} of the reporting period is colder or warmer "
             "than the baseline ever was. Lengthen the baseline, or report on a period with "
             "weather like its own."
         )

@@ -23,6 +23,7 @@ from engine.inputs.problems import Problem, Row
 from engine.inputs.records import Record
 from engine.progress import Progress, silent
 from engine.results.pending import all_at_once
+from engine.results.wording import percent
 from engine.site.opening_hours import openings
 from engine.site.places import place_of
 
@@ -117,7 +118,9 @@ def _result(
     site, predicted = found.site[row].tolist(), found.predicted[row].tolist()
     whole = is_whole(record, remarks)
     trusted = whole and is_believable(record, site[ESTIMATE], remarks)
-    uses = (USES[u].label + (f" {share:.0%}" if share < 1 else "") for u, share in building.named)
+    uses = (
+        USES[u].label + (f" {percent(share)}" if share < 1 else "") for u, share in building.named
+    )
     result = (record.result or {}) | {
         "uses": ", ".join(uses) or None,
         "expected_site_eui_kwh_m2": site[ESTIMATE],

@@ -19,6 +19,7 @@ from engine.inputs.fields import Field
 from engine.inputs.frames import Floats
 from engine.inputs.numeric_fields import Number, Year
 from engine.inputs.records import Record
+from engine.results.wording import percent
 from engine.site import billing_year
 
 _WORKED_OUT = {"hdd_base65f": "hdd_used", "cdd_base65f": "cdd_used", "weekly_hours": "weekly_hours"}
@@ -85,7 +86,7 @@ def expectations(
         _use_a_table(building, use, found, part)
         _withhold_without_peers(building, use, found, part)
         name = found.peers[part]
-        names[row].append(f"{shares[part]:.0%}: {name}" if len(building.mix) > 1 else name)
+        names[row].append(f"{percent(shares[part])}: {name}" if len(building.mix) > 1 else name)
         tables[row][found.tables[part]] = None
 
     def mixed(values: Floats, weights: Floats = shares) -> Floats:

@@ -20,6 +20,7 @@ from engine.faults.signals import Signal
 from engine.inputs.frames import Flags, Floats
 from engine.inputs.problems import InputError
 from engine.inputs.words import counted, listed
+from engine.results.wording import percent
 from engine.site.series.fields import Period
 
 _LARGEST_MEAN_KW = 250  # several times the largest simulated building
@@ -139,7 +140,7 @@ def unexplained_finding(
         if smallest > _MOST_UNSEEN:
             return Finding(UNEXPLAINED, "not_checked", "The healthy days scatter too much.")
         rise = "no other rise" if other_findings else "no rise"
-        note = f"The main meter shows {rise}. A rise under {100 * smallest:.0f} % could go unseen."
+        note = f"The main meter shows {rise}. A rise under {percent(smallest)} could go unseen."
         return Finding(UNEXPLAINED, "clear", note)
     kwh = excess.excess_of(signal, healthy, days, error)
     typical_day, daily = excess.meter_traces(reference, TOTAL, days)
@@ -147,7 +148,7 @@ def unexplained_finding(
     return Finding(
         UNEXPLAINED,
         "likely" if share >= LIKELY_TIMES * error_share else "possible",
-        f"The main meter is {100 * share:.0f} % above the healthy pattern. {candidates}",
+        f"The main meter is {percent(share)} above the healthy pattern. {candidates}",
         excess.graded(kwh, reference.days, days),
         span=excess.span_of(reference.days, days),
         excess=kwh,

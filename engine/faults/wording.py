@@ -6,7 +6,7 @@ from engine.faults.trends.roles import ROLES
 from engine.inputs.dates import day_in_words, period_in_words
 from engine.inputs.units import TEMPERATURE, UnitSystem
 from engine.inputs.words import listed
-from engine.results.wording import number, rough_money, rounded
+from engine.results.wording import number, percent, rough_money, rounded
 
 STATUS_WORDS = {
     "likely": "Likely",
@@ -34,7 +34,7 @@ def evidence(finding: Finding, system: UnitSystem) -> str:
     return check_named(finding.check).seen.format(
         kelvin=f"{number(finding.size / unit.in_si, 1)} {unit.symbol}",
         degrees=f"{number(unit.from_si(finding.size))} {unit.symbol}",
-        percent=f"{100 * finding.size:.0f} %",
+        percent=percent(finding.size),
         count=f"{finding.size:.0f}",
         points=listed([ROLES[role].label.lower() for role in roles] or ["point"]),
     )
@@ -57,11 +57,11 @@ def cost_range(excess: Excess, price: float) -> str:
     return f"{rough_money(excess.low * price)} to {rough_money(excess.high * price)}"
 
 
-def percent(chance: float) -> str:
+def chance_text(chance: float) -> str:
     """Simulation cannot vouch for certainty."""
     if chance > 0.95:
         return "over 95 %"
-    return "under 5 %" if chance < 0.05 else f"{100 * chance:.0f} %"
+    return "under 5 %" if chance < 0.05 else percent(chance)
 
 
 def period(span: tuple[int, int]) -> str:

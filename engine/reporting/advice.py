@@ -43,7 +43,12 @@ def gist(advice: Advice, system: UnitSystem) -> str:
 
 def table(advice: Advice, system: UnitSystem) -> list[Block]:
     chosen = advice.standing_measures
-    return [measures_table(chosen, advice.terms, system, _FOR_AN_OWNER)] if chosen else []
+    if not chosen:
+        return []
+    shown = measures_table(chosen, advice.terms, system, _FOR_AN_OWNER)
+    if len(shown.columns) == 1:  # with no figure, the descriptions have to speak
+        shown = measures_table(chosen, advice.terms, system, (), explained=True)
+    return [shown]
 
 
 def steps(advice: Advice, photos: Sequence[Row], system: UnitSystem) -> list[Section]:

@@ -225,7 +225,9 @@ def _technical(scope: _Scope) -> list[Section]:
     few = len(scope.job.every_site) <= _MOST_SITES_WITH_SUGGESTIONS
     own = scope.notes() if not scope.site else []
     front = [_summary(scope, "technical", Message(_READING, "small"), signed=True), *own]
-    return [*front, *_sites(scope, suggested=few), *pages, *methods]
+    chapter = "Measures and findings" if several and not scope.site else ""
+    sites = (replace(section, chapter=chapter) for section in _sites(scope, suggested=few))
+    return [*front, *sites, *pages, *methods]
 
 
 class _Kind(NamedTuple):

@@ -34,6 +34,11 @@ def roughly(value: float) -> str:
     return rounded(value, 2)
 
 
+def percent(share: float) -> str:
+    """`75 %` for 0.75."""
+    return f"{number(100 * share)} %"
+
+
 def money(value: float, decimals: int = 0) -> str:
     digits = number(value, decimals)
     sign = "−" if digits.startswith("−") else ""

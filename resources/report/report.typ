@@ -150,6 +150,12 @@
   ))
 }
 
+// A new page, unless this one has hardly begun: what ran over would stand on it alone.
+#let fresh-page = {
+  block(height: 64%, above: 36pt, below: 0pt, breakable: false)
+  v(-64% - 17pt * room)
+}
+
 #if report.cover {
   page(header: none, footer: none, {
     letterhead(0.8in)
@@ -174,7 +180,7 @@
 
 #for (index, section) in report.sections.enumerate() {
   let opens = section.chapter != "" and (index == 0 or report.sections.at(index - 1).chapter != section.chapter)
-  if index > 0 and (section.page or opens) { pagebreak(weak: true) }
+  if index > 0 and opens { pagebreak(weak: true) } else if index > 0 and section.page { fresh-page }
   if opens { heading(section.chapter) }
   heading(level: if section.chapter == "" { 1 } else { 2 }, section.title)
   for (at, row) in section.rows.enumerate() {
@@ -184,9 +190,11 @@
         columns: (1fr, 1fr), column-gutter: 0.2in, ..row.blocks.map(render),
       ))
     } else { render(row.blocks.first()) }
-    // The signature does not stand alone on a page.
+    // The signature does not stand alone on a page, nor a heading with just its opening sentence.
     let last = index + 1 == report.sections.len() and at + 1 == section.rows.len()
-    if last and row.blocks.all(it => it.kind != "Table") { block(sticky: true, width: 100%, body) } else { body }
+    let leads = at == 0 and section.rows.len() > 1 and row.blocks.first().kind == "Message"
+    let sticks = leads or (last and row.blocks.all(it => it.kind != "Table"))
+    if sticks { block(sticky: true, width: 100%, body) } else { body }
   }
   if section.signed { signature }
 }

@@ -1,3 +1,5 @@
+import codecs
+
 import pandas as pd
 import pytest
 from example_baseline import ELECTRICITY, OUTDOOR, gas_bills, school, site
@@ -29,7 +31,7 @@ def accept_import(auditor):
 
 def test_a_meter_and_a_weather_file_give_a_saving_that_follows_the_form(auditor, tab, tmp_path):
     use = DAYS[ELECTRICITY].where(DAYS.index < "2024-01-01", 0.75 * DAYS[ELECTRICITY])
-    drop(auditor, tmp_path / "main.csv", use.rename("kwh"), index_label="date")
+    drop(auditor, tmp_path / "école.csv", use.rename("kwh"), index_label="date")
     assert "needs a town or a postal code" in tab.result.blocks[-1].text
     drop(auditor, tmp_path / "weather.csv", DAYS[OUTDOOR].rename("temp_c"), index_label="date")
     auditor.type(baseline_end="2024-01-01")
@@ -40,6 +42,7 @@ def test_a_meter_and_a_weather_file_give_a_saving_that_follows_the_form(auditor,
     assert cost.value.replace(",", "") == f"${int(energy.value.replace(',', '')) // 10}"
     assert auditor.column(10) == [f"{saving.value} %"]
     auditor.do("series", tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_bytes().startswith(codecs.BOM_UTF8)
     assert pd.read_csv(tmp_path / "out.csv")["measured"].sum() == pytest.approx(use.sum())
     auditor.type(reporting_start="2023-01-01")
     assert "cannot start before" in tab.result.blocks[0].text

@@ -13,7 +13,7 @@ from engine.airtightness.retrofit.fields import PACKAGES
 from engine.airtightness.wording import HEAT, MASS, ach50_text, flow, rounded_in
 from engine.inputs import units
 from engine.inputs.records import Record
-from engine.inputs.units import CURRENCY, UnitSystem
+from engine.inputs.units import UnitSystem
 from engine.results.blocks import (
     Axis,
     Bars,
@@ -28,6 +28,7 @@ from engine.results.blocks import (
     series,
 )
 from engine.results.wording import money, rough_money, roughly, span
+from engine.site.prices import typed_price
 
 _TABULATED = (
     "As reported with the tabulated form of AIM-2, which runs higher than the full form. "
@@ -53,10 +54,6 @@ def assumptions_table(record: Record, system: UnitSystem) -> Table:
 
     flue = record.number("used_flue_mm") or record.number("used_flue")
     terrain = chosen("terrain", "used_roughness_m", assess.ROUGHNESS_M)
-    price = record.number("used_price_per_gj")
-    heat = HEAT.shown_in(system)
-    typed = record.text(f"{heating_fuel(record)}_price").replace("/", " per ")
-    per_heat = f"{money((price or 0) * heat.in_si, 2)} per {heat.symbol}"
     fans = record.number("used_fans_l_s")
     exponent = record.number("used_n")
     pairs = [
@@ -72,7 +69,7 @@ def assumptions_table(record: Record, system: UnitSystem) -> Table:
         ),
         said("exterior_share_pct", "exterior_pct"),
         (
-            "Fans, out less in",
+            "Net exhaust by fans",
             ""
             if fans is None
             else f"{flow(fans, system)} {units.FLOW.shown_in(system).symbol}"
@@ -83,20 +80,23 @@ def assumptions_table(record: Record, system: UnitSystem) -> Table:
             f"{exponent:.2f}" + (" (assumed)" if exponent == infiltration.USUAL_EXPONENT else ""),
         ),
         said("heating_efficiency_pct", "efficiency_pct"),
-        (
-            "Fuel price",
-            ""
-            if price is None
-            else f"{CURRENCY.get()}{typed}\n({per_heat})"
-            if typed
-            else per_heat,
-        ),
+        ("Fuel price", _fuel_price(record, system)),
         said(
             "emission_factor_g_kwh", "emissions_g_kwh", *(f.name for f in EMISSION_FACTORS.values())
         ),
     ]
     table = facts("What this rests on", (pair for pair in pairs if pair[1]), narrow=True)
     return table if terrain[1] else replace(table, note=_TABULATED)
+
+
+def _fuel_price(record: Record, system: UnitSystem) -> str:
+    """As it was typed, and for a unit of heat where that is another unit."""
+    if (per_gj := record.number("used_price_per_gj")) is None:
+        return ""
+    heat, fuel = HEAT.shown_in(system), heating_fuel(record)
+    per_heat = f"{money(per_gj * heat.in_si, 2)} per {heat.symbol}"
+    typed = typed_price(record.values.get(f"{fuel}_price"), fuel)
+    return f"{typed}\n({per_heat})" if typed and typed.unit != heat.symbol else per_heat
 
 
 def assumed(record: Record, *fields: str) -> str:

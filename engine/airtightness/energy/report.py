@@ -29,12 +29,18 @@ from engine.site.fuels import FUELS
 from engine.site.heating_price import HEATING_FUELS
 
 NOT_A_RATING = "It is neither an EnerGuide rating nor a CSA F280 calculation."
+_NARROW = 0.15
 
 
 class Range(NamedTuple):
     middle: float
     low: float
     high: float
+
+    @property
+    def digits(self) -> int:
+        """Two significant digits would blur a range that bills have narrowed."""
+        return 3 if self.high - self.low < _NARROW * self.middle else 2
 
     def ends(self, show: Callable[[float], str]) -> str:
         return span(self[1:], show) if show(self.low) != show(self.high) else ""
@@ -128,16 +134,16 @@ def figures(record: Record, system: UnitSystem) -> tuple[Figure, ...]:
             return Figure(label, show(theirs), unit, "measured", "From the HOT2000 file")
         if ours is None or (saved and name == "h2k_cost"):
             return None
-        if ends := ours.ends(show):
+        if ours.low < ours.high:
+            ends = span((ours.low, ours.high), show)
             return Figure(label, show(ours.middle), unit, "estimated", f"80 % range: {ends}")
         return Figure(label, show(ours.middle), unit, "measured", "From the bills")
 
     what, cost = yearly_cost(record) or ("Energy", None)
+    energy = stored(record, "energy")
+    digits = energy.digits if energy and not saved else 3
     cards = (
-        card(
-            "Energy used", "energy_gj", stored(record, "energy"),
-            lambda gj: rounded(heat.from_si(gj), 3 if saved else 2), f"{heat.symbol} a year",
-        ),
+        card("Energy used", "energy_gj", energy, rounded_in(heat, digits), f"{heat.symbol} a year"),
         card(f"{what} cost", "h2k_cost", cost, rough_money, "a year"),
         card(
             "Design heat loss", "design_heat_loss_kw", stored(record, "design_heat_loss", "kw"),

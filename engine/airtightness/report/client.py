@@ -36,7 +36,7 @@ from engine.inputs.records import Record, result_names
 from engine.inputs.units import UnitSystem
 from engine.inputs.words import counted
 from engine.results.blocks import Block, Headline, Message, Table
-from engine.results.wording import rough_money, roughly, span
+from engine.results.wording import percent, rough_money, roughly, span
 
 REMINDER = Message(
     "Combustion safety: a tighter house can spill flue gases indoors. Test every fuel-burning "
@@ -237,7 +237,7 @@ def _energy_gist(record: Record, system: UnitSystem) -> list[str]:
         use = f"It uses about {gj.text(rounded_in(unit), f'{unit.symbol} of energy a year')}"
     part, share = next(iter(energy.loss_shares(record).items()))
     through = PART_NAMES[part].lower() if part == "air" else f"the {PART_NAMES[part].lower()}"
-    return [f"{use}, and it loses the most heat, about {100 * share:.0f} %, through {through}."]
+    return [f"{use}, and it loses the most heat, about {percent(share)}, through {through}."]
 
 
 def _leakage_cost(record: Record) -> list[str]:

@@ -42,6 +42,7 @@ from engine.results.blocks import (
     from_rows,
     series,
 )
+from engine.results.wording import percent
 
 _ACH50 = "ACH50 (lower is tighter)"
 _BARS = 32
@@ -121,7 +122,7 @@ def aging_chart(now: PresentFigure) -> Chart:
         Axis("Year", first - 1, int(years[-1]), whole=True),
         Axis("ACH50", 0, top),
         tuple(layers),
-        f"The curve adds {100 * now.curve.first_year:.0f} % in a house's first year and little "
+        f"The curve adds {percent(now.curve.first_year)} in a house's first year and little "
         "after it. Other studies find from no aging to 15 % in ten years. The band holds them all"
         + (", and the estimate's range." if now.basis == "estimated" else "."),
     )

@@ -85,8 +85,9 @@ def ranking_blocks(records: Sequence[Record], system: UnitSystem) -> list[Block]
             Column("Saving a year", right=True),
         )
         note = (
-            "The saving is that of all the measures that suit the house. Insulation, windows and "
-            "heating count only where the survey described them."
+            "The saving is that of all the suggested measures as one job, without the auditor's "
+            "own plans or changes. Insulation, windows and heating count only where the survey "
+            "described them."
         )
         blocks.append(from_rows("Most to save", heads, rows, note))
     result = f"test_settles_{scale.ending}"

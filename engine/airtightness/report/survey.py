@@ -283,7 +283,7 @@ def _energies(records: Sequence[Record], system: UnitSystem) -> Table:
 
     def ranged(header: str, stem: str, ending: str, quantity: Quantity) -> Column:
         unit, ranges = quantity.shown_in(system), (stored(r, stem, ending) for r in known)
-        texts = [one.text(rounded_in(unit)) if one else "" for one in ranges]
+        texts = [one.text(rounded_in(unit, one.digits)) if one else "" for one in ranges]
         return Column(f"{header}, {unit.symbol}", texts, right=True)
 
     columns = (

@@ -207,9 +207,10 @@ def _reached(record: Record, now: PresentFigure) -> Table:
         ("The best quarter", f"{ach50_text(figure('best_quarter'))} ACH50 or less"),
         ("The best tenth", f"{ach50_text(figure('best_tenth'))} ACH50 or less"),
     ]
-    if (share := figure("reached_pct")) is not None:
+    share, target = figure("reached_pct"), record.number("target_ach50")
+    if share is not None and target and target < now.ach50:
         reached = "under 1 %" if share < 1 else f"{min(share, 99):.0f} %"
-        pairs.append((f"Reached {record.number('target_ach50'):g} ACH50", reached))
+        pairs.append((f"Reached {target:g} ACH50", reached))
     return facts(
         "How tight retrofits left houses that leaked as much",
         pairs,

@@ -36,7 +36,7 @@ from engine.results.blocks import (
     from_rows,
     series,
 )
-from engine.results.wording import p_text
+from engine.results.wording import p_text, percent
 from engine.site.series.channel import DAY, ticks
 
 # The charts of an ARX model: its fit, its forecast, its residuals and the searches' fronts.
@@ -239,7 +239,7 @@ def accuracy_table(words: Wording, chosen: Chosen) -> Table:
             r2_text(score.r2),
             words.difference(score.rmse),
             words.difference(score.bias),
-            "" if score.coverage is None else f"{100 * score.coverage:.0f} %",
+            "" if score.coverage is None else percent(score.coverage),
         )
         for score in chosen.scores
     ]
@@ -486,7 +486,7 @@ def cautions(words: Wording, chosen: Chosen) -> list[str]:
         )
     if main.coverage is not None and main.coverage < _POOR_COVERAGE:
         said.append(
-            f"After training only {100 * main.coverage:.0f} % of readings lie in the 90 % range."
+            f"After training only {percent(main.coverage)} of readings lie in the 90 % range."
         )
     if naive and naive.rmse <= main.rmse:
         said.append("One step ahead, repeating the last reading does as well as the model.")

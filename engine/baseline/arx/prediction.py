@@ -16,6 +16,7 @@ from engine.baseline.arx.terms import Channels, Term, feedback, shifted, table
 from engine.inputs.frames import Floats
 from engine.inputs.words import listed
 from engine.learning.scoring import mean_bias, r_squared, rmse
+from engine.results.wording import percent
 
 COVERAGE = 0.9
 _ALARM_QUANTILE = 0.99
@@ -324,6 +325,6 @@ def beyond_training(model: ArxModel, grid: TimeGrid) -> list[str]:
         beyond = np.abs(values - (low + high) / 2) > (0.5 + _MARGIN) * (high - low)
         shares[name] = beyond.sum() / np.isfinite(values).sum()
     often = [
-        f"{name} ({100 * s:.0f} % of readings)" for name, s in shares.items() if s > _BEYOND_SHARE
+        f"{name} ({percent(s)} of readings)" for name, s in shares.items() if s > _BEYOND_SHARE
     ]
     return [f"Far outside the values seen in training: {listed(often)}."] if often else []

@@ -14,7 +14,7 @@ from engine.inputs.schema import Topic
 from engine.inputs.units import TEMPERATURE, Unit, UnitSystem
 from engine.inputs.words import counted, listed
 from engine.results.blocks import Block, Column, Figure, Headline, Message, Table, facts, from_rows
-from engine.results.wording import money, number, rough_money, rounded
+from engine.results.wording import money, number, percent, rough_money, rounded
 from engine.site import fields as site
 from engine.site.prices import one_of
 
@@ -285,10 +285,10 @@ def verdicts(outcome: Outcome, reported: Reported) -> Table:
     band, fit = 100 * reported.band_90, outcome.fit
 
     def against(found: str, is_within: bool, limit: float) -> str:
-        return f"{found}, {'within' if is_within else 'over'} the limit of {100 * limit:.0f} %"
+        return f"{found}, {'within' if is_within else 'over'} the limit of {percent(limit)}"
 
     share, most = reported.uncertainty, guideline14.MOST_UNCERTAINTY
-    uncertainty = f"{100 * share:.0f} % of the saving" if share <= 1 else "More than the saving"
+    uncertainty = f"{percent(share)} of the saving" if share <= 1 else "More than the saving"
     rows = [
         (
             "Verdict",

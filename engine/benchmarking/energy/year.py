@@ -8,6 +8,7 @@ from engine.inputs.dates import date_of, period_in_words
 from engine.inputs.problems import Problem, Row
 from engine.inputs.records import Record
 from engine.inputs.words import listed
+from engine.results.wording import percent
 from engine.site.billing_year import Year, year_of
 from engine.site.emissions import US_SOURCE, factors_of
 from engine.site.fuels import FUELS
@@ -123,7 +124,7 @@ def _results(values: Row, place: Place, fuels: Fuels, remarks: list[str]) -> Row
         if site and abs(site / reported - 1) > _DISAGREES:
             mix_holds = abs(site / reported - 1) <= _MIX_HOLDS
             remarks.append(
-                f"The fuels add up to {site / reported:.0%} of the reported site energy. The "
+                f"The fuels add up to {percent(site / reported)} of the reported site energy. The "
                 f"reported figure was used{'' if mix_holds else ', and the fuels were not'}."
             )
             fuels, total = (fuels, total) if mix_holds else (Fuels(), 0)

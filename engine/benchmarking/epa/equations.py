@@ -17,6 +17,7 @@ from engine.inputs.problems import Row
 from engine.inputs.records import Record
 from engine.inputs.units import FOOT_M
 from engine.inputs.words import listed
+from engine.results.wording import percent
 from engine.site.fuels import KWH_PER_KBTU
 
 
@@ -57,7 +58,7 @@ class Inputs:
     def share(self, name: str, usual: float) -> float:
         pct = self._record.number(f"{name}_pct")
         if pct is None:
-            self.assumed[f"{BUILDING[f'{name}_pct'].label.lower()} {usual:.0%}"] = None
+            self.assumed[f"{BUILDING[f'{name}_pct'].label.lower()} {percent(usual)}"] = None
         return usual if pct is None else pct / 100
 
     def flag(self, name: str) -> float:

@@ -41,7 +41,7 @@ from engine.results.blocks import (
     from_rows,
     series,
 )
-from engine.results.wording import rough_money, rounded, span
+from engine.results.wording import percent, rough_money, rounded, span
 from engine.site.fields import OPENING_HOURS
 from engine.site.fuels import FUELS
 
@@ -105,7 +105,7 @@ def spaces_blocks(record: Record, units: Units) -> list[Block]:
     listed_m2 = sum(Record(row).number("area_m2") or 0 for row in rows)
     share = listed_m2 / (record.number("floor_area_m2") or listed_m2 or 1)
     differs = listed_m2 and abs(share - 1) > _SPACES_AGREE
-    note = f"The spaces make up {100 * share:.0f} % of the floor area." if differs else ""
+    note = f"The spaces make up {percent(share)} of the floor area." if differs else ""
     return [Table("Spaces", tuple(columns), note)] if columns else []
 
 

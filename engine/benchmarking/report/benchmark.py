@@ -224,7 +224,7 @@ def _drivers(record: Record, model: BenchmarkModel) -> list[Table]:
     ]
     unknown = [label.lower() for label in USE_INPUTS if label not in given]
     note = f"Taken as usual for such a building: {listed(unknown)}." if unknown else ""
-    heads = ("For this building's", Column("The peers' use moves by", right=True))
+    heads = ("For this building's", Column("Change in use", right=True))
     return [from_rows("How the peers were adjusted", heads, rows, note, narrow=True)]
 
 

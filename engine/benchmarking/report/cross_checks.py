@@ -8,7 +8,7 @@ from engine.benchmarking.shanghai import USUAL_ERROR
 from engine.benchmarking.wording import Units
 from engine.inputs.records import Record
 from engine.results.blocks import Block, Column, Figure, Headline, Message, Table, facts
-from engine.results.wording import rounded, span
+from engine.results.wording import percent, rounded, span
 from engine.site.places import place_of
 
 _MAINLY = 0.5
@@ -33,7 +33,7 @@ def predicted_blocks(record: Record, units: Units) -> list[Block]:
         shares = heating, cooling, max(1 - heating - cooling, 0)
         columns = (
             Column("End use", ["Heating", "Cooling", "Everything else"]),
-            Column("Share", [f"{100 * share:.0f} %" for share in shares], right=True),
+            Column("Share", [percent(share) for share in shares], right=True),
             Column(symbol, [units.eui(predicted * share) for share in shares], right=True),
         )
         note = (
@@ -75,7 +75,9 @@ def epa_blocks(record: Record, units: Units) -> list[Block]:
     if assumed := record.text("epa_assumed"):
         rows.append(("Assumed", assumed))
     limits = "The whole building is scored as its main use, and EPA's rules on who may be scored "
-    limits += f"are not applied. Among its own buildings, the equation explains {equation.r2:.0%} "
+    limits += (
+        f"are not applied. Among its own buildings, the equation explains {percent(equation.r2)} "
+    )
     limits += "of the differences."
     if name == "office":
         limits += " EPA added a heating term for offices in 2019."

@@ -34,7 +34,7 @@ from engine.results.blocks import (
     from_rows,
     series,
 )
-from engine.results.wording import money, number, rough_money, rounded
+from engine.results.wording import money, number, percent, rough_money, rounded
 from engine.site import bill_history
 from engine.site.bill_history import Months, Oddity, Outlier, load_factor, month_span, peak_kw
 from engine.site.change_point import ChangePoint
@@ -237,7 +237,7 @@ def _factors_table(record: Record) -> list[Block]:
     )  # fmt: skip
     note = f"Factors: {record.text('factors')}."
     if any(row[2] is None for row in rows):
-        note += " Enter the grid's emission factor to see the emissions."
+        note += " No emissions are given without the grid's emission factor."
     columns = _filled(from_rows("", heads, rows).columns)
     return [Table("Source energy and emissions", columns, note)] if rows else []
 
@@ -380,7 +380,7 @@ def _on_demand(history: _History) -> str:
         return said
     return (
         f"{said} The load factor, which is the average load as a share of a bill's peak, is "
-        f"{100 * factor:.0f} %."
+        f"{percent(factor)}."
     )
 
 
@@ -511,9 +511,7 @@ def _weather_charts(history: _History) -> list[Block]:
         corners = np.array(model.corners_c)
         along, outdoor = (series(map(degrees.from_si, c)) for c in (corners, split["outdoor_c"]))
         parts = {"base": "base load", "heating": "heating", "cooling": "cooling"}
-        shares = [
-            f"{parts[name]} {100 * s:.0f} %" for name, s in split["shares"].items() if s > 0.005
-        ]
+        shares = [f"{parts[name]} {percent(s)}" for name, s in split["shares"].items() if s > 0.005]
         year = f" of {period_in_words(*split['year'])}" if "year" in split else ""
         weather = f" Weather: {split['weather']}." if "weather" in split else ""
         charts.append(

@@ -112,7 +112,7 @@ def _finding(finding: Finding, diagnosis: Diagnosis) -> Table:
         pairs.append(("It showed for", f"{rounded(finding.hours, 2, 1)} hours"))
     if finding.probability is not None:
         where = "on the model's held-out days" if diagnosis.own_model else "in simulated buildings"
-        pairs.append(("Probability", f"{wording.percent(finding.probability)}, {where}"))
+        pairs.append(("Probability", f"{wording.chance_text(finding.probability)}, {where}"))
     if finding.severity and not finding.equipment:
         pairs.append(("Severity", _severity(finding, diagnosis)))
     pairs += _worth(finding, diagnosis)
@@ -129,7 +129,7 @@ def _severity(finding: Finding, diagnosis: Diagnosis) -> str:
         bounds = (f"up to {low}", f"over {low} and up to {medium}", f"over {medium}")
         text += f": {bounds[SEVERITIES.index(finding.severity)]} {scale.unit}"
     if finding.severity_probability is not None:
-        text += f" (chance {wording.percent(finding.severity_probability)})"
+        text += f" (chance {wording.chance_text(finding.severity_probability)})"
     return text
 
 

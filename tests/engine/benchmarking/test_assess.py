@@ -51,7 +51,7 @@ def test_a_bad_fuel_stops_the_total(building):
 def test_a_reported_eui_wins_over_fuels_that_fall_short_of_it(building):
     found = building(electricity_kwh=5e5, reported_site_eui_kwh_m2=250.0)
     assert (found.number("site_eui_kwh_m2"), found.text("ranked_by")) == (250, "site")
-    assert "40% of the reported" in found.text("remarks")
+    assert "40 % of the reported" in found.text("remarks")
 
 
 @pytest.mark.parametrize("use", [code for code, use in USES.items() if use.survey_type][::4])

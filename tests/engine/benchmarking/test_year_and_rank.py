@@ -61,7 +61,7 @@ TOTALS, REPORTED = "Yearly totals", "As reported"
         ({"gas_kwh": 5e3} | reported(51.3), {"site_eui_kwh_m2": 50}, ""),
         ({"gas_kwh": 5e3} | reported(51.5), {"site_eui_kwh_m2": 51.5}, ""),
         (FUELS | reported(315.0), {"source_eui_kwh_m2": 514.5}, ""),
-        (FUELS | reported(316.0), {"gas_year_kwh": 20_000}, "95% of the reported"),
+        (FUELS | reported(316.0), {"gas_year_kwh": 20_000}, "95 % of the reported"),
         (FUELS | reported(352.0), {"gas_year_kwh": 20_000}, "figure was used."),
         (FUELS | reported(354.0), {"gas_year_kwh": None, "site_kwh": 35_400}, "fuels were not"),
         (reported(300.0, reported_site_kwh=30_012.0), {"site_eui_kwh_m2": 300.12}, ""),

@@ -19,8 +19,9 @@ from engine.inputs.units import UnitSystem
 from engine.job import Job
 from engine.readers.delimited import read_delimited
 from engine.readers.importing import import_file
-from engine.results.blocks import Column, Table
+from engine.results.blocks import Column, Message, Report, Section, Table
 from engine.results.rendering import to_csv
+from engine.results.to_pdf import to_pdf
 
 MARKUP = '#panic("x") <b>$5 *é* \\'
 
@@ -118,3 +119,10 @@ def test_a_survey_with_no_answers_still_prints(houses):
 def test_too_many_houses_for_a_pdf_are_refused(house):
     with pytest.raises(InputError, match="workbook instead"):
         pdf_of(job_of(*[house()] * (MOST_HOUSES_IN_A_PDF + 1)))
+
+
+@pytest.mark.parametrize(("paragraphs", "pages"), [(2, 1), (25, 2)])
+def test_a_site_starts_a_new_page_unless_the_last_has_hardly_begun(paragraphs, pages):
+    first = Section("First", [Message("A line.")] * paragraphs)
+    report = Report("Report", [first, Section("Second", [Message("A line.")], new_page=True)])
+    assert len(pypdf.PdfReader(io.BytesIO(to_pdf(report))).pages) == pages

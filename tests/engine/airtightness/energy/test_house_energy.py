@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
+from engine.airtightness.cost.report import cost_blocks
 from engine.airtightness.energy.measures import loads, measures
-from engine.airtightness.energy.report import yearly_cost
+from engine.airtightness.energy.report import figures, yearly_cost
 from engine.airtightness.model import bundled_model
 from engine.airtightness.report import client
 from engine.inputs.units import UnitSystem
@@ -16,6 +17,7 @@ BUNGALOW = {
 }  # fmt: skip
 DEEP = {"post_ach50": 3.0, "post_ceiling_rsi": 10.0, "post_wall_rsi": 4.0}
 KWH = 1000 / 3.6
+RESTS_ON = "What this rests on"
 
 
 def total(record):
@@ -72,6 +74,28 @@ def test_a_bill_rescales_the_energy_and_the_savings(houses):
     assert billed.number("design_heat_loss_kw") == usual.number("design_heat_loss_kw")
     assert monthly.number("energy_gj") == usual.number("energy_gj")
     assert "twelve months" in monthly.remarks[0]
+
+
+@pytest.mark.parametrize("electricity_kwh", [None, 9000.0])
+def test_only_energy_that_was_all_billed_is_shown_as_measured(house, electricity_kwh):
+    record = house(**BUNGALOW, gas_kwh=112 * KWH, electricity_kwh=electricity_kwh)
+    card = figures(record, UnitSystem.SI)[0]
+    if electricity_kwh:
+        assert (card.value, card.basis) == ("144", "measured")
+    else:
+        low, high = map(float, card.detail.removeprefix("80 % range: ").split(" to "))
+        assert (low < float(card.value) < high, card.basis) == (True, "estimated")
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"), [("9/GJ", "$9.00 per GJ"), ("0.4/m³", "$0.40 per m³\n($10.41 per GJ)")]
+)
+def test_the_price_of_the_leaks_is_written_once_as_money(house, typed, shown):
+    record = house(**BUNGALOW | {"gas_price": typed})
+    (basis,) = (
+        b for b in cost_blocks(record, UnitSystem.SI) if getattr(b, "title", "") == RESTS_ON
+    )
+    assert dict(basis.rows())["Fuel price"] == shown
 
 
 def test_a_bungalow_is_told_to_seal_first_and_warned_of_its_flue(house):
