@@ -46,7 +46,6 @@ class Assessed:
 class Analysis:
     name: str
     title: str
-    report_title: str
     schema: Schema
     method_version: int
     """Raise it in a release that gives other figures for the same entries and model. A job that

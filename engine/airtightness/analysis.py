@@ -20,7 +20,6 @@ def _survey(found: Assessed) -> Survey:
 ANALYSIS = Analysis(
     name=airtightness.SUBJECT,
     title="Airtightness",
-    report_title="Airtightness report",
     schema=HOUSE,
     method_version=2,
     calculate=lambda records, progress, model: calculated(records, progress, model_of(model)),

@@ -10,7 +10,6 @@ from engine.baseline.report.tables import summary_table
 ANALYSIS = Analysis(
     name=baseline.SUBJECT,
     title="Baseline & savings",
-    report_title="Baseline and savings report",
     schema=METER,
     method_version=3,
     calculate=lambda records, progress, model: calculated(records, progress),

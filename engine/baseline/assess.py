@@ -35,7 +35,8 @@ from engine.results.pending import one_by_one
 from engine.results.wording import percent
 from engine.site import fields as site
 from engine.site.billing_year import year_of
-from engine.site.ledger import Meter, ledger_of
+from engine.site.ledger import ledger_of
+from engine.site.meters import Meter
 from engine.site.places import place_of
 from engine.site.series.channel import ticks
 from engine.site.series.fields import SERIES_FIELDS

@@ -27,7 +27,8 @@ from engine.inputs.words import counted, listed
 from engine.site import fields as site
 from engine.site.bills import bills_cell, bills_in, unit_named
 from engine.site.fuels import FUELS, kwh_per_unit
-from engine.site.ledger import Meter, Period, ledger
+from engine.site.ledger import ledger
+from engine.site.meters import Meter, Period
 from engine.site.places import place_of
 from engine.site.series.channel import DAY, Channel
 from engine.site.series.fields import EXCLUDED, TIMEZONE, periods_in

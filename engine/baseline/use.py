@@ -17,7 +17,7 @@ from engine.site import change_point
 from engine.site.bills import kwh_in_unit
 from engine.site.change_point import row_means
 from engine.site.days import day_numbers
-from engine.site.ledger import Meter
+from engine.site.meters import Meter
 from engine.site.places import place_of
 from engine.site.series.channel import DAY, HOUR, Channel, on_the_clock, ticks
 from engine.site.series.quality import quality_of

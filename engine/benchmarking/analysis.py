@@ -46,7 +46,6 @@ def _measures(record: Record, system: UnitSystem) -> list[Measure]:
 ANALYSIS = Analysis(
     name=benchmarking.SUBJECT,
     title="Benchmarking",
-    report_title="Energy benchmark",
     schema=BUILDING,
     method_version=3,
     calculate=lambda records, progress, model: calculated(records, progress, model_of(model)),

@@ -31,7 +31,6 @@ def _cards(model: Model) -> dict[str, Card]:
 ANALYSIS = Analysis(
     name=faults.SUBJECT,
     title="Fault diagnosis",
-    report_title="Fault diagnosis report",
     schema=BUILDING,
     method_version=2,
     calculate=_calculate,

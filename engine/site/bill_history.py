@@ -11,17 +11,8 @@ from engine.inputs.dates import date_of, day_of
 from engine.site.billing_year import year_before
 from engine.site.bills import REGISTER
 from engine.site.fuels import FUELS, kwh_per_unit
-from engine.site.ledger import (
-    YEAR_DAYS,
-    Ledger,
-    Meter,
-    Period,
-    Span,
-    billed_kwh,
-    by_day,
-    gaps,
-    within,
-)
+from engine.site.ledger import Ledger
+from engine.site.meters import YEAR_DAYS, Meter, Period, Span, billed_kwh, by_day, gaps, within
 
 _HOURS_A_DAY = 24
 

@@ -7,11 +7,11 @@ from itertools import pairwise
 
 from engine.inputs.dates import date_of, day_of, period_in_words
 from engine.inputs.words import counted, listed
+from engine.site.bill_screening import MINOR_METER
 from engine.site.fuels import FUELS
-from engine.site.ledger import (
-    MINOR_METER,
+from engine.site.ledger import Ledger
+from engine.site.meters import (
     YEAR_DAYS,
-    Ledger,
     Meter,
     Period,
     Span,

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.site.bill_history import peak_kw
-from engine.site.ledger import YEAR_DAYS, Meter, Period
+from engine.site.meters import YEAR_DAYS, Meter, Period
 
 _MONTH_DAYS = YEAR_DAYS / 12
 _FEWEST_BILLS = 9

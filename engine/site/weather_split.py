@@ -14,7 +14,7 @@ from engine.inputs.frames import Flags, Floats
 from engine.inputs.problems import InputError, Row
 from engine.site import change_point
 from engine.site.change_point import ChangePoint, Observed
-from engine.site.ledger import YEAR_DAYS
+from engine.site.meters import YEAR_DAYS
 from engine.site.weather import BillWeather, Spans, normal_weather, weather_of_bills
 
 FEWEST_BILLS = 9
@@ -26,7 +26,7 @@ _NARROWEST_K = 8
 
 
 class Billed(Protocol):
-    """As `engine.site.ledger.Period` is, with days numbered from 1970-01-01."""
+    """As `engine.site.meters.Period` is, with days numbered from 1970-01-01."""
 
     @property
     def start(self) -> int: ...

@@ -29,7 +29,8 @@ from engine.inputs.words import counted
 from engine.readers.bills import pasted_bills
 from engine.site.billing_year import year_of
 from engine.site.bills import BILL, Bill, bills_cell, bills_in, with_plain_amount
-from engine.site.ledger import Meter, Span, ledger
+from engine.site.ledger import ledger
+from engine.site.meters import Meter, Span
 from gui import theme
 from gui.widgets.labels import Text, tooltip
 from gui.widgets.parts import CellEditor, fit_to_screen, open_dialog

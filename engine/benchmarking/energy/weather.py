@@ -11,7 +11,7 @@ from engine.inputs.records import Record
 from engine.learning.scoring import cv_rmse
 from engine.site import change_point
 from engine.site.billing_year import Year
-from engine.site.ledger import YEAR_DAYS, Meter, Span, within
+from engine.site.meters import YEAR_DAYS, Meter, Span, within
 from engine.site.weather import daily_temperatures_c
 from engine.site.weather_split import MeterYear, WeatherSplit, meter_year, weather_splits
 

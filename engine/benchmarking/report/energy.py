@@ -39,7 +39,8 @@ from engine.site import bill_history
 from engine.site.bill_history import Months, Oddity, Outlier, load_factor, month_span, peak_kw
 from engine.site.change_point import ChangePoint
 from engine.site.fuels import FUELS
-from engine.site.ledger import YEAR_DAYS, Ledger, Span, day_number, ledger_of
+from engine.site.ledger import Ledger, ledger_of
+from engine.site.meters import YEAR_DAYS, Span, day_number
 from engine.site.prices import Price, demand_price_of, prices_of
 
 _MOST_FUELS = 3

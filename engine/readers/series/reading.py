@@ -1,7 +1,7 @@
 """Any meter, logger, trend or weather file as readings."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
@@ -23,8 +23,6 @@ from engine.site.fuels import FUELS
 from engine.site.series.channel import DAY, Clock, Source, Track, check_count, ticks, times_at
 from engine.site.series.clocks import usual_step, zone_like
 from engine.site.series.fields import zone_of
-from engine.site.series.joining import join
-from engine.site.series.readings import Readings
 from engine.site.series.units import is_metered
 
 
@@ -67,13 +65,6 @@ def green_button_source(path: Path) -> Source:
         if meter.starts
     )
     return Source(path.name, tuple(tracks), tuple(feed.notes))
-
-
-def read_series(
-    paths: Sequence[Path], timezone: str | None = None, units: Mapping[str, str] | None = None
-) -> Readings:
-    """With nobody to ask: whatever is ambiguous is refused by name."""
-    return join([read_source(path) for path in paths], timezone or "", units or {})
 
 
 def read_source(path: Path, answers: SeriesAnswers | None = None) -> Source:

@@ -12,7 +12,8 @@ from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
 from engine.results.blocks import Chart, Message, Table
 from engine.site.bills import Bill, bills_cell
-from engine.site.ledger import day_number, ledger
+from engine.site.ledger import ledger
+from engine.site.meters import day_number
 from engine.site.places import place_of
 from engine.site.weather import daily_temperatures_c, record_of
 

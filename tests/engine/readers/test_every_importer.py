@@ -15,7 +15,7 @@ from engine.inputs.schema import to_rows
 from engine.learning.study import study_of
 from engine.readers.bills import read_bills
 from engine.readers.series.moments import read_moment
-from engine.readers.series.reading import read_series
+from tests.series_files import read_series
 
 READS = [dt.date(2023, month, 12 + month * 7 % 5) for month in range(1, 6)]
 HOURS = [dt.datetime(2024, 3, 12, 18) + dt.timedelta(hours=hour) for hour in range(36)]

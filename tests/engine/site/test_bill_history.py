@@ -10,7 +10,8 @@ from engine.site.bill_history import (
     year_before_kwh,
 )
 from engine.site.bills import Bill, bills_cell
-from engine.site.ledger import day_number, ledger
+from engine.site.ledger import ledger
+from engine.site.meters import day_number
 from engine.site.prices import demand_price_of, prices_of
 
 KWH = (9100, 8400, 8000, 7300, 7900, 9600, 11200, 11000, 9300, 7700, 8100, 9000)

@@ -14,7 +14,8 @@ from engine.readers.bills import BillsRead
 from engine.site.billing_year import year_of
 from engine.site.bills import BILL, Bill, bills_in
 from engine.site.fuels import fuels_named, kwh_per_unit
-from engine.site.ledger import day_number, ledger
+from engine.site.ledger import ledger
+from engine.site.meters import day_number
 
 DAYS = (31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
 HEATING = (300, 280, 200, 100, 40, 10, 10, 10, 30, 100, 200, 280)

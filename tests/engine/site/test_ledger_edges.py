@@ -11,7 +11,8 @@ import pytest
 from engine.inputs.problems import Problem
 from engine.site.billing_year import year_before, year_of
 from engine.site.bills import Bill
-from engine.site.ledger import by_day, day_number, gaps, joined, ledger, overlaps, within
+from engine.site.ledger import ledger
+from engine.site.meters import by_day, day_number, gaps, joined, overlaps, within
 
 ZERO = day_number("2021-01-01")
 BAD = Problem("x", "no.")

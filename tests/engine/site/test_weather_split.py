@@ -4,7 +4,7 @@ import pytest
 from engine.inputs.problems import InputError
 from engine.site import weather_split as module
 from engine.site.bills import Bill
-from engine.site.ledger import Period
+from engine.site.meters import Period
 from engine.site.weather_split import weather_split
 
 YEAR_C = [-5.0, -3, 2, 8, 14, 16, 22, 24, 17, 10, 4, 0]

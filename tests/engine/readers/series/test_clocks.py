@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.readers.series.reading import read_series
 from engine.site.series.joining import ZoneNeeded
+from tests.series_files import read_series
 
 TORONTO = "America/Toronto"
 CHANGES = [

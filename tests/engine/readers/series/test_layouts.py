@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from engine.inputs.problems import InputError
 from engine.readers.series.questions import Question
-from engine.readers.series.reading import read_series
 from engine.reporting.tidy import overview
+from tests.series_files import read_series
 
 TIMES = pd.date_range("2024-01-13", periods=48, freq="h")
 SLIPS = ["", ",", "\n", ";", '"', "9", "99999", "-", ":", " ", "x", "1e400", "\n,,,\n", "/"]

@@ -14,11 +14,12 @@ from engine import api
 from engine.api.readings import SeriesOptions
 from engine.api.readings import read as read_files
 from engine.inputs.problems import InputError
-from engine.readers.series.reading import read_series, read_source
+from engine.readers.series.reading import read_source
 from engine.site.series.channel import Source, Track, ticks
 from engine.site.series.joining import join
 from engine.site.series.roles import direction_of, distinct_meters, fuel_of, main_meters
 from engine.site.series.stored import attach, readings_in
+from tests.series_files import read_series
 
 USE = [3.0, 1.0, 4.0, 1.5, 5.0, 9.0, 2.0, 6.0]
 HOURS = ",".join(f"HE{hour}" for hour in range(1, 25))

@@ -7,7 +7,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from engine.readers.series.reading import read_series
+from tests.series_files import read_series
 
 METER = """Time,=Main (kW),Outdoor (°F)
 2024-11-03 00:30,4,50
