@@ -1,3 +1,3 @@
 """Wattwalk's calculations, files and reports. Imports no Qt."""
 
-__version__ = "0.3.0"
+__version__ = "0.3.1"
