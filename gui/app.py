@@ -13,7 +13,7 @@ import resources
 from engine.learning import startup
 from gui.main_window import MainWindow
 
-_TURN_S = 0.001
+_TURN_S = 0.0002
 """How long background work may keep the interpreter from the window, which needs it many times
 over for one picture."""
 

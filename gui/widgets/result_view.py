@@ -3,7 +3,7 @@
 import html
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QPalette, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
@@ -228,7 +228,7 @@ class ResultView(QScrollArea):
     def _arrange(self) -> None:
         kinds = [is_chart for _, row in self._shape for is_chart in row]
         self._charts += [_ChartPanel(self._worker) for _ in range(sum(kinds) - len(self._charts))]
-        self._labels += [_label() for _ in range(kinds.count(False) - len(self._labels))]
+        self._labels += [_BlockLabel() for _ in range(kinds.count(False) - len(self._labels))]
         for widget in (*self._charts, *self._labels):
             self._grid.removeWidget(widget)
         charts, labels = iter(self._charts), iter(self._labels)
@@ -246,10 +246,19 @@ _SHARES_THE_WIDTH = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.P
 _SHARES_THE_WIDTH.setHeightForWidth(True)
 
 
-def _label() -> QLabel:
-    label = QLabel()
-    label.setTextFormat(Qt.TextFormat.RichText)
-    label.setWordWrap(True)
-    label.setAlignment(Qt.AlignmentFlag.AlignTop)
-    label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    return label
+class _BlockLabel(QLabel):
+    """The layout gives it its width, and asks for its height at that width. Qt's own hints would
+    set the text several times more, in search of a pleasing shape."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.RichText)
+        self.setWordWrap(True)
+        self.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, 0)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, 0)
