@@ -27,7 +27,8 @@ if TYPE_CHECKING:
     from _typeshed import DataclassInstance
 
 _TEXTS = [f for f in (*details.CLIENT, *details.FIRM) if f.name not in ("logo", "paper")]
-OUTPUTS = (".xlsx", ".csv", ".pdf", ".docx")
+PRINTED = (".pdf", ".docx")
+OUTPUTS = (".xlsx", ".csv", *PRINTED)
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 Options = argparse.Namespace
 T = TypeVar("T", bound="DataclassInstance")
@@ -168,7 +169,7 @@ def write_job(job: Job, options: Options) -> None:
 
 
 def _rendered(job: Job, ending: str) -> bytes:
-    if ending not in (".pdf", ".docx"):
+    if ending not in PRINTED:
         return reporting.render(job, ending)
     draft = reporting.draft(job)
     say(*reporting.warnings(draft, ending))

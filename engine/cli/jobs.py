@@ -1,9 +1,11 @@
 """The `report` and `template` commands."""
 
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 
 from engine import audit
+from engine.airtightness import SUBJECT as HOUSES
 from engine.cli import common
 from engine.cli.common import Commands, Options
 from engine.files import write_file
@@ -41,6 +43,9 @@ def _report(options: Options) -> None:
         job = audit.with_only(job, options.subject)
     elif len(asked) > 1 and (not options.output or options.output.suffix.lower() == ".csv"):
         common.say(f"CSV holds {asked[0]} only. Use --subject for {listed(asked[1:], 'or')}.")
+    if job.of_kind("house") and options.output and options.output.suffix.lower() in common.PRINTED:
+        with audit.loading(HOUSES, job.models.get(HOUSES)):
+            import_module("engine.results.charts")  # it takes as long as their models do
     common.write_job(job, options)
 
 
