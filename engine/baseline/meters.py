@@ -5,7 +5,13 @@ from engine.inputs.problems import Row, with_cells
 from engine.site.ledger import ledger_of
 from engine.site.series.channel import Channel
 from engine.site.series.readings import Readings
-from engine.site.series.roles import distinct_meters, fuel_of, main_meters, outdoor_airs
+from engine.site.series.roles import (
+    distinct_meters,
+    fuel_of,
+    main_meters,
+    may_be_a_meter,
+    outdoor_airs,
+)
 
 
 def of_channel(channel: Channel) -> Row:
@@ -29,8 +35,8 @@ def meters_of(values: Row, readings: Readings | None) -> list[Row]:
 
 
 def _channels(readings: Readings) -> list[Channel]:
-    """The meters of energy used or, where there is none, the channels without a unit."""
+    """The meters of energy used or, where there is none, the channels that may be one."""
     amounts = distinct_meters(readings)
     airs, main = outdoor_airs(readings), main_meters(readings)
-    found = amounts or [one for one in readings if not one.unit and one.name not in airs]
+    found = amounts or [one for one in readings if may_be_a_meter(one) and one.name not in airs]
     return sorted(found, key=lambda channel: channel.name not in main)

@@ -44,9 +44,7 @@ from engine.site.weather import daily_temperatures_c
 if TYPE_CHECKING:
     from engine.faults.model import FaultModel
 
-_NOTHING_TO_CHECK = (
-    "No channel is chosen for the main meter (total_kwh), and there are no trends to examine."
-)
+_NOTHING_TO_CHECK = "No channel is chosen for the main meter, and there are no trends to examine."
 _A_NORMAL_YEAR = day_of(dt.date(2101, 1, 1))
 """No record reaches it, so its weather is the place's normal year."""
 

@@ -25,7 +25,7 @@ from engine.site.series.readings import ZONE_WANTED, Readings
 _SUGGESTED = (
     "The healthy period is only a suggestion: a fault that was there from the start is not seen."
 )
-_NO_OUTDOOR = "No channel is chosen for the outdoor temperature (outdoor_c)."
+_NO_OUTDOOR = "No channel is chosen for the outdoor temperature."
 _ENOUGH_DAYS = 35  # six weeks, less their holidays and gaps
 
 

@@ -33,6 +33,10 @@ _NOT_OUTDOOR_AIR = re.compile(
     r"\b(dew|wet|t?max|t?min|set ?point|humid|rh\b|enthalpy|damper|flow|cfm|fan|light|indoor|zone"
     r"|room|space|supply|return|mixed|water|c?hw|coil|wall)"
 )
+_CONTROL_POINT = re.compile(
+    r"\b(valve|vlv|damper|status|state|command|cmd|position|speed|set ?point|temp(erature)?"
+    r"|pressure|humidity|rh|co2|mode|alarm)\b"
+)
 _WHOLE = "total|mains?|whole|incoming|utility"
 _ANY_METER = "meter|building|site|electric(ity|al)?|use|usage|consumption|demand|load"
 _MAIN = (
@@ -71,6 +75,11 @@ def spoken(channel: Channel) -> str:
 def may_be_outdoor_air(channel: Channel) -> bool:
     suits = channel.is_temperature or not channel.unit
     return suits and not _NOT_OUTDOOR_AIR.search(spoken(channel))
+
+
+def may_be_a_meter(channel: Channel) -> bool:
+    """It has no unit, and is not named as a point of a control system."""
+    return not channel.unit and not _CONTROL_POINT.search(spoken(channel))
 
 
 def outdoor_airs(readings: Readings) -> list[str]:

@@ -61,3 +61,8 @@ def test_both_tabs_find_the_same_main_meter_and_outdoor_air(units, meter, air):
     faults = guess_channels(readings(units))
     assert (faults.get("total_kwh"), faults.get("outdoor_c")) == (meter, air)
     assert meter in (None, meters_of({}, readings(units))[0]["target"])
+
+
+def test_points_of_a_control_system_are_not_offered_as_meters():
+    units = dict.fromkeys(["AHU-1 Cooling Valve", "SF Status", "Pulses", "OA damper"], "")
+    assert [meter["target"] for meter in meters_of({}, readings(units))] == ["Pulses"]
