@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 from engine import apart, reporting
 from engine.readers.opening import read_grids
 from engine.results.blocks import Headline
+from gui import folders
 from gui.help import Manual
 from gui.job_files import EXAMPLE
 from gui.main_window import MainWindow
@@ -23,6 +24,7 @@ from gui.report.dialog import ReportDialog
 def self_test(start: Callable[[], MainWindow], folder: Path) -> int:
     """The outcome goes to `self-test.txt` in the folder, since a window has no console."""
     folder.mkdir(parents=True, exist_ok=True)
+    folders.keep_in(folder / "settings")
     window, faults = start(), list[BaseException]()
     window.worker.failed.connect(faults.append)
     sys.excepthook = lambda _, error, __: faults.append(error)

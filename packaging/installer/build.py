@@ -28,10 +28,11 @@ BUILD, DIST = (HERE.parents[1] / name for name in ("build", "dist"))
 NAME = f"Wattwalk-{engine.__version__}-{platform.system().lower()}-{platform.machine().lower()}"
 LOGO = resources.ROOT / "icons" / "wattwalk.svg"
 MOST_MEGABYTES = 400 if sys.platform == "win32" else 480
-_COMMANDS = (  # between them, every library that is imported late
+_COMMANDS = (  # between them, every library that is imported late, and the pool of processes
     "template -o blank.xlsx",
     "train airtightness tests.csv -o houses.wwmodel --report study.pdf",
     "airtightness tests.csv --model houses.wwmodel -o houses.xlsx",
+    "airtightness tests.csv -o houses.csv --each each",
     "train benchmarking buildings.csv -o buildings.wwmodel",
     "train faults faults.csv -o faults.wwmodel --also all",
     "arx office.csv --target zone_c --train-end 2024-06-24 --method nsga2 -o arx.csv",

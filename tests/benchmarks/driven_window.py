@@ -7,7 +7,7 @@ import time
 from itertools import pairwise
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QSettings, QTimer
+from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QTabWidget
 
@@ -22,9 +22,7 @@ class Driven:
         if sys.platform == "linux" and not os.environ.get("DISPLAY"):
             os.environ["QT_QPA_PLATFORM"] = "offscreen"
         self._own = tempfile.TemporaryDirectory()
-        QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, self._own.name)
-        folders.own_folder = lambda: Path(self._own.name)
+        folders.keep_in(Path(self._own.name))
         startup.tune()
         self.window, self._gaps, self._faults = app.start(QApplication([])), [], []
         self.window.resize(1366, 730)

@@ -1,7 +1,5 @@
-from pathlib import Path
-
 import pytest
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QMessageBox
 
 from engine.inputs.units import CURRENCY
@@ -90,10 +88,7 @@ class Auditor:
 
 @pytest.fixture
 def auditor(qapp, qtbot, tmp_path_factory, monkeypatch):
-    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-    settings = str(tmp_path_factory.mktemp("settings"))
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, settings)
-    monkeypatch.setattr(folders, "own_folder", lambda: Path(settings))
+    folders.keep_in(tmp_path_factory.mktemp("settings"))
     window = app.start(qapp)
     window.resize(1366, 730)
     window.begin("house")

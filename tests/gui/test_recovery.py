@@ -14,7 +14,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from gui import app, folders
 
-folders.own_folder = lambda: Path(sys.argv[1])
+folders.keep_in(Path(sys.argv[1]))
 application = QApplication([])
 window = app.start(application)
 window.files.open(Path(sys.argv[2]))
