@@ -45,7 +45,7 @@ def page() -> str:
     lines = [
         "# Columns",
         "",
-        "Written by `packaging/column_docs.py` from the field declarations. A header may be the",
+        "This page lists every column that Wattwalk reads and writes. A header may be the",
         "name, the label or a common spelling in English or French. A category may be its code or",
         "its label. The fields in bold are enough for a first answer.",
         *_section(
