@@ -183,6 +183,8 @@
   if index > 0 and opens { pagebreak(weak: true) } else if index > 0 and section.page { fresh-page }
   if opens { heading(section.chapter) }
   heading(level: if section.chapter == "" { 1 } else { 2 }, section.title)
+  // The section's own heading, and the next, count as subheadings here.
+  let kinds = ("Subheading", ..section.rows.map(row => row.blocks.first().kind), "Subheading")
   for (at, row) in section.rows.enumerate() {
     let body = if row.half {
       let short = row.blocks.all(it => it.at("cells", default: ()).len() < 90)
@@ -192,7 +194,7 @@
     } else { render(row.blocks.first()) }
     // The signature does not stand alone on a page, nor a heading with just its opening sentence.
     let last = index + 1 == report.sections.len() and at + 1 == section.rows.len()
-    let leads = at == 0 and section.rows.len() > 1 and row.blocks.first().kind == "Message"
+    let leads = kinds.at(at) == "Subheading" and kinds.at(at + 1) == "Message" and kinds.at(at + 2) != "Subheading"
     let sticks = leads or (last and row.blocks.all(it => it.kind != "Table"))
     if sticks { block(sticky: true, width: 100%, body) } else { body }
   }
