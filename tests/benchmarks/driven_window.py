@@ -77,6 +77,7 @@ class Driven:
 
     def answer_with(self, path):
         QFileDialog.getOpenFileName = QFileDialog.getSaveFileName = lambda *_: (str(path), "")
+        QFileDialog.getExistingDirectory = lambda *_: str(path)
 
     def drop(self, *paths):
         self.do(lambda: self.window.open_paths(paths))
@@ -106,8 +107,8 @@ class Driven:
         self.do(dialog.train.click)
         assert dialog.outcome
 
-    def report(self):
-        """Of the whole job."""
+    def report(self, button=""):
+        """Of the whole job. `button` is then pressed: `word` or `each`."""
         from gui.report.dialog import ReportDialog
 
         def ask():
@@ -115,7 +116,14 @@ class Driven:
             self.window.findChildren(ReportDialog)[-1].whole_job.setChecked(True)
 
         self.do(ask)
-        assert self.window.findChildren(ReportDialog)[-1].pdf
+        dialog = self.window.findChildren(ReportDialog)[-1]
+        assert dialog.pdf
+        if button:
+            self.answer_with(
+                saved := Path(self._own.name, "report.docx" if button == "word" else "each")
+            )
+            self.do(getattr(dialog, button).click)
+            assert saved.exists()
 
     def close(self):
         self.window.document.undo.setClean()

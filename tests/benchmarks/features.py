@@ -33,12 +33,15 @@ def dropping(*names, **entries):
     return work
 
 
-def reporting(driven):
-    dropping("job.wattwalk")(driven)
-    driven.report()
+def reporting(name, button=""):
+    def work(driven):
+        dropping(name)(driven)
+        driven.report(button)
+
+    return work
 
 
-_END, _TRAINED = "2025-04-28", "2024-06-17"
+_END, _TRAINED, _BILLED = "2025-04-28", "2024-06-17", "2022-01-01"
 _YEARS = ("a year of 8 channels at 15 minutes", "ten years")
 _JOBS = ("the example job", "ten times its sites")
 FEATURES = {
@@ -55,7 +58,10 @@ FEATURES = {
         work=dropping("h2k"),
     ),
     "Blower-door tests": Feature(
-        ("250 tests", "2,500"), "blower-door fan.csv", lambda api: api.blower_door("fan.csv")
+        ("250 tests", "2,500"),
+        "blower-door fan.csv",
+        lambda api: api.blower_door("fan.csv"),
+        work=dropping("fan.csv"),
     ),
     "Portfolio": Feature(
         ("500 buildings with 36 bills each", "5,000"),
@@ -68,6 +74,13 @@ FEATURES = {
         ("500 buildings, to workbooks", "5,000"),
         "benchmark buildings.csv --bills bills.csv -o out.xlsx --measures measures.xlsx",
     ),
+    "Reading BuildingSync": Feature(
+        ("an audit with 2 years of bills", "20 years"),
+        "benchmark audit.xml",
+        lambda api: api.benchmark("audit.xml"),
+        "benchmarking",
+        dropping("audit.xml"),
+    ),
     "Reading a series": Feature(
         _YEARS, "tidy year.csv", lambda api: api.tidy("year.csv"), "building", dropping("year.csv")
     ),
@@ -79,6 +92,13 @@ FEATURES = {
         ),
         "baseline",
         dropping("two_years.csv", baseline_end=_END, target="total_kwh", outdoor_c="outdoor_c"),
+    ),
+    "Baselines from bills": Feature(
+        ("50 gas meters", "500"),
+        f"baseline some_bills.csv --target gas --city Boston --baseline-end {_BILLED}",
+        lambda api: api.baseline(
+            "some_bills.csv", target="gas", city="Boston", baseline_end=_BILLED
+        ),
     ),
     "ARX model": Feature(
         ("10 weeks of 8 channels", "100 weeks"),
@@ -107,9 +127,17 @@ FEATURES = {
         "train airtightness tests.csv -o own.wwmodel",
         work=lambda driven: driven.train(Path("tests.csv").absolute()),
     ),
-    "Report as a PDF": Feature(_JOBS, "report job.wattwalk -o out.pdf", work=reporting),
-    "Report for Word": Feature(_JOBS, "report job.wattwalk -o out.docx"),
-    "A PDF for each house": Feature(("30 houses", "300"), "airtightness clients.csv --each each"),
+    "Report as a PDF": Feature(
+        _JOBS, "report job.wattwalk -o out.pdf", work=reporting("job.wattwalk")
+    ),
+    "Report for Word": Feature(
+        _JOBS, "report job.wattwalk -o out.docx", work=reporting("job.wattwalk", "word")
+    ),
+    "A PDF for each house": Feature(
+        ("30 houses", "300"),
+        "airtightness clients.csv --each each",
+        work=reporting("clients.csv", "each"),
+    ),
 }
 
 

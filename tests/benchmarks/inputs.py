@@ -11,7 +11,7 @@ from made_up_air_handler import air_handler
 
 import resources
 from engine.job_file import load_job, save_job
-from tests.benchmarks.harness import DATA
+from tests.benchmarks.harness import DATA, command
 from tests.made_up_office import office
 from tests.made_up_tests import made_up_tests
 
@@ -55,8 +55,12 @@ def write(folder, scale, seed):
         "fan": tests[tests["house_id"].isin(tests["house_id"].unique()[seed:][: 250 * scale])],
         "buildings": buildings,
         "bills": bills,
+        "some_bills": bills[bills["building_id"].isin(buildings["building_id"][: 50 * scale])],
     }.items():
         table.to_csv(folder / f"{name}.csv", index=False)
+    for name, table in zip(("one", "its_bills"), portfolio(1, seed, 24 * scale), strict=True):
+        table.to_csv(folder / f"{name}.csv", index=False)
+    command("benchmark", "one.csv", "--bills", "its_bills.csv", "-o", "audit.xml", folder=folder)
     two_years = office(104, seed=seed, step="1h" if scale == 1 else "5min")
     for name, table in {
         "year": office(52 * scale, "2024-11-04", seed=seed, step="15min", fan=1.7),
