@@ -17,6 +17,7 @@ from engine.api import diagnoses, houses, portfolios, readings, savings
 from engine.api.options import AnswerOptions, Say, Source, as_files, several
 from engine.inputs.problems import InputError
 from engine.job import Job
+from engine.learning.startup import collecting_rarely
 from engine.results.blocks import Table
 
 if TYPE_CHECKING:
@@ -85,7 +86,7 @@ def _run(sources: Sequence[Source], work: Callable[[Sequence[Path], Say], Table]
     if not sources:
         raise InputError("Give a DataFrame or a file.")
     notes: list[str] = []
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory() as folder, collecting_rarely():
         table = work(as_files(sources, Path(folder)), lambda *lines: notes.extend(lines))
     frame = pd.DataFrame({column.header: column.values for column in table.columns})
     for column in (column for column in table.columns if column.decimals is not None):

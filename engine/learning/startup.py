@@ -3,6 +3,8 @@ programs ask for it: one that imports the engine as a library is left as it was.
 
 import gc
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 skips_sklearn_wrappers = False
 """Whether XGBoost is loaded without its scikit-learn wrappers, such as `XGBRegressor`. The engine
@@ -19,3 +21,16 @@ def tune() -> None:
     gc.set_threshold(*_COLLECT_AFTER)
     # Our matrices are small: waking more threads for them costs more than it saves.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+@contextmanager
+def collecting_rarely() -> Iterator[None]:
+    """For one call from a program that is not ours, whose own setting is then put back."""
+    theirs = gc.get_threshold()
+    if theirs[0]:  # zero has switched the search off
+        gc.set_threshold(*_COLLECT_AFTER)
+    try:
+        yield
+    finally:
+        if theirs != _COLLECT_AFTER:  # or else another thread's call is under way, and will do it
+            gc.set_threshold(*theirs)

@@ -1,4 +1,5 @@
 import datetime as dt
+import gc
 
 import pandas as pd
 import pytest
@@ -77,3 +78,14 @@ def test_a_diagnosis_and_its_readings():
 def test_refused_input_raises():
     with pytest.raises(api.InputError, match="no column for"):
         api.airtightness(pd.DataFrame({"province": ["ON"], "storeys": 2}))
+
+
+def test_a_call_leaves_the_programs_garbage_collector_as_it_was(tmp_path):
+    before = gc.get_threshold()
+    gc.set_threshold(701, 11, 12)
+    try:
+        with pytest.raises(api.InputError):
+            api.tidy(tmp_path / "absent.csv")
+        assert gc.get_threshold() == (701, 11, 12)
+    finally:
+        gc.set_threshold(*before)
