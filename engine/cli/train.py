@@ -115,7 +115,7 @@ def _settled(choices: Choices, plan: Plan, options: Options) -> Choices:
     extras = _among("slow comparison", options.also, [extra.name for extra in plan.extras])
     names = _among("outlier", options.leave_out, [suspect.name for suspect in plan.suspects])
     rows = frozenset(suspect.row for suspect in plan.suspects if suspect.name in names)
-    return replace(choices, extras=extras, left_out=rows)
+    return replace(choices, extras=extras, left_out=rows, with_pages=bool(options.report))
 
 
 def _among(kind: str, asked: Sequence[str], offered: list[str]) -> frozenset[str]:

@@ -110,6 +110,8 @@ class Choices:
     name: str = ""
     """For the model's card; the file's stem if blank."""
     units: UnitSystem = UnitSystem.SI
+    with_pages: bool = True
+    """Whether the study will be read. If not, what only its pages need may be skipped."""
 
     def of(self, pick: Pick) -> str:
         return pick.value(self.picks.get(pick.name))

@@ -62,9 +62,10 @@ def scripts():
             partial(ours, "tidy", "panels.csv", "--timezone", ZONE),
             partial(theirs, "-c", PLAIN_PANDAS, "panels.csv"),
         ))  # fmt: skip
-        yield _row("Training on 5,000 houses", *in_turn(
+        study = "--report", "study.pdf"
+        yield _row("Training on 5,000 houses, with the study", *in_turn(
             1,
-            partial(ours, "train", "airtightness", "5000.csv", "-o", "own.wwmodel"),
+            partial(ours, "train", "airtightness", "5000.csv", "-o", "own.wwmodel", *study),
             partial(theirs, "-m", f"{_RIVALS}.plain_study", "5000.csv"),
         ))  # fmt: skip
 
@@ -110,7 +111,7 @@ def open_fdd():
     from engine.faults.trends.symptoms import Plant
     from engine.site.series.readings import Readings
 
-    rules = rival("open_fdd.rules", "open-fdd==4.4.9")
+    rules = rival("open_fdd.rules", "open-fdd==4.4.9 pyyaml")
     real = pd.read_csv(DATA / "trends/field_pnnl_ahu_boiler_5min.csv.gz")
     real = real[list(OPEN_FDD_NAMES)].dropna()
     times = pd.date_range("2024-01-01", periods=92 * 288, freq="5min")

@@ -1,3 +1,4 @@
+import openpyxl
 import pytest
 
 from tests.made_up_tests import made_up_tests, written
@@ -49,3 +50,11 @@ def test_a_wrong_option_is_refused_before_the_work(run, tests, tmp_path, output,
     status, _, said = run("train", "airtightness", tests, "-o", tmp_path / output, *options)
     assert (status, tests.read_bytes(), (tmp_path / "m").exists()) == (2, before, False)
     assert words in said.splitlines()[-1]
+
+
+def test_the_model_is_the_same_with_and_without_the_study(run, tests, tmp_path):
+    alone, reported, study = (tmp_path / name for name in ("a.wwmodel", "b.wwmodel", "study.xlsx"))
+    run("train", "airtightness", tests, "-o", alone)
+    run("train", "airtightness", tests, "-o", reported, "--report", study)
+    assert alone.read_bytes() == reported.read_bytes()
+    assert "Random forest" in openpyxl.load_workbook(study).sheetnames

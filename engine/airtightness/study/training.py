@@ -124,7 +124,7 @@ def run(records: TrainingTable, choices: Choices, progress: Progress) -> Trained
         Section("Held-out tests", _scatter_charts(selected)),
         Section("Your tests", regression.descriptive_blocks(houses)),
     ]
-    if predictors.shape[1]:
+    if predictors.shape[1] and choices.with_pages:
         tick = partial(progress, 0.72, "Checking the forest")
         sections += [
             Section("Regression", regression.regression_blocks(houses, predictors)),
