@@ -34,7 +34,7 @@ _NOT_OUTDOOR_AIR = re.compile(
     r"|room|space|supply|return|mixed|water|c?hw|coil|wall)"
 )
 _CONTROL_POINT = re.compile(
-    r"\b(valve|vlv|damper|status|state|command|cmd|position|speed|set ?point|temp(erature)?"
+    r"\b(valve|vlv|damper|status|command|cmd|position|speed|set ?point|temp(erature)?"
     r"|pressure|humidity|rh|co2|mode|alarm)\b"
 )
 _WHOLE = "total|mains?|whole|incoming|utility"
