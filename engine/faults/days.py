@@ -9,7 +9,7 @@ import pandas as pd
 
 from engine.faults.channels import LIGHTS, METERS, OUTDOOR, TOTAL
 from engine.inputs.dates import day_of
-from engine.inputs.frames import Flags, Floats, Ints
+from engine.inputs.frames import Flags, Floats, Ints, spells
 from engine.inputs.problems import InputError
 from engine.site.series.channel import DAY
 from engine.site.series.fields import Period
@@ -61,11 +61,6 @@ class Days:
 
     def only(self, channels: set[str]) -> "Days":
         return replace(self, hourly={c: v for c, v in self.hourly.items() if c in channels})
-
-
-def spells(flags: Flags) -> Ints:
-    """A row for each unbroken run of true values: its first place, and the one after its last."""
-    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
 
 
 def healthy_and_checked(numbers: Ints, usable: Flags, period: Period) -> tuple[Flags, Flags]:

@@ -84,3 +84,8 @@ class Remarks:
     def lines(self) -> list[Cell]:
         """Each row's sentences, one to a line."""
         return ["\n".join(sentences) or None for sentences in self._rows]
+
+
+def spells(flags: Flags) -> Rows:
+    """A row for each unbroken run of true values: its first place, and the one after its last."""
+    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)

@@ -37,7 +37,7 @@ from engine.results.blocks import (
 from engine.results.wording import span
 
 _NLA = Quantity((Unit("cm²/m²"), Unit("in²/100 ft²", 6.4516 / 9.290304)))
-NLR = Quantity((Unit("L/(s·m²)"), Unit("cfm/ft²", 5.08)))
+_NLR = Quantity((Unit("L/(s·m²)"), Unit("cfm/ft²", 5.08)))
 
 
 class _Result(NamedTuple):
@@ -54,13 +54,13 @@ class _Result(NamedTuple):
         return f"{self.quantity.shown_in(system).from_si(value):,.{self.decimals}f}"
 
 
-_RESULTS = {
+TEST_RESULTS = {
     "ach50": _Result("ACH50", 2, "margin_50pa"),
     "q50_l_s": _Result("Flow at 50 Pa", 0, "margin_50pa", units.FLOW),
     "ela_10pa_cm2": _Result("Leakage area at 10 Pa", 0, "margin_10pa", units.SMALL_AREA),
     "ela_4pa_cm2": _Result("Leakage area at 4 Pa", 0, "margin_4pa", units.SMALL_AREA),
     "nla_cm2_m2": _Result("NLA", 2, "margin_10pa", _NLA),
-    "nlr50_l_s_m2": _Result("NLR50", 2, "margin_50pa", NLR),
+    "nlr50_l_s_m2": _Result("NLR50", 2, "margin_50pa", _NLR),
     "c": _Result("C, the flow at 1 Pa", 1, "margin_1pa", units.FLOW),
     "n": _Result("n", 3, "margin_n"),
     "r": _Result("r", 4),
@@ -172,7 +172,7 @@ def _level_table(record: Record, system: UnitSystem) -> list[Block]:
     rows = []
     for name, limit in zip(METRICS, level.limits, strict=False):
         if (value := record.number(name)) is not None:
-            result = _RESULTS[name]
+            result = TEST_RESULTS[name]
             rows.append(
                 (result.header(system), result.text(value, system), result.text(limit, system))
             )
@@ -213,7 +213,7 @@ def _history_table(record: Record) -> list[Block]:
 
 
 def _limits(record: Record, name: str, system: UnitSystem) -> str:
-    result = _RESULTS[name]
+    result = TEST_RESULTS[name]
     value, margin = record.number(name), record.number(result.margin)
     if value is None or margin is None:
         return ""
@@ -227,7 +227,7 @@ def _limits(record: Record, name: str, system: UnitSystem) -> str:
 def _figures_table(record: Record, system: UnitSystem) -> Table:
     rows = [
         (result.header(system), result.text(value, system), _limits(record, name, system))
-        for name, result in _RESULTS.items()
+        for name, result in TEST_RESULTS.items()
         if (value := record.number(name)) is not None
     ]
     labels, values, limits = zip(*rows, strict=True)

@@ -12,12 +12,13 @@ from engine.airtightness.energy.fields import BILLED, HOT2000_RESULTS, saved_res
 from engine.airtightness.energy.inputs import Planned
 from engine.airtightness.energy.model import EnergyModel, HeatBalances, Ranged
 from engine.airtightness.energy.network import Work
-from engine.airtightness.energy.rates import KWH_IN_GJ, Rates, fuel_columns
+from engine.airtightness.energy.rates import Rates, fuel_columns
 from engine.airtightness.model import Estimate
 from engine.airtightness.retrofit.fields import FIELDS as RETROFIT_FIELDS
 from engine.airtightness.retrofit.fields import PACKAGES, WORK
 from engine.inputs.frames import Flags, Floats, Remarks, any_given, to_cells, to_frame
 from engine.inputs.problems import Cell, Columns
+from engine.site.fuels import KWH_PER_GJ
 from engine.site.heating_price import HEATING_FUELS
 
 Figures = dict[str, Floats]
@@ -68,7 +69,7 @@ def assess_energy(
     balances.use_efficiency(some["heating_efficiency_pct"].to_numpy())
     figures: Figures = {}
     if any_given(BILLED.values(), columns) is not None:
-        billed = to_frame(BILLED.values(), columns).iloc[rows] / KWH_IN_GJ
+        billed = to_frame(BILLED.values(), columns).iloc[rows] / KWH_PER_GJ
         used, refused = _fit_to_bills(balances, billed)
         figures["fuel_billed"], figures["electricity_billed"] = np.where(np.isnan(used), np.nan, 1)
         for where, sentence in refused:

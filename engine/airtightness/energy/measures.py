@@ -4,7 +4,6 @@ import math
 
 from engine.airtightness.energy import suggestions
 from engine.airtightness.energy.balance import PARTS
-from engine.airtightness.energy.rates import KWH_IN_GJ
 from engine.airtightness.energy.report import heating_fuel, stored
 from engine.airtightness.fields import HOUSE
 from engine.airtightness.present import present_figure
@@ -22,6 +21,7 @@ from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
 from engine.inputs.words import capitalised, listed
 from engine.measures.measure import WHOLE, Loads, Measure, saving_cells
+from engine.site.fuels import KWH_PER_GJ
 from engine.site.heating_price import HEATING_FUELS
 
 PACKAGED = ("air", "ceiling", "walls", "foundation", "windows_doors", "heating")
@@ -104,8 +104,10 @@ def _measure(
     """Without the heating fuel, its saving can only be told in words."""
     gj, unit = stored(record, stem), HEAT.shown_in(system)
     if gj and heating_fuel(record):
-        kwh = {fuel: one * KWH_IN_GJ for fuel, one in by_fuel.items() if abs(one) > 0.002}
-        cells |= saving_cells(kwh, (gj.low * KWH_IN_GJ, gj.high * KWH_IN_GJ)) | {"source": _SOURCE}
+        kwh = {fuel: one * KWH_PER_GJ for fuel, one in by_fuel.items() if abs(one) > 0.002}
+        cells |= saving_cells(kwh, (gj.low * KWH_PER_GJ, gj.high * KWH_PER_GJ)) | {
+            "source": _SOURCE
+        }
     elif gj:
         saves = f"It saves about {gj.text(rounded_in(unit), f'{unit.symbol} a year')}."
         cells["description"] = f"{cells.get('description') or ''} {saves}".strip()
@@ -283,7 +285,7 @@ def loads(record: Record) -> Loads:
         lost = (record.number(f"loss_{part}_gj") or 0) * heating / demand
         uses[f"heating.{part}"] = _by_fuel(record, min(max(lost, *saved), heating))
     return {
-        (fuel, use): gj * KWH_IN_GJ
+        (fuel, use): gj * KWH_PER_GJ
         for use, by_fuel in uses.items()
         for fuel, gj in by_fuel.items()
         if gj > 0.002

@@ -9,9 +9,9 @@ from engine.airtightness.energy.fields import EMISSION_FACTORS, PRICES
 from engine.inputs.frames import Floats, Ints, Rows, distinct, look_up
 from engine.inputs.problems import Columns, with_cells
 from engine.measures.economics import Terms
+from engine.site.fuels import KWH_PER_GJ
 from engine.site.heating_price import HEATING_FUELS
 
-KWH_IN_GJ = 1000 / 3.6
 _COLUMN = {fuel: column for column, fuel in enumerate(HEATING_FUELS)}
 _NO_FUEL = len(_COLUMN)
 
@@ -72,6 +72,6 @@ def rates_of(columns: Columns, houses: pd.DataFrame) -> Rates:
         terms = Terms.of(with_cells({}, dict(zip(entries, cells, strict=True))), {})
         for column, fuel in enumerate(HEATING_FUELS.values()):
             if fuel in terms.prices:
-                tables[0, row, column] = terms.prices[fuel].per_kwh * KWH_IN_GJ
+                tables[0, row, column] = terms.prices[fuel].per_kwh * KWH_PER_GJ
             tables[1, row, column] = terms.g_per_kwh.get(fuel, np.nan) / 3.6
     return Rates(tables[0, rows], tables[1, rows], fuel_columns(houses["heating_fuel"]))

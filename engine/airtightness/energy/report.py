@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from engine.airtightness.energy.balance import PARTS
 from engine.airtightness.energy.fields import HOT2000_RESULTS, PRICES, saved_results
-from engine.airtightness.energy.rates import KWH_IN_GJ
 from engine.airtightness.wording import HEAT, MASS, PART_NAMES, POWER, rounded_in
 from engine.inputs.records import Record
 from engine.inputs.units import Unit, UnitSystem
@@ -25,7 +24,7 @@ from engine.results.blocks import (
     series,
 )
 from engine.results.wording import rough_money, roughly, rounded, span
-from engine.site.fuels import FUELS
+from engine.site.fuels import FUELS, KWH_PER_GJ
 from engine.site.heating_price import HEATING_FUELS
 
 NOT_A_RATING = "It is neither an EnerGuide rating nor a CSA F280 calculation."
@@ -202,7 +201,7 @@ def fuels_table(record: Record, system: UnitSystem) -> Table:
             billed = record.number(f"{stem}_billed")
             rows.append((
                 FUELS[code].label + (", as billed" if billed else ""),
-                f"{rounded(unit.from_si(gj * KWH_IN_GJ), 4 if billed else 2)}\u00a0{unit.symbol}",
+                f"{rounded(unit.from_si(gj * KWH_PER_GJ), 4 if billed else 2)}\u00a0{unit.symbol}",
                 f"{100 * (record.number(f'heating_{stem}_gj') or 0) / gj:.0f} %",
                 "" if cost is None else rough_money(cost),
             ))  # fmt: skip

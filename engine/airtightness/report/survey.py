@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.airtightness.blower_door.blocks import NLR
+from engine.airtightness.blower_door.blocks import TEST_RESULTS
 from engine.airtightness.cost.assess import likely_range
 from engine.airtightness.energy.measures import planned_packages
 from engine.airtightness.energy.report import stored
@@ -258,22 +258,19 @@ def blower_door_page_table(
 ) -> Table:
     houses, tested = _with("" if everyone else "q50_l_s", records)
 
-    def column(name: str, label: str, decimals: int, quantity: Quantity | None = None) -> Column:
-        unit = quantity.shown_in(system) if quantity else None
-        return _column(
-            f"{label}, {unit.symbol}" if unit else label,
-            [record.number(name) for record in tested],
-            lambda value: f"{unit.from_si(value) if unit else value:,.{decimals}f}",
-        )
+    def column(name: str, label: str) -> Column:
+        result = TEST_RESULTS[name]._replace(label=label)
+        values = [record.number(name) for record in tested]
+        return _column(result.header(system), values, lambda value: result.text(value, system))
 
     columns = (
-        column("ach50", "ACH50", 2),
-        column("q50_l_s", "Q50", 0, units.FLOW),
-        column("ela_10pa_cm2", "Area at 10 Pa", 0, units.SMALL_AREA),
-        column("nlr50_l_s_m2", "NLR50", 2, NLR),
-        column("c", "C", 1, units.FLOW),
-        column("n", "n", 3),
-        column("r", "r", 4),
+        column("ach50", "ACH50"),
+        column("q50_l_s", "Q50"),
+        column("ela_10pa_cm2", "Area at 10 Pa"),
+        column("nlr50_l_s_m2", "NLR50"),
+        column("c", "C"),
+        column("n", "n"),
+        column("r", "r"),
     )
     return _table(houses, columns, "Measured. Q50 is the flow at 50 Pa, and C the flow at 1 Pa.")
 

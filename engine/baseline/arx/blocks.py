@@ -12,7 +12,7 @@ from engine.baseline.arx.outcome import REMARKS, Chosen, Tried, outcome_of
 from engine.baseline.arx.prediction import ALONE, IN_A_ROW
 from engine.baseline.arx.statistics import Adf
 from engine.baseline.arx.wording import Wording, method_name, r2_text, with_digits
-from engine.inputs.frames import Floats
+from engine.inputs.frames import Floats, spells
 from engine.inputs.records import Record
 from engine.inputs.units import UnitSystem
 from engine.inputs.words import counted, listed
@@ -64,7 +64,7 @@ def _means(values: Floats) -> Floats:
 
 def _bands(x: Floats, low: Floats, high: Floats, role: Role, label: str) -> list[Layer]:
     """One for each stretch without a gap."""
-    edges = np.flatnonzero(np.diff(np.isfinite(low), prepend=False, append=False)).reshape(-1, 2)
+    edges = spells(np.isfinite(low))
     return [
         Band(series(x[a:b]), series(low[a:b]), series(high[a:b]), role, "" if i else label)
         for i, (a, b) in enumerate(edges)

@@ -17,10 +17,10 @@ from engine.faults.custom.model import (
     hourly,
     shares_by_day,
 )
-from engine.faults.days import healthy_and_checked, spells
+from engine.faults.days import healthy_and_checked
 from engine.faults.fields import HEALTHY
 from engine.faults.finding import Diagnosis, Finding, Status
-from engine.inputs.frames import Flags, Floats, Ints
+from engine.inputs.frames import Flags, Floats, Ints, spells
 from engine.inputs.problems import InputError, Row
 from engine.inputs.words import counted, key, some_of
 from engine.site.fields import OPENING_HOURS

@@ -5,12 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.faults.checks import CHECKS
-from engine.faults.days import spells
 from engine.faults.finding import Excess, Finding, Plot, Status, stored
 from engine.faults.levels import SEVERITIES
 from engine.faults.trends.equipment import Unit
 from engine.faults.trends.roles import ROLES
-from engine.inputs.frames import Flags, Floats
+from engine.inputs.frames import Flags, Floats, spells
 from engine.inputs.words import listed
 from engine.site.series.channel import DAY, HOUR
 

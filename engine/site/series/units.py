@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import lru_cache
 from itertools import pairwise
 
-from engine.inputs.units import TEMPERATURE
+from engine.inputs.units import TEMPERATURE, ZERO_C_K
 from engine.inputs.words import key, phrase_of, words
 from engine.site import fuels
 
@@ -83,7 +83,7 @@ METER_UNITS = (
         "deg F|fahrenheit|degrees F|degrees fahrenheit|ºF",
         _FAHRENHEIT.zero,
     ),
-    MeterUnit("K", Kind.TEMPERATURE, 1, "kelvin", 273.15),
+    MeterUnit("K", Kind.TEMPERATURE, 1, "kelvin", ZERO_C_K),
     _billed("ft³", Kind.AMOUNT, "scf"),
     *(_billed(one, Kind.AMOUNT) for one in ("m³", "ccf", "kcf", "L", "gal")),
     MeterUnit("Mcf", Kind.AMOUNT),
